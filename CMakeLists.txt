@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(Refrain VERSION 0.1.0 DESCRIPTION "Motifs and anomalies in time series" LANGUAGES CXX)
+
+option(REFRAIN_CUDA "Build the CUDA kernels when a CUDA toolkit is found" ON)
+option(REFRAIN_DESKTOP "Build the desktop program (needs Qt 6)" ON)
+option(REFRAIN_TESTS "Build the tests (needs Qt Test)" ON)
+option(REFRAIN_WERROR "Treat compiler warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/packaging/cmake")
+include(RefrainCompiler)
+include(RefrainCuda)
+
+find_package(Threads REQUIRED)
+find_package(fmt 9 REQUIRED)
+
+add_subdirectory(kernels)
+add_subdirectory(engine)
+if(REFRAIN_DESKTOP)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
+    add_subdirectory(ui)
+endif()
+add_subdirectory(app)
+if(REFRAIN_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

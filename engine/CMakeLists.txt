@@ -1,0 +1,10 @@
+find_package(nlohmann_json 3 REQUIRED)
+
+add_library(refrain_engine STATIC jobs/Job.cpp)
+target_link_libraries(refrain_engine
+    PUBLIC refrain_kernels Threads::Threads
+    PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
+foreach(part analysis export io profile samples series)
+    add_subdirectory(${part})
+endforeach()

@@ -1,0 +1,26 @@
+// Results as CSV or JSON, with timestamps.
+//
+//     writeFileAtomically("motifs.csv", [&](std::ostream& out) { writeMotifs(out, ExportFormat::Csv, series, found); });
+#pragma once
+
+#include "engine/analysis/Findings.h"
+#include "engine/profile/ComputeProfile.h"
+#include "engine/series/Series.h"
+
+#include <iosfwd>
+#include <stop_token>
+
+namespace refrain {
+
+enum class ExportFormat { Csv, Json };
+
+/// `neighbours` is the series that the indices point into: `series` itself for a self-join. Throws Stopped when asked
+/// to stop.
+void writeProfile(std::ostream& out, ExportFormat format, const Series& series, const Series& neighbours,
+                  const ProfileResult& result, const std::stop_token& stop = {});
+
+void writeMotifs(std::ostream& out, ExportFormat format, const Series& series, const Findings& findings);
+
+void writeAnomalies(std::ostream& out, ExportFormat format, const Series& series, const Findings& findings);
+
+} // namespace refrain

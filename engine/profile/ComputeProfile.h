@@ -1,0 +1,72 @@
+// The matrix profile of a series, on the best device at hand.
+//
+//     ProfileRequest request;
+//     request.series = values;
+//     request.window = 100;
+//     const ProfileResult result = computeProfile(request);
+#pragma once
+
+#include "engine/core/Progress.h"
+#include "kernels/api/Device.h"
+#include "kernels/api/Profile.h"
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace refrain {
+
+using kernels::noNeighbour;
+using kernels::Profile;
+
+inline constexpr std::int64_t shortestWindow = 3;
+
+enum class DeviceChoice { Auto, Cpu, Gpu };
+
+/// The values are borrowed: they must stay alive and unchanged until computeProfile returns.
+struct ProfileRequest {
+    std::span<const double> series;                 ///< NaN and infinities are missing values.
+    std::optional<std::span<const double>> against; ///< Series B of an AB join; absent for a self-join.
+    std::int64_t window = 0;
+    DeviceChoice device = DeviceChoice::Auto;
+    std::string variant; ///< An id from kernels::variantTable(); empty lets the planner choose.
+    int threads = 0;     ///< CPU threads; 0 uses every core.
+};
+
+/// What the planner chose.
+struct ProfilePlan {
+    kernels::Device device;
+    kernels::Variant variant;
+};
+
+struct ProfileResult {
+    Profile profile;
+    std::int64_t window = 0;
+    bool selfJoin = true;
+    bool complete = true; ///< False after a stop: the distances are then the best so far, upper bounds all.
+    ProfilePlan plan;
+    kernels::PathCounts paths;
+    double seconds = 0;
+    std::vector<std::string> notices;
+};
+
+/// Callbacks run on the computing thread. Any of them may be empty.
+struct ProfileObserver {
+    std::function<void(const ProfilePlan&)> onPlanned;
+    ProgressCallback onProgress;
+    std::function<void(Profile)> onSnapshot; ///< The best so far.
+    /// The least time between snapshots. They come less often when taking them would slow the job.
+    std::chrono::milliseconds snapshotInterval{100};
+};
+
+/// Throws InputError for a window, device or variant that cannot be used, and kernels::DeviceError when the device
+/// fails. A stop is not an error: the result comes back with `complete` false.
+ProfileResult computeProfile(const ProfileRequest& request, const ProfileObserver& observer = {},
+                             const std::stop_token& stop = {});
+
+} // namespace refrain

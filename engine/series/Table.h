@@ -1,0 +1,41 @@
+// A file as it was understood: its numeric columns and its time axis, with the rows in time order.
+#pragma once
+
+#include "engine/series/TimeAxis.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace refrain {
+
+enum class ColumnRole { Numeric, Time, RowLabels, Text };
+
+struct Column {
+    std::string name; ///< UTF-8, from the user's file; empty when there is no header.
+    ColumnRole role = ColumnRole::Text;
+    std::vector<double> values; ///< Numeric columns only: one a row, NaN where missing.
+};
+
+struct Table {
+    std::string sourceName; ///< The file's name, for messages and exports.
+    bool hasHeader = false;
+    std::int64_t rows = 0;
+    std::vector<Column> columns; ///< In file order.
+    TimeAxis time;
+    std::vector<std::string> notices; ///< What the user should know about the reading.
+
+    /// The column's name, or "Column 2" when it has none.
+    [[nodiscard]] std::string label(std::size_t column) const;
+
+    /// The 0-based data row of the original file that `row` came from.
+    [[nodiscard]] std::int64_t sourceRow(std::int64_t row) const;
+
+    /// Finds a numeric column by name or, failing that, by 0-based position. An empty choice gives the first
+    /// numeric column. Throws InputError, naming the columns that would do.
+    [[nodiscard]] std::size_t findColumn(std::string_view nameOrPosition = {}) const;
+};
+
+} // namespace refrain

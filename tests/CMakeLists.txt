@@ -1,0 +1,23 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Test)
+
+add_subdirectory(support)
+
+# refrain_add_test(<name> SOURCES ... [LIBRARIES ...] [LABELS ...]) makes build/bin/<name> and registers it.
+# CTest lists a program as skipped when it exits with 77.
+function(refrain_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
+    add_executable(${name} ${arg_SOURCES})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${name} PRIVATE refrain_test_support ${arg_LIBRARIES})
+    refrain_light_optimisation(${name})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT QT_QPA_PLATFORM=offscreen LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+add_subdirectory(kernels)
+add_subdirectory(engine)
+add_subdirectory(cli)
+if(REFRAIN_DESKTOP)
+    add_subdirectory(ui)
+endif()

@@ -1,0 +1,3 @@
+foreach(part analysis export io profile series)
+    add_subdirectory(${part})
+endforeach()
