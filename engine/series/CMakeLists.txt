@@ -1,0 +1,1 @@
+target_sources(refrain_engine PRIVATE Series.cpp Table.cpp TimeAxis.cpp)

@@ -17,6 +17,16 @@ struct Column {
     std::string name; ///< UTF-8, from the user's file; empty when there is no header.
     ColumnRole role = ColumnRole::Text;
     std::vector<double> values; ///< Numeric columns only: one a row, NaN where missing.
+    std::string unit = {};      ///< From a row of units or a mark on the values, such as `%`; usually empty.
+};
+
+/// A stretch of time in which the file has no rows. Rows that were inserted into it lie between the two ends.
+struct Gap {
+    std::int64_t rowBefore = 0;  ///< The last measured row before the gap.
+    std::int64_t rowAfter = 0;   ///< The first measured row after it.
+    std::int64_t absentRows = 0; ///< How many rows the usual step would have put there.
+
+    bool operator==(const Gap&) const = default;
 };
 
 struct Table {
@@ -25,12 +35,17 @@ struct Table {
     std::int64_t rows = 0;
     std::vector<Column> columns; ///< In file order.
     TimeAxis time;
-    std::vector<std::string> notices; ///< What the user should know about the reading.
+    std::vector<std::string> notices;     ///< What the user should know about the reading.
+    std::vector<Gap> gaps;                ///< In time order.
+    std::vector<std::int64_t> sourceRows; ///< Behind sourceRow(): one a row, or empty when no row has moved.
+
+    /// What sourceRow() gives for a row that was inserted into a gap.
+    static constexpr std::int64_t insertedRow = -1;
 
     /// The column's name, or "Column 2" when it has none.
     [[nodiscard]] std::string label(std::size_t column) const;
 
-    /// The 0-based data row of the original file that `row` came from.
+    /// The 0-based data row of the original file that `row` came from, or `insertedRow`.
     [[nodiscard]] std::int64_t sourceRow(std::int64_t row) const;
 
     /// Finds a numeric column by name or, failing that, by 0-based position. An empty choice gives the first

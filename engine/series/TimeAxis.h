@@ -25,4 +25,10 @@ struct TimeAxis {
     [[nodiscard]] std::string text(std::int64_t row) const;
 };
 
+/// ISO 8601 without a zone, with 0, 3, 6 or 9 decimals.
+std::string timestampText(std::int64_t nanoseconds);
+
+/// A length of time in its largest whole units: "5 min", "1 d 6 h", "125 µs".
+std::string durationText(double seconds);
+
 } // namespace refrain

@@ -1,0 +1,81 @@
+#include "engine/series/Table.h"
+
+#include "engine/core/Errors.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+namespace refrain {
+namespace {
+
+std::string numericChoices(const Table& table) {
+    constexpr int mostListed = 20;
+    std::string list;
+    int count = 0;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        if (table.columns[column].role == ColumnRole::Numeric && ++count <= mostListed) {
+            list += fmt::format("{}\"{}\" (position {})", count > 1 ? ", " : "", table.label(column), column);
+        }
+    }
+    return count > mostListed ? fmt::format("{} and {} more", list, count - mostListed) : list;
+}
+
+std::optional<std::size_t> locate(const Table& table, std::string_view choice) {
+    std::optional<std::size_t> named;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        if (table.label(column) != choice || (named && table.columns[column].role != ColumnRole::Numeric)) {
+            continue;
+        }
+        if (named && table.columns[*named].role == ColumnRole::Numeric) {
+            throw InputError(
+                fmt::format("Two columns are named \"{}\". Choose by position: {} or {}.", choice, *named, column));
+        }
+        named = column;
+    }
+    if (named) {
+        return named;
+    }
+    std::size_t position = 0;
+    const auto [end, error] = std::from_chars(choice.data(), choice.data() + choice.size(), position);
+    if (error == std::errc() && end == choice.data() + choice.size() && position < table.columns.size()) {
+        return position;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::string Table::label(std::size_t column) const {
+    const std::string& name = columns.at(column).name;
+    return name.empty() ? fmt::format("Column {}", column + 1) : name;
+}
+
+std::int64_t Table::sourceRow(std::int64_t row) const {
+    return sourceRows.empty() ? row : sourceRows[static_cast<std::size_t>(row)];
+}
+
+std::size_t Table::findColumn(std::string_view nameOrPosition) const {
+    const auto first = std::ranges::find(columns, ColumnRole::Numeric, &Column::role);
+    if (first == columns.end()) {
+        throw InputError("The table has no numeric column. Open a file with a column of numbers.");
+    }
+    if (nameOrPosition.empty()) {
+        return static_cast<std::size_t>(first - columns.begin());
+    }
+    const std::optional<std::size_t> column = locate(*this, nameOrPosition);
+    if (!column) {
+        throw InputError(fmt::format("There is no column \"{}\". Choose one of the numeric columns: {}.",
+                                     nameOrPosition, numericChoices(*this)));
+    }
+    if (const ColumnRole role = columns[*column].role; role != ColumnRole::Numeric) {
+        const char* holds = role == ColumnRole::Time ? "the time" : role == ColumnRole::Text ? "text" : "row labels";
+        throw InputError(fmt::format("Column \"{}\" holds {}. Choose one of the numeric columns: {}.", label(*column),
+                                     holds, numericChoices(*this)));
+    }
+    return *column;
+}
+
+} // namespace refrain
