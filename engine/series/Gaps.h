@@ -1,0 +1,31 @@
+// Finds the stretches of time in which a table has no rows, and treats them as the user chose.
+#pragma once
+
+#include "engine/series/Table.h"
+
+#include <cstdint>
+#include <optional>
+
+namespace refrain {
+
+enum class GapHandling {
+    Keep,  ///< The rows stay as they are, and windows run across gaps.
+    Break, ///< One row of missing values goes into each gap, so that no window spans it.
+    Fill,  ///< Resample to an even step and interpolate short gaps and runs of missing values; break at longer gaps.
+};
+
+struct GapOptions {
+    GapHandling handling = GapHandling::Keep;
+    std::int64_t longestFill = 10; ///< Fill: the most rows in a row that are interpolated.
+
+    /// Fill: the step to resample to, in seconds or in the unit of elapsed time. Unset: the table's usual step.
+    std::optional<double> step;
+
+    bool operator==(const GapOptions&) const = default;
+};
+
+/// Sets `table.gaps`, inserts or resamples rows as `options` says, and adds notices. A gap is a step more than 1.5
+/// times the usual one. Throws InputError when the result would have more than `mostRows` rows.
+void handleGaps(Table& table, const GapOptions& options, std::int64_t mostRows);
+
+} // namespace refrain
