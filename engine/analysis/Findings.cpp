@@ -1,0 +1,159 @@
+#include "engine/analysis/Findings.h"
+
+#include "engine/analysis/Occurrences.h"
+#include "engine/core/Errors.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <queue>
+#include <stdexcept>
+#include <utility>
+
+namespace refrain {
+namespace {
+
+/// Each search for further occurrences reads the whole series, so a long list of motifs gets only so many.
+constexpr std::size_t leastMotifsSearched = 10;
+constexpr std::size_t windowsSearched = 100'000'000;
+
+enum class Kind { Motif, Discord };
+
+/// Hands out a profile's positions, best first, under the picking rules.
+///
+/// The heap holds one entry for each block of positions. Ruling positions out only ever worsens a block's best, so an
+/// entry need not be refreshed until it reaches the top. That makes one pass over the profile, plus a block a pick.
+class Picker {
+public:
+    Picker(Kind kind, const kernels::Profile& profile, std::int64_t window, std::vector<bool> allowed,
+           std::stop_token stop)
+        : m_kind(kind), m_profile(profile), m_window(window), m_allowed(std::move(allowed)), m_stop(std::move(stop)) {
+        for (std::size_t block = 0; block * blockSize < m_allowed.size(); ++block) {
+            offerBestOf(block);
+        }
+    }
+
+    std::optional<std::size_t> next() {
+        while (!m_heap.empty()) {
+            const std::size_t position = m_heap.top().second;
+            m_heap.pop();
+            const bool picked = isEligible(position);
+            if (picked) {
+                ruleOutAround(static_cast<std::int64_t>(position));
+                if (m_kind == Kind::Motif) {
+                    ruleOutAround(m_profile.index[position]);
+                }
+            }
+            offerBestOf(position / blockSize);
+            if (picked) {
+                return position;
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    /// Cost and position: the smallest entry wins, which settles ties for the lowest position.
+    using Entry = std::pair<double, std::size_t>;
+    static constexpr std::size_t blockSize = 512;
+
+    [[nodiscard]] bool isEligible(std::size_t position) const {
+        const std::int64_t neighbour = m_profile.index[position];
+        return m_allowed[position] && neighbour != kernels::noNeighbour &&
+               std::isfinite(m_profile.distance[position]) &&
+               (m_kind == Kind::Discord || m_allowed[static_cast<std::size_t>(neighbour)]);
+    }
+
+    void offerBestOf(std::size_t block) {
+        if (m_stop.stop_requested()) {
+            throw Stopped();
+        }
+        std::optional<Entry> best;
+        const std::size_t end = std::min(m_allowed.size(), (block + 1) * blockSize);
+        for (std::size_t position = block * blockSize; position < end; ++position) {
+            const double cost = m_kind == Kind::Motif ? m_profile.distance[position] : -m_profile.distance[position];
+            if ((!best || cost < best->first) && isEligible(position)) {
+                best = Entry(cost, position);
+            }
+        }
+        if (best) {
+            m_heap.push(*best);
+        }
+    }
+
+    void ruleOutAround(std::int64_t position) {
+        const std::int64_t begin = std::max<std::int64_t>(0, position - m_window);
+        const std::int64_t end = std::min<std::int64_t>(std::ssize(m_allowed), position + m_window + 1);
+        std::fill(m_allowed.begin() + begin, m_allowed.begin() + end, false);
+    }
+
+    Kind m_kind;
+    const kernels::Profile& m_profile;
+    std::int64_t m_window;
+    std::vector<bool> m_allowed;
+    std::stop_token m_stop;
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> m_heap;
+};
+
+void ruleOutConstantWindows(std::span<const double> series, std::size_t window, std::vector<bool>& allowed,
+                            const std::stop_token& stop) {
+    std::size_t equalValues = 1;
+    for (std::size_t i = 1; i < series.size(); ++i) {
+        if (i % 65536 == 0 && stop.stop_requested()) {
+            throw Stopped();
+        }
+        equalValues = series[i] == series[i - 1] ? equalValues + 1 : 1;
+        if (equalValues >= window) {
+            allowed[i + 1 - window] = false;
+        }
+    }
+}
+
+} // namespace
+
+Findings pickFindings(std::span<const double> series, std::int64_t window, const kernels::Profile& profile,
+                      const FindingOptions& options, const std::stop_token& stop) {
+    const std::size_t windows = profile.distance.size();
+    if (window < 1 || windows == 0 || std::ssize(profile.distance) != std::ssize(series) - window + 1 ||
+        profile.index.size() != windows) {
+        throw std::invalid_argument("The profile does not belong to this series and window. Compute it again.");
+    }
+    std::vector<bool> allowed(windows, true);
+    if (!options.includeConstantWindows) {
+        ruleOutConstantWindows(series, static_cast<std::size_t>(window), allowed, stop);
+    }
+
+    Findings findings;
+    findings.window = window;
+
+    Picker discords(Kind::Discord, profile, window, allowed, stop);
+    while (std::ssize(findings.discords) < options.top) {
+        const auto picked = discords.next();
+        if (!picked) {
+            break;
+        }
+        findings.discords.push_back(
+            {static_cast<std::int64_t>(*picked), profile.index[*picked], profile.distance[*picked]});
+    }
+
+    Picker motifs(Kind::Motif, profile, window, std::move(allowed), stop);
+    const std::size_t motifsSearched = std::max(leastMotifsSearched, windowsSearched / windows);
+    while (std::ssize(findings.motifs) < options.top) {
+        const auto picked = motifs.next();
+        if (!picked) {
+            break;
+        }
+        Motif motif{{static_cast<std::int64_t>(*picked), profile.index[*picked]}, profile.distance[*picked]};
+        std::ranges::sort(motif.positions);
+        if (findings.motifs.size() < motifsSearched) {
+            const std::vector<std::int64_t> further = findOccurrences(series, window, profile, motif, stop);
+            motif.positions.insert(motif.positions.end(), further.begin(), further.end());
+        }
+        findings.motifs.push_back(std::move(motif));
+    }
+    return findings;
+}
+
+} // namespace refrain

@@ -1,0 +1,19 @@
+// A window length to start from, for a user who has none in mind.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace refrain {
+
+struct WindowSuggestion {
+    std::int64_t window = 0;
+    bool isPeriod = false; ///< The series repeats at this length. Otherwise the window is only a default.
+};
+
+/// The lag of the highest autocorrelation peak in [10, min(1000, n/10)) that stands at least 0.1 above the lowest value
+/// at shorter lags, after removing the linear trend. With no such peak: 100, or n/4 (at least 3) if that is less.
+/// Missing values are skipped. A long series is sampled, so this takes about a tenth of a second at most.
+WindowSuggestion suggestWindow(std::span<const double> series);
+
+} // namespace refrain
