@@ -1,3 +1,4 @@
+// Writing that either succeeds in full or says why it did not.
 #pragma once
 
 #include <filesystem>
@@ -7,7 +8,14 @@
 namespace refrain {
 
 /// Replaces `target` only once `write` has returned and everything is on disk. On any failure the old file is
-/// untouched, no temporary is left, and the exception names the cause.
+/// untouched, no temporary is left, and the exception names the cause. A replaced file keeps its permissions, a
+/// symbolic link is followed, and a device or pipe is written to directly.
 void writeFileAtomically(const std::filesystem::path& target, const std::function<void(std::ostream&)>& write);
+
+/// Throws InputError when writeFileAtomically() would be refused, so that a long job can fail before it starts.
+void checkWritable(const std::filesystem::path& target);
+
+/// Unlike std::cout, throws with the cause when a write fails.
+void writeStandardOutput(const std::function<void(std::ostream&)>& write);
 
 } // namespace refrain

@@ -1,6 +1,7 @@
 // Results as CSV or JSON, with timestamps.
 //
-//     writeFileAtomically("motifs.csv", [&](std::ostream& out) { writeMotifs(out, ExportFormat::Csv, series, found); });
+//     writeFileAtomically("motifs.csv", [&](std::ostream& out) { writeMotifs(out, ExportFormat::Csv, series, found);
+//     });
 #pragma once
 
 #include "engine/analysis/Findings.h"
@@ -22,5 +23,8 @@ void writeProfile(std::ostream& out, ExportFormat format, const Series& series, 
 void writeMotifs(std::ostream& out, ExportFormat format, const Series& series, const Findings& findings);
 
 void writeAnomalies(std::ostream& out, ExportFormat format, const Series& series, const Findings& findings);
+
+/// One JSON document with the motifs, discords and anomalies, and how they were computed.
+void writeAnalysisJson(std::ostream& out, const Series& series, const ProfileResult& result, const Findings& findings);
 
 } // namespace refrain

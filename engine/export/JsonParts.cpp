@@ -1,0 +1,52 @@
+#include "engine/export/JsonParts.h"
+
+namespace refrain {
+
+void writeTime(JsonWriter& json, const Series& series, std::int64_t position) {
+    const TimeAxis& time = series.table().time;
+    if (time.hasTimestamps()) {
+        json.value(series.timeText(position));
+    } else if (time.kind == TimeKind::Elapsed) {
+        json.value(time.elapsed[static_cast<std::size_t>(series.firstRow() + position)]);
+    } else {
+        json.null();
+    }
+}
+
+void writeSourceMembers(JsonWriter& json, const Series& series) {
+    json.member("source", series.table().sourceName);
+    json.member("column", series.name());
+    json.member("first_row", series.firstRow());
+    json.member("rows", series.size());
+}
+
+void writeRunMembers(JsonWriter& json, const ProfileResult& result) {
+    json.member("device", result.plan.device.id);
+    json.member("device_name", result.plan.device.name);
+    json.member("variant", result.plan.variant.id);
+    json.member("exact", result.plan.variant.exact);
+
+    const kernels::PathCounts& paths = result.paths;
+    json.key("paths").beginObject();
+    json.member("sieve_share", paths.sieveShare());
+    json.member("diagonal_share", paths.diagonalShare());
+    json.member("sieve_pairs", paths.sievePairs);
+    json.member("diagonal_pairs", paths.diagonalPairs);
+    json.member("screen_hits", paths.screenHits);
+    json.member("direct_sums", paths.directSums);
+    json.member("redone_tiles", paths.redoneTiles);
+    json.member("worst_bound_use", paths.worstBoundUse);
+    json.end();
+}
+
+void writeNoticesMember(JsonWriter& json, const Series& series, const ProfileResult& result) {
+    json.key("notices").beginArray();
+    for (const auto* notices : {&series.table().notices, &result.notices}) {
+        for (const std::string& notice : *notices) {
+            json.value(notice);
+        }
+    }
+    json.end();
+}
+
+} // namespace refrain

@@ -1,0 +1,24 @@
+// The pieces that several JSON documents share.
+#pragma once
+
+#include "engine/export/JsonWriter.h"
+#include "engine/profile/ComputeProfile.h"
+#include "engine/series/Series.h"
+
+#include <cstdint>
+
+namespace refrain {
+
+/// One value: ISO 8601 text, a number for elapsed time, or null when the series has no times.
+void writeTime(JsonWriter& json, const Series& series, std::int64_t position);
+
+/// The members `source`, `column`, `first_row` and `rows`.
+void writeSourceMembers(JsonWriter& json, const Series& series);
+
+/// The members `device`, `device_name`, `variant`, `exact` and `paths`.
+void writeRunMembers(JsonWriter& json, const ProfileResult& result);
+
+/// The member `notices`: those from reading the series, then those from computing on it.
+void writeNoticesMember(JsonWriter& json, const Series& series, const ProfileResult& result);
+
+} // namespace refrain
