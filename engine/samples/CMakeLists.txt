@@ -1,0 +1,1 @@
+target_sources(refrain_engine PRIVATE BenchSeries.cpp SampleSignals.cpp Samples.cpp)
