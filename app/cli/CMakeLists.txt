@@ -1,0 +1,26 @@
+find_package(CLI11 2 REQUIRED)
+
+# Compiled but not linked, until the engine computes profiles.
+add_library(refrain-cli OBJECT
+    AnalyzeCommand.cpp
+    BenchCommand.cpp
+    CommandLine.cpp
+    Computation.cpp
+    Console.cpp
+    DevicesCommand.cpp
+    ImportFlags.cpp
+    InspectCommand.cpp
+    Interrupt.cpp
+    Output.cpp
+    ProfileCommand.cpp
+    TextTable.cpp
+    VariantsCommand.cpp
+    main.cpp)
+target_compile_definitions(refrain-cli PRIVATE REFRAIN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(refrain-cli PRIVATE refrain_engine CLI11::CLI11 fmt::fmt)
+refrain_light_optimisation(refrain-cli)
+
+# These only read arguments, and optimising CLI11 would triple their compile time.
+if(NOT MSVC)
+    set_source_files_properties(CommandLine.cpp ImportFlags.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()

@@ -1,0 +1,112 @@
+#include "app/cli/BenchCommand.h"
+
+#include "app/cli/Console.h"
+#include "engine/export/JsonParts.h"
+#include "engine/samples/BenchSeries.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <ostream>
+
+namespace refrain::cli {
+namespace {
+
+struct Measurement {
+    std::string series;
+    std::int64_t length = 0;
+    double coldSeconds = 0; ///< The first run, which also starts the driver and loads the kernels.
+    std::vector<double> warmSeconds;
+    ProfileResult last;
+
+    [[nodiscard]] double medianSeconds() const {
+        std::vector<double> sorted = warmSeconds;
+        std::ranges::sort(sorted);
+        return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+    }
+
+    [[nodiscard]] double pairsPerSecond() const {
+        return static_cast<double>(length) * static_cast<double>(length) / 2 / medianSeconds();
+    }
+};
+
+BenchKind kindNamed(std::string_view name) {
+    if (name == "walk") {
+        return BenchKind::Walk;
+    }
+    return name == "noise" ? BenchKind::Noise : BenchKind::Sine;
+}
+
+Measurement measure(const BenchOptions& options, std::string name, std::span<const double> values,
+                    const std::stop_token& stop) {
+    Measurement measurement;
+    measurement.series = std::move(name);
+    measurement.length = std::ssize(values);
+    const ProfileRequest request = makeRequest(options.compute, values, options.window);
+    const auto timeRun = [&](const std::string& activity) {
+        measurement.last = {}; // Freeing the previous profile is no part of this run.
+        const auto start = std::chrono::steady_clock::now();
+        measurement.last = computeWithProgress(request, activity, stop);
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    };
+    measurement.coldSeconds = timeRun("Warming up");
+    for (int run = 0; run < options.repeats; ++run) {
+        measurement.warmSeconds.push_back(timeRun(fmt::format("Run {} of {}", run + 1, options.repeats)));
+    }
+    return measurement;
+}
+
+Measurement loadAndMeasure(const BenchOptions& options, const std::stop_token& stop) {
+    if (options.input.file.empty()) {
+        return measure(options, options.kind, generateBenchSeries(kindNamed(options.kind), options.length), stop);
+    }
+    const Series series = loadSeries(options.input, options.compute.threads, stop);
+    return measure(options, series.table().sourceName, series.values(), stop);
+}
+
+void writeJson(std::ostream& out, const Measurement& measurement) {
+    JsonWriter json(out);
+    json.beginObject();
+    json.member("series", measurement.series);
+    json.member("length", measurement.length);
+    json.member("window", measurement.last.window);
+    json.member("seconds", measurement.medianSeconds());
+    json.member("pairs_per_second", measurement.pairsPerSecond());
+    json.member("cold_seconds", measurement.coldSeconds);
+    json.key("run_seconds").array(measurement.warmSeconds);
+    writeRunMembers(json, measurement.last);
+    json.end();
+}
+
+void writeText(std::ostream& out, const Measurement& measurement) {
+    const auto line = [&](std::string_view label, const std::string& text) {
+        out << fmt::format("{:<9}{}\n", label, printable(text));
+    };
+    const ProfileResult& result = measurement.last;
+    const kernels::PathCounts& paths = result.paths;
+    line("Series", fmt::format("{}, {} points, window {}", measurement.series, measurement.length, result.window));
+    line("Device", fmt::format("{} ({})", result.plan.device.id, result.plan.device.name));
+    line("Variant", result.plan.variant.id);
+    line("Time", fmt::format("{:.4f} s (median of {}; the first run took {:.4f} s)", measurement.medianSeconds(),
+                             measurement.warmSeconds.size(), measurement.coldSeconds));
+    line("Speed", fmt::format("{:.3g} pairs a second", measurement.pairsPerSecond()));
+    line("Paths",
+         fmt::format("{:.2f}% sieve, {:.2f}% FP64 diagonals", 100 * paths.sieveShare(), 100 * paths.diagonalShare()));
+    line("Sieve", fmt::format("{} hits, {} direct sums, {} tiles redone, at worst {:.0f}% of the error bound used",
+                              paths.screenHits, paths.directSums, paths.redoneTiles, 100 * paths.worstBoundUse));
+}
+
+} // namespace
+
+void runBench(const BenchOptions& options, const std::stop_token& stop) {
+    const Output output(options.output, {options.input.file}, stop);
+    const Measurement measurement = loadAndMeasure(options, stop);
+    for (const std::string& notice : measurement.last.notices) {
+        printNotice(notice);
+    }
+    output.write(
+        [&](std::ostream& out) { output.wantsJson() ? writeJson(out, measurement) : writeText(out, measurement); });
+}
+
+} // namespace refrain::cli

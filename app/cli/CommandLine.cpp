@@ -1,0 +1,201 @@
+#include "app/cli/CommandLine.h"
+
+#include "app/cli/AnalyzeCommand.h"
+#include "app/cli/BenchCommand.h"
+#include "app/cli/DevicesCommand.h"
+#include "app/cli/InspectCommand.h"
+#include "app/cli/ProfileCommand.h"
+#include "app/cli/VariantsCommand.h"
+#include "engine/core/Errors.h"
+#include "engine/export/AtomicFile.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <charconv>
+#include <limits>
+
+namespace refrain::cli {
+namespace {
+
+constexpr int mostThreads = 4096;
+constexpr std::int64_t longestGeneratedSeries = std::int64_t{1} << 40;
+
+/// CLI11's own conversion would read a zero-padded number as octal.
+template <typename Integer>
+Integer parseWholeNumber(std::string_view flag, std::string_view text, Integer least, Integer most) {
+    Integer number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error == std::errc::result_out_of_range || number > most) {
+        throw InputError(fmt::format("{} must be between {} and {}, not {}.", flag, least, most, text));
+    }
+    if (error != std::errc() || end != text.data() + text.size() || number < least) {
+        throw InputError(fmt::format("{} needs a whole number of at least {}, not \"{}\".", flag, least, text));
+    }
+    return number;
+}
+
+CLI::Option* addOption(CLI::App& command, const std::string& flag, const std::string& help,
+                       const std::function<void(std::string)>& store) {
+    return command.add_option(flag)->description(help)->each(store);
+}
+
+template <typename Integer>
+CLI::Option* addNumber(CLI::App& command, const std::string& flag, Integer& target, const std::string& help,
+                       Integer least, Integer most = std::numeric_limits<Integer>::max()) {
+    const auto store = [=, &target](const std::string& text) { target = parseWholeNumber(flag, text, least, most); };
+    return addOption(command, flag, help, store)->type_name("N");
+}
+
+CLI::Option* addChoice(CLI::App& command, const std::string& flag, std::string& target, const std::string& help,
+                       const std::vector<std::string>& choices) {
+    const auto store = [=, &target](const std::string& text) {
+        if (std::ranges::find(choices, text) == choices.end()) {
+            throw InputError(
+                fmt::format("{} cannot be \"{}\". Choose from: {}.", flag, text, fmt::join(choices, ", ")));
+        }
+        target = text;
+    };
+    return addOption(command, flag, help, store)->type_name(fmt::format("{}", fmt::join(choices, "|")));
+}
+
+CLI::Option* addWindow(CLI::App& command, std::optional<std::int64_t>& window) {
+    const auto store = [&window](const std::string& text) {
+        if (text != "auto") {
+            window = parseWholeNumber("--window", text, shortestWindow, std::numeric_limits<std::int64_t>::max());
+        }
+    };
+    return addOption(command, "--window", "Rows in a window; auto looks for a period", store)->type_name("M|auto");
+}
+
+void addThreads(CLI::App& command, int& threads) {
+    addNumber(command, "--threads", threads, "CPU threads (default: 0, for every core)", 0, mostThreads);
+}
+
+void addComputeFlags(CLI::App& command, ComputeFlags& flags) {
+    addChoice(command, "--device", flags.device, "Where to compute (default: auto)", {"auto", "cpu", "gpu"});
+    addThreads(command, flags.threads);
+    command.add_option("--variant", flags.variant, "A kernel that `variants` lists (default: chosen for the job)")
+        ->type_name("ID");
+    addChoice(command, "--precision", flags.precision, "Both give the exact result", {"double", "single"});
+}
+
+void addOutputFlags(CLI::App& command, OutputFlags& flags, const std::vector<std::string>& formats) {
+    command.add_option("-o,--output", flags.path, "Write here instead of to standard output")->type_name("FILE");
+    CLI::Option* format = addChoice(command, "--format", flags.format,
+                                    fmt::format("Default: by the extension of --output, or {}", formats[0]), formats);
+    command.add_flag("--json", flags.json, "Short for --format json")->excludes(format);
+}
+
+void declare(CLI::App& command, ProfileOptions& options) {
+    addImportFlags(command, options.input);
+    addWindow(command, options.window)->required();
+    CLI::Option* against =
+        command.add_option("--against", options.against, "Look for each window's neighbour in this file")
+            ->type_name("FILE")
+            ->check([](const std::string& name) { return name.empty() ? "the file name is empty" : ""; });
+    command.add_option("--against-column", options.againstColumn, "Its column (default: as --column)")
+        ->type_name("NAME|POSITION")
+        ->needs(against);
+    command.add_option("--against-rows", options.againstRows, "Its rows (default: all)")
+        ->type_name("A:B")
+        ->needs(against);
+    addComputeFlags(command, options.compute);
+    addOutputFlags(command, options.output, {"csv", "json"});
+}
+
+void declare(CLI::App& command, AnalyzeOptions& options) {
+    addImportFlags(command, options.input);
+    addWindow(command, options.window);
+    addNumber(command, "--top", options.findings.top, "How many motifs, and how many anomalies (default: 3)", 1);
+    command.add_flag("--include-constant", options.findings.includeConstantWindows,
+                     "Let flat stretches count as motifs and anomalies");
+    addChoice(command, "--only", options.only, "Give one list alone, as CSV needs", {"motifs", "anomalies"});
+    addComputeFlags(command, options.compute);
+    addOutputFlags(command, options.output, {"text", "json", "csv"});
+}
+
+void declare(CLI::App& command, InspectOptions& options) {
+    addImportFlags(command, options.input);
+    addThreads(command, options.threads);
+    command.add_option("--device")->group(""); // Unused, but a script may give every command the same flags.
+    addOutputFlags(command, options.output, {"text", "json"});
+}
+
+void declare(CLI::App& command, DevicesOptions& options) {
+    addOutputFlags(command, options.output, {"text", "json"});
+}
+
+void declare(CLI::App& command, VariantsOptions& options) {
+    addOutputFlags(command, options.output, {"text", "json"});
+}
+
+void declare(CLI::App& command, BenchOptions& options) {
+    addImportFlags(command, options.input, FileArgument::Optional);
+    CLI::Option* file = command.get_option("FILE");
+    command.get_option("--column")->needs(file);
+    command.get_option("--rows")->needs(file);
+    addChoice(command, "--kind", options.kind, "The series to generate (default: walk)", {"walk", "noise", "sine"})
+        ->excludes(file);
+    addNumber(command, "--length", options.length, fmt::format("Its length (default: {})", options.length),
+              shortestWindow, longestGeneratedSeries)
+        ->excludes(file);
+    addNumber(command, "--window", options.window, fmt::format("Rows in a window (default: {})", options.window),
+              shortestWindow)
+        ->type_name("M");
+    addNumber(command, "--repeats", options.repeats,
+              fmt::format("Timed runs after the first (default: {})", options.repeats), 1);
+    addComputeFlags(command, options.compute);
+    addOutputFlags(command, options.output, {"text", "json"});
+}
+
+template <typename Options>
+void addCommand(CLI::App& app, Command& chosen, const char* name, const char* summary,
+                void (*run)(const Options&, const std::stop_token&)) {
+    const auto options = std::make_shared<Options>();
+    CLI::App* command = app.add_subcommand(name, summary);
+    declare(*command, *options);
+    command->callback([&chosen, options, run] { chosen = std::bind_front(run, *options); });
+}
+
+Command printing(std::string text) {
+    return [text = std::move(text)](const std::stop_token&) {
+        writeStandardOutput([&](std::ostream& out) { out << text; });
+    };
+}
+
+} // namespace
+
+Command parseCommandLine(int argc, const char* const* argv) {
+    CLI::App app("Finds motifs and anomalies in a time series, through its matrix profile.", "refrain-cli");
+    app.set_version_flag("--version", "refrain-cli " REFRAIN_VERSION);
+    app.require_subcommand(0, 1);
+    app.get_formatter()->column_width(34);
+    app.footer("Exit status: 0 done, 2 bad input or usage, 1 any other failure, 130 interrupted.");
+
+    Command chosen;
+    addCommand(app, chosen, "analyze", "List the top motifs and anomalies", runAnalyze);
+    addCommand(app, chosen, "profile", "Write the matrix profile, one row a window", runProfile);
+    addCommand(app, chosen, "inspect", "Show how a file is read", runInspect);
+    addCommand(app, chosen, "devices", "List the processors that can compute a profile", runDevices);
+    addCommand(app, chosen, "variants", "List the kernels", runVariants);
+    addCommand(app, chosen, "bench", "Time the computation of a profile", runBench);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::CallForVersion&) {
+        return printing(app.version() + '\n');
+    } catch (const CLI::CallForHelp&) {
+        return printing(app.help());
+    } catch (const CLI::ParseError& error) {
+        const std::vector<CLI::App*> commands = app.get_subcommands();
+        throw InputError(fmt::format("{}. For usage, run: refrain-cli {}--help", error.what(),
+                                     commands.empty() ? "" : commands.front()->get_name() + ' '));
+    }
+    if (!chosen) {
+        throw InputError("No command was given.\n\n" + app.help());
+    }
+    return chosen;
+}
+
+} // namespace refrain::cli

@@ -1,0 +1,16 @@
+// `devices`: the processors that can compute a profile.
+#pragma once
+
+#include "app/cli/Output.h"
+
+#include <stop_token>
+
+namespace refrain::cli {
+
+struct DevicesOptions {
+    OutputFlags output;
+};
+
+void runDevices(const DevicesOptions& options, const std::stop_token& stop);
+
+} // namespace refrain::cli

@@ -1,0 +1,58 @@
+#include "app/cli/Output.h"
+
+#include "engine/core/Errors.h"
+#include "engine/export/AtomicFile.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+namespace refrain::cli {
+
+Output::Output(OutputFlags flags, std::initializer_list<std::string_view> inputs, std::stop_token stop)
+    : m_flags(std::move(flags)), m_stop(std::move(stop)) {
+    if (!isFile()) {
+        return;
+    }
+    for (const std::string_view input : inputs) {
+        if (std::error_code ignored; std::filesystem::equivalent(input, m_flags.path, ignored)) {
+            throw InputError(
+                fmt::format("--output would overwrite the input file \"{}\". Choose another name.", input));
+        }
+    }
+    checkWritable(m_flags.path);
+}
+
+OutputFormat Output::format() const {
+    std::string name = m_flags.format;
+    if (const std::size_t dot = m_flags.path.rfind('.'); name.empty() && dot != std::string::npos) {
+        name = m_flags.path.substr(dot + 1);
+        std::ranges::transform(name, name.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    }
+    if (m_flags.json || name == "json") {
+        return OutputFormat::Json;
+    }
+    return name == "csv" ? OutputFormat::Csv : OutputFormat::Text;
+}
+
+void Output::write(const std::function<void(std::ostream&)>& writeResult) const {
+    const auto throwIfStopped = [this] {
+        if (m_stop.stop_requested()) {
+            throw Stopped();
+        }
+    };
+    const auto writeUnlessStopped = [&](std::ostream& out) {
+        throwIfStopped();
+        writeResult(out);
+        throwIfStopped();
+    };
+    if (isFile()) {
+        writeFileAtomically(m_flags.path, writeUnlessStopped);
+    } else {
+        writeStandardOutput(writeUnlessStopped);
+    }
+}
+
+} // namespace refrain::cli

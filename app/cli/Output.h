@@ -1,0 +1,40 @@
+// Where a command's result goes, and in which format.
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <iosfwd>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+namespace refrain::cli {
+
+enum class OutputFormat { Text, Csv, Json };
+
+struct OutputFlags {
+    std::string path;   ///< Empty or "-" for standard output.
+    std::string format; ///< "text", "csv" or "json"; empty to go by the file's extension.
+    bool json = false;
+};
+
+class Output {
+public:
+    /// Throws InputError when the target is one of `inputs` or cannot be written: make this before the work starts.
+    Output(OutputFlags flags, std::initializer_list<std::string_view> inputs, std::stop_token stop);
+
+    /// The format asked for by flag or by extension, or else Text.
+    [[nodiscard]] OutputFormat format() const;
+    [[nodiscard]] bool wantsJson() const { return format() == OutputFormat::Json; }
+
+    /// A file is written in full or not at all. Throws Stopped after an interrupt.
+    void write(const std::function<void(std::ostream&)>& writeResult) const;
+
+private:
+    [[nodiscard]] bool isFile() const { return !m_flags.path.empty() && m_flags.path != "-"; }
+
+    OutputFlags m_flags;
+    std::stop_token m_stop;
+};
+
+} // namespace refrain::cli
