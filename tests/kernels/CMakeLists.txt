@@ -1,0 +1,7 @@
+add_library(refrain_backend_checks STATIC BackendChecks.cpp)
+set_target_properties(refrain_backend_checks PROPERTIES AUTOMOC ON)
+target_link_libraries(refrain_backend_checks PUBLIC refrain_test_support)
+refrain_light_optimisation(refrain_backend_checks)
+
+refrain_add_test(tst_cpu_backend SOURCES tst_cpu_backend.cpp LIBRARIES refrain_backend_checks)
+refrain_add_test(tst_gpu_backend SOURCES tst_gpu_backend.cpp LIBRARIES refrain_backend_checks LABELS gpu)

@@ -1,0 +1,11 @@
+// Checks a request, and chooses its device and variant.
+#pragma once
+
+#include "engine/profile/ComputeProfile.h"
+
+namespace refrain {
+
+/// Throws InputError, naming the cause and the way out.
+ProfilePlan planProfile(const ProfileRequest& request);
+
+} // namespace refrain

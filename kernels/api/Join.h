@@ -1,0 +1,89 @@
+// The backend interface: one matrix-profile problem, open on one device.
+//
+//     const auto join = openJoin(problem, device, variant);
+//     join->run({join->rows(), {join->diagonals()}});
+//     const Profile profile = join->finish();
+#pragma once
+
+#include "kernels/api/Device.h"
+#include "kernels/api/Profile.h"
+#include "kernels/api/Range.h"
+#include "kernels/api/Variant.h"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <stop_token>
+#include <vector>
+
+namespace refrain::kernels {
+
+/// A neighbour's index shares a 64-bit word with its distance, which bounds the length of a series.
+inline constexpr std::int64_t longestSeries = 2'000'000'000;
+
+/// In a self-join, windows this close or closer are not neighbours.
+constexpr std::int64_t exclusionZone(std::int64_t window) {
+    return (window + 3) / 4;
+}
+
+/// The values are borrowed until openJoin returns. Each series holds at least one window.
+struct JoinProblem {
+    std::span<const double> series;
+    std::optional<std::span<const double>> against; ///< Absent for a self-join.
+    std::int64_t window = 0;
+};
+
+struct JoinOptions {
+    int threads = 0;               ///< CPU threads; 0 uses every core.
+    std::int64_t queueRecords = 0; ///< Capacity of a GPU's queue of hits; 0 sizes it from the problem.
+    std::stop_token stop;
+};
+
+enum class ProfileKind { NearestNeighbour };
+
+/// The pairs (i, i + d) with i in `rows` and d in one of `diagonals`. Units may come in any order and any shape.
+struct WorkUnit {
+    Range rows;
+    std::vector<Range> diagonals;
+    ProfileKind kind = ProfileKind::NearestNeighbour;
+};
+
+/// Thrown soon after a stop is requested. The join stays valid, and bestSoFar() still answers.
+class Interrupted : public std::runtime_error {
+public:
+    Interrupted() : std::runtime_error("Interrupted.") {}
+};
+
+class Join {
+public:
+    virtual ~Join() = default;
+
+    [[nodiscard]] virtual Range rows() const = 0;
+
+    /// The diagonals that hold every allowed pair once.
+    [[nodiscard]] virtual Range diagonals() const = 0;
+
+    /// Ranges of diagonals run fastest when their width is a multiple of this.
+    [[nodiscard]] virtual std::int64_t bandWidth() const = 0;
+
+    [[nodiscard]] virtual std::int64_t pairsIn(Range rows, Range diagonals) const = 0;
+
+    virtual void run(const WorkUnit& unit) = 0;
+
+    /// Real neighbours with their distances to within 1e-6, though nearer ones may be in units not yet run.
+    [[nodiscard]] virtual Profile bestSoFar() = 0;
+
+    /// The same neighbours, with each distance computed directly from its two windows.
+    [[nodiscard]] virtual Profile finish() = 0;
+
+    [[nodiscard]] virtual PathCounts paths() const = 0;
+};
+
+/// Prepares the series and gives every window a first neighbour. Throws DeviceError, Interrupted, and
+/// std::invalid_argument for a problem or variant that the device cannot take.
+std::unique_ptr<Join> openJoin(const JoinProblem& problem, const Device& device, const Variant& variant,
+                               const JoinOptions& options = {});
+
+} // namespace refrain::kernels

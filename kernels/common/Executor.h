@@ -1,0 +1,69 @@
+// What a device does for the JoinDriver. The driver decides which pairs take which path; an executor only runs tiles.
+#pragma once
+
+#include "kernels/api/Profile.h"
+#include "kernels/common/SeriesSurvey.h"
+#include "kernels/common/Tiling.h"
+
+#include <span>
+#include <vector>
+
+namespace refrain::kernels {
+
+/// Shapes and costs. A cost is a time, in units of one pair on the same device's diagonal kernel.
+struct ExecutorTraits {
+    int walkWidth = 0;
+    int screenWidth = 0;
+    int screenStagger = 0;
+    std::int64_t parallelTiles = 1;   ///< Enough tiles to keep the device busy.
+    std::int64_t firstBatchPairs = 0; ///< Takes well under 200 ms on the slowest device of the kind.
+    std::int64_t queueRecords = 0;    ///< Hits that one call of screen() can hold; 0 when there is no queue.
+    double screenPairCost = 0;
+    double hitCost = 0;
+    double directSampleCost = 0;
+
+    /// Settling the pairs over two cores costs about as much as 200 more samples.
+    [[nodiscard]] double directSumCost(int window) const { return directSampleCost * (window + 200); }
+};
+
+/// What preparing the screen found.
+struct ScreenCoverage {
+    int runLength = 0;              ///< The bounds hold for tiles of at most this many rows.
+    std::vector<Range> leftOutRows; ///< Windows that the screen ignores: the diagonal kernel must take their pairs.
+    std::vector<Range> leftOutColumns;
+};
+
+struct ScreenOutcome {
+    std::vector<Tile> unfinished; ///< What is left of the tiles that flooded or found the queue full.
+    std::int64_t hits = 0;
+    std::int64_t directSums = 0;
+    double worstBoundUse = 0;
+};
+
+enum class Orientation { Normal, Transposed };
+
+/// Every call but answer(false) may throw Interrupted.
+class Executor {
+public:
+    virtual ~Executor() = default;
+
+    [[nodiscard]] virtual const ExecutorTraits& traits() const = 0;
+
+    /// In a self-join `columns` is the same object as `rows`.
+    virtual void prepareWindows(const SeriesSurvey& rows, const SeriesSurvey& columns, int window) = 0;
+    virtual ScreenCoverage prepareScreen(const SeriesSurvey& rows, const SeriesSurvey& columns) = 0;
+    virtual void guess() = 0;
+
+    /// The FP64 diagonal kernel. Transposed tiles have the column series for their rows.
+    virtual void walk(std::span<const Tile> tiles, Orientation orientation) = 0;
+
+    /// Tightens the screen to the best neighbours so far.
+    virtual void refreshLimits() = 0;
+
+    /// A tile gives up once its hits cost more than `patience` times what walking it would.
+    virtual ScreenOutcome screen(std::span<const Tile> tiles, double patience) = 0;
+
+    virtual Profile answer(bool direct) = 0;
+};
+
+} // namespace refrain::kernels

@@ -1,0 +1,15 @@
+// A Join over any Executor: slices work units, and sends each pair to the screen or to the diagonal kernel.
+#pragma once
+
+#include "kernels/api/Join.h"
+#include "kernels/common/Executor.h"
+
+#include <memory>
+
+namespace refrain::kernels {
+
+/// A `stride` of 0 walks every pair.
+std::unique_ptr<Join> startJoin(const JoinProblem& problem, int stride, const std::stop_token& stop,
+                                std::unique_ptr<Executor> executor);
+
+} // namespace refrain::kernels

@@ -1,0 +1,54 @@
+// What lets one piece of arithmetic serve both the CPU and the GPU.
+#pragma once
+
+#include <atomic>
+#include <cmath>
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define REFRAIN_SHARED __host__ __device__ __forceinline__
+#else
+#define REFRAIN_SHARED inline
+#endif
+
+namespace refrain::kernels {
+
+/// A position inside a kernel. It may be negative: every array is padded at both ends.
+using Position = std::int32_t;
+
+template <typename T>
+REFRAIN_SHARED constexpr T larger(T a, T b) {
+    return a < b ? b : a;
+}
+
+template <typename T>
+REFRAIN_SHARED constexpr T smaller(T a, T b) {
+    return b < a ? b : a;
+}
+
+template <typename T>
+REFRAIN_SHARED constexpr T squared(T value) {
+    return value * value;
+}
+
+/// Reads a word that other threads may be lowering.
+REFRAIN_SHARED std::uint64_t loadShared(std::uint64_t& word) {
+#ifdef __CUDA_ARCH__
+    return __ldcg(&word);
+#else
+    return std::atomic_ref(word).load(std::memory_order_relaxed);
+#endif
+}
+
+REFRAIN_SHARED void lowerShared(std::uint64_t& word, std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+    atomicMin(reinterpret_cast<unsigned long long*>(&word), value);
+#else
+    const std::atomic_ref shared(word);
+    std::uint64_t seen = shared.load(std::memory_order_relaxed);
+    while (value < seen && !shared.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+    }
+#endif
+}
+
+} // namespace refrain::kernels

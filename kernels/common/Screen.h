@@ -1,0 +1,106 @@
+// The FP32 facts that the sieve screens with, all in the units of the levelled series (see Levelling).
+//
+// The `stride` windows that start at c - stride + 1 .. c all contain the core of window - stride + 1 samples at c.
+// docs/algorithm.md derives the tests below.
+#pragma once
+
+#include "kernels/common/Neighbours.h"
+
+namespace refrain::kernels {
+
+/// One member of a per-position record. The CPU keeps each member in its own array; the GPU interleaves them.
+struct Field {
+    float* data = nullptr;
+    int step = 1;
+
+    REFRAIN_SHARED float& operator[](std::int64_t position) const { return data[position * step]; }
+};
+
+/// A value held to 48 bits as high + low, so that differences are accurate without FP64.
+struct SplitField {
+    Field high;
+    Field low;
+
+    REFRAIN_SHARED double store(std::int64_t position, double value) const {
+        high[position] = static_cast<float>(value);
+        low[position] = static_cast<float>(value - high[position]);
+        return static_cast<double>(high[position]) + low[position];
+    }
+};
+
+/// Added to every gap. It covers the rounding of the FP32 tests themselves and of the levelled series.
+inline constexpr float screenSlack = 0x1p-18F;
+
+struct ScreenView {
+    SplitField sample;
+    SplitField windowMean;
+    Field windowNorm; ///< 0 for a window that the screen does not cover.
+    Field windowGap;  ///< askingGap plus slack, as of the last refresh.
+    SplitField coreMean;
+    Field coreBound;  ///< The error in the covariance of two cores is at most the product of their bounds.
+    Field coreRadius; ///< sqrt(norm^2 - bound^2), rounded down.
+};
+
+/// With t = covariance - radius * radius', two cores are a hit when t + pull * reach' >= 0 or t + reach * pull' >= 0.
+struct CoreLimits {
+    float radius = 1e18F; ///< The defaults never hit, and keep every product finite.
+    float pull = 0;       ///< The largest gap * norm over the core's windows.
+    float reach = 0;      ///< The largest norm over the core's windows.
+
+    [[nodiscard]] REFRAIN_SHARED bool isMasked() const { return reach == 0; }
+};
+
+REFRAIN_SHARED CoreLimits limitsOf(const ScreenView& screen, std::int64_t core, int stride) {
+    float pull = -3e38F;
+    float reach = 0;
+    for (std::int64_t i = core - stride + 1; i <= core; ++i) {
+        const float norm = screen.windowNorm[i];
+        pull = norm > 0 ? larger(pull, screen.windowGap[i] * norm) : pull;
+        reach = larger(reach, norm);
+    }
+    return reach > 0 ? CoreLimits{screen.coreRadius[core], pull, reach} : CoreLimits{};
+}
+
+struct RefreshGap {
+    WindowView windows;
+    ScreenView screen;
+    std::uint32_t settledKey = 0;
+
+    REFRAIN_SHARED void operator()(std::int64_t i) const {
+        screen.windowGap[i] =
+            static_cast<float>(askingGap(windows, static_cast<Position>(i), settledKey)) + screenSlack;
+    }
+};
+
+/// How much of its allowance the screen's estimate of a covariance used, now that the true gap is known.
+template <typename Real>
+REFRAIN_SHARED Real boundUse(Real estimate, Real bound, Real norms, Real gap) {
+    return std::fabs(estimate - (1 - gap) * norms) / (bound + screenSlack * norms);
+}
+
+struct BoundedGap {
+    double gap = 0;
+    double error = 0;
+};
+
+/// The gap of windows i and j over the cores at `core` and `otherCore`, from the FP64 sum over the two windows of
+/// products of samples, each measured from the first sample of its core.
+REFRAIN_SHARED BoundedGap gapOverCores(const JoinView& join, Position i, Position j, Position core, Position otherCore,
+                                       double products) {
+    struct Side {
+        double shift; ///< The window's mean, measured as its samples were.
+        double spread;
+    };
+    const auto sideOf = [&join](const WindowView& view, Position start, Position origin) {
+        const double shift = view.mean[start] + (view.values[start] * view.unit - view.values[origin] * view.unit);
+        const double offCentre = squared(shift) + squared(view.mean[start]);
+        return Side{shift, 1 + join.window * offCentre * squared(view.inverseNorm[start])};
+    };
+    const Side row = sideOf(join.rows, i, core);
+    const Side column = sideOf(join.columns, j, otherCore);
+    const double covariance = products - join.window * row.shift * column.shift;
+    return {1 - covariance * join.rows.inverseNorm[i] * join.columns.inverseNorm[j],
+            join.sumError() * (row.spread + column.spread) / 2};
+}
+
+} // namespace refrain::kernels

@@ -1,0 +1,66 @@
+// One pass over a series on the host: what is missing, what is constant, and how loud each stretch is.
+#pragma once
+
+#include "kernels/common/Windows.h"
+
+#include <span>
+#include <stop_token>
+#include <vector>
+
+namespace refrain::kernels {
+
+/// The first and last of a set of windows; -1 when it is empty.
+struct Extent {
+    Position first = -1;
+    Position last = -1;
+};
+
+/// Maps one block of samples to the screen's series: base + (x - origin) * gain.
+///
+/// Correlation does not change under such a map. Blocks of like amplitude share one, and the maps join without a step,
+/// so the screen sees a series that fits FP16 everywhere and in which a spike is no louder than what follows it. Only
+/// windows that span a change of gain differ from the originals, and those go to the diagonal kernel.
+struct Levelling {
+    double origin = 0;
+    double gain = 1; ///< A power of two.
+    double base = 0;
+
+    REFRAIN_SHARED double operator()(double value) const { return base + (value * gain - origin * gain); }
+};
+
+class SeriesSurvey {
+public:
+    /// Borrows `series`. Throws Interrupted.
+    SeriesSurvey(std::span<const double> series, int window, const std::stop_token& stop);
+
+    /// The series with each missing sample replaced by the one before it.
+    [[nodiscard]] std::span<const double> values() const { return m_filled.empty() ? m_original : m_filled; }
+
+    [[nodiscard]] std::span<const WindowKind> kinds() const { return m_kinds; }
+    [[nodiscard]] Extent constantWindows() const { return m_constantWindows; }
+    [[nodiscard]] Extent presentWindows() const { return m_presentWindows; }
+
+    /// A power of two that brings the typical amplitude near 1.
+    [[nodiscard]] double unit() const { return m_unit; }
+
+    /// At least a window, so that no window spans three blocks.
+    [[nodiscard]] int blockLength() const { return m_blockLength; }
+    [[nodiscard]] std::span<const Levelling> levels() const { return m_levels; }
+
+private:
+    void classifyWindows(int window, const std::stop_token& stop);
+    void fillMissing(const std::stop_token& stop);
+    [[nodiscard]] std::vector<int> amplitudeExponents(const std::stop_token& stop) const;
+    void level(const std::vector<int>& exponents);
+
+    std::span<const double> m_original;
+    std::vector<double> m_filled;
+    std::vector<WindowKind> m_kinds;
+    Extent m_constantWindows;
+    Extent m_presentWindows;
+    double m_unit = 1;
+    int m_blockLength;
+    std::vector<Levelling> m_levels;
+};
+
+} // namespace refrain::kernels

@@ -1,0 +1,42 @@
+// Cuts parallelograms of the distance matrix into the tiles that kernels take.
+#pragma once
+
+#include "kernels/api/Range.h"
+#include "kernels/common/Portable.h"
+
+#include <vector>
+
+namespace refrain::kernels {
+
+/// The pairs (i, i + d) with i in `rows` and d in `diagonals`.
+struct Patch {
+    Range rows;
+    Range diagonals;
+
+    /// Drops the rows that meet none of the `columnCount` columns.
+    [[nodiscard]] Patch trimmed(std::int64_t columnCount) const {
+        return {rows.within({1 - diagonals.end, columnCount - diagonals.begin}), diagonals};
+    }
+
+    /// The pairs whose column exists.
+    [[nodiscard]] std::int64_t pairs(std::int64_t columnCount) const;
+};
+
+struct alignas(16) Tile {
+    Position rowBegin = 0;
+    Position rowEnd = 0;
+    Position diagonalBegin = 0;
+    Position diagonalEnd = 0;
+};
+
+/// Screen tiles start on, and are cut in, multiples of this many rows.
+inline constexpr int tileRowMultiple = 64;
+
+/// Tiles for a diagonal kernel, at most `width` by `height`.
+void appendWalkTiles(std::vector<Tile>& tiles, const Patch& patch, std::int64_t columnCount, int width, int height);
+
+/// Tiles for a screen. Its accumulators share operands by running up to `stagger` rows ahead of the tile's own rows,
+/// so the first tile starts that much earlier.
+void appendScreenTiles(std::vector<Tile>& tiles, const Patch& patch, int stride, int stagger, int height);
+
+} // namespace refrain::kernels

@@ -1,0 +1,20 @@
+// The CPU backend's entry points.
+#pragma once
+
+#include "kernels/api/Join.h"
+#include "kernels/common/Executor.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace refrain::kernels::cpu {
+
+Device describeProcessor();
+
+/// Those that both this build and this processor have, widest first.
+std::vector<std::string> instructionSets();
+
+std::unique_ptr<Executor> makeExecutor(const Variant& variant, const JoinOptions& options);
+
+} // namespace refrain::kernels::cpu

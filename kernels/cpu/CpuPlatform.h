@@ -1,0 +1,113 @@
+// Memory and parallel loops on the CPU, for the shared preparation code.
+#pragma once
+
+#include "kernels/api/Profile.h"
+#include "kernels/common/Answer.h"
+#include "kernels/common/Interruption.h"
+#include "kernels/cpu/SimdKernels.h"
+#include "kernels/cpu/ThreadPool.h"
+
+#include <hwy/aligned_allocator.h>
+
+#include <algorithm>
+#include <new>
+
+namespace refrain::kernels::cpu {
+
+class CpuPlatform {
+public:
+    using GapFunction = GapKernel;
+
+    static constexpr int walkWidth = 1024;
+    static constexpr int padding = walkWidth + 128;
+    static constexpr int guessesPerWindow = 4;
+    static constexpr bool interleavesRecords = false;
+
+    CpuPlatform(const SimdKernels& kernels, int threads, std::stop_token stop)
+        : m_kernels(kernels), m_stop(std::move(stop)), m_pool(threads) {}
+
+    [[nodiscard]] GapFunction gapFunction() const { return m_kernels.directGap; }
+
+    /// Sixteen multiply-adds a group, each rounded twice where there is no fused instruction, and the operands.
+    [[nodiscard]] static float screenEpsilon() { return 0x1.4p-20F; }
+
+    /// Uninitialised, so that the threads that fill the pages are the ones that fault them in.
+    template <typename T>
+    T* allocate(std::int64_t count) {
+        auto bytes = hwy::AllocateAligned<std::byte>(static_cast<std::size_t>(count) * sizeof(T));
+        if (!bytes) {
+            throw std::bad_alloc();
+        }
+        return reinterpret_cast<T*>(m_allocations.emplace_back(std::move(bytes)).get());
+    }
+
+    template <typename T>
+    void upload(std::span<const T> from, T* to) {
+        forEachPart({0, std::ssize(from)}, 1, m_stop,
+                    [&](Range part) { std::copy_n(from.begin() + part.begin, part.size(), to + part.begin); });
+    }
+
+    template <typename T>
+    static void download(const T* from, std::span<T> to) {
+        std::copy_n(from, to.size(), to.begin());
+    }
+
+    template <typename Function>
+    void forEach(Range range, std::int64_t costPerItem, const Function& function) {
+        forEachUnless(m_stop, range, costPerItem, function);
+    }
+
+    void moments(const double* values, int length, double scale, Range range, double* mean, double* squares) {
+        forEachPart(range, length / 4, m_stop, [&](Range part) {
+            m_kernels.moments(values + part.begin, length, scale, static_cast<int>(part.size()), mean + part.begin,
+                              squares + part.begin);
+        });
+    }
+
+    Profile collect(Answer<GapFunction> answer) {
+        const auto count = static_cast<std::size_t>(answer.join.rows.count);
+        Profile profile{std::vector<double>(count), std::vector<std::int64_t>(count)};
+        answer.distance = profile.distance.data();
+        answer.index = profile.index.data();
+        forEachUnless(answer.direct ? m_stop : std::stop_token(), {0, answer.join.rows.count},
+                      answer.direct ? 16 + answer.join.window / 4 : 16, answer);
+        return profile;
+    }
+
+    /// `function(item, thread)`, for items that are each a good deal of work.
+    template <typename Function>
+    void forEachOnThreads(std::int64_t items, const Function& function) {
+        m_pool.run(items, [&](std::int64_t item, int thread) {
+            throwIfStopped(m_stop);
+            function(item, thread);
+        });
+    }
+
+private:
+    template <typename Function>
+    void forEachUnless(const std::stop_token& stop, Range range, std::int64_t costPerItem, const Function& function) {
+        forEachPart(range, costPerItem, stop, [&function](Range part) {
+            const Function local = function; // The compiler can then keep its pointers in registers.
+            for (std::int64_t item = part.begin; item < part.end; ++item) {
+                local(item);
+            }
+        });
+    }
+
+    template <typename Function>
+    void forEachPart(Range range, std::int64_t costPerItem, const std::stop_token& stop, const Function& function) {
+        constexpr std::int64_t costPerPart = 1 << 17;
+        const std::int64_t partSize = (costPerPart / (costPerItem + 1) / 32 + 1) * 32;
+        m_pool.run((range.size() + partSize - 1) / partSize, [&](std::int64_t part, int /*thread*/) {
+            throwIfStopped(stop);
+            function(range.within({range.begin + part * partSize, range.begin + (part + 1) * partSize}));
+        });
+    }
+
+    const SimdKernels& m_kernels;
+    std::stop_token m_stop;
+    std::vector<hwy::AlignedFreeUniquePtr<std::byte[]>> m_allocations;
+    ThreadPool m_pool;
+};
+
+} // namespace refrain::kernels::cpu

@@ -1,0 +1,156 @@
+// Takes a closer look at the screen's hits. Highway includes this file once for each instruction set.
+#if defined(REFRAIN_CPU_REFINE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef REFRAIN_CPU_REFINE_INL
+#undef REFRAIN_CPU_REFINE_INL
+#else
+#define REFRAIN_CPU_REFINE_INL
+#endif
+
+#include "kernels/cpu/Sums-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace refrain::kernels::cpu::HWY_NAMESPACE {
+
+inline constexpr hn::ScalableTag<float> f32;
+using Floats = hn::Vec<hn::ScalableTag<float>>;
+inline constexpr int floatLanes = static_cast<int>(hn::MaxLanes(f32));
+
+HWY_INLINE float offsetOf(const SplitField& value, Position at, const SplitField& centre, Position core) {
+    return (value.high.data[at] - centre.high.data[core]) + (value.low.data[at] - centre.low.data[core]);
+}
+
+/// offsetOf for consecutive positions and cores, one to a lane.
+HWY_INLINE Floats offsetsOf(const SplitField& value, Position at, const SplitField& centre, Position core) {
+    return (hn::LoadU(f32, value.high.data + at) - hn::LoadU(f32, centre.high.data + core)) +
+           (hn::LoadU(f32, value.low.data + at) - hn::LoadU(f32, centre.low.data + core));
+}
+
+/// One row core against a vector of consecutive column cores. Pair `back` is the two windows that start `back`
+/// samples before the cores.
+template <int Stride>
+class Refinement {
+public:
+    Refinement(const ScreenJob& job, Position core, Position firstCore, Workspace& workspace)
+        : m_job(job), m_core(core), m_firstCore(firstCore), m_workspace(workspace) {}
+
+    void run(Floats covariance) {
+        for (unsigned lanes = estimate(covariance); lanes != 0; lanes &= lanes - 1) {
+            confirm(std::countr_zero(lanes));
+        }
+    }
+
+private:
+    /// Adds the samples on either side of the cores, and returns the lanes with a pair still in contention.
+    unsigned estimate(Floats covariance) {
+        const ScreenView& rows = m_job.rows.screen;
+        const ScreenView& columns = m_job.columns.screen;
+        const int window = m_job.join.window;
+        Floats after[Stride];
+        after[Stride - 1] = hn::MulAdd(hn::Set(f32, rows.coreBound.data[m_core]),
+                                       hn::LoadU(f32, columns.coreBound.data + m_firstCore), covariance);
+        REFRAIN_UNROLL
+        for (int back = Stride - 2; back >= 0; --back) {
+            after[back] = addProduct(window - 1 - back, after[back + 1]);
+        }
+        Floats before = hn::Zero(f32);
+        unsigned anyPair = 0;
+        REFRAIN_UNROLL
+        for (int back = 0; back < Stride; ++back) {
+            const Position i = m_core - back;
+            const Position j = m_firstCore - back;
+            before = back == 0 ? before : addProduct(-back, before);
+            const float rowShift = static_cast<float>(window) * offsetOf(rows.windowMean, i, rows.coreMean, m_core);
+            const Floats upper =
+                hn::NegMulAdd(hn::Set(f32, rowShift), offsetsOf(columns.windowMean, j, columns.coreMean, m_firstCore),
+                              after[back] + before);
+            const Floats norms = hn::Set(f32, rows.windowNorm.data[i]) * hn::LoadU(f32, columns.windowNorm.data + j);
+            const Floats gap =
+                hn::Max(hn::Set(f32, rows.windowGap.data[i]), hn::LoadU(f32, columns.windowGap.data + j));
+            const Floats margin = hn::MulAdd(gap, norms, upper - norms);
+            m_contenders[back] =
+                nonNegativeLanes(f32, hn::IfThenElse(hn::Gt(norms, hn::Zero(f32)), margin, hn::Set(f32, -1)));
+            hn::Store(upper, f32, m_upper[back].data());
+            anyPair |= m_contenders[back];
+        }
+        return anyPair;
+    }
+
+    HWY_INLINE Floats addProduct(int offset, Floats sum) const {
+        const ScreenView& rows = m_job.rows.screen;
+        const ScreenView& columns = m_job.columns.screen;
+        return hn::MulAdd(hn::Set(f32, offsetOf(rows.sample, m_core + offset, rows.coreMean, m_core)),
+                          offsetsOf(columns.sample, m_firstCore + offset, columns.coreMean, m_firstCore), sum);
+    }
+
+    [[nodiscard]] double normsOf(int back, int lane) const {
+        return static_cast<double>(m_job.rows.screen.windowNorm.data[m_core - back]) *
+               m_job.columns.screen.windowNorm.data[m_firstCore + lane - back];
+    }
+
+    /// The screen's thresholds are those of the last refresh; the pair may have been beaten since.
+    [[nodiscard]] bool stillContends(int back, int lane) const {
+        const JoinView& join = m_job.join;
+        const double asked = larger(askingGap(join.rows, m_core - back, join.settledKey),
+                                    askingGap(join.columns, m_firstCore + lane - back, join.settledKey));
+        return m_upper[back][lane] >= (1 - asked - screenSlack) * normsOf(back, lane);
+    }
+
+    /// One FP64 sum over the cores serves all of their pairs.
+    void confirm(int lane) {
+        unsigned pairs = 0;
+        for (int back = 0; back < Stride; ++back) {
+            pairs |= ((m_contenders[back] >> lane) & 1U) != 0 && stillContends(back, lane) ? 1U << back : 0;
+        }
+        if (pairs == 0) {
+            return;
+        }
+        ++m_workspace.directSums;
+        const JoinView& join = m_job.join;
+        const Position otherCore = m_firstCore + lane;
+        const double* row = join.rows.values + m_core;
+        const double* column = join.columns.values + otherCore;
+        const auto productAt = [&](int t) {
+            return (row[t] * join.rows.unit - row[0] * join.rows.unit) *
+                   (column[t] * join.columns.unit - column[0] * join.columns.unit);
+        };
+        std::array<double, Stride> products{};
+        products[Stride - 1] = sumProducts(row, join.rows.unit, column, join.columns.unit, join.window - Stride + 1);
+        for (int back = Stride - 2; back >= 0; --back) {
+            products[back] = products[back + 1] + productAt(join.window - 1 - back);
+        }
+        double before = 0;
+        for (int back = 0; (pairs >> back) != 0; ++back) {
+            before += productAt(-back);
+            if (((pairs >> back) & 1U) != 0) {
+                settle(back, lane, products[back] + before);
+            }
+        }
+    }
+
+    void settle(int back, int lane, double products) {
+        const JoinView& join = m_job.join;
+        const Position otherCore = m_firstCore + lane;
+        const Position i = m_core - back;
+        const Position j = otherCore - back;
+        const BoundedGap exact = gapOverCores(join, i, j, m_core, otherCore, products);
+        if (consider(join, i, j, exact.gap, exact.error) == Verdict::Unproven) {
+            offer(join, i, j, sumGap({join.rows, i}, {join.columns, j}, join.window));
+        }
+        const double bound = static_cast<double>(m_job.rows.screen.coreBound.data[m_core]) *
+                             m_job.columns.screen.coreBound.data[otherCore];
+        m_workspace.worstBoundUse = larger(
+            m_workspace.worstBoundUse, boundUse(m_upper[back][lane] - bound, bound, normsOf(back, lane), exact.gap));
+    }
+
+    HWY_ALIGN std::array<std::array<float, floatLanes>, Stride> m_upper; ///< Never below the pair's covariance.
+    std::array<unsigned, Stride> m_contenders;
+    const ScreenJob& m_job;
+    Position m_core;
+    Position m_firstCore;
+    Workspace& m_workspace;
+};
+
+} // namespace refrain::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

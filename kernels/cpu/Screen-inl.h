@@ -1,0 +1,199 @@
+// The CPU's screen: FP32 core covariances along diagonals, tested once every `Stride` rows.
+// Highway includes this file once for each instruction set.
+#if defined(REFRAIN_CPU_SCREEN_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef REFRAIN_CPU_SCREEN_INL
+#undef REFRAIN_CPU_SCREEN_INL
+#else
+#define REFRAIN_CPU_SCREEN_INL
+#endif
+
+#include "kernels/cpu/Refine-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace refrain::kernels::cpu::HWY_NAMESPACE {
+
+// A block of accumulators is `rowSlots` rows against the same `columnVectors` vectors of columns. The rows are a whole
+// block of columns apart, so each accumulator has diagonals of its own while every load feeds several of them.
+inline constexpr int rowSlots = 4;
+inline constexpr int columnVectors = floatLanes == 1 ? 16 : (floatLanes == 8 ? 2 : 4);
+inline constexpr int blockColumns = columnVectors * floatLanes;
+inline constexpr int blockWidth = rowSlots * blockColumns;
+inline constexpr int screenWidth = 256;
+inline constexpr int screenStagger = (rowSlots - 1) * blockColumns;
+static_assert(blockColumns % 16 == 0, "Every row slot must fall on a multiple of the stride.");
+static_assert(screenWidth % blockWidth == 0, "A tile is a whole number of blocks.");
+
+template <int Stride>
+class BlockScreen {
+public:
+    BlockScreen(const ScreenJob& job, Position firstDiagonal, Workspace& workspace)
+        : m_job(job), m_columnOffset(firstDiagonal + screenStagger), m_workspace(workspace) {}
+
+    /// Returns the row at which it gave up, or `rowEnd`.
+    Position run(Position rowBegin, Position rowEnd) {
+        Block sums;
+        start(sums, rowBegin);
+        // A burst of hits around one good match is normal, so there is some credit to start with.
+        double credit = 256.0 * blockWidth;
+        for (Position row = rowBegin; row < rowEnd; row += Stride) {
+            Floats misses[rowSlots];
+            test(sums, row, misses);
+            Floats allMisses = misses[0];
+            REFRAIN_UNROLL
+            for (int u = 1; u < rowSlots; ++u) {
+                allMisses = hn::And(allMisses, misses[u]);
+            }
+            if (HWY_UNLIKELY(nonNegativeLanes(f32, allMisses) != 0)) {
+                REFRAIN_UNROLL
+                for (int u = 0; u < rowSlots; ++u) {
+                    m_slotHasHit[u] = nonNegativeLanes(f32, misses[u]) != 0;
+                    REFRAIN_UNROLL
+                    for (int v = 0; v < columnVectors; ++v) {
+                        hn::Store(sums[u][v], f32, m_spilled[u].data() + v * floatLanes);
+                    }
+                }
+                credit -= refine(row);
+                if (credit + static_cast<double>(row - rowBegin) * blockWidth < 0) {
+                    return row + Stride;
+                }
+                // Reloading tells the compiler that the sums need not survive the call in registers.
+                REFRAIN_UNROLL
+                for (int u = 0; u < rowSlots; ++u) {
+                    REFRAIN_UNROLL
+                    for (int v = 0; v < columnVectors; ++v) {
+                        sums[u][v] = hn::Load(f32, m_spilled[u].data() + v * floatLanes);
+                    }
+                }
+            }
+            advance(sums, row);
+        }
+        return rowEnd;
+    }
+
+private:
+    using Block = Floats[rowSlots][columnVectors];
+
+    HWY_INLINE void start(Block& sums, Position row) const {
+        const ScreenView& rows = m_job.rows.screen;
+        const ScreenView& columns = m_job.columns.screen;
+        REFRAIN_UNROLL
+        for (auto& slot : sums) {
+            REFRAIN_UNROLL
+            for (Floats& sum : slot) {
+                sum = hn::Zero(f32);
+            }
+        }
+        for (int t = 0; t < m_job.join.window - Stride + 1; ++t) {
+            Floats centred[columnVectors];
+            REFRAIN_UNROLL
+            for (int v = 0; v < columnVectors; ++v) {
+                const Position core = row + m_columnOffset + v * floatLanes;
+                centred[v] = offsetsOf(columns.sample, core + t, columns.coreMean, core);
+            }
+            REFRAIN_UNROLL
+            for (int u = 0; u < rowSlots; ++u) {
+                const Position core = row + u * blockColumns;
+                const Floats factor = hn::Set(f32, offsetOf(rows.sample, core + t, rows.coreMean, core));
+                REFRAIN_UNROLL
+                for (int v = 0; v < columnVectors; ++v) {
+                    sums[u][v] = hn::MulAdd(factor, centred[v], sums[u][v]);
+                }
+            }
+        }
+    }
+
+    /// The sign bit is set in the lanes that are not hits.
+    [[nodiscard]] HWY_INLINE Floats missesOf(Floats sum, Position core, Position otherCore) const {
+        const ScreenSide& rows = m_job.rows;
+        const ScreenSide& columns = m_job.columns;
+        const Floats excess =
+            hn::NegMulAdd(hn::Set(f32, rows.radius[core]), hn::LoadU(f32, columns.radius + otherCore), sum);
+        return hn::And(hn::MulAdd(hn::Set(f32, rows.pull[core]), hn::LoadU(f32, columns.reach + otherCore), excess),
+                       hn::MulAdd(hn::Set(f32, rows.reach[core]), hn::LoadU(f32, columns.pull + otherCore), excess));
+    }
+
+    HWY_INLINE void test(const Block& sums, Position row, Floats (&misses)[rowSlots]) const {
+        REFRAIN_UNROLL
+        for (int u = 0; u < rowSlots; ++u) {
+            misses[u] = hn::Set(f32, -0.0F);
+            REFRAIN_UNROLL
+            for (int v = 0; v < columnVectors; ++v) {
+                misses[u] = hn::And(
+                    misses[u], missesOf(sums[u][v], row + u * blockColumns, row + m_columnOffset + v * floatLanes));
+            }
+        }
+    }
+
+    HWY_INLINE static void addOuterProduct(Block& sums, const float* rowTerms, const float* columnTerms) {
+        Floats column[columnVectors];
+        REFRAIN_UNROLL
+        for (int v = 0; v < columnVectors; ++v) {
+            column[v] = hn::LoadU(f32, columnTerms + v * floatLanes);
+        }
+        REFRAIN_UNROLL
+        for (int u = 0; u < rowSlots; ++u) {
+            const Floats factor = hn::Set(f32, rowTerms[u * blockColumns]);
+            REFRAIN_UNROLL
+            for (int v = 0; v < columnVectors; ++v) {
+                sums[u][v] = hn::MulAdd(factor, column[v], sums[u][v]);
+            }
+        }
+    }
+
+    HWY_INLINE void advance(Block& sums, Position row) const {
+        const float* rowDf = m_job.rows.df + row;
+        const float* rowDg = m_job.rows.dg + row;
+        const float* columnDf = m_job.columns.df + row + m_columnOffset;
+        const float* columnDg = m_job.columns.dg + row + m_columnOffset;
+        REFRAIN_KEEP_LOOP
+        for (int k = 0; k < Stride; ++k) {
+            addOuterProduct(sums, rowDf + k, columnDg + k);
+            addOuterProduct(sums, rowDg + k, columnDf + k);
+        }
+    }
+
+    /// Returns what it cost.
+    HWY_NOINLINE double refine(Position row) {
+        const std::int64_t hitsBefore = m_workspace.hits;
+        const std::int64_t sumsBefore = m_workspace.directSums;
+        for (int u = 0; u < rowSlots; ++u) {
+            for (int v = 0; v < columnVectors && m_slotHasHit[u]; ++v) {
+                const Position core = row + u * blockColumns;
+                const Position otherCore = row + m_columnOffset + v * floatLanes;
+                const Floats sum = hn::Load(f32, m_spilled[u].data() + v * floatLanes);
+                if (nonNegativeLanes(f32, missesOf(sum, core, otherCore)) != 0) {
+                    ++m_workspace.hits;
+                    Refinement<Stride>(m_job, core, otherCore, m_workspace).run(sum);
+                }
+            }
+        }
+        return m_job.hitCost * static_cast<double>(m_workspace.hits - hitsBefore) +
+               m_job.directSumCost * static_cast<double>(m_workspace.directSums - sumsBefore);
+    }
+
+    HWY_ALIGN std::array<std::array<float, blockColumns>, rowSlots> m_spilled{};
+    std::array<bool, rowSlots> m_slotHasHit{};
+    const ScreenJob& m_job;
+    Position m_columnOffset;
+    Workspace& m_workspace;
+};
+
+template <int Stride>
+void screenBlocks(const ScreenJob& job, const Tile& tile, Workspace& workspace) {
+    for (Position diagonal = tile.diagonalBegin; diagonal < tile.diagonalEnd; diagonal += blockWidth) {
+        const Position reached = BlockScreen<Stride>(job, diagonal, workspace).run(tile.rowBegin, tile.rowEnd);
+        if (reached < tile.rowEnd) {
+            workspace.unfinished.push_back(
+                {reached, tile.rowEnd, diagonal, std::min(diagonal + blockWidth, tile.diagonalEnd)});
+        }
+    }
+}
+
+inline void screenTile(const ScreenJob& job, const Tile& tile, Workspace& workspace) {
+    withStride(CpuStrides{}, job.stride, [&](auto stride) { screenBlocks<stride()>(job, tile, workspace); });
+}
+
+} // namespace refrain::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,19 @@
+// The CUDA backend's entry points. This header needs no CUDA; NoCuda.cpp answers in builds without a toolkit.
+#pragma once
+
+#include "kernels/api/Join.h"
+#include "kernels/common/Executor.h"
+
+#include <memory>
+
+namespace refrain::kernels::cuda {
+
+bool isBuilt();
+
+/// The GPUs that this build can run on, or the reason why there is none.
+DeviceList findGpus();
+
+std::unique_ptr<Executor> makeExecutor(const JoinProblem& problem, const Device& device, const Variant& variant,
+                                       const JoinOptions& options);
+
+} // namespace refrain::kernels::cuda

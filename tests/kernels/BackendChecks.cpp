@@ -1,0 +1,302 @@
+#include "tests/kernels/BackendChecks.h"
+
+#include "kernels/api/Join.h"
+#include "tests/support/AwkwardSeries.h"
+#include "tests/support/BruteForce.h"
+#include "tests/support/TestData.h"
+
+#include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QTest>
+
+#include <fstream>
+#include <utility>
+
+/// Fails with the variant's id and the fault, when there is one.
+#define VERIFY_NO_FAULT(variant, fault)                                                                                \
+    do {                                                                                                               \
+        const std::string found = (fault);                                                                             \
+        QVERIFY2(found.empty(), ((variant).id + ": " + found).c_str());                                                \
+    } while (false)
+
+namespace refrain::test {
+namespace {
+
+using kernels::Range;
+using kernels::Variant;
+
+struct Case {
+    std::vector<double> series;
+    std::optional<std::vector<double>> other;
+    std::int64_t window = 0;
+
+    [[nodiscard]] std::optional<std::span<const double>> against() const {
+        return other ? std::optional<std::span<const double>>(*other) : std::nullopt;
+    }
+    [[nodiscard]] kernels::JoinProblem problem() const { return {series, against(), window}; }
+    [[nodiscard]] BruteForce reference() const { return {series, against(), window}; }
+
+    [[nodiscard]] ProfileResult solve(const Variant& variant) const {
+        return computeProfile({series, against(), window, DeviceChoice::Auto, variant.id, 0});
+    }
+
+    [[nodiscard]] std::int64_t allowedPairs() const {
+        const std::int64_t windows = std::ssize(series) - window + 1;
+        const std::int64_t diagonals = std::max<std::int64_t>(windows - (window + 3) / 4 - 1, 0);
+        return other ? windows * (std::ssize(*other) - window + 1) : diagonals * (diagonals + 1) / 2;
+    }
+
+    /// Beyond the answer: every pair is counted once, and no screening error passed its bound.
+    [[nodiscard]] std::string faultIn(const ProfileResult& result, BruteForce& truth, std::int64_t step = 1) const {
+        if (result.paths.totalPairs() != allowedPairs()) {
+            return "counted " + std::to_string(result.paths.totalPairs()) + " of " + std::to_string(allowedPairs()) +
+                   " pairs";
+        }
+        if (!(result.paths.worstBoundUse < 1)) {
+            return "a screening error was " + std::to_string(result.paths.worstBoundUse) + " times its bound";
+        }
+        return truth.faultIn(result.profile, step);
+    }
+};
+
+/// The first number on each line.
+std::vector<double> readNumbers(const QJsonValue& name, int skippedLines = 0) {
+    std::ifstream file(dataFolder() / "numeric" / name.toString().toStdString());
+    std::vector<double> numbers;
+    for (std::string line; std::getline(file, line);) {
+        if (skippedLines-- <= 0) {
+            numbers.push_back(QByteArray::fromStdString(line.substr(0, line.find(','))).toDouble());
+        }
+    }
+    return numbers;
+}
+
+Case randomCase(std::uint64_t seed, std::int64_t longest) {
+    SeriesMaker maker(seed);
+    Case made;
+    const std::array<std::int64_t, 4> windowsUpTo{12, 40, 130, 400};
+    made.window = maker.between(3, windowsUpTo[seed % 4]);
+    made.series = maker.anything(maker.between(made.window, longest), made.window);
+    if (seed % 3 == 0) {
+        made.other = maker.anything(maker.between(made.window, longest / 2), made.window);
+    }
+    return made;
+}
+
+} // namespace
+
+BackendChecks::BackendChecks(kernels::Device device) : m_device(std::move(device)) {
+    std::ranges::copy_if(kernels::variantTable(), std::back_inserter(m_variants),
+                         [this](const Variant& variant) { return kernels::canRun(m_device, variant); });
+}
+
+std::vector<Variant> BackendChecks::sieves() const {
+    std::vector<Variant> found = m_variants;
+    std::erase_if(found, [](const Variant& variant) { return variant.family != kernels::Family::Sieve; });
+    return found;
+}
+
+void BackendChecks::numericCases_data() {
+    QTest::addColumn<QJsonObject>("description");
+    QFile file(dataFolder() / "numeric" / "cases.json");
+    QVERIFY(file.open(QIODevice::ReadOnly));
+    const QJsonArray cases = QJsonDocument::fromJson(file.readAll()).array();
+    QVERIFY(!cases.empty() && !m_variants.empty());
+    for (const auto& entry : cases) {
+        QTest::newRow(qPrintable(entry.toObject().value("name").toString())) << entry.toObject();
+    }
+}
+
+void BackendChecks::numericCases() {
+    QFETCH(const QJsonObject, description);
+    Case given{readNumbers(description["input"]), std::nullopt, description["window"].toInt()};
+    if (description["input_b"].isString()) {
+        given.other = readNumbers(description["input_b"]);
+    }
+    const std::vector<double> expected = readNumbers(description["expected"], 1);
+    BruteForce truth = given.reference();
+    for (const Variant& variant : m_variants) {
+        const ProfileResult result = given.solve(variant);
+        VERIFY_NO_FAULT(variant, given.faultIn(result, truth));
+        QCOMPARE(result.profile.distance.size(), expected.size());
+        for (std::size_t i = 0; i < expected.size(); ++i) {
+            const double distance = result.profile.distance[i];
+            QVERIFY2(distance == expected[i] || std::abs(distance - expected[i]) <= exactTolerance, variant.id.c_str());
+        }
+    }
+}
+
+void BackendChecks::randomCases_data() {
+    QTest::addColumn<int>("seed");
+    for (int seed = 0; seed < std::max(96, qEnvironmentVariableIntValue("REFRAIN_TEST_SEEDS")); ++seed) {
+        QTest::addRow("%d", seed) << seed;
+    }
+}
+
+void BackendChecks::randomCases() {
+    QFETCH(const int, seed);
+    // Every eighth case is long enough to cross several bands and runs on any device.
+    const bool isLong = seed / 4 % 8 == 7;
+    const Case made = randomCase(seed, isLong ? 24000 : 5000);
+    BruteForce truth = made.reference();
+    for (const Variant& variant : m_variants) {
+        VERIFY_NO_FAULT(variant, made.faultIn(made.solve(variant), truth, isLong ? 17 : 1));
+    }
+}
+
+// B is a blurred copy of A, so the only good match of every window lies on one diagonal. Its rows cross every border
+// between runs, and the shifts put it on either side of the borders between bands, blocks and vectors.
+void BackendChecks::matchesOnEveryBorder() {
+    SeriesMaker maker(1);
+    constexpr std::int64_t window = 40;
+    const std::vector<double> series = maker.make(Shape::Noise, 5 * 2048 + window);
+    for (const std::int64_t shift :
+         {-2049, -2048, -257, -256, -1, 0, 1, 7, 8, 63, 64, 255, 511, 512, 1023, 1024, 2047}) {
+        Case made{series, maker.make(Shape::Noise, std::ssize(series)), window};
+        const Range copied = Range{0, std::ssize(series)}.within({-shift, std::ssize(series) - shift});
+        for (std::int64_t t = copied.begin; t < copied.end; ++t) {
+            (*made.other)[t + shift] = series[t] + 0.01 * maker.noise();
+        }
+        for (const Variant& variant : m_variants) {
+            const Profile profile = made.solve(variant).profile;
+            for (std::int64_t i = copied.begin; i + window <= copied.end; ++i) {
+                QVERIFY2(profile.index[i] == i + shift, variant.id.c_str());
+            }
+        }
+    }
+}
+
+void BackendChecks::unitsOfAnyShapeAddUp() {
+    SeriesMaker maker(2);
+    Case made{maker.make(Shape::Walk, 6000), std::nullopt, 48};
+    maker.damage(made.series, Damage::Spikes, made.window);
+    BruteForce truth = made.reference();
+    for (const Variant& variant : m_variants) {
+        const auto join = kernels::openJoin(made.problem(), m_device, variant);
+        VERIFY_NO_FAULT(variant, truth.faultInPartial(join->bestSoFar()));
+        for (const Range rows : {Range{3001, 9000}, Range{-5, 1}, Range{1, 3001}}) {
+            join->run({rows, {{2500, 2501}, {-100, 333}, {2501, 7000}}});
+            VERIFY_NO_FAULT(variant, truth.faultInPartial(join->bestSoFar()));
+            join->run({rows, {{333, 2500}}});
+        }
+        QCOMPARE(join->paths().totalPairs(), made.allowedPairs());
+        VERIFY_NO_FAULT(variant, truth.faultIn(join->finish()));
+    }
+}
+
+void BackendChecks::passesTwoToThe31Pairs() {
+    SeriesMaker maker(3);
+    Case made{maker.make(Shape::Walk, 95000), std::nullopt, 64};
+    maker.damage(made.series, Damage::Spikes, made.window);
+    maker.damage(made.series, Damage::Gaps, made.window);
+    QVERIFY(made.allowedPairs() > std::int64_t{1} << 32);
+    BruteForce truth = made.reference();
+    std::optional<Profile> first;
+    for (const Variant& variant : m_variants) {
+        if (variant.instructionSet != m_variants.front().instructionSet) {
+            continue;
+        }
+        const ProfileResult result = made.solve(variant);
+        VERIFY_NO_FAULT(variant, made.faultIn(result, truth, 101));
+        // Brute force takes a sample of the windows; the variants must agree on all of them.
+        first = first.value_or(result.profile);
+        QVERIFY2(std::ranges::equal(result.profile.distance, first->distance,
+                                    [](double a, double b) { return a == b || std::abs(a - b) <= exactTolerance; }),
+                 variant.id.c_str());
+    }
+}
+
+void BackendChecks::longWindows() {
+    SeriesMaker maker(4);
+    for (const Shape shape : {Shape::Walk, Shape::CleanSine}) {
+        const Case made{maker.make(shape, 9000), std::nullopt, 4099};
+        BruteForce truth = made.reference();
+        for (const Variant& variant : m_variants) {
+            VERIFY_NO_FAULT(variant, made.faultIn(made.solve(variant), truth, 53));
+        }
+    }
+}
+
+void BackendChecks::pathShares_data() {
+    QTest::addColumn<Shape>("shape");
+    QTest::addColumn<std::optional<Damage>>("damage");
+    QTest::addColumn<double>("leastSieveShare");
+    const auto row = [](const char* name, Shape shape, std::optional<Damage> damage, double share) {
+        QTest::newRow(name) << shape << damage << share;
+    };
+    row("walk", Shape::Walk, std::nullopt, 0.99);
+    row("noise", Shape::Noise, std::nullopt, 0.99);
+    row("gaps", Shape::Walk, Damage::Gaps, 0.95);
+    row("offset", Shape::Walk, Damage::Offset, 0.99);
+    row("rescaled", Shape::Walk, Damage::Rescale, 0.99);
+    row("spikes slow only their neighbourhood", Shape::Walk, Damage::Spikes, 0.85);
+    row("so do steps", Shape::Walk, Damage::LevelSteps, 0.85);
+    row("and quiet stretches", Shape::Noise, Damage::QuietStretch, 0.85);
+}
+
+void BackendChecks::pathShares() {
+    QFETCH(const Shape, shape);
+    QFETCH(const std::optional<Damage>, damage);
+    QFETCH(const double, leastSieveShare);
+    SeriesMaker maker(5);
+    Case made{maker.make(shape, 50000), std::nullopt, 256};
+    if (damage) {
+        maker.damage(made.series, *damage, made.window);
+    }
+    BruteForce truth = made.reference();
+    for (const Variant& variant : m_variants) {
+        if (variant.instructionSet != m_variants.front().instructionSet) {
+            continue;
+        }
+        const ProfileResult result = made.solve(variant);
+        VERIFY_NO_FAULT(variant, made.faultIn(result, truth, 997));
+        const double share = result.paths.sieveShare();
+        QVERIFY2(variant.family == kernels::Family::Sieve ? share >= leastSieveShare : share == 0,
+                 (variant.id + " screened " + std::to_string(share)).c_str());
+    }
+}
+
+// Every window of a noisy ramp correlates with every other to within the screen's error, so every pair is a hit.
+void BackendChecks::floodsGoToTheDiagonalKernel() {
+    const Case made{SeriesMaker(6).make(Shape::Ramp, 12000), std::nullopt, 64};
+    BruteForce truth = made.reference();
+    for (const Variant& variant : sieves()) {
+        const ProfileResult result = made.solve(variant);
+        VERIFY_NO_FAULT(variant, made.faultIn(result, truth, 7));
+        QVERIFY2(result.paths.diagonalShare() > 0.5, variant.id.c_str());
+    }
+}
+
+void BackendChecks::fullQueueIsRedone() {
+    if (m_device.kind != kernels::DeviceKind::Gpu) {
+        QSKIP("Only a GPU queues its hits.");
+    }
+    const Case made{SeriesMaker(7).make(Shape::Walk, 9000), std::nullopt, 100};
+    BruteForce truth = made.reference();
+    for (const Variant& variant : sieves()) {
+        const auto join = kernels::openJoin(made.problem(), m_device, variant, {0, 1024, {}});
+        join->run({join->rows(), {join->diagonals()}});
+        QVERIFY(join->paths().redoneTiles > 0);
+        VERIFY_NO_FAULT(variant, truth.faultIn(join->finish()));
+    }
+}
+
+void BackendChecks::quick() {
+    SeriesMaker maker(8);
+    Case self{maker.make(Shape::Walk, 7000), std::nullopt, 45};
+    for (const Damage damage : {Damage::Spikes, Damage::Gaps, Damage::FlatStretches, Damage::RangeEnds}) {
+        maker.damage(self.series, damage, self.window);
+    }
+    const Case joined{maker.make(Shape::Walk, 2500), self.series, self.window};
+    const Case flooded{maker.make(Shape::Ramp, 2500), std::nullopt, 32};
+    for (const Case* made : {&std::as_const(self), &joined, &flooded}) {
+        BruteForce truth = made->reference();
+        for (const Variant& variant : m_variants) {
+            VERIFY_NO_FAULT(variant, made->faultIn(made->solve(variant), truth));
+        }
+    }
+}
+
+} // namespace refrain::test

@@ -1,0 +1,17 @@
+#include "tests/kernels/BackendChecks.h"
+#include "tests/support/TestData.h"
+
+#include <QTest>
+
+#include <iostream>
+
+int main(int argc, char** argv) {
+    const refrain::kernels::DeviceList& list = refrain::kernels::availableDevices();
+    if (list.devices.front().kind != refrain::kernels::DeviceKind::Gpu) {
+        std::cout << "SKIP: " << list.whyNoGpu << '\n';
+        return refrain::test::skippedExitStatus;
+    }
+    std::cout << "Testing on " << list.devices.front().name << '\n';
+    refrain::test::BackendChecks checks(list.devices.front());
+    return QTest::qExec(&checks, argc, argv);
+}
