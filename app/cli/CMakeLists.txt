@@ -1,7 +1,6 @@
 find_package(CLI11 2 REQUIRED)
 
-# Compiled but not linked, until the engine computes profiles.
-add_library(refrain-cli OBJECT
+add_executable(refrain-cli
     AnalyzeCommand.cpp
     BenchCommand.cpp
     CommandLine.cpp
