@@ -1,0 +1,9 @@
+find_package(ZLIB REQUIRED)
+
+add_library(refrain_cli_test_support STATIC CliRun.cpp ProfileCheck.cpp)
+target_link_libraries(refrain_cli_test_support PUBLIC refrain_test_support)
+refrain_light_optimisation(refrain_cli_test_support)
+add_dependencies(refrain_cli_test_support refrain-cli)
+
+refrain_add_test(tst_cli SOURCES tst_cli.cpp LIBRARIES refrain_cli_test_support)
+refrain_add_test(tst_real_data SOURCES tst_real_data.cpp LIBRARIES refrain_cli_test_support ZLIB::ZLIB)

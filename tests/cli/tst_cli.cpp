@@ -1,0 +1,296 @@
+#include "engine/samples/BenchSeries.h"
+#include "tests/cli/CliRun.h"
+#include "tests/cli/ProfileCheck.h"
+#include "tests/support/TestData.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QProcess>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+#include <QTest>
+
+#ifdef Q_OS_UNIX
+#include <csignal>
+#endif
+
+using namespace refrain;
+using namespace refrain::test;
+
+namespace {
+
+QString dataFile(const QString& name) {
+    return QString::fromStdU16String(std::filesystem::absolute(dataFolder()).u16string()) + '/' + name;
+}
+
+void writeFile(const QString& path, const QByteArray& contents) {
+    QFile file(path);
+    QVERIFY(file.open(QIODevice::WriteOnly));
+    QCOMPARE(file.write(contents), contents.size());
+}
+
+QByteArray oneValueALine(const std::vector<double>& values) {
+    QByteArray text;
+    for (const double value : values) {
+        text += QByteArray::number(value) + '\n';
+    }
+    return text;
+}
+
+std::vector<double> valuesIn(const QString& path) {
+    std::vector<double> values;
+    for (const QByteArray& line : readFile(path).trimmed().split('\n')) {
+        values.push_back(line.toDouble());
+    }
+    return values;
+}
+
+CliRun cli(const QString& arguments) {
+    return runCli(QProcess::splitCommand(arguments));
+}
+
+} // namespace
+
+/// Runs in a folder of its own, where weather.csv has 200 timestamped rows and walk.txt has 500 bare values.
+class TestCli : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() {
+        m_numeric = dataFile("numeric/");
+        const QByteArray weather = readFile(dataFile("csv/plain_iso.csv"));
+        QVERIFY(QDir::setCurrent(m_folder.path()));
+        writeFile("weather.csv", weather);
+        writeFile("walk.txt", oneValueALine(generateBenchSeries(BenchKind::Walk, 500)));
+        writeFile("empty.csv", "");
+        writeFile("words.csv", "name,colour\nant,red\nbee,yellow\ncat,black\n");
+    }
+
+    void cleanupTestCase() { QDir::setCurrent(QDir::tempPath()); }
+
+    void profileMatchesTheReference_data() {
+        QTest::addColumn<QJsonObject>("reference");
+        const QJsonArray cases = QJsonDocument::fromJson(readFile(m_numeric + "cases.json")).array();
+        QVERIFY(!cases.isEmpty());
+        for (const QJsonValue entry : cases) {
+            QTest::newRow(qPrintable(entry["name"].toString())) << entry.toObject();
+        }
+    }
+
+    void profileMatchesTheReference() {
+        QFETCH(const QJsonObject, reference);
+        const QString input = m_numeric + reference["input"].toString();
+        const int window = reference["window"].toInt();
+        QStringList arguments{"profile", input, "--window", QString::number(window)};
+        std::vector<double> b;
+        if (reference["input_b"].isString()) {
+            arguments << "--against" << m_numeric + reference["input_b"].toString();
+            b = valuesIn(arguments.last());
+        }
+        const CliRun run = runCli(arguments);
+        QVERIFY2(run.status == 0, run.errors);
+        const QByteArray expected = readFile(m_numeric + reference["expected"].toString());
+        QCOMPARE(profileFault(run.output, expected, valuesIn(input), b, window), "");
+    }
+
+    void profileHonoursColumnAndRows() {
+        const CliRun run = cli("profile weather.csv --window 010 --column humidity --rows 12:112 --threads 1");
+        QCOMPARE(run.status, 0);
+        const QByteArrayList lines = run.output.trimmed().split('\n');
+        QCOMPARE(lines.size(), 1 + 91);
+        QCOMPARE(lines[0].trimmed(), "position,distance,index,time,neighbour_time,source_row");
+        const QByteArrayList cells = lines[1].trimmed().split(',');
+        QCOMPARE(cells[0], "0");
+        QCOMPARE(cells[3], "2024-05-01T02:00:00");
+        QCOMPARE(cells[5], "12");
+        QCOMPARE(cli("profile weather.csv --window 10 --column 2 --rows 12:112 --threads 1").output, run.output);
+        QVERIFY(cli("profile weather.csv --window 10 --rows 12:112").output != run.output);
+        QVERIFY(run.errors.contains("% of pairs"));
+        QVERIFY2(!run.errors.contains("Computing:"), "Progress is for terminals only.");
+    }
+
+    void seriesBFollowsTheColumnFlag() {
+        const QString join = "profile weather.csv --window 10 --column humidity --json --against ";
+        const QJsonDocument same = cli(join + "weather.csv --against-rows 5:50").json();
+        QCOMPARE(same["against"]["column"], "humidity");
+        QCOMPARE(same["profile"][20]["index"], 15);
+        QCOMPARE(cli(join + "weather.csv --against-column 1").json()["against"]["column"], "temperature");
+        QCOMPARE(cli(join + "walk.txt").json()["against"]["rows"], 500);
+    }
+
+    void windowWithNoNeighbourIsOnlyANotice() {
+        const CliRun run = cli("profile walk.txt --window 499");
+        QCOMPARE(run.status, 0);
+        QCOMPARE(run.output.simplified(), "position,distance,index 0,inf,-1 1,inf,-1");
+        QVERIFY2(run.errors.contains("neighbour"), run.errors);
+        QCOMPARE(cli("analyze walk.txt --window 499 --json").json()["motifs"], QJsonArray());
+    }
+
+    void singlePrecisionSaysItIsExact() {
+        const CliRun run = cli("profile walk.txt --window 20 --threads 1 --device cpu --precision single");
+        QVERIFY(run.errors.contains("exact"));
+        QCOMPARE(run.output, cli("profile walk.txt --window 20 --threads 1 --device cpu --precision double").output);
+    }
+
+    void analyzeFindsWhatWasPlanted() {
+        const QStringList arguments{"analyze", m_numeric + "motif_and_discord.txt", "--window", "80", "--top", "2"};
+        const QJsonDocument found = runCli(QStringList(arguments) << "--json").json();
+        QCOMPARE(found["window"], 80);
+        QCOMPARE(found["motifs"].toArray().size(), 2);
+        const QJsonValue pair = found["motifs"][0]["positions"];
+        QVERIFY(std::abs(pair[0].toInt() - 320) < 80);
+        QCOMPARE(pair[1].toInt() - pair[0].toInt(), 1120);
+        QVERIFY(std::abs(found["discords"][0]["position"].toInt() - 900) < 80);
+        const QJsonValue anomaly = found["anomalies"][0];
+        QCOMPARE(anomaly["position"], found["discords"][0]["position"]);
+        QCOMPARE(anomaly["score"], found["discords"][0]["distance"]);
+        QCOMPARE(anomaly["length"], 80);
+        QCOMPARE(anomaly["reasons"], QJsonArray{"shape"});
+
+        const QByteArray table = runCli(arguments).output;
+        QVERIFY(table.contains("Motifs") && table.contains(QByteArray::number(pair[1].toInt())));
+        QVERIFY(table.contains("Anomalies") && table.contains(QByteArray::number(anomaly["position"].toInt())));
+    }
+
+    void analyzeSuggestsAWindow() {
+        writeFile("sine.txt", oneValueALine(generateBenchSeries(BenchKind::Sine, 2000)));
+        for (const char* arguments : {"analyze sine.txt --json", "analyze sine.txt --json --window auto"}) {
+            const CliRun run = cli(arguments);
+            QCOMPARE(run.json()["window"], 97);
+            QVERIFY(run.errors.contains("window of 97"));
+        }
+    }
+
+    void outputGoesToAFile() {
+        const CliRun run = cli("profile walk.txt --window 20 --output out.JSON");
+        QCOMPARE(run.status, 0);
+        QCOMPARE(run.output, "");
+        QCOMPARE(QJsonDocument::fromJson(readFile("out.JSON"))["profile"].toArray().size(), 481);
+        QCOMPARE(cli("profile walk.txt --window 20 --output out.JSON --format csv").status, 0);
+        QVERIFY(readFile("out.JSON").startsWith("position,"));
+        QCOMPARE(cli("analyze weather.csv --window 12 --only anomalies --output out.csv").status, 0);
+        QCOMPARE(readFile("out.csv").count("2024-05-"), 3 * 2);
+    }
+
+    void everyListedVariantCanBeNamed() {
+        const QJsonArray devices = cli("devices --json").json().array();
+        QVERIFY(!devices.isEmpty());
+        QCOMPARE(devices.last()["id"], "cpu");
+        QVERIFY(cli("devices").output.contains("cpu"));
+
+        const QJsonArray variants = cli("variants --json").json().array();
+        QVERIFY(!variants.isEmpty());
+        for (const QJsonValue variant : variants) {
+            QVERIFY(variant["family"].isString() && variant["exact"].isBool());
+            QVERIFY(variant["device"] == "cpu" || variant["device"] == "gpu");
+            const CliRun run =
+                cli("bench --json --length 2000 --window 256 --repeats 1 --variant " + variant["id"].toString());
+            if (variant["available"].toBool()) {
+                QCOMPARE(run.json()["variant"], variant["id"]);
+            } else {
+                QCOMPARE(run.status, 2);
+            }
+        }
+    }
+
+    void benchReportsItsRuns() {
+        const QJsonDocument report = cli("bench --json --kind sine --length 3000 --window 64 --device cpu").json();
+        QCOMPARE(report["device"], "cpu");
+        QCOMPARE(report["run_seconds"].toArray().size(), 3);
+        QVERIFY(report["run_seconds"].toArray().contains(report["seconds"]));
+        QVERIFY(report["cold_seconds"].toDouble() > 0);
+        QCOMPARE(report["pairs_per_second"].toDouble(), 3000.0 * 3000 / 2 / report["seconds"].toDouble());
+        QCOMPARE(report["paths"]["sieve_share"].toDouble() + report["paths"]["diagonal_share"].toDouble(), 1.0);
+        QVERIFY(cli("bench weather.csv --window 10").output.contains("weather.csv, 200 points"));
+    }
+
+    void helpAndVersion() {
+        QVERIFY(cli("--help").output.contains("analyze"));
+        const CliRun run = cli("profile --help");
+        QCOMPARE(run.status, 0);
+        QVERIFY(run.output.contains("--against"));
+        QVERIFY(cli("--version").output.startsWith("refrain-cli "));
+    }
+
+    void badInput_data() {
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("profile absent.csv --window 10") << "absent.csv";
+        QTest::newRow("profile empty.csv --window 10") << "is empty|no data";
+        QTest::newRow("profile words.csv --window 3") << "numeric|number";
+        QTest::newRow("profile walk.txt") << "--window is required";
+        QTest::newRow("profile walk.txt --window 2") << "at least 3";
+        QTest::newRow("profile walk.txt --window -5") << "at least 3";
+        QTest::newRow("profile walk.txt --window 7.5") << "whole number";
+        QTest::newRow("profile walk.txt --window 501") << "500";
+        QTest::newRow("profile walk.txt --window 300 --against weather.csv") << "200";
+        QTest::newRow("profile weather.csv --window 10 --column wind") << "wind.*temperature";
+        QTest::newRow("profile walk.txt --window 10 --rows 7") << "A:B";
+        QTest::newRow("profile walk.txt --window 10 --rows 0:501") << "500";
+        QTest::newRow("profile walk.txt --window 10 --device gpu") << "GPU.*CPU";
+        QTest::newRow("profile walk.txt --window 10 --device abacus") << "auto, cpu, gpu";
+        QTest::newRow("profile walk.txt --window 10 --variant nonsense") << "nonsense";
+        QTest::newRow("profile walk.txt --window 10 --output ./walk.txt") << "overwrite";
+        QTest::newRow("profile walk.txt --window 10 --against weather.csv --output weather.csv") << "overwrite";
+        QTest::newRow("profile walk.txt --window 10 --output absent/out.csv") << "folder does not exist";
+        QTest::newRow("analyze walk.txt --top 0") << "at least 1";
+        QTest::newRow("analyze walk.txt --format csv") << "--only";
+        QTest::newRow("bench walk.txt --length 100") << "excludes";
+        QTest::newRow("dance") << "dance.*--help";
+        QTest::newRow(" ") << "No command";
+    }
+
+    void badInput() {
+        QFETCH(QString, cause);
+        QProcessEnvironment withoutGpu = QProcessEnvironment::systemEnvironment();
+        withoutGpu.insert("CUDA_VISIBLE_DEVICES", "-1");
+        QProcess process;
+        process.setProcessEnvironment(withoutGpu);
+        startCli(process, QProcess::splitCommand(QString(QTest::currentDataTag())));
+        const CliRun run = finishCli(process);
+        QCOMPARE(run.status, 2);
+        QCOMPARE(run.output, "");
+        const QRegularExpression pattern("Error: .*(" + cause + ")", QRegularExpression::CaseInsensitiveOption);
+        QVERIFY2(QString(run.errors).contains(pattern), run.errors);
+    }
+
+    void fullDiskIsAFailure() {
+        if (!QFile::exists("/dev/full")) {
+            QSKIP("Needs /dev/full.");
+        }
+        QProcess redirected;
+        redirected.setStandardOutputFile("/dev/full");
+        startCli(redirected, {"analyze", "walk.txt"});
+        for (const CliRun& run : {finishCli(redirected), cli("profile walk.txt --window 10 --output /dev/full")}) {
+            QCOMPARE(run.status, 1);
+            QVERIFY2(run.errors.contains("disk is full"), run.errors);
+        }
+    }
+
+    void interruptKeepsTheOldOutput() {
+#ifdef Q_OS_UNIX
+        writeFile("long.txt", oneValueALine(generateBenchSeries(BenchKind::Noise, 1'000'000)));
+        QVERIFY(QDir().mkdir("results"));
+        writeFile("results/out.csv", "old");
+        QProcess process;
+        process.setReadChannel(QProcess::StandardError);
+        startCli(process, QProcess::splitCommand(u"profile long.txt --window auto --device cpu -o results/out.csv"));
+        QVERIFY(process.waitForReadyRead(-1)); // The notice of the window comes just before the computation.
+        kill(static_cast<pid_t>(process.processId()), SIGINT);
+        const CliRun run = finishCli(process);
+        QCOMPARE(run.status, 130);
+        QVERIFY2(!run.errors.contains("Computed"), run.errors);
+        QCOMPARE(readFile("results/out.csv"), "old");
+        QCOMPARE(QDir("results").entryList(QDir::Files | QDir::Hidden), QStringList{"out.csv"});
+#else
+        QSKIP("Needs POSIX signals.");
+#endif
+    }
+
+private:
+    QTemporaryDir m_folder;
+    QString m_numeric;
+};
+
+QTEST_GUILESS_MAIN(TestCli)
+#include "tst_cli.moc"
