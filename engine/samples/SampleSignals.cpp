@@ -143,23 +143,27 @@ std::vector<double> pumpVibration() {
     Random random(37);
     std::vector<double> values(40'000);
     double angle = 0;
+    std::size_t closings = 0;
+    double closedAt = -10;
     for (std::size_t i = 0; i < values.size(); ++i) {
         const double t = static_cast<double>(i) / rate;
         const double slip = plateau(t, 11.3, 11.5, 0.02);
         const double rub = plateau(t, 24.8, 25, 0.02);
         const double cavitation = plateau(t, 29.4, 29.55, 0.02);
+        const double previousAngle = angle;
         angle += turn * (24.6 + 0.15 * std::sin(turn * t / 13)) * (1 - 0.55 * slip) / rate;
 
         const double load = 0.5 + 0.09 * std::sin(turn * t / 17) + 0.04 * std::sin(turn * t / 3.1);
         const double rotor = load * (std::sin(angle) + 0.35 * std::sin(2 * angle + 0.8) + 0.12 * std::sin(5 * angle));
         double value = rotor + 0.9 * rub * std::sin(3.5 * angle) + (0.035 + 0.55 * cavitation) * random.gaussian();
-        for (const double valveTime : valveTimes) {
-            // A closing valve unloads the rotor for a moment, and sets the pipe ringing.
-            if (const double since = t - valveTime; std::abs(since) < 1) {
-                value -= rotor * plateau(since, -0.05, 0.4, 0.05);
-                value += since > 0 ? 2.2 * std::exp(-since / 0.11) * std::sin(turn * 41 * since) : 0;
-            }
+        // The valve closes at a fixed point of the rotor's turn. That unloads the rotor and sets the pipe ringing.
+        const bool newTurn = std::floor(angle / turn) > std::floor(previousAngle / turn);
+        if (closings < valveTimes.size() && t >= valveTimes[closings] && newTurn) {
+            closedAt = t;
+            ++closings;
         }
+        const double since = t - closedAt;
+        value += 2.2 * std::exp(-since / 0.11) * std::sin(turn * 41 * since) - rotor * plateau(since, 0.01, 0.3, 0.01);
         values[i] = value;
     }
     return values;
