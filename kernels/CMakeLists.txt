@@ -17,4 +17,19 @@ target_include_directories(refrain_kernels PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(refrain_kernels PRIVATE hwy::hwy Threads::Threads)
 target_compile_options(refrain_kernels PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno>")
 
-target_sources(refrain_kernels PRIVATE cuda/NoCuda.cpp)
+if(REFRAIN_HAS_CUDA)
+    target_sources(refrain_kernels PRIVATE
+        cuda/FindGpus.cu
+        cuda/GpuExecutor.cu
+        cuda/GpuStream.cu
+        cuda/SieveRefine.cu
+        cuda/SieveScreen.cu
+        cuda/SlidingWindow.cu)
+    target_link_libraries(refrain_kernels PRIVATE Eigen3::Eigen CUDA::cudart_static)
+    # Eigen's device code is wrong without relaxed constexpr, and marks defaulted functions in a way nvcc warns about.
+    target_compile_options(refrain_kernels PRIVATE
+        "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-diag-suppress=20012;-lineinfo>"
+        "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-Xcompiler=-Wall,-Wextra>")
+else()
+    target_sources(refrain_kernels PRIVATE cuda/NoCuda.cpp)
+endif()

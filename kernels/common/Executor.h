@@ -38,6 +38,7 @@ struct ScreenOutcome {
     std::int64_t hits = 0;
     std::int64_t directSums = 0;
     double worstBoundUse = 0;
+    std::int64_t queueRecordsUsed = 0;
 };
 
 enum class Orientation { Normal, Transposed };

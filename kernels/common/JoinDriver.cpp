@@ -125,7 +125,7 @@ private:
     [[nodiscard]] double screenSlicePairs() const {
         double pairs = m_screenPace.batch();
         if (m_traits.queueRecords > 0) {
-            pairs = std::min(pairs, 0.6 * static_cast<double>(m_traits.queueRecords) / m_hitsPerPair);
+            pairs = std::min(pairs, 0.6 * static_cast<double>(m_traits.queueRecords) / m_recordsPerPair);
         }
         return m_chooser.isOnTrial() ? std::min(pairs, m_chooser.pairsDone() / 8) : pairs;
     }
@@ -187,7 +187,8 @@ private:
         const std::int64_t walked = std::min(pairs, walkLeftOut(slice) + redo(outcome.unfinished));
 
         const auto hits = static_cast<double>(outcome.hits);
-        m_hitsPerPair = std::max((hits + 1) / area * (outcome.unfinished.empty() ? 1 : 2), m_hitsPerPair / 4);
+        const bool overflowed = outcome.queueRecordsUsed > m_traits.queueRecords;
+        m_recordsPerPair = static_cast<double>(outcome.queueRecordsUsed + 1) / area * (overflowed ? 3 : 1);
         m_chooser.screened(static_cast<double>(pairs),
                            m_traits.screenPairCost * static_cast<double>(pairs) + m_traits.hitCost * hits +
                                m_traits.directSumCost(m_window) * static_cast<double>(outcome.directSums) +
@@ -245,7 +246,7 @@ private:
     Pace m_screenPace;
     bool m_screens = false;
     ScreenCoverage m_coverage;
-    double m_hitsPerPair = 1.0 / 256;
+    double m_recordsPerPair = 1.0 / 256;
     double m_refreshAt = 0;
     PathCounts m_paths;
     std::vector<Tile> m_tiles;

@@ -1,0 +1,123 @@
+#include "kernels/common/BasicExecutor.h"
+#include "kernels/cuda/CudaBackend.h"
+#include "kernels/cuda/GpuPlatform.cuh"
+#include "kernels/cuda/SieveOperands.cuh"
+#include "kernels/cuda/SlidingWindow.cuh"
+
+namespace refrain::kernels::cuda {
+namespace {
+
+std::int64_t queueRecordsFor(const JoinProblem& problem, const JoinOptions& options) {
+    const std::int64_t samples = std::ssize(problem.series) + std::ssize(problem.against.value_or(problem.series));
+    const std::int64_t wanted = options.queueRecords > 0 ? options.queueRecords : std::clamp<std::int64_t>(32 * samples, 1 << 19, 1 << 22);
+    return (std::min<std::int64_t>(wanted, 1 << 28) + HitQueue::recordsPerClaim - 1) / HitQueue::recordsPerClaim * HitQueue::recordsPerClaim;
+}
+
+class GpuExecutor final : public BasicExecutor<GpuPlatform> {
+public:
+    GpuExecutor(const JoinProblem& problem, const Device& device, int screenStride, const JoinOptions& options)
+        : BasicExecutor(screenStride, device, options.stop), m_multiprocessors(device.cores) {
+        // Data-centre GPUs, whose minor version is 0, do FP64 at half their FP32 rate; the others at a 32nd or less.
+        const double walkSlowness = device.computeCapability % 10 == 0 && device.computeCapability < 110 ? 1 : 16;
+        m_traits.walkWidth = slidingWindowWidth;
+        m_traits.screenWidth = sieveWidth;
+        m_traits.screenStagger = sieveStagger(screenStride);
+        m_traits.parallelTiles = 24 * device.cores;
+        m_traits.firstBatchPairs = static_cast<std::int64_t>(device.cores * 1e8 / walkSlowness);
+        m_traits.queueRecords = queueRecordsFor(problem, options);
+        m_traits.screenPairCost = 0.1 / walkSlowness;
+        m_traits.hitCost = 40 * screenStride / walkSlowness;
+        m_traits.directSampleCost = 2 / std::sqrt(walkSlowness);
+    }
+
+    [[nodiscard]] const ExecutorTraits& traits() const override { return m_traits; }
+
+    void walk(std::span<const Tile> tiles, Orientation orientation) override {
+        launchSlidingWindow(orientation == Orientation::Normal ? join() : join().transposed(), send(tiles),
+                            static_cast<int>(tiles.size()), platform().get());
+        platform().wait();
+    }
+
+    void refreshLimits() override {
+        const Range rows = paddedRange<GpuPlatform>(join().rows.count);
+        platform().forEach(rows, 4, RefreshGap{join().rows, m_job.rows, join().settledKey});
+        platform().forEach({rows.begin / stride() + 1, rows.end / stride()}, stride(), StoreRowLimits{m_job, stride()});
+        if (isSelfJoin()) {
+            refreshColumnLimits();
+        }
+    }
+
+    ScreenOutcome screen(std::span<const Tile> tiles, double patience) override {
+        m_job.tiles = send(tiles);
+        m_job.unfinished = m_tiles + m_tileCapacity;
+        m_job.tileCount = static_cast<int>(tiles.size());
+        const double recordCost = m_traits.hitCost + m_traits.directSumCost(join().window) / 8;
+        m_job.recordsPerStep = static_cast<int>(std::clamp(patience * sieveWidth * stride() / recordCost, 4.0, 96.0));
+        check(cudaMemsetAsync(m_job.tally, 0, sizeof(SieveTally), platform().get()), "starting the sieve");
+        launchScreen(m_job, stride(), platform().get());
+        launchRefine(m_job, stride(), m_multiprocessors, platform().get());
+        SieveTally tally{};
+        platform().download(m_job.tally, std::span(&tally, 1));
+        ScreenOutcome outcome{std::vector<Tile>(tally.unfinishedTiles), static_cast<std::int64_t>(tally.hits),
+                              static_cast<std::int64_t>(tally.directSums), tally.worstBoundUse, static_cast<std::int64_t>(tally.claimed)};
+        if (!outcome.unfinished.empty()) {
+            platform().download(m_job.unfinished, std::span(outcome.unfinished));
+        }
+        return outcome;
+    }
+
+private:
+    void prepareOperands(const ScreenPreparation<GpuPlatform>& rows, const ScreenPreparation<GpuPlatform>& columns) override {
+        const auto every = [](int step, Range range) { return Range{range.begin / step, range.end / step}; };
+        m_job.join = join();
+        m_job.rows = rows.screen();
+        m_job.columns = columns.screen();
+        m_job.rowOperands = allocateOver<uint4>(platform(), rows.padded());
+        m_job.columnOperands = allocateOver<uint4>(platform(), columns.padded());
+        m_job.rowLimits = allocateOver<RowLimits>(platform(), every(stride(), rows.padded()));
+        m_job.evenColumnLimits = allocateOver<ColumnPairLimits>(platform(), every(2, columns.padded()));
+        m_job.oddColumnLimits = allocateOver<ColumnPairLimits>(platform(), every(2, columns.padded()));
+        m_job.queue = {platform().allocate<float4>(rowSlots * m_traits.queueRecords),
+                       platform().allocate<int2>(m_traits.queueRecords), static_cast<unsigned>(m_traits.queueRecords)};
+        m_job.tally = platform().allocate<SieveTally>(1);
+
+        const Range upperHalves{rows.padded().begin, rows.padded().end - lowerHalfOffset(stride())};
+        platform().forEach(every(2, upperHalves), 16, StoreRowOperands{rows.cores(), stride(), m_job.rowOperands});
+        platform().forEach(columns.padded(), 8, StoreColumnOperands{columns.cores(), m_job.columnOperands});
+        if (!isSelfJoin()) {
+            // Series B asks for nothing, so its limits never change.
+            platform().forEach(columns.padded(), 4, RefreshGap{join().columns, m_job.columns, join().settledKey});
+            refreshColumnLimits();
+        }
+    }
+
+    void refreshColumnLimits() {
+        const Range columns = paddedRange<GpuPlatform>(join().columns.count);
+        platform().forEach({columns.begin + stride(), columns.end - 1}, stride(), StoreColumnLimits{m_job, stride()});
+    }
+
+    /// The buffer has as much room again behind the tiles, for those that the screen leaves unfinished.
+    const Tile* send(std::span<const Tile> tiles) {
+        if (std::ssize(tiles) > m_tileCapacity) {
+            m_tileCapacity = std::max<std::int64_t>(2 * std::ssize(tiles), 1 << 16);
+            m_tiles = platform().allocate<Tile>(2 * m_tileCapacity);
+        }
+        platform().upload(tiles, m_tiles);
+        return m_tiles;
+    }
+
+    int m_multiprocessors;
+    ExecutorTraits m_traits;
+    SieveJob m_job;
+    Tile* m_tiles = nullptr;
+    std::int64_t m_tileCapacity = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Executor> makeExecutor(const JoinProblem& problem, const Device& device, const Variant& variant,
+                                       const JoinOptions& options) {
+    return std::make_unique<GpuExecutor>(problem, device, variant.stride, options);
+}
+
+} // namespace refrain::kernels::cuda

@@ -1,0 +1,124 @@
+// Memory and parallel loops on a GPU, for the shared preparation code.
+#pragma once
+
+#include "kernels/api/Profile.h"
+#include "kernels/common/Answer.h"
+#include "kernels/common/Interruption.h"
+#include "kernels/cuda/GpuStream.cuh"
+
+#include <algorithm>
+
+namespace refrain::kernels::cuda {
+
+template <typename Function>
+__global__ void forEachKernel(Range range, const __grid_constant__ Function function) {
+    const std::int64_t item = range.begin + std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    if (item < range.end) {
+        function(item);
+    }
+}
+
+struct ThreadGap {
+    REFRAIN_SHARED double operator()(const NormalisedWindow& a, const NormalisedWindow& b, int window) const {
+        return directGap(a, b, window);
+    }
+};
+
+struct StoreMoments {
+    const double* values;
+    int length;
+    double scale;
+    double* mean;
+    double* squares;
+
+    REFRAIN_SHARED void operator()(std::int64_t i) const {
+        const Moments moments = momentsOf(values + i, length, scale);
+        mean[i] = moments.mean;
+        squares[i] = moments.squares;
+    }
+};
+
+class GpuPlatform : public GpuStream {
+public:
+    using GapFunction = ThreadGap;
+
+    static constexpr int padding = 4096;
+    static constexpr int guessesPerWindow = 32;
+    static constexpr bool interleavesRecords = true;
+
+    GpuPlatform(const Device& device, std::stop_token stop)
+        : GpuStream(device.ordinal), m_computeCapability(device.computeCapability), m_stop(std::move(stop)) {}
+
+    [[nodiscard]] static GapFunction gapFunction() { return {}; }
+
+    /// Three truncating tensor-core products a group. Hopper keeps two bits below FP32 while it adds the terms of
+    /// one; other GPUs are allowed for keeping one, and for adding in two halves.
+    [[nodiscard]] float screenEpsilon() const { return m_computeCapability == 90 ? 0x1p-19F : 0x1p-18F; }
+
+    template <typename T>
+    void upload(std::span<const T> from, T* to) {
+        inParts({0, std::ssize(from)}, itemsPerCopy, m_stop,
+                [&](Range part) { GpuStream::upload(from.subspan(part.begin, part.size()), to + part.begin); });
+    }
+
+    template <typename Function>
+    void forEach(Range range, std::int64_t costPerItem, const Function& function) {
+        forEachUnless(m_stop, range, costPerItem, function);
+    }
+
+    void moments(const double* values, int length, double scale, Range range, double* mean, double* squares) {
+        forEach(range, length, StoreMoments{values, length, scale, mean, squares});
+    }
+
+    Profile collect(Answer<GapFunction> answer) {
+        const std::int64_t count = answer.join.rows.count;
+        if (m_distances == nullptr) {
+            m_indices = allocate<std::int64_t>(std::min(count, itemsPerCopy));
+            m_distances = allocate<double>(std::min(count, itemsPerCopy));
+        }
+        answer.distance = m_distances;
+        answer.index = m_indices;
+        const std::stop_token stop = answer.direct ? m_stop : std::stop_token();
+        Profile profile;
+        profile.distance.reserve(count);
+        profile.index.reserve(count);
+        inParts({0, count}, itemsPerCopy, stop, [&](Range part) {
+            answer.firstRow = static_cast<Position>(part.begin);
+            forEachUnless(stop, part, answer.direct ? answer.join.window : 1, answer);
+            profile.distance.resize(part.end);
+            profile.index.resize(part.end);
+            download(m_distances, std::span(profile.distance).subspan(part.begin));
+            download(m_indices, std::span(profile.index).subspan(part.begin));
+        });
+        return profile;
+    }
+
+private:
+    static constexpr std::int64_t itemsPerCopy = 1 << 22;
+
+    /// Waits now and then, so that the work queued ahead of a stop is short.
+    template <typename Function>
+    void forEachUnless(const std::stop_token& stop, Range range, std::int64_t costPerItem, const Function& function) {
+        constexpr int threadsPerBlock = 128;
+        constexpr std::int64_t costBetweenWaits = std::int64_t{1} << 31;
+        constexpr std::int64_t fewestItems = 1 << 16;
+        inParts(range, std::max(costBetweenWaits / costPerItem, fewestItems), stop, [&](Range part) {
+            if (m_queuedCost >= costBetweenWaits) {
+                wait();
+                m_queuedCost = 0;
+            }
+            const auto blocks = static_cast<unsigned>((part.size() + threadsPerBlock - 1) / threadsPerBlock);
+            forEachKernel<<<blocks, threadsPerBlock, 0, get()>>>(part, function);
+            checkLaunch("preparing the series");
+            m_queuedCost += part.size() * costPerItem;
+        });
+    }
+
+    int m_computeCapability;
+    std::stop_token m_stop;
+    std::int64_t m_queuedCost = 0;
+    double* m_distances = nullptr;
+    std::int64_t* m_indices = nullptr;
+};
+
+} // namespace refrain::kernels::cuda

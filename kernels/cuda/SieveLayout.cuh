@@ -1,0 +1,99 @@
+// How a warp's accumulators lie over the distance matrix, and the data that the sieve's kernels share.
+//
+// A warp holds rowSlots x columnTiles tensor-core tiles. The 16 * rowSlots rows are cores a stride apart, and the
+// columns come in streams of `stride` consecutive cores. One step moves every accumulator a stride down its own
+// diagonal, so the row operand of slot u + 1 serves slot u in the next step.
+#pragma once
+
+#include "kernels/common/Screen.h"
+#include "kernels/common/Tiling.h"
+
+#include <cuda_runtime.h>
+
+namespace refrain::kernels::cuda {
+
+inline constexpr int rowSlots = 4;
+inline constexpr int columnTiles = 4;
+inline constexpr int sieveWidth = 16 * rowSlots * 8 * columnTiles;
+
+/// From a tile's first row to its last.
+REFRAIN_SHARED constexpr int sieveStagger(int stride) {
+    return (16 * rowSlots - 1) * stride;
+}
+
+/// From the row of accumulators 0 and 1 of a tensor-core tile to that of accumulators 2 and 3.
+REFRAIN_SHARED constexpr int lowerHalfOffset(int stride) {
+    return 8 * rowSlots * stride;
+}
+
+/// Two adjacent columns share all but one of their windows, so they share a threshold, which saves a quarter of the
+/// test. The limits are divided by each core's radius.
+struct alignas(16) ColumnPairLimits {
+    float inverseRadius0;
+    float inverseRadius1;
+    float reach;
+    float pull;
+};
+
+struct alignas(16) RowLimits {
+    float radius;
+    float pull;
+    float reach;
+};
+
+/// The test of CoreLimits for one row and two columns. Negative when neither is a hit.
+struct PairTest {
+    int first;
+    int second;
+
+    __device__ __forceinline__ PairTest(float covariance0, float covariance1, const RowLimits& row, const ColumnPairLimits& columns) {
+        const float allowance = fmaxf(fmaf(row.pull, columns.reach, -row.radius), fmaf(row.reach, columns.pull, -row.radius));
+        first = __float_as_int(fmaf(covariance0, columns.inverseRadius0, allowance));
+        second = __float_as_int(fmaf(covariance1, columns.inverseRadius1, allowance));
+    }
+};
+
+/// A hit is recorded with all the accumulators that its lane holds for one tile of columns: sorting them out is left
+/// to the refining kernel, which has the occupancy for it.
+struct HitQueue {
+    static constexpr int recordsPerClaim = 64;
+    static constexpr Position unused = -0x7FFFFFFF;
+
+    float4* covariances = nullptr; ///< Slot u of record r is at u * capacity + r.
+    int2* cores = nullptr;         ///< The first row core, or `unused`, and the first column core.
+    unsigned capacity = 0;         ///< A multiple of recordsPerClaim.
+};
+
+struct SieveTally {
+    unsigned long long claimed; ///< Records; beyond the capacity when the queue ran out.
+    unsigned long long hits;
+    unsigned long long directSums;
+    unsigned unfinishedTiles;
+    float worstBoundUse;
+};
+
+struct SieveJob {
+    JoinView join;
+    ScreenView rows;
+    ScreenView columns;
+    uint4* rowOperands = nullptr;    ///< At 2k and 2k + 1, the high and low A fragments for samples 2k and 2k + 1.
+    uint4* columnOperands = nullptr; ///< The high and low B fragments for samples c and c + 1.
+    RowLimits* rowLimits = nullptr;  ///< Of core c at c / stride.
+    ColumnPairLimits* evenColumnLimits = nullptr; ///< Of cores c and c + 1 at c / 2, rounded down.
+    ColumnPairLimits* oddColumnLimits = nullptr;
+    HitQueue queue;
+    SieveTally* tally = nullptr;
+    const Tile* tiles = nullptr;
+    Tile* unfinished = nullptr;
+    int tileCount = 0;
+    int recordsPerStep = 0; ///< A tile that averages more gives up.
+
+    [[nodiscard]] REFRAIN_SHARED ColumnPairLimits* columnLimits(Position core) const {
+        return ((core & 1) != 0 ? oddColumnLimits : evenColumnLimits) + (core >> 1);
+    }
+};
+
+void launchScreen(const SieveJob& job, int stride, cudaStream_t stream);
+void launchRefine(const SieveJob& job, int stride, int multiprocessors, cudaStream_t stream);
+
+} // namespace refrain::kernels::cuda

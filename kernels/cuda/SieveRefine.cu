@@ -1,0 +1,245 @@
+// The refining kernel, in three stages that each pass few of their inputs on:
+// a lane finds the hits in a record; a team of `Stride` lanes estimates the pairs over a hit in FP32; and a team sums
+// the hit again in FP64 if one of its pairs is still in contention.
+#include "kernels/common/Strides.h"
+#include "kernels/cuda/Check.cuh"
+#include "kernels/cuda/SieveLayout.cuh"
+#include "kernels/cuda/Warp.cuh"
+
+namespace refrain::kernels::cuda {
+namespace {
+
+constexpr int warpsPerBlock = 4;
+constexpr int blocksPerMultiprocessor = 8;
+
+struct Hit {
+    Position core;
+    Position otherCore;
+    float covariance;
+};
+
+/// Collects hits from the lanes that have one, so that the next stage runs with all lanes busy.
+struct HitStack {
+    Hit* hits;
+    int size = 0;
+
+    __device__ __forceinline__ void push(bool has, const Hit& hit) {
+        const unsigned lanes = __ballot_sync(wholeWarp, has);
+        if (has) {
+            hits[size + __popc(lanes & ((1U << threadIdx.x % warpLanes) - 1))] = hit;
+        }
+        size += __popc(lanes);
+        __syncwarp();
+    }
+
+    /// One hit for each team. With too few left, the spare teams repeat the bottom one and are not `active`.
+    template <int TeamLanes>
+    __device__ __forceinline__ Hit pop(bool& active) {
+        const int at = size - 1 - threadIdx.x % warpLanes / TeamLanes;
+        active = at >= 0;
+        const Hit hit = hits[max(at, 0)];
+        size = max(size - warpLanes / TeamLanes, 0);
+        __syncwarp();
+        return hit;
+    }
+};
+
+template <int Stride>
+class WarpRefinement {
+public:
+    static constexpr int teams = warpLanes / Stride;
+
+    struct Shared {
+        Hit screened[warpLanes + teams];
+        Hit contending[2 * teams];
+    };
+
+    __device__ WarpRefinement(const SieveJob& job, Shared& shared)
+        : m_job(job), m_screened{shared.screened}, m_contending{shared.contending} {}
+
+    __device__ __forceinline__ void run(unsigned firstRecord, unsigned recordStep) {
+        const HitQueue& queue = m_job.queue;
+        const auto records = static_cast<unsigned>(smaller<unsigned long long>(m_job.tally->claimed, queue.capacity));
+        unsigned record = firstRecord - recordStep;
+        int2 cores{};
+        unsigned cells = 0;
+        // One loop that always runs the latest stage with a full load, so that each stage is compiled once.
+        for (bool draining = false;;) {
+            if (m_contending.size >= teams || (draining && m_screened.size == 0 && m_contending.size > 0)) {
+                confirm();
+            } else if (m_screened.size >= teams || (draining && m_screened.size > 0)) {
+                estimate();
+            } else if (draining) {
+                break;
+            } else if (__any_sync(wholeWarp, cells != 0)) {
+                m_screened.push(cells != 0, cells != 0 ? hitAt(record, cores, __ffs(cells) - 1) : Hit{});
+                cells &= cells - 1;
+            } else {
+                record += recordStep;
+                draining = record >= records; // Records are claimed by whole warps, so all lanes agree.
+                if (!draining) {
+                    cores = queue.cores[record];
+                    cells = cores.x == HitQueue::unused ? 0 : hitCells(record, cores);
+                }
+            }
+        }
+        const unsigned directSums = teamSum<warpLanes>(m_directSums);
+        if (directSums > 0 && threadIdx.x % warpLanes == 0) {
+            atomicAdd(&m_job.tally->directSums, static_cast<unsigned long long>(directSums));
+        }
+        if (m_worstBoundUse > __ldcg(&m_job.tally->worstBoundUse)) {
+            atomicMax(reinterpret_cast<int*>(&m_job.tally->worstBoundUse), __float_as_int(m_worstBoundUse));
+        }
+    }
+
+private:
+    /// A lane takes the two windows that start this far before the cores.
+    static __device__ __forceinline__ int back() { return threadIdx.x % Stride; }
+
+    /// Bit 4u + k stands for accumulator k of row slot u.
+    __device__ __forceinline__ unsigned hitCells(unsigned record, int2 cores) const {
+        const ColumnPairLimits columns = *m_job.columnLimits(cores.y);
+        const RowLimits* rows = m_job.rowLimits + cores.x / Stride;
+        unsigned misses = 0;
+#pragma unroll
+        for (int u = rowSlots - 1; u >= 0; --u) {
+            const float4 sums = m_job.queue.covariances[u * m_job.queue.capacity + record];
+            const PairTest upper(sums.x, sums.y, rows[u], columns);
+            const PairTest lower(sums.z, sums.w, rows[u + 8 * rowSlots], columns);
+            for (const int sign : {lower.second, lower.first, upper.second, upper.first}) {
+                misses = __funnelshift_l(sign, misses, 1);
+            }
+        }
+        return misses ^ ((1U << 4 * rowSlots) - 1);
+    }
+
+    __device__ __forceinline__ Hit hitAt(unsigned record, int2 cores, int cell) const {
+        const auto* sums = reinterpret_cast<const float*>(m_job.queue.covariances + (cell / 4 * m_job.queue.capacity + record));
+        return {cores.x + cell / 4 * Stride + cell / 2 % 2 * lowerHalfOffset(Stride), cores.y + cell % 2, sums[cell % 4]};
+    }
+
+    /// A lane brings the product of its pair's first samples and that of their last. Its pair holds the first ones of
+    /// the lanes up to it, and the last ones of the lanes from it on. The ends of the team lie inside the cores.
+    template <typename Real>
+    static __device__ __forceinline__ Real sumEdges(Real first, Real last) {
+        first = back() > 0 ? first : 0;
+        last = back() < Stride - 1 ? last : 0;
+#pragma unroll
+        for (int distance = 1; distance < Stride; distance *= 2) {
+            const Real below = __shfl_up_sync(wholeWarp, first, distance, Stride);
+            const Real above = __shfl_down_sync(wholeWarp, last, distance, Stride);
+            first += back() >= distance ? below : 0;
+            last += back() + distance < Stride ? above : 0;
+        }
+        return first + last;
+    }
+
+    struct Estimate {
+        float covariance;
+        float bound;
+        float norms;
+        bool contends;
+    };
+
+    __device__ __forceinline__ Estimate estimateOf(const Hit& hit) const {
+        struct Side {
+            float first;
+            float last;
+            float shift;
+            float bound;
+            float norm;
+            float gap;
+        };
+        const auto sideOf = [this](const ScreenView& view, Position core) {
+            const float2* samples = reinterpret_cast<const float2*>(view.sample.high.data) + (core - back());
+            const float4 centre = __ldg(reinterpret_cast<const float4*>(view.coreMean.high.data) + core);
+            const float4 window = __ldg(reinterpret_cast<const float4*>(view.windowMean.high.data) + (core - back()));
+            const auto centred = [&centre](float2 value) { return (value.x - centre.x) + (value.y - centre.y); };
+            return Side{centred(__ldg(samples)), centred(__ldg(samples + m_job.join.window - 1)),
+                        centred({window.x, window.y}), centre.z, window.z, window.w};
+        };
+        const Side row = sideOf(m_job.rows, hit.core);
+        const Side column = sideOf(m_job.columns, hit.otherCore);
+        const float covariance = hit.covariance + sumEdges(row.first * column.first, row.last * column.last) -
+                                 m_job.join.window * row.shift * column.shift;
+        const float bound = row.bound * column.bound;
+        const float norms = row.norm * column.norm;
+        return {covariance, bound, norms, norms > 0 && covariance + bound >= (1 - fmaxf(row.gap, column.gap)) * norms};
+    }
+
+    __device__ __forceinline__ void estimate() {
+        bool active = false;
+        const Hit hit = m_screened.pop<Stride>(active);
+        const Estimate pair = estimateOf(hit);
+        bool contends = active && pair.contends;
+        if (contends) {
+            // The screen's thresholds are those of the last refresh; the pair may have been beaten since.
+            const JoinView& join = m_job.join;
+            const auto asked = static_cast<float>(larger(askingGap(join.rows, hit.core - back(), join.settledKey),
+                                                         askingGap(join.columns, hit.otherCore - back(), join.settledKey)));
+            contends = pair.covariance + pair.bound >= (1 - asked - screenSlack) * pair.norms;
+        }
+        const unsigned lanes = __ballot_sync(wholeWarp, contends);
+        if (lanes != 0) {
+            m_contending.push(back() == 0 && (lanes >> threadIdx.x % warpLanes & ((1U << Stride) - 1)) != 0, hit);
+        }
+    }
+
+    /// One FP64 sum over the cores serves all of their pairs.
+    __device__ __forceinline__ void confirm() {
+        bool active = false;
+        const Hit hit = m_contending.pop<Stride>(active);
+        const JoinView& join = m_job.join;
+        const double* row = join.rows.values + hit.core;
+        const double* column = join.columns.values + hit.otherCore;
+        const double rowOrigin = row[0] * join.rows.unit;
+        const double columnOrigin = column[0] * join.columns.unit;
+        const auto productAt = [&](int t) {
+            return (__ldg(row + t) * join.rows.unit - rowOrigin) * (__ldg(column + t) * join.columns.unit - columnOrigin);
+        };
+        double products = 0;
+#pragma unroll 4
+        for (int t = back(); t < join.window - Stride + 1; t += Stride) {
+            products += productAt(t);
+        }
+        products = teamSum<Stride>(products) + sumEdges(productAt(-back()), productAt(join.window - 1 - back()));
+
+        const Position i = hit.core - back();
+        const Position j = hit.otherCore - back();
+        const Estimate pair = estimateOf(hit);
+        bool unproven = false;
+        if (active && pair.contends) {
+            const BoundedGap exact = gapOverCores(join, i, j, hit.core, hit.otherCore, products);
+            unproven = consider(join, i, j, exact.gap, exact.error) == Verdict::Unproven;
+            m_worstBoundUse = fmaxf(m_worstBoundUse, boundUse(pair.covariance, pair.bound, pair.norms, static_cast<float>(exact.gap)));
+        }
+        const double gap = directGapsByWarp(join.rows, join.columns, join.window, unproven, i, j);
+        if (unproven) {
+            offer(join, i, j, gap);
+        }
+        m_directSums += (active && back() == 0 ? 1 : 0) + (unproven ? 1 : 0);
+    }
+
+    const SieveJob& m_job;
+    HitStack m_screened;
+    HitStack m_contending;
+    unsigned m_directSums = 0;
+    float m_worstBoundUse = 0;
+};
+
+template <int Stride>
+__global__ __launch_bounds__(warpsPerBlock* warpLanes, blocksPerMultiprocessor) void refineKernel(const __grid_constant__ SieveJob job) {
+    __shared__ typename WarpRefinement<Stride>::Shared shared[warpsPerBlock];
+    WarpRefinement<Stride>(job, shared[threadIdx.x / warpLanes]).run(blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x);
+}
+
+} // namespace
+
+void launchRefine(const SieveJob& job, int stride, int multiprocessors, cudaStream_t stream) {
+    withStride(GpuStrides{}, stride, [&](auto constant) {
+        refineKernel<decltype(constant)::value><<<2 * blocksPerMultiprocessor * multiprocessors, warpsPerBlock * warpLanes, 0, stream>>>(job);
+    });
+    checkLaunch("refining the sieve's hits");
+}
+
+} // namespace refrain::kernels::cuda

@@ -1,0 +1,330 @@
+// The screening kernel: core covariances on tensor cores, tested once a step. SieveLayout.cuh gives the geometry.
+#include "kernels/common/Strides.h"
+#include "kernels/cuda/Check.cuh"
+#include "kernels/cuda/SieveLayout.cuh"
+#include "kernels/cuda/SplitHalves.cuh"
+#include "kernels/cuda/Warp.cuh"
+
+#include <cuda_pipeline.h>
+
+namespace refrain::kernels::cuda {
+namespace {
+
+/// Appends records to a stretch of the queue that the warp has claimed for itself.
+class QueueWriter {
+public:
+    __device__ explicit QueueWriter(const SieveJob& job) : m_job(job) {}
+
+    /// Makes room for a record from each lane in `lanes`. False when the queue is full.
+    __device__ __forceinline__ bool reserve(unsigned lanes) {
+        if (m_next + __popc(lanes) > m_end) {
+            close();
+            unsigned long long claim = 0;
+            if (threadIdx.x == 0) {
+                claim = atomicAdd(&m_job.tally->claimed, HitQueue::recordsPerClaim);
+            }
+            claim = __shfl_sync(wholeWarp, claim, 0);
+            if (claim >= m_job.queue.capacity) {
+                return false;
+            }
+            m_next = static_cast<unsigned>(claim);
+            m_end = m_next + HitQueue::recordsPerClaim;
+        }
+        return true;
+    }
+
+    __device__ __forceinline__ void close() {
+        for (unsigned record = m_next + threadIdx.x; record < m_end; record += warpLanes) {
+            m_job.queue.cores[record] = {HitQueue::unused, 0};
+        }
+        m_next = m_end;
+    }
+
+    /// Takes a record for each lane in `lanes`, and returns this lane's.
+    __device__ __forceinline__ unsigned take(unsigned lanes) {
+        const unsigned record = m_next + __popc(lanes & ((1U << threadIdx.x) - 1));
+        m_next += __popc(lanes);
+        written += __popc(lanes);
+        return record;
+    }
+
+    int written = 0;
+
+private:
+    const SieveJob& m_job;
+    unsigned m_next = 0;
+    unsigned m_end = 0;
+};
+
+template <int Stride>
+class WarpScreen {
+public:
+    static constexpr int groups = Stride / 8; ///< Tensor-core products a step, and tiles of columns a stream.
+    static constexpr int streams = columnTiles / groups;
+    static constexpr int streamsApart = 16 * rowSlots * Stride;
+    static constexpr int rowsPerLap = rowSlots * Stride; ///< The row operands rotate once in a lap.
+    static_assert(tileRowMultiple % rowsPerLap == 0, "A tile must be a whole number of laps.");
+
+    /// The columns of one lap.
+    struct Columns {
+        uint4 operands[streams][rowsPerLap + 8];
+        ColumnPairLimits limits[streams][rowsPerLap / 2];
+    };
+
+    __device__ WarpScreen(const SieveJob& job, const Tile& tile, Columns (&buffers)[2])
+        : m_job(job), m_buffers(buffers), m_queue(job), m_columnOffset(tile.diagonalBegin + sieveStagger(Stride)) {}
+
+    /// Returns the row at which it gave up, or `rowEnd`.
+    __device__ __forceinline__ Position run(Position rowBegin, Position rowEnd) {
+        stage(rowBegin, m_buffers[0]);
+        start(rowBegin);
+#pragma unroll
+        for (int u = 0; u < rowSlots; ++u) {
+            m_rows[u] = fetchRow(rowBegin + u * Stride);
+        }
+        // A burst of hits around one good match is normal, so there is some credit to start with.
+        int allowed = 64 * m_job.recordsPerStep;
+        Position row = rowBegin;
+        for (int buffer = 0; row < rowEnd && m_queue.written <= allowed; buffer ^= 1) {
+            __pipeline_wait_prior(0);
+            __syncwarp();
+            stage(row + rowsPerLap, m_buffers[buffer ^ 1]);
+            if (!lap(row, m_buffers[buffer])) {
+                break;
+            }
+            row += rowsPerLap;
+            allowed += rowSlots * m_job.recordsPerStep;
+        }
+        __pipeline_wait_prior(0);
+        m_queue.close();
+        if (threadIdx.x == 0) {
+            atomicAdd(&m_job.tally->hits, static_cast<unsigned long long>(m_queue.written));
+        }
+        return row;
+    }
+
+private:
+    struct Row {
+        uint4 high[groups];
+        uint4 low[groups];
+        RowLimits limits[2];
+    };
+
+    // A lane's place in a tensor-core fragment.
+    static __device__ __forceinline__ int quad() { return threadIdx.x / 4; }
+    static __device__ __forceinline__ int pairInQuad() { return 2 * (threadIdx.x % 4); }
+
+    static __device__ __forceinline__ int columnTileOffset(int v) { return v / groups * streamsApart + v % groups * 8; }
+
+    static __device__ __forceinline__ SplitPair centredPair(const ScreenView& view, Position core, float2 mean, int t, int length) {
+        const float2* samples = reinterpret_cast<const float2*>(view.sample.high.data) + core + t;
+        const float2 first = __ldg(samples);
+        const float2 second = __ldg(samples + 1);
+        return {t < length ? (first.x - mean.x) + (first.y - mean.y) : 0,
+                t + 1 < length ? (second.x - mean.x) + (second.y - mean.y) : 0};
+    }
+
+    static __device__ __forceinline__ float2 meanOf(const ScreenView& view, Position core) {
+        return __ldg(reinterpret_cast<const float2*>(view.coreMean.high.data) + 2 * std::int64_t{core});
+    }
+
+    /// The direct product of the centred cores.
+    __device__ __forceinline__ void start(Position row) {
+        const int length = m_job.join.window - Stride + 1;
+        const Position upperCore = row + quad() * rowsPerLap;
+        const Position lowerCore = upperCore + lowerHalfOffset(Stride);
+        const Position columnCore = row + m_columnOffset + quad();
+        float2 columnMean[columnTiles];
+        float2 rowMean[rowSlots][2];
+#pragma unroll
+        for (int u = 0; u < rowSlots; ++u) {
+            rowMean[u][0] = meanOf(m_job.rows, upperCore + u * Stride);
+            rowMean[u][1] = meanOf(m_job.rows, lowerCore + u * Stride);
+#pragma unroll
+            for (int v = 0; v < columnTiles; ++v) {
+                columnMean[v] = meanOf(m_job.columns, columnCore + columnTileOffset(v));
+                m_sums[u][v] = {};
+            }
+        }
+#pragma unroll 1
+        for (int t = pairInQuad(); t < length + pairInQuad(); t += 16) {
+            uint4 columns[columnTiles];
+#pragma unroll
+            for (int v = 0; v < columnTiles; ++v) {
+                const Position core = columnCore + columnTileOffset(v);
+                const SplitPair early = centredPair(m_job.columns, core, columnMean[v], t, length);
+                const SplitPair late = centredPair(m_job.columns, core, columnMean[v], t + 8, length);
+                columns[v] = {early.high, late.high, early.low, late.low};
+            }
+#pragma unroll
+            for (int u = 0; u < rowSlots; ++u) {
+                const SplitPair a = centredPair(m_job.rows, upperCore + u * Stride, rowMean[u][0], t, length);
+                const SplitPair b = centredPair(m_job.rows, lowerCore + u * Stride, rowMean[u][1], t, length);
+                const SplitPair c = centredPair(m_job.rows, upperCore + u * Stride, rowMean[u][0], t + 8, length);
+                const SplitPair d = centredPair(m_job.rows, lowerCore + u * Stride, rowMean[u][1], t + 8, length);
+#pragma unroll
+                for (int v = 0; v < columnTiles; ++v) {
+                    accumulate(m_sums[u][v], {a.high, b.high, c.high, d.high}, {a.low, b.low, c.low, d.low}, columns[v]);
+                }
+            }
+        }
+    }
+
+    static __device__ __forceinline__ void accumulate(float4& sum, const uint4& high, const uint4& low, const uint4& column) {
+        multiplyAdd(sum, low, column.x, column.y);
+        multiplyAdd(sum, high, column.z, column.w);
+        multiplyAdd(sum, high, column.x, column.y);
+    }
+
+    __device__ __forceinline__ void stage(Position row, Columns& columns) const {
+        const Position first = row + m_columnOffset;
+        const uint4* operands = m_job.columnOperands + first + threadIdx.x;
+#pragma unroll
+        for (int stream = 0; stream < streams; ++stream) {
+#pragma unroll
+            for (int k = 0; k < rowsPerLap; k += warpLanes) {
+                __pipeline_memcpy_async(&columns.operands[stream][k + threadIdx.x], operands + stream * streamsApart + k, 16);
+            }
+        }
+        if (threadIdx.x < 8 * streams) {
+            const int stream = threadIdx.x / 8;
+            const int k = rowsPerLap + threadIdx.x % 8;
+            __pipeline_memcpy_async(&columns.operands[stream][k], m_job.columnOperands + first + stream * streamsApart + k, 16);
+        }
+        const ColumnPairLimits* limits = m_job.columnLimits(first);
+#pragma unroll
+        for (int at = 0; at < streams * rowsPerLap / 2; at += warpLanes) {
+            const int stream = (at + threadIdx.x) / (rowsPerLap / 2);
+            const int k = (at + threadIdx.x) % (rowsPerLap / 2);
+            __pipeline_memcpy_async(&columns.limits[stream][k], limits + stream * (streamsApart / 2) + k, 16);
+        }
+        __pipeline_commit();
+    }
+
+    __device__ __forceinline__ Row fetchRow(Position row) const {
+        const uint4* operands = m_job.rowOperands + row + quad() * rowsPerLap + pairInQuad();
+        const auto* limits = reinterpret_cast<const float4*>(m_job.rowLimits + (row >> (Stride == 8 ? 3 : 4)) + quad() * rowSlots);
+        Row fetched;
+#pragma unroll
+        for (int half = 0; half < 2; ++half) {
+            const float4 loaded = __ldg(limits + half * 8 * rowSlots);
+            fetched.limits[half] = {loaded.x, loaded.y, loaded.z};
+        }
+#pragma unroll
+        for (int group = 0; group < groups; ++group) {
+            fetched.high[group] = __ldg(operands + 8 * group);
+            fetched.low[group] = __ldg(operands + 8 * group + 1);
+        }
+        return fetched;
+    }
+
+    /// False when the queue is full.
+    __device__ __forceinline__ bool lap(Position row, const Columns& columns) {
+#pragma unroll
+        for (int step = 0; step < rowSlots; ++step) {
+            if (!test(row + step * Stride, step, columns)) {
+                return false;
+            }
+            advance(row + step * Stride, step, columns);
+        }
+        return true;
+    }
+
+    __device__ __forceinline__ bool test(Position row, int step, const Columns& columns) {
+        int misses[columnTiles];
+        int allMisses = -1;
+#pragma unroll
+        for (int v = 0; v < columnTiles; ++v) {
+            const ColumnPairLimits limits = columns.limits[v / groups][(step * Stride + v % groups * 8 + pairInQuad()) / 2];
+            misses[v] = -1;
+#pragma unroll
+            for (int u = 0; u < rowSlots; ++u) {
+                const Row& slot = m_rows[(step + u) % rowSlots];
+                const PairTest upper(m_sums[u][v].x, m_sums[u][v].y, slot.limits[0], limits);
+                const PairTest lower(m_sums[u][v].z, m_sums[u][v].w, slot.limits[1], limits);
+                misses[v] &= upper.first & upper.second & lower.first & lower.second;
+            }
+            allMisses &= misses[v];
+        }
+        if (__all_sync(wholeWarp, allMisses < 0)) {
+            return true;
+        }
+#pragma unroll
+        for (int v = 0; v < columnTiles; ++v) {
+            const unsigned lanes = __ballot_sync(wholeWarp, misses[v] >= 0);
+            if (lanes == 0) {
+                continue;
+            }
+            if (!m_queue.reserve(lanes)) {
+                return false;
+            }
+            const unsigned record = m_queue.take(lanes);
+            if (misses[v] >= 0) {
+                m_job.queue.cores[record] = {row + quad() * rowsPerLap, row + m_columnOffset + columnTileOffset(v) + pairInQuad()};
+#pragma unroll
+                for (int u = 0; u < rowSlots; ++u) {
+                    m_job.queue.covariances[u * m_job.queue.capacity + record] = m_sums[u][v];
+                }
+            }
+        }
+        return true;
+    }
+
+    __device__ __forceinline__ void advance(Position row, int step, const Columns& columns) {
+        uint4 operands[columnTiles][groups];
+#pragma unroll
+        for (int v = 0; v < columnTiles; ++v) {
+#pragma unroll
+            for (int group = 0; group < groups; ++group) {
+                operands[v][group] = columns.operands[v / groups][step * Stride + (v % groups + group) * 8 + quad() + pairInQuad()];
+            }
+        }
+#pragma unroll
+        for (int u = 0; u < rowSlots; ++u) {
+            Row& slot = m_rows[(step + u) % rowSlots];
+#pragma unroll
+            for (int group = 0; group < groups; ++group) {
+#pragma unroll
+                for (int v = 0; v < columnTiles; ++v) {
+                    accumulate(m_sums[u][v], slot.high[group], slot.low[group], operands[v][group]);
+                }
+            }
+            if (u == 0) {
+                // The first slot is done with, and the other slots' products hide the wait for its successor.
+                slot = fetchRow(row + rowsPerLap);
+            }
+        }
+    }
+
+    const SieveJob& m_job;
+    Columns (&m_buffers)[2];
+    QueueWriter m_queue;
+    Position m_columnOffset;
+    float4 m_sums[rowSlots][columnTiles];
+    Row m_rows[rowSlots];
+};
+
+template <int Stride>
+__global__ __launch_bounds__(warpLanes, Stride == 8 ? 12 : 8) void screenKernel(const __grid_constant__ SieveJob job) {
+#if __CUDA_ARCH__ >= 800
+    __shared__ typename WarpScreen<Stride>::Columns buffers[2];
+    Tile tile = job.tiles[blockIdx.x];
+    tile.rowBegin = WarpScreen<Stride>(job, tile, buffers).run(tile.rowBegin, tile.rowEnd);
+    if (tile.rowBegin < tile.rowEnd && threadIdx.x == 0) {
+        job.unfinished[atomicAdd(&job.tally->unfinishedTiles, 1)] = tile;
+    }
+#else
+    __trap(); // canRun keeps the sieve off these GPUs.
+#endif
+}
+
+} // namespace
+
+void launchScreen(const SieveJob& job, int stride, cudaStream_t stream) {
+    withStride(GpuStrides{}, stride, [&](auto constant) {
+        screenKernel<decltype(constant)::value><<<job.tileCount, warpLanes, 0, stream>>>(job);
+    });
+    checkLaunch("starting the sieve");
+}
+
+} // namespace refrain::kernels::cuda

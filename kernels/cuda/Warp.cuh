@@ -1,0 +1,35 @@
+#pragma once
+
+#include "kernels/common/Windows.h"
+
+namespace refrain::kernels::cuda {
+
+inline constexpr int warpLanes = 32;
+inline constexpr unsigned wholeWarp = 0xFFFFFFFFU;
+
+/// The sum over an aligned team of `Lanes` lanes, in each of them. `mask` names the lanes that take part.
+template <int Lanes, typename Real>
+__device__ __forceinline__ Real teamSum(Real value, unsigned mask = wholeWarp) {
+#pragma unroll
+    for (int distance = 1; distance < Lanes; distance *= 2) {
+        value += __shfl_xor_sync(mask, value, distance);
+    }
+    return value;
+}
+
+/// The whole warp computes the directGap of each lane that `wants` one, and each such lane gets its own.
+__device__ __forceinline__ double directGapsByWarp(const WindowView& rows, const WindowView& columns, int window,
+                                                   bool wants, Position i, Position j) {
+    const int lane = threadIdx.x % warpLanes;
+    double own = 0;
+    for (unsigned waiting = __ballot_sync(wholeWarp, wants); waiting != 0; waiting &= waiting - 1) {
+        const int owner = __ffs(waiting) - 1;
+        const NormalisedWindow row(rows, __shfl_sync(wholeWarp, i, owner));
+        const NormalisedWindow column(columns, __shfl_sync(wholeWarp, j, owner));
+        const double gap = teamSum<warpLanes>(directGap(row, column, window, lane, warpLanes));
+        own = lane == owner ? gap : own;
+    }
+    return own;
+}
+
+} // namespace refrain::kernels::cuda

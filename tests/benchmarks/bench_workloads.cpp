@@ -1,0 +1,75 @@
+// Times the workloads in one warm process.
+//
+//     bench_workloads LENGTH REPEATS [NAME[:VARIANT]...]
+#include "engine/profile/ComputeProfile.h"
+#include "tests/benchmarks/Workloads.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+#include <string>
+
+namespace {
+
+using namespace refrain;
+
+void timeWorkload(const test::Workload& workload, const std::string& variant, int repeats) {
+    const std::vector<double> series = workload.make();
+    if (std::ssize(series) < workload.window) {
+        fmt::print("{:<15} skipped: the series is absent or too short\n", workload.name);
+        return;
+    }
+    const ProfileRequest request{series, std::nullopt, workload.window, DeviceChoice::Auto, variant, 0};
+    ProfileResult result = computeProfile(request);
+    std::vector<double> seconds(repeats, result.seconds);
+    for (double& taken : seconds) {
+        result = {};
+        result = computeProfile(request);
+        taken = result.seconds;
+    }
+    std::ranges::sort(seconds);
+    const double median = seconds.empty() ? result.seconds : seconds[seconds.size() / 2];
+    const auto points = static_cast<double>(series.size());
+    fmt::print("{:<15} {:>9} {:<19} {:>8.4f} {:>9.2e} {:>6.1f}% {:>7.1f} {:>7.1f} {:>7} {:>6.3f}\n", workload.name,
+               series.size(), result.plan.variant.id, median, points * points / 2 / median,
+               100 * result.paths.sieveShare(), static_cast<double>(result.paths.screenHits) / points,
+               static_cast<double>(result.paths.directSums) / points, result.paths.redoneTiles,
+               result.paths.worstBoundUse);
+    std::fflush(stdout);
+}
+
+void run(const std::vector<std::string>& arguments) {
+    const std::vector<test::Workload> all = test::workloads(std::stoll(arguments[0]));
+    std::vector<std::string> chosen(arguments.begin() + 2, arguments.end());
+    if (chosen.empty()) {
+        std::ranges::transform(all, std::back_inserter(chosen), &test::Workload::name);
+    }
+    fmt::print("{:<15} {:>9} {:<19} {:>8} {:>9} {:>7} {:>7} {:>7} {:>7} {:>6}\n", "workload", "points", "variant",
+               "seconds", "pairs/s", "sieve", "hits/pt", "sums/pt", "redone", "bound");
+    for (const std::string& choice : chosen) {
+        const std::size_t colon = choice.find(':');
+        const auto workload = std::ranges::find(all, choice.substr(0, colon), &test::Workload::name);
+        if (workload == all.end()) {
+            throw std::invalid_argument("There is no workload " + choice + ".");
+        }
+        timeWorkload(*workload, colon == std::string::npos ? "" : choice.substr(colon + 1), std::stoi(arguments[1]));
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    if (argc < 3) {
+        std::fputs("Usage: bench_workloads LENGTH REPEATS [NAME[:VARIANT]...]\n", stderr);
+        return 2;
+    }
+    try {
+        run({argv + 1, argv + argc});
+        return 0;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return 1;
+    }
+}
