@@ -1,1 +1,1 @@
-target_sources(refrain_engine PRIVATE Series.cpp Table.cpp TimeAxis.cpp)
+target_sources(refrain_engine PRIVATE FillValues.cpp Gaps.cpp Series.cpp Table.cpp TimeAxis.cpp TimeOrder.cpp)
