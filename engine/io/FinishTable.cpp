@@ -1,0 +1,153 @@
+#include "engine/io/FinishTable.h"
+
+#include "engine/core/Errors.h"
+#include "engine/io/cells/Text.h"
+#include "engine/series/FillValues.h"
+#include "engine/series/TimeOrder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace refrain::io {
+namespace {
+
+bool isMissingValue(double value) {
+    return std::isnan(value);
+}
+
+/// Several remarks of one kind, as one notice of bounded length.
+class ColumnList {
+public:
+    void add(const std::string& item) {
+        if (++m_count <= mostListed) {
+            m_text += (m_count > 1 ? ", " : "") + item;
+        }
+    }
+
+    void noteIn(Table& table, std::string_view lead) const {
+        if (m_count > 0) {
+            table.notices.push_back(
+                fmt::format("{}: {}{}.", lead, m_text,
+                            m_count > mostListed ? fmt::format(" and {} more", m_count - mostListed) : ""));
+        }
+    }
+
+private:
+    static constexpr int mostListed = 8;
+    std::string m_text;
+    int m_count = 0;
+};
+
+void dropEmptyColumns(Table& table) {
+    if (table.rows == 0) {
+        throw InputError("The file has no data rows. Check that the export finished, and the lines to skip "
+                         "(--skip-rows).");
+    }
+    const auto isEmpty = [](const Column& column) {
+        return column.role == ColumnRole::Numeric && std::ranges::all_of(column.values, isMissingValue);
+    };
+    std::erase_if(table.columns, [&](const Column& column) { return column.name.empty() && isEmpty(column); });
+    ColumnList empty;
+    for (Column& column : table.columns) {
+        if (isEmpty(column)) {
+            column.role = ColumnRole::Text;
+            column.values = std::vector<double>();
+            empty.add(excerpt(column.name));
+        }
+    }
+    if (std::ranges::count(table.columns, ColumnRole::Numeric, &Column::role) == 0) {
+        throw InputError("The file has no numeric column with values: every number is missing. Check the export, and "
+                         "what is declared missing (--missing, --fill-value).");
+    }
+    empty.noteIn(table, "Columns without any values");
+}
+
+/// Times of day start again at midnight, and minutes and seconds at each hour; elapsed time must go on.
+void unwrapClock(Table& table) {
+    std::vector<double>& times = table.time.elapsed;
+    const auto [least, greatest] = std::ranges::minmax(times);
+    const double period = greatest < 3600 ? 3600 : 86'400;
+    const double leap = greatest < 3600 ? 1800 : 7200;
+    std::size_t forward = 0;
+    std::size_t backward = 0;
+    for (std::size_t row = 1; row < times.size(); ++row) {
+        forward += times[row] > times[row - 1] ? 1 : 0;
+        backward += times[row] < times[row - 1] ? 1 : 0;
+    }
+    if (least < 0 || greatest > period || 3 * std::min(forward, backward) > std::max(forward, backward)) {
+        return;
+    }
+    double shift = 0;
+    const auto unwrap = [&](auto first, auto last) {
+        for (double previous = *first; first != last; ++first) {
+            shift += previous - *first > leap ? period : 0;
+            previous = *first;
+            *first += shift;
+        }
+    };
+    if (forward >= backward) {
+        unwrap(times.begin(), times.end());
+    } else {
+        unwrap(times.rbegin(), times.rend());
+    }
+    if (shift > 0) {
+        table.notices.push_back(fmt::format("The times have no date, and are taken to go on into the next {} wherever "
+                                            "the clock starts again.",
+                                            period == 3600 ? "hour" : "day"));
+    }
+}
+
+} // namespace
+
+void noteValues(ImportResult& result) {
+    Table& table = result.table;
+    ColumnList missing;
+    ColumnList infinite;
+    ColumnList fills;
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        const std::vector<double>& values = table.columns[i].values;
+        if (const auto count = std::ranges::count_if(values, isMissingValue); count > 0) {
+            missing.add(fmt::format("{} in {}", count, excerpt(table.label(i))));
+        }
+        if (const auto count = std::ranges::count_if(values, [](double v) { return std::isinf(v); }); count > 0) {
+            infinite.add(fmt::format("{} in {}", count, excerpt(table.label(i))));
+        }
+        for (const FillValue& fill : findLikelyFillValues(values)) {
+            fills.add(fmt::format("{} in {} ({})", fill.value, excerpt(table.label(i)), countText(fill.count, "row")));
+            if (std::ranges::count(result.report.likelyFillValues, fill.value) == 0) {
+                result.report.likelyFillValues.push_back(fill.value);
+            }
+        }
+    }
+    missing.noteIn(table, "Missing values");
+    infinite.noteIn(table, "Infinite values, which no window can use");
+    fills.noteIn(table, "Likely fill values, read as numbers unless declared missing (--fill-value)");
+}
+
+void finishTable(ImportResult& result, const MemoryBudget& budget, const std::stop_token& stop) {
+    Table& table = result.table;
+    const ImportOptions& options = result.report.detected;
+    dropEmptyColumns(table);
+    noteValues(result);
+    if (options.timeFormat == TimeFormat::Clock && table.time.kind == TimeKind::Elapsed) {
+        unwrapClock(table);
+    }
+    // Moving rows takes a column of source rows, and one column's copy at a time.
+    const auto columns = std::ranges::count(table.columns, ColumnRole::Numeric, &Column::role);
+    const double rowBytes = 8.0 * static_cast<double>(columns + 3);
+    if (!options.keepFileOrder &&
+        !(std::ranges::is_sorted(table.time.nanoseconds) && std::ranges::is_sorted(table.time.elapsed))) {
+        budget.require(rowBytes * static_cast<double>(table.rows));
+    }
+    if (orderByTime(table, options.keepFileOrder, stop).interleavedSeries) {
+        table.notices.emplace_back("The file covers the same times more than once, as when several series stand one "
+                                   "below the other. Sorting has interleaved them; keep the file's order "
+                                   "(--keep-order) to leave them apart.");
+        result.report.questions.push_back({ImportChoice::KeepFileOrder, table.notices.back()});
+    }
+    handleGaps(table, options.gaps, static_cast<std::int64_t>(static_cast<double>(budget.bytes()) / (2 * rowBytes)));
+}
+
+} // namespace refrain::io

@@ -1,0 +1,139 @@
+#include "engine/io/Preview.h"
+
+#include "engine/core/Errors.h"
+#include "engine/io/FinishTable.h"
+#include "engine/io/ReadNpy.h"
+#include "engine/io/ReadText.h"
+#include "engine/io/cells/Text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace refrain {
+namespace {
+
+using namespace io;
+
+constexpr std::int64_t mostTableRows = 5000;
+
+void adopt(Preview& preview, ImportResult result) {
+    noteValues(result);
+    preview.table = std::move(result.table);
+    preview.report = std::move(result.report);
+}
+
+void previewNpy(Preview& preview, const DataSource& source, const ImportOptions& options, std::size_t rows) {
+    adopt(preview, readNpy(source, options, MemoryBudget(options.limits), [](double) {}, {}, mostTableRows));
+    const Table& table = preview.table;
+    preview.wholeFile = table.rows < mostTableRows;
+    for (std::int64_t row = 0; row < table.rows && preview.rows.size() < rows; ++row) {
+        PreviewRow& shown = preview.rows.emplace_back();
+        shown.tableRow = row;
+        for (const Column& column : table.columns) {
+            shown.cells.push_back({column.role == ColumnRole::Time
+                                       ? table.time.text(row)
+                                       : fmt::format("{}", column.values[static_cast<std::size_t>(row)])});
+        }
+    }
+}
+
+void addLines(Preview& preview, std::string_view text, std::size_t count) {
+    constexpr std::size_t longestLine = 2000;
+    while (!text.empty() && preview.lines.size() < count) {
+        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+        preview.lines.push_back(repairUtf8(text.substr(0, std::min(end, longestLine))));
+        text.remove_prefix(end);
+        text.remove_prefix(text.starts_with("\r\r\n") ? 3 : text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
+    }
+}
+
+PreviewRow showRow(const Record& record, const Layout& layout, const RowParser& parser, std::int64_t tableRow) {
+    PreviewRow row{record.line, {}, tableRow};
+    const std::span<const std::size_t> bad = parser.badFields();
+    for (std::size_t field = 0; field < layout.fields.size(); ++field) {
+        if (layout.fields[field].shown) {
+            row.cells.push_back({field < record.fields.size() ? fieldText(record.fields[field]) : "",
+                                 std::ranges::count(bad, field) > 0 || (tableRow < 0 && bad.empty())});
+        }
+    }
+    return row;
+}
+
+void addRow(Table& table, const RowParser& parser) {
+    for (std::size_t i = 0; i < parser.values().size(); ++i) {
+        table.columns[parser.numericFields()[i]].values.push_back(parser.values()[i]);
+    }
+    if (table.time.hasTimestamps()) {
+        table.time.nanoseconds.push_back(parser.time().stamp.totalNanoseconds());
+    } else if (table.time.kind == TimeKind::Elapsed) {
+        table.time.elapsed.push_back(parser.time().elapsed);
+    }
+    ++table.rows;
+}
+
+void previewText(Preview& preview, const DataSource& source, const ImportOptions& options, std::size_t rows) {
+    const Sample sample = readSample(source, options);
+    addLines(preview, sample.text, rows);
+    const Detection detection = detect(sample, options);
+    const Layout& layout = detection.layout;
+
+    ImportResult result{emptyTable(layout), {detectedOptions(detection, options), detection.remarks.questions, {}}};
+    Table& table = result.table;
+    table.notices = detection.remarks.notices;
+    RowParser parser(layout, options);
+    RecordScanner scanner(std::string_view(sample.text).substr(layout.dataOffset), layout.separator, layout.dataLine);
+    std::string firstFault;
+    for (Record record; table.rows < mostTableRows && scanner.next(record);) {
+        const RowKind kind = parser.parse(record);
+        if (kind == RowKind::Ignored || kind == RowKind::RepeatedHeader || (record.openQuote && !sample.wholeFile)) {
+            continue;
+        }
+        const bool usable = kind != RowKind::BadRow && kind != RowKind::Broken;
+        if (preview.rows.size() < rows) {
+            preview.rows.push_back(showRow(record, layout, parser, usable ? table.rows : -1));
+        }
+        if (usable) {
+            addRow(table, parser);
+        }
+        if (firstFault.empty() && (!usable || kind == RowKind::BadNumber)) {
+            firstFault = fmt::format("Line {}{}", record.line, parser.describe(record));
+        }
+    }
+    std::size_t field = 0;
+    std::erase_if(table.columns, [&](const Column&) { return !layout.fields[field++].shown; });
+    preview.wholeFile = sample.wholeFile && table.rows < mostTableRows;
+    adopt(preview, std::move(result));
+
+    requireNumbers(sample, layout);
+    if (preview.wholeFile) { // Then the import itself is cheap, and knows about footers, order and gaps.
+        ImportResult whole = importTable(source, options);
+        preview.table.notices = std::move(whole.table.notices);
+        preview.report = std::move(whole.report);
+    } else if (!options.lenient) {
+        preview.error = firstFault;
+    }
+}
+
+} // namespace
+
+Preview previewTable(const DataSource& source, const ImportOptions& options, std::size_t rows) {
+    Preview preview;
+    preview.report.detected = options;
+    try {
+        const ImportOptions checked = checkedOptions(options);
+        if (isNpy(source, options.limits)) {
+            previewNpy(preview, source, checked, rows);
+        } else {
+            previewText(preview, source, checked, rows);
+        }
+    } catch (const InputError& error) {
+        preview.error = error.what();
+    }
+    preview.table.sourceName = source.name();
+    preview.report.detected.missingSpellings = options.missingSpellings;
+    return preview;
+}
+
+} // namespace refrain

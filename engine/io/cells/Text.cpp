@@ -1,0 +1,176 @@
+#include "engine/io/cells/Text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace refrain::io {
+namespace {
+
+constexpr char32_t invalid = 0xFFFFFFFF;
+
+constexpr bool isUpper(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+
+/// Takes one character off the front of `text`, which is not empty.
+char32_t takeCharacter(std::string_view& text) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    const std::size_t length = lead < 0x80 ? 1 : lead < 0xC2 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (length == 0 || length > text.size() || lead > 0xF4) {
+        text.remove_prefix(1);
+        return invalid;
+    }
+    char32_t character = length == 1 ? lead : lead & (0x7FU >> length);
+    bool wellFormed = true;
+    for (std::size_t i = 1; i < length; ++i) {
+        const auto next = static_cast<unsigned char>(text[i]);
+        wellFormed = wellFormed && (next & 0xC0) == 0x80;
+        character = character << 6 | (next & 0x3FU);
+    }
+    text.remove_prefix(length);
+    constexpr std::array<char32_t, 5> smallest{0, 0, 0x80, 0x800, 0x10000};
+    const bool allowed = character >= smallest[length] && character <= 0x10FFFF && (character >> 11) != 0x1B;
+    return wellFormed && allowed ? character : invalid;
+}
+
+/// The ASCII twin of a character, 0 for an invisible one, or the character itself.
+char32_t plainCharacter(char32_t c) {
+    if (c == 0xA0 || (c >= 0x2000 && c <= 0x200A) || c == 0x202F || c == 0x3000) {
+        return ' ';
+    }
+    if (c == 0x2212 || (c >= 0x2010 && c <= 0x2014)) {
+        return '-';
+    }
+    if (c == 0xFEFF || (c >= 0x200B && c <= 0x200F) || (c >= 0x202A && c <= 0x202E)) {
+        return 0;
+    }
+    if (c == 0x2019) {
+        return '\'';
+    }
+    return c >= 0xFF01 && c <= 0xFF5E ? c - 0xFEE0 : c;
+}
+
+bool isAscii(std::string_view text) {
+    return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+}
+
+} // namespace
+
+std::string lowerCase(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) {
+        c = isUpper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+    return lower;
+}
+
+bool isListed(std::string_view word, std::string_view words) {
+    if (word.empty() || word.find(' ') != std::string_view::npos) {
+        return false;
+    }
+    for (std::size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+        if (words[at - 1] == ' ' && words[at + word.size()] == ' ') {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::vector<std::string> wordsOf(std::string_view name) {
+    std::vector<std::string> words;
+    std::size_t begin = 0;
+    for (std::size_t i = 0; i <= name.size(); ++i) {
+        const bool ends = i == name.size() || !isLetter(name[i]);
+        if (ends || (i > begin && isUpper(name[i]) && !isUpper(name[i - 1]))) {
+            if (i > begin) {
+                words.push_back(lowerCase(name.substr(begin, i - begin)));
+            }
+            begin = ends ? i + 1 : i;
+        }
+    }
+    return words;
+}
+
+bool isUtf8(std::string_view text) {
+    while (!text.empty()) {
+        if (takeCharacter(text) == invalid) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void appendUtf8(std::string& text, char32_t character) {
+    const int tail = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+    constexpr std::array<char32_t, 4> leads{0, 0xC0, 0xE0, 0xF0};
+    text += static_cast<char>(leads[static_cast<std::size_t>(tail)] | character >> (6 * tail));
+    for (int i = tail - 1; i >= 0; --i) {
+        text += static_cast<char>(0x80 | (character >> (6 * i) & 0x3F));
+    }
+}
+
+std::string fromWindows1252(std::string_view text) {
+    // The rest of the code page is Latin-1, whose bytes are the code points.
+    constexpr std::array<char16_t, 32> from0x80{0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
+                                                0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD,
+                                                0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
+                                                0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
+    std::string utf8;
+    utf8.reserve(text.size());
+    for (const char c : text) {
+        const auto byte = static_cast<unsigned char>(c);
+        appendUtf8(utf8, byte >= 0x80 && byte < 0xA0 ? from0x80[byte - 0x80U] : byte);
+    }
+    return utf8;
+}
+
+std::string repairUtf8(std::string_view text) {
+    return isUtf8(text) ? std::string(text) : fromWindows1252(text);
+}
+
+std::string plainCell(std::string_view cell) {
+    if (cell.size() >= 3 && cell.starts_with("=\"") && cell.ends_with('"')) {
+        cell = cell.substr(2, cell.size() - 3);
+    }
+    if (isAscii(cell)) {
+        return std::string(trimmed(cell));
+    }
+    const std::string utf8 = repairUtf8(cell);
+    std::string plain;
+    for (std::string_view rest = utf8; !rest.empty();) {
+        if (const char32_t character = plainCharacter(takeCharacter(rest)); character != 0) {
+            appendUtf8(plain, character);
+        }
+    }
+    return std::string(trimmed(plain));
+}
+
+std::string excerpt(std::string_view text) {
+    constexpr int mostCharacters = 60;
+    const std::string utf8 = repairUtf8(text);
+    std::string_view rest = utf8;
+    std::string shown = "\"";
+    for (int count = 0; count < mostCharacters && !rest.empty(); ++count) {
+        // Control characters would act on the user's terminal.
+        const char32_t character = takeCharacter(rest);
+        appendUtf8(shown, character < ' ' || (character >= 0x7F && character < 0xA0) ? ' ' : character);
+    }
+    return shown + (rest.empty() ? "\"" : "…\"");
+}
+
+std::string sizeText(double bytes) {
+    constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB"};
+    std::size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) {
+        bytes /= 1024;
+    }
+    return fmt::format("{:.3g} {}", bytes, units[unit]);
+}
+
+std::string countText(std::int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+} // namespace refrain::io

@@ -1,0 +1,117 @@
+#include "engine/io/detect/Detect.h"
+
+#include "engine/core/Errors.h"
+#include "engine/io/cells/Text.h"
+#include "engine/io/detect/Header.h"
+#include "engine/io/detect/NumberColumns.h"
+#include "engine/io/detect/Separator.h"
+
+#include <algorithm>
+
+namespace refrain::io {
+namespace {
+
+/// Exports often leave out an empty note at the end of a row. Where the sample does, any row may.
+void allowShortRows(const std::vector<const SampleRow*>& data, Layout& layout) {
+    std::size_t needed = layout.fields.size();
+    while (needed > 1 && layout.fields[needed - 1].role == ColumnRole::Text) {
+        --needed;
+    }
+    const auto shortRows = std::ranges::count_if(data, [&](const SampleRow* row) {
+        return row->fields.size() >= needed && row->fields.size() < layout.fewestFields;
+    });
+    if (shortRows > 2) {
+        layout.fewestFields = needed;
+    }
+    for (const std::size_t field : layout.time.fields) {
+        layout.fewestFields = std::max(layout.fewestFields, field + 1);
+    }
+}
+
+} // namespace
+
+ImportOptions checkedOptions(ImportOptions options) {
+    const auto require = [](bool holds, const char* message) {
+        if (!holds) {
+            throw InputError(message);
+        }
+    };
+    const auto isOneOf = [](std::optional<char> mark, std::string_view marks) {
+        return !mark || marks.find(*mark) != std::string_view::npos;
+    };
+    require(options.separator == noMark || isOneOf(options.separator, "\t ,;|:!#$%&'*/=?@\\^_`~\x01\x1F"),
+            "That character cannot separate fields. Choose a punctuation mark, tab, blanks or none (--separator).");
+    require(isOneOf(options.decimalMark, ".,"), "The decimal mark (--decimal) must be a point or a comma.");
+    require(options.thousandsMark == noMark || isOneOf(options.thousandsMark, ".,' "),
+            "The thousands mark (--thousands) must be a comma, a point, an apostrophe, a space or none.");
+    require(!options.decimalMark || options.decimalMark != options.thousandsMark,
+            "The decimal mark and the thousands mark are the same. Change one (--decimal, --thousands).");
+    require(options.skipRows.value_or(0) >= 0 && options.unitRows.value_or(0) >= 0,
+            "A number of lines to skip (--skip-rows, --unit-rows) cannot be negative.");
+    require(options.centuryStart >= 0 && options.centuryStart <= 9900,
+            "The start of the century (--century-start) must be a year from 0 to 9900.");
+    for (std::string& spelling : options.missingSpellings) {
+        spelling = lowerCase(plainCell(spelling));
+    }
+    options.chunkBytes = std::clamp<std::size_t>(options.chunkBytes, 1, std::size_t{1} << 28);
+    return options;
+}
+
+Detection detect(const Sample& sample, const ImportOptions& options) {
+    Detection detection;
+    Layout& layout = detection.layout;
+    layout.encoding = sample.encoding;
+    layout.separator = detectSeparator(sample, options, detection.remarks);
+
+    std::vector<SampleRow> rows = sampleRows(sample.body(), layout.separator, sample.line, options);
+    for (SampleRow& row : sampleRows(sample.laterRows, layout.separator, 1, options)) {
+        row.line = 0;
+        rows.push_back(std::move(row));
+    }
+    const std::size_t start = detectHeader(sample, rows, options, layout, detection.remarks);
+
+    std::vector<const SampleRow*> data;
+    for (const SampleRow& row : std::span(rows).subspan(start)) {
+        const bool hasWords = std::ranges::count(row.kinds, CellKind::Text) > 0;
+        if (!row.isBlank() && !isDecoration(row) &&
+            !(hasWords && std::ranges::binary_search(layout.topLines, lineKey(row)))) {
+            data.push_back(&row);
+        }
+    }
+    const bool moreRows = !sample.wholeFile || data.size() > 1000;
+    detectNumberColumns(data, moreRows, options, layout, detection.remarks);
+    detection.dates = detectTimeColumns(sample, data, options, layout, detection.remarks);
+    allowShortRows(data, layout);
+    return detection;
+}
+
+ImportOptions detectedOptions(const Detection& detection, ImportOptions options) {
+    const Layout& layout = detection.layout;
+    options.encoding = layout.encoding;
+    options.separator = layout.separator;
+    options.skipRows = layout.skipRows;
+    options.header = layout.hasHeader;
+    options.unitRows = layout.unitRows;
+    for (const Field& field : layout.fields) {
+        if (!options.decimalMark && field.role == ColumnRole::Numeric && field.number.decimalMark != noMark) {
+            options.decimalMark = field.number.decimalMark;
+        }
+        if (!options.thousandsMark && field.number.thousandsMark != noMark &&
+            field.number.decimalMark == options.decimalMark) {
+            options.thousandsMark = field.number.thousandsMark;
+        }
+    }
+    options.decimalMark = options.decimalMark.value_or('.');
+    options.thousandsMark = options.thousandsMark.value_or(noMark);
+    options.timeColumns.emplace();
+    for (const std::size_t field : layout.time.fields) {
+        options.timeColumns->push_back(fieldChoice(layout, field));
+        options.timeFormat = layout.time.format;
+    }
+    if (detection.dates.usesOrder) {
+        options.dayOrder = layout.time.dates.order;
+    }
+    return options;
+}
+
+} // namespace refrain::io
