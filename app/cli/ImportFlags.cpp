@@ -2,13 +2,15 @@
 
 #include "app/cli/Console.h"
 #include "engine/core/Errors.h"
-#include "engine/io/ReadTable.h"
+#include "engine/io/OptionNames.h"
 
 #include <CLI/App.hpp>
 #include <fmt/core.h>
 
 #include <charconv>
+#include <functional>
 #include <optional>
+#include <type_traits>
 
 namespace refrain::cli {
 namespace {
@@ -33,29 +35,138 @@ Series sliceRows(const Series& series, std::string_view range) {
     throw InputError(fmt::format("\"{}\" is not a range of rows. Write it as A:B, such as 1000:5000.", range));
 }
 
+using Store = std::function<void(const std::string&)>;
+
+constexpr const char* readingGroup = "Reading the file (whatever is not given is detected)";
+
+CLI::Option* addValue(CLI::App& command, const std::string& flag, const std::string& type, const std::string& help,
+                      const Store& store) {
+    return command.add_option(flag)->description(help)->type_name(type)->group(readingGroup)->each(store);
+}
+
+void addList(CLI::App& command, const std::string& flag, const std::string& type, const std::string& help,
+             const Store& store) {
+    addValue(command, flag, type, help + "; may be repeated", store)->take_all();
+}
+
+/// The value of a mark may also be the mark itself, as in `--separator ';'`.
+template <typename Target, typename Value, std::size_t Count>
+void addChoice(CLI::App& command, const std::string& flag, const std::string& help,
+               const OptionNames<Value, Count>& names, Target& target) {
+    std::string words;
+    for (const auto& entry : names) {
+        words += (words.empty() ? "" : "|") + std::string(entry.first);
+    }
+    addValue(command, flag, "WORD", help + ": " + words, [&names, &target, words](const std::string& word) {
+        std::optional<Value> value = valueOf(names, word);
+        if constexpr (std::is_same_v<Value, char>) {
+            value = word.size() == 1 ? word[0] : word == "\\t" ? '\t' : value;
+        }
+        if (!value) {
+            throw CLI::ValidationError(fmt::format("\"{}\" is not one of {}", word, words));
+        }
+        target = *value;
+    });
+}
+
+template <typename Number>
+Number toNumber(const std::string& text) {
+    Number number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size()) {
+        throw CLI::ValidationError(
+            fmt::format("\"{}\" is not a {}number", text, std::is_integral_v<Number> ? "whole " : ""));
+    }
+    return number;
+}
+
+template <typename Number, typename Target>
+Store storeNumber(Target& target) {
+    return [&target](const std::string& text) { target = toNumber<Number>(text); };
+}
+
+void addTextFlags(CLI::App& command, ImportOptions& options) {
+    addChoice(command, "--encoding", "The text encoding", encodingNames, options.encoding);
+    addChoice(command, "--separator", "What stands between fields", separatorNames, options.separator);
+    addChoice(command, "--decimal", "The decimal mark", decimalMarkNames, options.decimalMark);
+    addChoice(command, "--thousands", "The thousands mark", thousandsMarkNames, options.thousandsMark);
+    addValue(command, "--skip-rows", "N", "Lines above the header, or above the data if there is none",
+             storeNumber<std::int64_t>(options.skipRows));
+    addChoice(command, "--header", "Whether a line names the columns", headerNames, options.header);
+    addValue(command, "--unit-rows", "N", "Lines between the header and the data",
+             storeNumber<std::int64_t>(options.unitRows));
+    addList(command, "--text-column", "NAME|POSITION", "A column to leave unread",
+            [&options](const std::string& column) { options.textColumns.push_back(column); });
+    addList(command, "--missing", "TEXT", "A further spelling of a missing value",
+            [&options](const std::string& text) { options.missingSpellings.push_back(text); });
+    addList(command, "--fill-value", "NUMBER", "A number that stands for a missing value",
+            [&options](const std::string& text) { options.fillValues.push_back(toNumber<double>(text)); });
+    command
+        .add_flag_callback(
+            "--lenient", [&options] { options.lenient = true; },
+            "Read bad numbers as missing, and skip rows that cannot be read")
+        ->group(readingGroup);
+}
+
+void addTimeFlags(CLI::App& command, ImportOptions& options) {
+    addList(command, "--time-column", "NAME|POSITION", "The time, or the date and then the time of day",
+            [&options](const std::string& column) {
+                (options.timeColumns ? *options.timeColumns : options.timeColumns.emplace()).push_back(column);
+            });
+    command.add_flag_callback(
+               "--no-time", [&options] { options.timeColumns.emplace(); }, "Use no column as the time")
+        ->excludes("--time-column")
+        ->group(readingGroup);
+    addChoice(command, "--time-format", "How time is written", timeFormatNames, options.timeFormat);
+    addChoice(command, "--day-order", "How to read 01/02/03", dayOrderNames, options.dayOrder);
+    addValue(command, "--century-start", "YEAR", "The first year that two digits can mean (default: 1950)",
+             storeNumber<int>(options.centuryStart));
+    command
+        .add_flag_callback(
+            "--keep-order", [&options] { options.keepFileOrder = true; }, "Do not sort the rows by time")
+        ->group(readingGroup);
+    addChoice(command, "--gaps", "What to do at gaps in time (default: keep)", gapHandlingNames, options.gaps.handling);
+    addValue(command, "--fill-up-to", "ROWS", "The longest gap to fill (default: 10); implies --gaps fill",
+             [&options](const std::string& text) {
+                 options.gaps.longestFill = toNumber<std::int64_t>(text);
+                 options.gaps.handling = GapHandling::Fill;
+             });
+    addValue(command, "--resample", "SECONDS", "The step to resample to (default: the usual one); implies --gaps fill",
+             [&options](const std::string& text) {
+                 options.gaps.step = toNumber<double>(text);
+                 options.gaps.handling = GapHandling::Fill;
+             });
+}
+
 } // namespace
 
 void addImportFlags(CLI::App& command, ImportFlags& flags, FileArgument file) {
-    command.add_option("FILE", flags.file, "A CSV or text file")
+    command.add_option("FILE", flags.file, "A CSV, text or .npy file, which may be gzipped; - for standard input")
         ->type_name("")
         ->required(file == FileArgument::Required);
     command.add_option("--column", flags.column, "The column to use (default: the first numeric one)")
         ->type_name("NAME|POSITION");
     command.add_option("--rows", flags.rows, "Use rows A up to but not including B; positions then count from A")
         ->type_name("A:B");
+    addTextFlags(command, flags.options);
+    addTimeFlags(command, flags.options);
+}
+
+ImportResult importFile(const ImportFlags& flags, int threads, const std::stop_token& stop) {
+    ImportOptions options = flags.options;
+    options.threads = threads;
+    ImportResult result = [&] {
+        ProgressLine progress("Reading");
+        return importTable(DataSource::fromPath(flags.file, stop), options, progress.callback(), stop);
+    }();
+    for (const std::string& notice : result.table.notices) {
+        printNotice(notice);
+    }
+    return result;
 }
 
 std::shared_ptr<const Table> loadTable(const ImportFlags& flags, int threads, const std::stop_token& stop) {
-    ImportOptions options;
-    options.threads = threads;
-    auto table = [&] {
-        ProgressLine progress("Reading");
-        return std::make_shared<const Table>(readTable(flags.file, options, progress.callback(), stop));
-    }();
-    for (const std::string& notice : table->notices) {
-        printNotice(notice);
-    }
-    return table;
+    return std::make_shared<const Table>(importFile(flags, threads, stop).table);
 }
 
 Series selectSeries(const std::shared_ptr<const Table>& table, const ImportFlags& flags) {

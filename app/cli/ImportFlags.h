@@ -1,6 +1,7 @@
 // The arguments that say which file to read and how, and the reading itself.
 #pragma once
 
+#include "engine/io/ReadTable.h"
 #include "engine/series/Series.h"
 
 #include <memory>
@@ -17,6 +18,7 @@ struct ImportFlags {
     std::string file;
     std::string column; ///< A name or a position; empty for the first numeric column.
     std::string rows;   ///< "A:B"; empty for every row.
+    ImportOptions options;
 };
 
 enum class FileArgument { Required, Optional };
@@ -25,6 +27,9 @@ enum class FileArgument { Required, Optional };
 void addImportFlags(CLI::App& command, ImportFlags& flags, FileArgument file = FileArgument::Required);
 
 /// Reads the file, with progress and notices on standard error.
+ImportResult importFile(const ImportFlags& flags, int threads, const std::stop_token& stop);
+
+/// The table of importFile().
 std::shared_ptr<const Table> loadTable(const ImportFlags& flags, int threads, const std::stop_token& stop);
 
 /// The column and rows that `flags` name.

@@ -1,13 +1,16 @@
 #include "app/cli/InspectCommand.h"
 
 #include "app/cli/Console.h"
+#include "app/cli/TextTable.h"
 #include "engine/export/JsonParts.h"
+#include "engine/io/OptionNames.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <ostream>
+#include <utility>
 
 namespace refrain::cli {
 namespace {
@@ -26,11 +29,54 @@ std::string_view nameOf(TimeKind kind) {
     return "none";
 }
 
+std::string_view nameOf(ColumnRole role) {
+    switch (role) {
+    case ColumnRole::Numeric:
+        return "numeric";
+    case ColumnRole::Time:
+        return "time";
+    case ColumnRole::RowLabels:
+        return "row labels";
+    case ColumnRole::Text:
+        break;
+    }
+    return "text";
+}
+
+/// Each guess that applies, as the flag and the value that would fix it.
+std::vector<std::pair<std::string, std::string>> guesses(const ImportOptions& detected) {
+    std::vector<std::pair<std::string, std::string>> flags;
+    const auto addChoice = [&](const char* flag, const auto& names, const auto& value) {
+        if (value) {
+            flags.emplace_back(flag, refrain::nameOf(names, *value));
+        }
+    };
+    const auto addCount = [&](const char* flag, std::optional<std::int64_t> count) {
+        if (count) {
+            flags.emplace_back(flag, std::to_string(*count));
+        }
+    };
+    addChoice("encoding", encodingNames, detected.encoding);
+    addChoice("separator", separatorNames, detected.separator);
+    if (detected.separator && flags.back().second.empty()) {
+        flags.back().second = *detected.separator;
+    }
+    addChoice("decimal", decimalMarkNames, detected.decimalMark);
+    addChoice("thousands", thousandsMarkNames, detected.thousandsMark);
+    addCount("skip-rows", detected.skipRows);
+    addChoice("header", headerNames, detected.header);
+    addCount("unit-rows", detected.unitRows);
+    addChoice("time-format", timeFormatNames, detected.timeFormat);
+    addChoice("day-order", dayOrderNames, detected.dayOrder);
+    return flags;
+}
+
+/// Infinities count, since no window can use them either.
 std::int64_t missingCount(const Series& series) {
     return std::ranges::count_if(series.values(), [](double value) { return !std::isfinite(value); });
 }
 
-void writeJson(std::ostream& out, const Series& series) {
+void writeJson(std::ostream& out, const Series& series, const ImportReport& report) {
     const Table& table = series.table();
     JsonWriter json(out);
     const auto writeColumn = [&](std::size_t column) {
@@ -70,23 +116,49 @@ void writeJson(std::ostream& out, const Series& series) {
     json.member("sum", sum);
     json.member("missing", missingCount(series));
     json.key("notices").array(table.notices);
+    json.key("questions").beginArray();
+    for (const ImportQuestion& question : report.questions) {
+        json.value(question.text);
+    }
+    json.end();
+    json.member("gaps", table.gaps.size());
+    json.key("detected").beginObject();
+    for (const auto& [flag, value] : guesses(report.detected)) {
+        json.member(flag, value);
+    }
+    json.end();
     json.end();
 }
 
-void writeText(std::ostream& out, const Series& series) {
-    out << printable(fmt::format("{}: {} rows of \"{}\", {} missing\n", series.table().sourceName, series.size(),
-                                 series.name(), missingCount(series)));
-    if (series.table().time.kind != TimeKind::None) {
+void writeText(std::ostream& out, const Series& series, const ImportReport& report) {
+    const Table& table = series.table();
+    out << printable(fmt::format("{}: {} rows of \"{}\", {} missing", table.sourceName, series.size(), series.name(),
+                                 missingCount(series)))
+        << '\n';
+    if (table.time.kind != TimeKind::None) {
         out << fmt::format("From {} to {}\n", series.timeText(0), series.timeText(series.size() - 1));
     }
+    std::string flags;
+    for (const auto& [flag, value] : guesses(report.detected)) {
+        flags += fmt::format(" --{} {}", flag, value);
+    }
+    out << (flags.empty() ? "" : "Read as" + printable(flags) + '\n') << '\n';
+
+    std::vector<TextRow> rows{{"position", "column", "holds", "unit"}};
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        rows.push_back({std::to_string(column), printable(table.label(column)),
+                        std::string(nameOf(table.columns[column].role)), printable(table.columns[column].unit)});
+    }
+    writeTextTable(out, rows);
 }
 
 } // namespace
 
 void runInspect(const InspectOptions& options, const std::stop_token& stop) {
     const Output output(options.output, {options.input.file}, stop);
-    const Series series = loadSeries(options.input, options.threads, stop);
-    output.write([&](std::ostream& out) { output.wantsJson() ? writeJson(out, series) : writeText(out, series); });
+    ImportResult result = importFile(options.input, options.threads, stop);
+    const Series series = selectSeries(std::make_shared<const Table>(std::move(result.table)), options.input);
+    output.write([&](std::ostream& out) { (output.wantsJson() ? writeJson : writeText)(out, series, result.report); });
 }
 
 } // namespace refrain::cli
