@@ -1,0 +1,56 @@
+add_library(refrain_ui STATIC
+    bridge/Disposal.cpp
+    bridge/Exporter.cpp
+    bridge/JobLane.cpp
+    bridge/PreviewLoader.h
+    bridge/ProfileRunner.cpp
+    bridge/SeriesLoader.cpp
+    charts/OverviewStrip.cpp
+    charts/Plot.cpp
+    charts/ProfilePlot.cpp
+    charts/SeriesPlot.cpp
+    charts/ShapePlot.cpp
+    charts/TimePlot.cpp
+    charts/TracePainter.cpp
+    context/ActionRegistry.cpp
+    context/RecentFiles.h
+    models/AxisTicks.cpp
+    models/FindingsModel.cpp
+    models/Formatting.cpp
+    models/MessageLog.h
+    models/MinMaxPyramid.cpp
+    models/PreviewModel.cpp
+    models/SeriesData.cpp
+    models/ViewRange.cpp
+    models/Workspace.cpp
+    panels/ColumnPicker.cpp
+    panels/ControlBar.cpp
+    panels/FindingsPanel.cpp
+    panels/ImportDialog.cpp
+    panels/ImportOptionsForm.cpp
+    panels/MessageBar.cpp
+    panels/PlotsPanel.cpp
+    panels/PreviewTable.cpp
+    panels/StatusPanel.cpp
+    panels/WelcomeView.cpp
+    panels/Widgets.cpp
+    shell/ExportCommands.cpp
+    shell/HelpCommands.cpp
+    shell/MainWindow.cpp
+    shell/OpenCommands.cpp
+    shell/ViewCommands.cpp
+    theme/Theme.cpp
+    "${PROJECT_SOURCE_DIR}/resources/refrain.qrc")
+set_target_properties(refrain_ui PROPERTIES AUTOMOC ON AUTORCC ON)
+target_link_libraries(refrain_ui PUBLIC refrain_engine Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+refrain_light_optimisation(refrain_ui)
+# These two hold the loops that a frame spends its time in.
+if(NOT MSVC)
+    set_source_files_properties(charts/TracePainter.cpp models/MinMaxPyramid.cpp PROPERTIES
+        COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>" SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
+# Parsing Qt and the standard library is most of the time that a file here takes to compile.
+target_precompile_headers(refrain_ui PRIVATE <QWidget> <filesystem> <stop_token> <thread>)
+# clang-tidy reads the compile commands of g++, and would report the precompiled header that it cannot use.
+target_compile_options(refrain_ui PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-ignored-gch>")

@@ -1,0 +1,35 @@
+#include "ui/bridge/Exporter.h"
+
+#include "engine/export/AtomicFile.h"
+#include "ui/bridge/JobLane.h"
+#include "ui/models/Formatting.h"
+
+#include <QFileInfo>
+
+namespace refrain::ui {
+
+void Exporter::write(const QString& path, Writer writer) {
+    auto* lane = new JobLane(this);
+    connect(lane, &JobLane::ended, this, [this, lane, path](const JobOutcome& outcome) {
+        lane->deleteLater();
+        --m_running;
+        emit busyChanged();
+        if (outcome.state == JobState::Finished) {
+            emit written(path);
+        } else if (outcome.state == JobState::Failed) {
+            emit failed(fromUtf8(outcome.error));
+        }
+    });
+    // Not the job's own stop token: closing the window triggers that one.
+    lane->start([target = QFileInfo(path).filesystemFilePath(), writer = std::move(writer), stop = m_stop.get_token()](
+                    const JobContext&) { writeFileAtomically(target, [&](std::ostream& out) { writer(out, stop); }); });
+    ++m_running;
+    emit busyChanged();
+}
+
+void Exporter::stop() {
+    m_stop.request_stop();
+    m_stop = {};
+}
+
+} // namespace refrain::ui

@@ -1,0 +1,37 @@
+// Writes files in the background, each through writeFileAtomically. Exports do not overtake one another, and one that
+// is under way when the window closes is finished before the program ends.
+#pragma once
+
+#include <QObject>
+
+#include <functional>
+#include <iosfwd>
+#include <stop_token>
+
+namespace refrain::ui {
+
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    /// Runs on a background thread, so it must own everything it reads.
+    using Writer = std::function<void(std::ostream&, const std::stop_token&)>;
+
+    void write(const QString& path, Writer writer);
+
+    /// Stops every export under way. Their targets stay as they were.
+    void stop();
+
+    [[nodiscard]] bool isBusy() const { return m_running > 0; }
+
+signals:
+    void busyChanged();
+    void written(const QString& path);
+    void failed(const QString& message);
+
+private:
+    int m_running = 0;
+    std::stop_source m_stop;
+};
+
+} // namespace refrain::ui

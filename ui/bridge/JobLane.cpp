@@ -1,0 +1,89 @@
+#include "ui/bridge/JobLane.h"
+
+#include "ui/bridge/Disposal.h"
+
+#include <atomic>
+#include <chrono>
+#include <mutex>
+
+namespace refrain::ui {
+
+/// Outlives the lane, so that a job that is still winding down can find out that nobody is listening.
+struct JobMailbox {
+    std::mutex mutex;
+    JobLane* lane = nullptr;
+};
+
+JobContext::JobContext(std::shared_ptr<JobMailbox> mailbox, std::uint64_t request, std::stop_token stop)
+    : m_mailbox(std::move(mailbox)), m_request(request), m_stop(std::move(stop)) {}
+
+void JobContext::deliver(std::function<void()> answer) const {
+    const std::lock_guard lock(m_mailbox->mutex);
+    if (JobLane* lane = m_mailbox->lane) {
+        auto unlessOvertaken = [lane, request = m_request, answer = std::move(answer)] {
+            if (lane->m_request == request) {
+                answer();
+            }
+        };
+        QMetaObject::invokeMethod(lane, std::move(unlessOvertaken), Qt::QueuedConnection);
+    }
+}
+
+ProgressCallback JobContext::progressCallback() const {
+    using Clock = std::chrono::steady_clock;
+    return [context = *this, next = std::make_shared<std::atomic<Clock::time_point>>()](const Progress& progress) {
+        const Clock::time_point now = Clock::now();
+        if (now >= next->load()) {
+            next->store(now + std::chrono::milliseconds(30));
+            context.deliver([mailbox = context.m_mailbox, progress] { emit mailbox->lane->progressed(progress); });
+        }
+    };
+}
+
+JobLane::JobLane(QObject* parent) : QObject(parent), m_mailbox(std::make_shared<JobMailbox>()) {
+    m_mailbox->lane = this;
+}
+
+JobLane::~JobLane() {
+    retireJob();
+    const std::lock_guard lock(m_mailbox->mutex);
+    m_mailbox->lane = nullptr;
+}
+
+void JobLane::start(Work work) {
+    retireJob();
+    auto run = [mailbox = m_mailbox, request = m_request, work = std::move(work)](std::stop_token stop) {
+        work(JobContext(mailbox, request, std::move(stop)));
+    };
+    auto onEnded = [this, context = JobContext(m_mailbox, m_request, {})](const JobOutcome& outcome) {
+        context.deliver([this, outcome] {
+            retireJob();
+            emit busyChanged();
+            emit ended(outcome);
+        });
+    };
+    m_job = std::make_shared<Job>(std::move(run), std::move(onEnded));
+    emit busyChanged();
+}
+
+void JobLane::requestStop() {
+    if (m_job) {
+        m_job->requestStop();
+    }
+}
+
+void JobLane::abandon() {
+    if (m_job) {
+        retireJob();
+        emit busyChanged();
+    }
+}
+
+void JobLane::retireJob() {
+    ++m_request;
+    requestStop();
+    dispose(std::move(m_job));
+    m_job = nullptr;
+}
+
+} // namespace refrain::ui

@@ -1,0 +1,110 @@
+#include "ui/bridge/ProfileRunner.h"
+
+#include "ui/bridge/Disposal.h"
+#include "ui/models/Formatting.h"
+#include "ui/models/Workspace.h"
+
+namespace refrain::ui {
+
+ProfileRunner::ProfileRunner(Workspace& workspace) : m_workspace(workspace) {
+    for (const JobLane* lane : {&m_deviceLane, &m_profileLane, &m_findingsLane}) {
+        connect(lane, &JobLane::busyChanged, this, &ProfileRunner::busyChanged);
+        connect(lane, &JobLane::ended, this, &ProfileRunner::reportFailure);
+    }
+    connect(&m_profileLane, &JobLane::progressed, this, &ProfileRunner::progressed);
+    connect(&m_profileLane, &JobLane::ended, this, [this] {
+        // The last snapshot of a run that failed would otherwise pass for a run in progress.
+        if (m_workspace.profile() && m_workspace.profile()->state == ProfileState::Running) {
+            m_workspace.setProfile(nullptr);
+        }
+    });
+    connect(&workspace, &Workspace::seriesChanged, &m_profileLane, &JobLane::abandon);
+    connect(&workspace, &Workspace::profileChanged, this, &ProfileRunner::pick);
+    findDevices();
+}
+
+void ProfileRunner::run(std::int64_t window, DeviceChoice device) {
+    if (!m_workspace.series()) {
+        return;
+    }
+    emit started();
+    m_profileLane.start([this, compute = m_compute, data = m_workspace.series(), window,
+                         device](const JobContext& job) {
+        ProfileRequest request;
+        request.series = data->series.values();
+        request.window = window;
+        request.device = device;
+
+        double fractionDone = 0;
+        ProfileObserver observer;
+        observer.onPlanned = [&](const ProfilePlan& plan) {
+            job.deliver([this, plan] {
+                m_workspace.setProfile(nullptr);
+                emit planned(plan);
+            });
+        };
+        observer.onProgress = [&, report = job.progressCallback()](const Progress& progress) {
+            fractionDone = progress.fraction;
+            report(progress);
+        };
+        observer.onSnapshot = [&](Profile best) {
+            ProfileResult soFar;
+            soFar.profile = std::move(best);
+            soFar.window = window;
+            soFar.complete = false;
+            const auto snapshot = makeDisposable<ProfileData>(std::move(soFar), ProfileState::Running, fractionDone);
+            job.deliver([this, snapshot] { m_workspace.setProfile(snapshot); });
+        };
+
+        ProfileResult result = compute(request, observer, job.stop());
+        const ProfileState state = result.complete ? ProfileState::Complete : ProfileState::Partial;
+        job.deliver([this, profile = makeDisposable<ProfileData>(std::move(result), state, fractionDone)] {
+            m_workspace.setProfile(profile);
+            for (const std::string& notice : profile->result.notices) {
+                emit noticed(fromUtf8(notice));
+            }
+        });
+    });
+}
+
+void ProfileRunner::stop() {
+    // After a stopped run the findings are still wanted, so only a second Stop ends the picking.
+    (m_profileLane.isBusy() ? m_profileLane : m_findingsLane).requestStop();
+}
+
+void ProfileRunner::setTop(int top) {
+    m_top = top;
+    pick();
+}
+
+void ProfileRunner::findDevices() {
+    m_deviceLane.start([this](const JobContext& job) {
+        job.deliver([this, devices = kernels::availableDevices()] {
+            m_devices = devices;
+            emit devicesFound();
+        });
+    });
+}
+
+void ProfileRunner::pick() {
+    const std::shared_ptr<const ProfileData> profile = m_workspace.profile();
+    if (!profile || profile->state == ProfileState::Running) {
+        m_findingsLane.abandon();
+        return;
+    }
+    FindingOptions options;
+    options.top = m_top;
+    m_findingsLane.start([this, data = m_workspace.series(), profile, options](const JobContext& job) {
+        const auto findings = std::make_shared<const Findings>(
+            pickFindings(data->series.values(), profile->result.window, profile->result.profile, options, job.stop()));
+        job.deliver([this, findings] { m_workspace.setFindings(findings); });
+    });
+}
+
+void ProfileRunner::reportFailure(const JobOutcome& outcome) {
+    if (outcome.state == JobState::Failed) {
+        emit failed(fromUtf8(outcome.error));
+    }
+}
+
+} // namespace refrain::ui

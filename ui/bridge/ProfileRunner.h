@@ -1,0 +1,66 @@
+// Computes the profile of the workspace's series, then its findings, and puts each into the workspace as it comes.
+#pragma once
+
+#include "engine/profile/ComputeProfile.h"
+#include "ui/bridge/JobLane.h"
+
+#include <optional>
+
+namespace refrain::ui {
+
+class Workspace;
+
+/// computeProfile, or something that wraps it. Tests use a wrapper to hold a run at a known point.
+using ProfileFunction =
+    std::function<ProfileResult(const ProfileRequest&, const ProfileObserver&, const std::stop_token&)>;
+
+class ProfileRunner : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr int defaultTop = 5;
+
+    /// Starts looking for devices at once.
+    explicit ProfileRunner(Workspace& workspace);
+
+    void setProfileFunction(ProfileFunction function) { m_compute = std::move(function); }
+
+    /// The last result stays in the workspace until the engine has accepted the new request.
+    void run(std::int64_t window, DeviceChoice device);
+
+    /// Keeps the best so far as a partial result.
+    void stop();
+
+    /// How many motifs and anomalies to list. Picks them again from the present profile.
+    void setTop(int top);
+
+    [[nodiscard]] bool isBusy() const { return m_profileLane.isBusy() || m_findingsLane.isBusy(); }
+    [[nodiscard]] bool isComputing() const { return m_profileLane.isBusy(); }
+
+    /// Absent until the search has finished.
+    [[nodiscard]] const std::optional<kernels::DeviceList>& devices() const { return m_devices; }
+
+signals:
+    void devicesFound();
+    void started();
+    void planned(const refrain::ProfilePlan& plan);
+    void progressed(const refrain::Progress& progress);
+    void busyChanged();
+    void noticed(const QString& notice);
+    void failed(const QString& message);
+
+private:
+    void findDevices();
+    void pick();
+    void reportFailure(const JobOutcome& outcome);
+
+    Workspace& m_workspace;
+    ProfileFunction m_compute = computeProfile;
+    int m_top = defaultTop;
+    std::optional<kernels::DeviceList> m_devices;
+    JobLane m_deviceLane;
+    JobLane m_profileLane;
+    JobLane m_findingsLane;
+};
+
+} // namespace refrain::ui

@@ -1,0 +1,31 @@
+// The matrix profile, with a marker at each finding.
+#pragma once
+
+#include "ui/charts/TimePlot.h"
+
+namespace refrain::ui {
+
+class ProfilePlot : public TimePlot {
+    Q_OBJECT
+
+public:
+    ProfilePlot(Workspace& workspace, const Theme& theme, QWidget* parent = nullptr);
+
+    [[nodiscard]] Heading heading() const override;
+
+    /// What the plot says while there is no profile.
+    void setPlaceholder(const QString& text);
+
+protected:
+    [[nodiscard]] const MinMaxPyramid* trace() const override;
+    [[nodiscard]] QColor traceColor() const override;
+    [[nodiscard]] Span valueRange() const override;
+    void paintData(QPainter& painter) const override;
+
+private:
+    void paintMarkers(QPainter& painter) const;
+
+    QString m_placeholder;
+};
+
+} // namespace refrain::ui

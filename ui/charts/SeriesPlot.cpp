@@ -1,0 +1,93 @@
+#include "ui/charts/SeriesPlot.h"
+
+#include "ui/models/Formatting.h"
+#include "ui/models/Workspace.h"
+#include "ui/theme/Theme.h"
+
+#include <QPainter>
+
+#include <cmath>
+
+namespace refrain::ui {
+
+SeriesPlot::SeriesPlot(Workspace& workspace, const Theme& theme, QWidget* parent) : TimePlot(workspace, theme, parent) {
+    setObjectName("seriesPlot");
+    setAccessibleName(tr("Series"));
+}
+
+Plot::Heading SeriesPlot::heading() const {
+    if (!workspace().series()) {
+        return {};
+    }
+    const Series& series = workspace().series()->series;
+    const Span visible = scale().positions;
+    const auto moment = [&](double position) {
+        return momentText(series, std::min<std::int64_t>(std::llround(position), series.size() - 1));
+    };
+    const QString range = series.table().time.kind == TimeKind::None ? tr("positions %1 to %2") : tr("%1 to %2");
+    return {.title = nameText(series.name()),
+            .detail = nameText(series.table().columns[series.column()].unit),
+            .corner = range.arg(moment(visible.first), moment(visible.last))};
+}
+
+const MinMaxPyramid* SeriesPlot::trace() const {
+    return workspace().series() ? &workspace().series()->pyramid : nullptr;
+}
+
+QColor SeriesPlot::traceColor() const {
+    return colors().series;
+}
+
+Span SeriesPlot::valueRange() const {
+    if (trace() == nullptr) {
+        return {};
+    }
+    const Span visible = workspace().view().visible();
+    return valueRangeFor(trace()->extent(static_cast<std::int64_t>(std::floor(visible.first)),
+                                         static_cast<std::int64_t>(std::ceil(visible.last)) + 1));
+}
+
+void SeriesPlot::paintData(QPainter& painter) const {
+    if (trace() == nullptr) {
+        return;
+    }
+    paintSelection(painter);
+    paintGaps(painter);
+    paintTrace(painter, *trace(), scale(), {.color = traceColor(), .missingColor = colors().warning});
+    paintSelectedWindows(painter);
+}
+
+/// Redraws the closest pair, or the anomaly, in its own colour.
+void SeriesPlot::paintSelectedWindows(QPainter& painter) const {
+    const std::vector<std::int64_t> positions = workspace().selectedPositions();
+    for (std::size_t i = 0; i < std::min<std::size_t>(positions.size(), 2); ++i) {
+        const QRectF band = windowBand(positions[i]);
+        if (band.isEmpty()) {
+            continue;
+        }
+        PlotScale part = scale();
+        part.area = band;
+        part.positions = {scale().positions.at((band.left() - scale().area.left()) / scale().area.width()),
+                          scale().positions.at((band.right() - scale().area.left()) / scale().area.width())};
+        painter.save();
+        painter.setClipRect(band, Qt::IntersectClip);
+        paintTrace(painter, *trace(), part, {.color = selectionColor(workspace(), colors(), i), .width = 1.75});
+        painter.restore();
+    }
+}
+
+/// Underlines the window at the crosshair and its nearest neighbour.
+void SeriesPlot::paintPointer(QPainter& painter) const {
+    const std::optional<std::int64_t> position = workspace().cursor();
+    if (position && workspace().profile() && *position < workspace().profile()->pyramid.size()) {
+        for (const std::int64_t start : {*position, workspace().profile()->result.profile.index[*position]}) {
+            if (QRectF band = start == noNeighbour ? QRectF() : windowBand(start); !band.isEmpty()) {
+                band.setTop(band.bottom() - 3);
+                painter.fillRect(band, start == *position ? colors().muted : colors().profile);
+            }
+        }
+    }
+    TimePlot::paintPointer(painter);
+}
+
+} // namespace refrain::ui

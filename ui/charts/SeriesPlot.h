@@ -1,0 +1,27 @@
+// The series itself, scaled to the values in view.
+#pragma once
+
+#include "ui/charts/TimePlot.h"
+
+namespace refrain::ui {
+
+class SeriesPlot : public TimePlot {
+    Q_OBJECT
+
+public:
+    SeriesPlot(Workspace& workspace, const Theme& theme, QWidget* parent = nullptr);
+
+    [[nodiscard]] Heading heading() const override;
+
+protected:
+    [[nodiscard]] const MinMaxPyramid* trace() const override;
+    [[nodiscard]] QColor traceColor() const override;
+    [[nodiscard]] Span valueRange() const override;
+    void paintData(QPainter& painter) const override;
+    void paintPointer(QPainter& painter) const override;
+
+private:
+    void paintSelectedWindows(QPainter& painter) const;
+};
+
+} // namespace refrain::ui

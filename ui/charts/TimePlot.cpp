@@ -1,0 +1,193 @@
+#include "ui/charts/TimePlot.h"
+
+#include "ui/models/Formatting.h"
+#include "ui/models/Workspace.h"
+#include "ui/theme/Theme.h"
+
+#include <QPainter>
+#include <QWheelEvent>
+
+#include <algorithm>
+#include <cmath>
+
+namespace refrain::ui {
+namespace {
+
+constexpr double wheelNotch = 120;
+constexpr double narrowestBand = 3;
+
+/// With more gaps than this in view, full-height lines would hide the data.
+constexpr std::ptrdiff_t mostGapLines = 24;
+
+} // namespace
+
+TimePlot::TimePlot(Workspace& workspace, const Theme& theme, QWidget* parent)
+    : Plot(theme, parent), m_workspace(workspace) {
+    setMouseTracking(true);
+    setFocusPolicy(Qt::ClickFocus);
+    setCursor(Qt::CrossCursor);
+    connect(&workspace, &Workspace::seriesChanged, this, &TimePlot::refresh);
+    connect(&workspace.view(), &ViewRange::changed, this, &TimePlot::refresh);
+    connect(&workspace, &Workspace::selectionChanged, this, &TimePlot::repaintData);
+    connect(&workspace, &Workspace::cursorMoved, this, &TimePlot::repaintData);
+}
+
+QRectF TimePlot::windowBand(std::int64_t position) const {
+    const QRectF& area = m_scale.area;
+    const auto edge = [&](std::int64_t at) {
+        return std::clamp(m_scale.x(static_cast<double>(at)), area.left() - 10, area.right() + 10);
+    };
+    const double left = edge(position);
+    const double right = edge(position + m_workspace.profile()->result.window - 1);
+    const double widening = std::max(0.0, narrowestBand - (right - left)) / 2;
+    return QRectF(QPointF(left - widening, area.top()), QPointF(right + widening, area.bottom())).intersected(area);
+}
+
+void TimePlot::paintGaps(QPainter& painter) const {
+    const std::vector<Gap>& gaps = m_workspace.series()->table->gaps;
+    const auto firstFrom = [&](double position) {
+        return std::partition_point(gaps.begin(), gaps.end(),
+                                    [&](const Gap& gap) { return static_cast<double>(gap.rowAfter) < position; });
+    };
+    const QRectF& area = m_scale.area;
+    const bool few = firstFrom(m_scale.positions.last) - firstFrom(m_scale.positions.first) <= mostGapLines;
+    const double rowsPerMark = 2 * m_scale.positions.width() / area.width();
+
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.setPen(QPen(withAlpha(colors().warning, 0.8), 1, few ? Qt::DashLine : Qt::SolidLine));
+    for (auto gap = firstFrom(m_scale.positions.first);
+         gap != gaps.end() && static_cast<double>(gap->rowBefore) < m_scale.positions.last;
+         gap = std::max(gap + 1, firstFrom(static_cast<double>(gap->rowAfter) + rowsPerMark))) {
+        const double left = std::max(m_scale.x(static_cast<double>(gap->rowBefore)), area.left());
+        const double right = std::min(m_scale.x(static_cast<double>(gap->rowAfter)), area.right());
+        const double middle = (left + right) / 2;
+        painter.fillRect(QRectF(left, area.top(), right - left, area.height()), withAlpha(colors().warning, 0.1));
+        painter.drawLine(QLineF(middle, area.top(), middle, few ? area.bottom() : area.top() + 6));
+    }
+}
+
+void TimePlot::paintSelection(QPainter& painter) const {
+    const std::vector<std::int64_t> positions = m_workspace.selectedPositions();
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+        const QRectF band = windowBand(positions[i]);
+        if (!band.isEmpty()) {
+            // The closest pair stands out from the further occurrences.
+            const QColor color = selectionColor(m_workspace, colors(), i);
+            painter.fillRect(band, withAlpha(color, i < 2 ? 0.15 : 0.07));
+            // Edges keep windows that touch from merging into one band.
+            painter.setPen(withAlpha(color, i < 2 ? 0.5 : 0.25));
+            painter.drawLine(QLineF(band.topLeft(), band.bottomLeft()));
+            painter.drawLine(QLineF(band.topRight(), band.bottomRight()));
+        }
+    }
+}
+
+Plot::Axes TimePlot::layOut(const QRectF& area) {
+    m_scale = {area, m_workspace.view().visible(), valueRange()};
+    Axes axes;
+    const QFontMetricsF metrics(labelFont());
+    if (m_workspace.series()) {
+        const double labelRoom = metrics.horizontalAdvance(QStringLiteral("00:00:00.000")) + 10;
+        axes.horizontal = timeTicks(m_workspace.series()->table->time, m_scale.positions, area.width() / labelRoom);
+    }
+    if (trace() != nullptr) {
+        axes.vertical = valueTicks(m_scale.values, std::min(8.0, area.height() / (1.8 * metrics.height())));
+    }
+    return axes;
+}
+
+void TimePlot::paintPointer(QPainter& painter) const {
+    const std::optional<std::int64_t> position = m_workspace.cursor();
+    if (!position) {
+        return;
+    }
+    const double x = m_scale.x(static_cast<double>(*position));
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.setPen(withAlpha(colors().text, 0.45));
+    painter.drawLine(QLineF(x, m_scale.area.top(), x, m_scale.area.bottom()));
+    if (trace() != nullptr && *position < trace()->size() && std::isfinite(trace()->values()[*position])) {
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(colors().surface, 1.5));
+        painter.setBrush(traceColor());
+        painter.drawEllipse(QPointF(x, m_scale.y(trace()->values()[*position])), 4, 4);
+    }
+}
+
+/// Depends on the whole series alone, so that the stacked plots agree and do not shift while zooming.
+int TimePlot::leftMargin() const {
+    const QFontMetrics metrics(labelFont());
+    int widest = metrics.horizontalAdvance(QStringLiteral("0.00"));
+    if (m_workspace.series()) {
+        for (const Tick& tick : valueTicks(valueRangeFor(m_workspace.series()->pyramid.extent()), 8)) {
+            widest = std::max(widest, metrics.horizontalAdvance(tick.label));
+        }
+    }
+    return widest + metrics.horizontalAdvance(QStringLiteral("00")) + 16;
+}
+
+void TimePlot::wheelEvent(QWheelEvent* event) {
+    ViewRange& view = m_workspace.view();
+    const QPoint turn = event->angleDelta();
+    const bool sideways = std::abs(turn.x()) > std::abs(turn.y());
+    if (sideways || event->modifiers().testFlag(Qt::ShiftModifier)) {
+        view.pan(-(sideways ? turn.x() : turn.y()) / wheelNotch * 0.1 * view.visible().width());
+    } else {
+        view.zoom(zoomFactorOf(*event), positionAt(event->position().x()));
+    }
+    moveCrosshair(event->position());
+}
+
+void TimePlot::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton) {
+        m_grabbed = positionAt(event->position().x());
+        setCursor(Qt::ClosedHandCursor);
+    }
+}
+
+void TimePlot::mouseMoveEvent(QMouseEvent* event) {
+    if (m_grabbed && event->buttons().testFlag(Qt::LeftButton)) {
+        m_workspace.view().pan(*m_grabbed - positionAt(event->position().x()));
+    }
+    moveCrosshair(event->position());
+}
+
+void TimePlot::mouseReleaseEvent(QMouseEvent*) {
+    m_grabbed.reset();
+    setCursor(Qt::CrossCursor);
+}
+
+void TimePlot::mouseDoubleClickEvent(QMouseEvent*) {
+    m_workspace.view().jumpTo(m_workspace.view().whole());
+}
+
+void TimePlot::leaveEvent(QEvent*) {
+    m_workspace.setCursor(std::nullopt);
+}
+
+double TimePlot::positionAt(double x) const {
+    return m_scale.positions.at((x - m_scale.area.left()) / m_scale.area.width());
+}
+
+void TimePlot::moveCrosshair(QPointF pointer) {
+    const bool inside = pointer.x() >= m_scale.area.left() && pointer.x() <= m_scale.area.right();
+    if (inside && m_workspace.series()) {
+        const std::int64_t nearest = std::llround(positionAt(pointer.x()));
+        m_workspace.setCursor(std::min(nearest, m_workspace.series()->series.size() - 1));
+    } else {
+        m_workspace.setCursor(std::nullopt);
+    }
+}
+
+QColor selectionColor(const Workspace& workspace, const ThemeColors& colors, std::size_t occurrence) {
+    if (workspace.selection()->kind == FindingKind::Motif) {
+        return colors.motif;
+    }
+    return occurrence == 0 ? colors.anomaly : colors.muted;
+}
+
+double zoomFactorOf(const QWheelEvent& event) {
+    return std::pow(1.3, event.angleDelta().y() / wheelNotch);
+}
+
+} // namespace refrain::ui

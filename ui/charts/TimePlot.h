@@ -1,0 +1,62 @@
+// What the plots on the shared time axis have in common: wheel zoom, drag pan, the crosshair, marks for gaps in time
+// and shading for the selected windows.
+#pragma once
+
+#include "ui/charts/Plot.h"
+#include "ui/charts/TracePainter.h"
+
+#include <optional>
+
+namespace refrain::ui {
+
+class Workspace;
+
+class TimePlot : public Plot {
+    Q_OBJECT
+
+public:
+    TimePlot(Workspace& workspace, const Theme& theme, QWidget* parent);
+
+    [[nodiscard]] const PlotScale& scale() const { return m_scale; }
+
+protected:
+    /// Null while there is nothing to draw.
+    [[nodiscard]] virtual const MinMaxPyramid* trace() const = 0;
+    [[nodiscard]] virtual QColor traceColor() const = 0;
+    [[nodiscard]] virtual Span valueRange() const = 0;
+
+    [[nodiscard]] const Workspace& workspace() const { return m_workspace; }
+
+    /// The pixels that a window covers, widened to be seen at any zoom.
+    [[nodiscard]] QRectF windowBand(std::int64_t position) const;
+
+    void paintGaps(QPainter& painter) const;
+    void paintSelection(QPainter& painter) const;
+
+    Axes layOut(const QRectF& area) override;
+    void paintPointer(QPainter& painter) const override;
+    [[nodiscard]] int leftMargin() const override;
+
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
+private:
+    [[nodiscard]] double positionAt(double x) const;
+    void moveCrosshair(QPointF pointer);
+
+    Workspace& m_workspace;
+    PlotScale m_scale;
+    std::optional<double> m_grabbed; ///< The position that a drag keeps under the pointer.
+};
+
+/// The colour of the n-th selected window. An anomaly's second is its nearest neighbour, which is only for comparison.
+QColor selectionColor(const Workspace& workspace, const ThemeColors& colors, std::size_t occurrence);
+
+/// What one wheel event multiplies the zoom by.
+double zoomFactorOf(const QWheelEvent& event);
+
+} // namespace refrain::ui

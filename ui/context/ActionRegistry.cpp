@@ -1,0 +1,88 @@
+#include "ui/context/ActionRegistry.h"
+
+#include "ui/theme/Theme.h"
+
+#include <array>
+
+namespace refrain::ui {
+namespace {
+
+struct Definition {
+    Command command;
+    const char* id;
+    const char* text;
+    const char* shortcuts; ///< Separated by "; ".
+    const char* icon;
+};
+
+constexpr auto definitions = std::to_array<Definition>({
+    {Command::Open, "file.open", "&Open…", "Ctrl+O", "open"},
+    {Command::Paste, "file.paste", "&Paste data", "Ctrl+V", "paste"},
+    {Command::ImportOptions, "file.importOptions", "&Import options…", "Ctrl+I", "table"},
+    {Command::Close, "file.close", "&Close", "Ctrl+W", ""},
+    {Command::Quit, "file.quit", "&Quit", "Ctrl+Q", ""},
+    {Command::ExportMotifs, "export.motifs", "&Motifs…", "Ctrl+Shift+M", ""},
+    {Command::ExportAnomalies, "export.anomalies", "&Anomalies…", "Ctrl+Shift+A", ""},
+    {Command::ExportProfile, "export.profile", "Matrix &profile…", "Ctrl+Shift+P", ""},
+    {Command::ExportSeriesPlot, "export.seriesPlot", "Picture of the &series…", "", ""},
+    {Command::ExportProfilePlot, "export.profilePlot", "Picture of the p&rofile…", "", ""},
+    {Command::ExportShapePlot, "export.shapePlot", "Picture of the s&hapes…", "", ""},
+    {Command::Run, "analysis.run", "&Run", "Ctrl+R; F5", "run"},
+    {Command::Stop, "analysis.stop", "&Stop", "Esc", "stop"},
+    {Command::RunOnOpening, "analysis.runOnOpening", "Run on &opening", "", ""},
+    {Command::NextMotif, "analysis.nextMotif", "Next &motif", "M", ""},
+    {Command::NextAnomaly, "analysis.nextAnomaly", "Next &anomaly", "A", ""},
+    {Command::PreviousOccurrence, "analysis.previousOccurrence", "&Previous occurrence", "P", "previous"},
+    {Command::NextOccurrence, "analysis.nextOccurrence", "&Next occurrence", "N", "next"},
+    {Command::ZoomIn, "view.zoomIn", "Zoom &in", "Ctrl++; Ctrl+=; +", "zoom-in"},
+    {Command::ZoomOut, "view.zoomOut", "Zoom &out", "Ctrl+-; -", "zoom-out"},
+    {Command::ZoomAll, "view.zoomAll", "Show &all", "Ctrl+0; Home", "zoom-all"},
+    {Command::PanLeft, "view.panLeft", "Pan &left", "Left", ""},
+    {Command::PanRight, "view.panRight", "Pan &right", "Right", ""},
+    {Command::Back, "view.back", "&Back", "Alt+Left; Backspace", "back"},
+    {Command::DarkTheme, "view.darkTheme", "&Dark theme", "Ctrl+D", "theme"},
+    {Command::Messages, "view.messages", "&Messages", "Ctrl+L", ""},
+    {Command::Shortcuts, "help.shortcuts", "&Shortcuts", "F1", ""},
+    {Command::About, "help.about", "&About Refrain", "", ""},
+});
+
+} // namespace
+
+ActionRegistry::ActionRegistry(const Theme& theme) {
+    for (const Definition& definition : definitions) {
+        auto* action = new QAction(QString::fromUtf8(definition.text), this);
+        action->setObjectName(definition.id);
+        action->setIconText(action->iconText().remove(u'…'));
+        if (*definition.shortcuts != '\0') {
+            action->setShortcuts(QKeySequence::listFromString(definition.shortcuts));
+            action->setToolTip(action->iconText() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ")");
+        }
+        m_actions[definition.command] = action;
+    }
+    for (const Command toggle : {Command::RunOnOpening, Command::DarkTheme}) {
+        m_actions[toggle]->setCheckable(true);
+        m_actions[toggle]->setIconVisibleInMenu(false);
+    }
+    m_actions[Command::Run]->setIconVisibleInMenu(false); // Its icon is white, for the accent-coloured button.
+    applyIcons(theme);
+    connect(&theme, &Theme::changed, this, [this, &theme] { applyIcons(theme); });
+}
+
+QList<QAction*> ActionRegistry::all() const {
+    QList<QAction*> actions;
+    for (const auto& [command, action] : m_actions) {
+        actions.append(action);
+    }
+    return actions;
+}
+
+void ActionRegistry::applyIcons(const Theme& theme) {
+    for (const Definition& definition : definitions) {
+        if (*definition.icon != '\0') {
+            const QColor color = definition.command == Command::Run ? theme.colors().onAccent : QColor();
+            m_actions[definition.command]->setIcon(theme.icon(definition.icon, color));
+        }
+    }
+}
+
+} // namespace refrain::ui

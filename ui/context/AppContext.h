@@ -1,0 +1,26 @@
+// The parts of the program that have no window of their own. It must outlive the window, whose panels refer to it.
+#pragma once
+
+#include "ui/bridge/Exporter.h"
+#include "ui/bridge/ProfileRunner.h"
+#include "ui/bridge/SeriesLoader.h"
+#include "ui/context/ActionRegistry.h"
+#include "ui/context/RecentFiles.h"
+#include "ui/models/MessageLog.h"
+#include "ui/models/Workspace.h"
+#include "ui/theme/Theme.h"
+
+namespace refrain::ui {
+
+struct AppContext {
+    Theme theme;
+    ActionRegistry actions{theme};
+    MessageLog log;
+    RecentFiles recentFiles;
+    Workspace workspace;
+    SeriesLoader loader{workspace};
+    ProfileRunner runner{workspace};
+    Exporter exporter;
+};
+
+} // namespace refrain::ui

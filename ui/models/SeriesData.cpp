@@ -1,0 +1,28 @@
+#include "ui/models/SeriesData.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace refrain::ui {
+namespace {
+
+/// The median of steps sampled from all over the table.
+double usualStepSeconds(const std::vector<std::int64_t>& nanoseconds) {
+    std::vector<double> steps;
+    for (std::size_t row = 1; row < nanoseconds.size(); row += (nanoseconds.size() / 1000) | 1) {
+        // Unsigned, because the difference of two far-apart stamps can overflow.
+        const std::uint64_t step =
+            static_cast<std::uint64_t>(nanoseconds[row]) - static_cast<std::uint64_t>(nanoseconds[row - 1]);
+        steps.push_back(nanoseconds[row] > nanoseconds[row - 1] ? static_cast<double>(step) * 1e-9 : 0.0);
+    }
+    std::sort(steps.begin(), steps.end());
+    return steps.empty() ? 0.0 : steps[steps.size() / 2];
+}
+
+} // namespace
+
+SeriesData::SeriesData(std::shared_ptr<const Table> source, std::size_t column, const std::stop_token& stop)
+    : table(std::move(source)), series(table, column), pyramid(series.values(), stop),
+      secondsPerRow(usualStepSeconds(table->time.nanoseconds)), suggestion(suggestWindow(series.values())) {}
+
+} // namespace refrain::ui

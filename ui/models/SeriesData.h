@@ -1,0 +1,25 @@
+// A series made ready for drawing. Built on a background thread, and never changed afterwards.
+#pragma once
+
+#include "engine/analysis/SuggestWindow.h"
+#include "engine/series/Series.h"
+#include "ui/models/MinMaxPyramid.h"
+
+#include <cstdint>
+#include <memory>
+#include <stop_token>
+
+namespace refrain::ui {
+
+struct SeriesData {
+    /// Throws Stopped when asked to stop.
+    SeriesData(std::shared_ptr<const Table> source, std::size_t column, const std::stop_token& stop = {});
+
+    std::shared_ptr<const Table> table;
+    Series series;
+    MinMaxPyramid pyramid;
+    double secondsPerRow; ///< The usual step between timestamps; 0 without them.
+    WindowSuggestion suggestion;
+};
+
+} // namespace refrain::ui

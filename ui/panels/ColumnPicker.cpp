@@ -1,0 +1,68 @@
+#include "ui/panels/ColumnPicker.h"
+
+#include "engine/series/Table.h"
+#include "ui/models/Formatting.h"
+
+#include <QMenu>
+
+#include <algorithm>
+
+namespace refrain::ui {
+namespace {
+
+/// A menu of thousands would take seconds to build and be of no use.
+constexpr std::size_t mostColumnsListed = 300;
+
+/// Its name where that is enough to tell it from the others, and otherwise its position.
+std::string keyOf(const Table& table, std::size_t column) {
+    const std::string& name = table.columns[column].name;
+    return !name.empty() && std::ranges::count(table.columns, name, &Column::name) == 1 ? name : std::to_string(column);
+}
+
+} // namespace
+
+ColumnPicker::ColumnPicker(Choice choice, bool picksTime) : m_choice(std::move(choice)), m_picksTime(picksTime) {
+    setProperty("picker", true);
+    setAutoDefault(false);
+    setMenu(new QMenu(this));
+}
+
+void ColumnPicker::showTable(const Table& table) {
+    const auto addItem = [this](const QString& text, bool ticked, const Choice& result) {
+        QAction* item = menu()->addAction(plainMenuText(text));
+        item->setCheckable(true);
+        item->setChecked(ticked);
+        connect(item, &QAction::triggered, this, [this, result] { choose(result); });
+    };
+    menu()->clear();
+    if (m_picksTime) {
+        addItem(tr("Automatic"), !m_choice, std::nullopt);
+    }
+    addItem(tr("None"), m_choice && m_choice->empty(), std::vector<std::string>());
+    menu()->addSeparator();
+
+    QStringList names;
+    for (std::size_t column = 0; column < std::min(table.columns.size(), mostColumnsListed); ++column) {
+        const QString name = nameText(table.label(column));
+        std::vector<std::string> toggled = m_choice.value_or(std::vector<std::string>());
+        const bool ticked = std::erase(toggled, keyOf(table, column)) > 0;
+        if (!ticked) {
+            toggled.push_back(keyOf(table, column));
+        }
+        addItem(name, ticked, toggled);
+        if (m_choice ? ticked : table.columns[column].role == ColumnRole::Time) {
+            names << name;
+        }
+    }
+    const QString chosen = names.isEmpty() ? tr("None") : names.join(", ");
+    const QString caption = m_choice ? chosen : tr("Automatic: %1").arg(chosen);
+    setText(plainMenuText(fontMetrics().elidedText(caption, Qt::ElideRight, std::max(width(), minimumWidth()) - 32)));
+    setToolTip(plainToolTip(caption));
+}
+
+void ColumnPicker::choose(Choice choice) {
+    m_choice = std::move(choice);
+    emit changed();
+}
+
+} // namespace refrain::ui

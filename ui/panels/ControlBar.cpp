@@ -1,0 +1,215 @@
+#include "ui/panels/ControlBar.h"
+
+#include "ui/context/AppContext.h"
+#include "ui/models/Formatting.h"
+#include "ui/panels/Widgets.h"
+
+#include <QAbstractItemView>
+#include <QComboBox>
+#include <QKeyEvent>
+#include <QSpinBox>
+#include <QToolButton>
+
+#include <algorithm>
+#include <limits>
+
+namespace refrain::ui {
+namespace {
+
+constexpr auto runOnOpeningSetting = "analysis/runOnOpening";
+
+/// Beyond this a run can take minutes, which the user should ask for.
+constexpr std::int64_t mostRowsRunOnOpening = 1'000'000;
+
+/// Runs when Enter is pressed.
+class WindowBox : public QSpinBox {
+public:
+    explicit WindowBox(QAction* run) : m_run(run) {
+        // Wider than what is allowed: the engine explains a window that cannot be used, and a clamp would not.
+        setRange(0, std::numeric_limits<int>::max());
+        setValue(100);
+        setFixedWidth(fontMetrics().horizontalAdvance(QStringLiteral("000000")) + 38);
+    }
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override {
+        QSpinBox::keyPressEvent(event);
+        if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+            m_run->trigger();
+            clearFocus(); // Frees the single-key shortcuts.
+        }
+    }
+
+private:
+    QAction* m_run;
+};
+
+} // namespace
+
+ControlBar::ControlBar(AppContext& context, QMenu* exportMenu)
+    : m_context(context), m_column(new QComboBox), m_window(new WindowBox(context.actions[Command::Run])),
+      m_windowDuration(mutedLabel()), m_device(new QComboBox) {
+    setObjectName("controlBar");
+    setMovable(false);
+    setIconSize({20, 16}); // The spare width parts an icon from its caption.
+    setContextMenuPolicy(Qt::PreventContextMenu);
+
+    m_column->setObjectName("column");
+    m_column->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_column->setMaxVisibleItems(20);
+    m_window->setObjectName("window");
+    m_window->setToolTip(tr("The length of the shapes to compare, in rows"));
+    m_windowDuration->setObjectName("windowDuration");
+    m_device->setObjectName("device");
+    m_device->setToolTip(tr("The device that computes the profile"));
+    m_device->addItem(tr("Auto"), static_cast<int>(DeviceChoice::Auto));
+    m_device->addItem(tr("CPU"), static_cast<int>(DeviceChoice::Cpu));
+    m_device->addItem(tr("GPU"), static_cast<int>(DeviceChoice::Gpu));
+
+    addButton(toolButton(context.actions[Command::Open]));
+    addSeparator();
+    m_spareCaptions << addField(tr("Column"), m_column);
+    addField(tr("Window"), m_window);
+    addWidget(m_windowDuration);
+    m_spareCaptions << addField(tr("Device"), m_device);
+    addSeparator();
+    QToolButton* runButton = toolButton(context.actions[Command::Run]);
+    runButton->setProperty("primary", true);
+    runButton->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    addWidget(runButton);
+    addButton(toolButton(context.actions[Command::Stop]));
+
+    auto* spacer = new QWidget;
+    spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    addWidget(spacer);
+    auto* exportButton = new QToolButton;
+    exportButton->setText(tr("Export"));
+    exportButton->setToolTip(tr("Export results or pictures"));
+    exportButton->setMenu(exportMenu);
+    exportButton->setPopupMode(QToolButton::InstantPopup);
+    exportButton->setFocusPolicy(Qt::TabFocus);
+    const auto applyIcon = [&context, exportButton] { exportButton->setIcon(context.theme.icon("export")); };
+    applyIcon();
+    connect(&context.theme, &Theme::changed, this, applyIcon);
+    addButton(exportButton);
+    addWidget(toolButton(context.actions[Command::DarkTheme]));
+
+    connectToContext();
+    updateEnabled();
+}
+
+void ControlBar::resizeEvent(QResizeEvent* event) {
+    const bool roomy = width() >= 72 * fontMetrics().height();
+    for (QToolButton* button : m_captionedButtons) {
+        button->setToolButtonStyle(roomy ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
+    }
+    for (QAction* caption : m_spareCaptions) {
+        caption->setVisible(roomy);
+    }
+    m_column->setFixedWidth((roomy ? 13 : 9) * fontMetrics().height());
+    QToolBar::resizeEvent(event);
+}
+
+QAction* ControlBar::addField(const QString& caption, QWidget* field) {
+    QLabel* label = mutedLabel(caption);
+    label->setContentsMargins(6, 0, 0, 0);
+    field->setAccessibleName(caption);
+    QAction* captionItem = addWidget(label);
+    addWidget(field);
+    return captionItem;
+}
+
+void ControlBar::addButton(QToolButton* button) {
+    addWidget(button);
+    m_captionedButtons.append(button);
+}
+
+void ControlBar::connectToContext() {
+    AppContext& context = m_context;
+    context.actions.handle(Command::Run, this, &ControlBar::run);
+    context.actions.handle(Command::Stop, this, [&context] {
+        context.loader.stop();
+        context.runner.stop();
+        context.exporter.stop();
+    });
+    QAction* runOnOpening = context.actions[Command::RunOnOpening];
+    runOnOpening->setChecked(QSettings().value(runOnOpeningSetting, true).toBool());
+    connect(runOnOpening, &QAction::toggled, this, [](bool on) { QSettings().setValue(runOnOpeningSetting, on); });
+
+    connect(m_column, &QComboBox::activated, this, [this] {
+        const auto column = static_cast<std::size_t>(m_column->currentData().toULongLong());
+        if (column != m_context.workspace.series()->series.column() || m_context.loader.isBusy()) {
+            m_context.loader.selectColumn(column);
+        }
+    });
+    connect(m_window, &QSpinBox::valueChanged, this, [this] {
+        m_windowChosen = true;
+        describeWindow();
+    });
+    connect(&context.workspace, &Workspace::seriesChanged, this, &ControlBar::listColumns);
+    connect(&context.loader, &SeriesLoader::opened, this, &ControlBar::begin);
+    connect(&context.loader, &SeriesLoader::columnSelected, this,
+            [this] { begin(m_windowChosen ? std::optional<std::int64_t>(m_window->value()) : std::nullopt); });
+    connect(&context.loader, &SeriesLoader::busyChanged, this, &ControlBar::updateEnabled);
+    connect(&context.runner, &ProfileRunner::busyChanged, this, &ControlBar::updateEnabled);
+    connect(&context.exporter, &Exporter::busyChanged, this, &ControlBar::updateEnabled);
+}
+
+void ControlBar::listColumns() {
+    m_column->clear();
+    if (const SeriesData* shown = m_context.workspace.series().get()) {
+        QStringList names;
+        std::vector<qulonglong> columns;
+        for (std::size_t column = 0; column < shown->table->columns.size(); ++column) {
+            if (shown->table->columns[column].role == ColumnRole::Numeric) {
+                names.append(nameText(shown->table->label(column)));
+                columns.push_back(column);
+            }
+        }
+        m_column->addItems(names);
+        for (int item = 0; item < names.size(); ++item) {
+            m_column->setItemData(item, columns[item]);
+        }
+        m_column->setToolTip(plainToolTip(nameText(shown->series.name())));
+        m_column->view()->setMinimumWidth(18 * fontMetrics().height());
+    }
+    describeWindow();
+    updateEnabled();
+}
+
+void ControlBar::describeWindow() {
+    const SeriesData* shown = m_context.workspace.series().get();
+    const double seconds = shown != nullptr ? shown->secondsPerRow * m_window->value() : 0;
+    m_windowDuration->setText(seconds > 0 ? "= " + roughDurationText(seconds) : QString());
+}
+
+void ControlBar::updateEnabled() {
+    const SeriesData* shown = m_context.workspace.series().get();
+    for (QWidget* field : std::initializer_list<QWidget*>{m_column, m_window, m_device}) {
+        field->setEnabled(shown != nullptr);
+    }
+    m_context.actions[Command::Run]->setEnabled(shown != nullptr);
+    m_context.actions[Command::Stop]->setEnabled(m_context.loader.isBusy() || m_context.runner.isBusy() ||
+                                                 m_context.exporter.isBusy());
+    // Also puts the choice back when a change of column was stopped.
+    if (shown != nullptr && !m_context.loader.isBusy()) {
+        m_column->setCurrentIndex(m_column->findData(qulonglong{shown->series.column()}));
+    }
+}
+
+void ControlBar::begin(std::optional<std::int64_t> window) {
+    const SeriesData& shown = *m_context.workspace.series();
+    m_window->setValue(
+        static_cast<int>(std::clamp<std::int64_t>(window.value_or(shown.suggestion.window), 0, m_window->maximum())));
+    m_windowChosen = window.has_value();
+    if (m_context.actions[Command::RunOnOpening]->isChecked() && shown.series.size() <= mostRowsRunOnOpening) {
+        run();
+    }
+}
+
+void ControlBar::run() {
+    m_window->interpretText();
+    m_context.runner.run(m_window->value(), static_cast<DeviceChoice>(m_device->currentData().toInt()));
+}
+
+} // namespace refrain::ui

@@ -1,0 +1,30 @@
+// The ranked motifs and anomalies, and the shapes of the one that is selected.
+#pragma once
+
+#include "ui/models/Workspace.h"
+
+#include <QWidget>
+
+namespace refrain::ui {
+
+struct AppContext;
+class ShapePlot;
+
+class FindingsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit FindingsPanel(AppContext& context);
+
+    [[nodiscard]] ShapePlot& shapePlot() const { return *m_shapePlot; }
+
+private:
+    QWidget* makeList(FindingKind kind);
+    QWidget* makeTopChooser();
+    QWidget* makeShapes();
+
+    AppContext& m_context;
+    ShapePlot* m_shapePlot;
+};
+
+} // namespace refrain::ui

@@ -1,0 +1,186 @@
+#include "ui/panels/ImportDialog.h"
+
+#include "ui/models/Formatting.h"
+#include "ui/models/PreviewModel.h"
+#include "ui/panels/ImportOptionsForm.h"
+#include "ui/panels/PreviewTable.h"
+#include "ui/panels/Widgets.h"
+
+#include <QBoxLayout>
+#include <QFontDatabase>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QScreen>
+#include <QScrollArea>
+
+#include <algorithm>
+
+namespace refrain::ui {
+namespace {
+
+constexpr std::size_t longestLineShown = 400;
+
+bool isAnswered(ImportChoice choice, const ImportOptions& options) {
+    switch (choice) {
+    case ImportChoice::Separator:
+        return options.separator.has_value();
+    case ImportChoice::DecimalMark:
+        return options.decimalMark.has_value();
+    case ImportChoice::Header:
+        return options.header.has_value();
+    case ImportChoice::TimeColumns:
+        return options.timeColumns.has_value();
+    case ImportChoice::TimeFormat:
+        return options.timeFormat.has_value();
+    case ImportChoice::DayOrder:
+        return options.dayOrder.has_value();
+    case ImportChoice::KeepFileOrder:
+        break;
+    }
+    return options.keepFileOrder;
+}
+
+/// Whether the two cut the file into the same cells, so that what was learnt with one still holds for the other.
+bool sameLayout(const ImportOptions& a, const ImportOptions& b) {
+    return a.encoding == b.encoding && a.separator == b.separator && a.skipRows == b.skipRows && a.header == b.header &&
+           a.unitRows == b.unitRows && a.timeColumns == b.timeColumns && a.timeFormat == b.timeFormat;
+}
+
+} // namespace
+
+ImportDialog::ImportDialog(ImportDraft draft, const Theme& theme, QWidget* parent)
+    : QDialog(parent), m_original(std::move(draft)), m_model(new PreviewModel(this)),
+      m_form(new ImportOptionsForm(m_original.options)), m_formArea(new QScrollArea), m_verdict(plainLabel()),
+      m_extent(mutedLabel()), m_lines(new QPlainTextEdit), m_open(new QPushButton(tr("Open"))) {
+    setWindowTitle(tr("Import %1").arg(nameText(m_original.source.name()).replace("[*]", "[*][*]")));
+    resize(QSize(1080, 760).boundedTo(screen()->availableSize() * 0.95));
+
+    m_verdict->setObjectName("verdict");
+    m_verdict->setWordWrap(true);
+    m_verdict->setMargin(8);
+    m_verdict->setMinimumWidth(1);
+    m_verdict->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_formArea->setWidget(m_form);
+    m_formArea->setWidgetResizable(true);
+    m_formArea->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_formArea->setFixedWidth(m_form->minimumSizeHint().width() + 14);
+
+    auto* middle = new QHBoxLayout;
+    middle->addWidget(m_formArea);
+    middle->addWidget(makePreview(theme), 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(14, 14, 14, 12);
+    layout->setSpacing(10);
+    layout->addWidget(m_verdict);
+    layout->addLayout(middle, 1);
+    layout->addLayout(makeButtons());
+    m_open->setFocus();
+
+    const auto reload = [this] { m_loader.load(m_original.source, m_form->options()); };
+    connect(m_form, &ImportOptionsForm::changed, this, reload);
+    connect(&m_loader, &PreviewLoader::loaded, this, &ImportDialog::showPreview);
+    connect(&m_loader, &JobLane::ended, this, [this](const JobOutcome& outcome) {
+        if (outcome.state == JobState::Failed) {
+            showVerdict(fromUtf8(outcome.error), {});
+        }
+    });
+    showVerdict(m_original.error, m_original.report.value_or(ImportReport()));
+    reload();
+}
+
+ImportDraft ImportDialog::draft() const {
+    ImportDraft draft{.source = m_original.source, .options = m_form->options(), .choices = m_original.choices};
+    // A column of the open table may have another name under the new options.
+    const Preview* preview = m_model->preview();
+    if (preview != nullptr && !sameLayout(draft.options, m_original.options) &&
+        std::ranges::count(preview->table.columns, draft.choices.column.toStdString(), &Column::name) == 0) {
+        draft.choices.column.clear();
+    }
+    return draft;
+}
+
+QWidget* ImportDialog::makePreview(const Theme& theme) {
+    m_lines->setObjectName("lines");
+    m_lines->setReadOnly(true);
+    m_lines->setFrameShape(QFrame::NoFrame);
+    m_lines->setLineWrapMode(QPlainTextEdit::NoWrap);
+    m_lines->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+
+    QFrame* frame = card();
+    auto* layout = new QVBoxLayout(frame);
+    layout->setContentsMargins(10, 10, 6, 6);
+    layout->addWidget(mutedLabel(tr("As understood")));
+    layout->addWidget(new PreviewTable(*m_model, theme), 3);
+    layout->addWidget(rule());
+    layout->addWidget(mutedLabel(tr("As written")));
+    layout->addWidget(m_lines, 1);
+    return frame;
+}
+
+QLayout* ImportDialog::makeButtons() {
+    auto* cancel = new QPushButton(tr("Cancel"));
+    cancel->setAutoDefault(false);
+    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+    m_open->setObjectName("open");
+    m_open->setProperty("primary", true);
+    m_open->setDefault(true);
+    connect(m_open, &QPushButton::clicked, this, &QDialog::accept);
+    auto* row = new QHBoxLayout;
+    row->addWidget(m_extent, 1);
+    row->addWidget(cancel);
+    row->addWidget(m_open);
+    return row;
+}
+
+/// The preview sees only the start of the file. A reading of all of it knows better, for as long as it applies.
+ImportReport ImportDialog::reportFor(const Preview& preview) const {
+    const ImportOptions& options = m_form->options();
+    if (preview.wholeFile || !m_original.report || !sameLayout(options, m_original.options)) {
+        return preview.report;
+    }
+    ImportReport report = *m_original.report;
+    std::erase_if(report.questions,
+                  [&](const ImportQuestion& question) { return isAnswered(question.choice, options); });
+    return report;
+}
+
+void ImportDialog::showPreview(const std::shared_ptr<const Preview>& preview) {
+    const ImportReport report = reportFor(*preview);
+    m_model->setPreview(preview);
+    m_form->showReport(report, preview->table);
+
+    QStringList lines;
+    for (const std::string& line : preview->lines) {
+        lines << fromUtf8(std::string_view(line).substr(0, longestLineShown));
+    }
+    if (const QString text = lines.join(u'\n'); text != m_lines->toPlainText()) {
+        m_lines->setPlainText(text);
+    }
+    const QString rows = countText(preview->table.rows, tr("row"), tr("rows"));
+    m_extent->setText(preview->wholeFile ? rows : tr("The sparklines show the first %1.").arg(rows));
+
+    // An error further down the file stands until an option changes.
+    const bool unchanged = m_form->options() == m_original.options;
+    showVerdict(preview->error.empty() && unchanged ? m_original.error : fromUtf8(preview->error), report);
+    for (QWidget* control : m_form->findChildren<QWidget*>()) {
+        if (unchanged && control->property("asked").toBool()) {
+            m_formArea->ensureWidgetVisible(control);
+        }
+    }
+}
+
+void ImportDialog::showVerdict(const QString& error, const ImportReport& report) {
+    QStringList doubts;
+    if (!error.isEmpty()) {
+        doubts << error;
+    }
+    for (const ImportQuestion& question : report.questions) {
+        doubts << fromUtf8(question.text);
+    }
+    m_verdict->setText(doubts.isEmpty() ? tr("Nothing is in doubt. Change any guess to see its effect here.")
+                                        : doubts.join(u'\n'));
+    restyle(*m_verdict, "severity", !error.isEmpty() ? "error" : doubts.isEmpty() ? "notice" : "question");
+    m_open->setEnabled(error.isEmpty());
+}
+
+} // namespace refrain::ui

@@ -1,0 +1,49 @@
+// Shows how a file is understood, names what is in doubt, and lets the user overrule every guess.
+#pragma once
+
+#include "ui/bridge/PreviewLoader.h"
+#include "ui/models/ImportDraft.h"
+
+#include <QDialog>
+
+class QLabel;
+class QPlainTextEdit;
+class QScrollArea;
+
+namespace refrain::ui {
+
+class ImportOptionsForm;
+class PreviewModel;
+class Theme;
+
+class ImportDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    ImportDialog(ImportDraft draft, const Theme& theme, QWidget* parent);
+
+    /// The source with the options as they now stand.
+    [[nodiscard]] ImportDraft draft() const;
+
+    /// Whether the preview has yet to catch up with the options.
+    [[nodiscard]] bool isUpdating() const { return m_loader.isBusy(); }
+
+private:
+    QWidget* makePreview(const Theme& theme);
+    QLayout* makeButtons();
+    [[nodiscard]] ImportReport reportFor(const Preview& preview) const;
+    void showPreview(const std::shared_ptr<const Preview>& preview);
+    void showVerdict(const QString& error, const ImportReport& report);
+
+    ImportDraft m_original;
+    PreviewLoader m_loader;
+    PreviewModel* m_model;
+    ImportOptionsForm* m_form;
+    QScrollArea* m_formArea;
+    QLabel* m_verdict;
+    QLabel* m_extent;
+    QPlainTextEdit* m_lines;
+    QPushButton* m_open;
+};
+
+} // namespace refrain::ui

@@ -1,0 +1,330 @@
+#include "ui/panels/ImportOptionsForm.h"
+
+#include "engine/series/Table.h"
+#include "ui/models/Formatting.h"
+#include "ui/panels/ColumnPicker.h"
+#include "ui/panels/Widgets.h"
+
+#include <QComboBox>
+#include <QEvent>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QRegularExpressionValidator>
+#include <QSpinBox>
+
+#include <algorithm>
+
+namespace refrain::ui {
+namespace {
+
+const QString entrySeparator = QStringLiteral("; ");
+
+QString automaticText(const QString& guess) {
+    return guess.isEmpty() ? ImportOptionsForm::tr("Automatic") : ImportOptionsForm::tr("Automatic: %1").arg(guess);
+}
+
+QStringList numberTexts(const std::vector<double>& numbers) {
+    QStringList texts;
+    for (const double number : numbers) {
+        texts << QString::number(number, 'g', QLocale::FloatingPointShortest);
+    }
+    return texts;
+}
+
+void allowOnly(QLineEdit& field, const QString& pattern) {
+    field.setValidator(new QRegularExpressionValidator(QRegularExpression(pattern), &field));
+}
+
+/// Passes the wheel on to the scroll area, so that scrolling the form does not change what is under the pointer.
+template <typename Control>
+class WithoutWheel : public Control {
+public:
+    WithoutWheel() { this->setFocusPolicy(Qt::StrongFocus); }
+
+protected:
+    bool event(QEvent* event) override {
+        if (event->type() == QEvent::Wheel) {
+            event->ignore();
+            return false;
+        }
+        return Control::event(event);
+    }
+};
+
+} // namespace
+
+ImportOptionsForm::ImportOptionsForm(ImportOptions options)
+    : m_options(std::move(options)), m_form(new QFormLayout(this)) {
+    m_form->setContentsMargins(0, 0, 8, 0);
+    m_form->setVerticalSpacing(5);
+    m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    addLayoutSection();
+    addTimeSection();
+    addGapSection();
+    addValueSection();
+}
+
+void ImportOptionsForm::showReport(const ImportReport& report, const Table& table) {
+    for (const auto& update : m_updates) {
+        update(report, table);
+    }
+}
+
+void ImportOptionsForm::addLayoutSection() {
+    addHeading(tr("Layout"));
+    addRow("encoding", tr("Encoding"),
+           guessBox(&ImportOptions::encoding, {{Encoding::Utf8, "UTF-8"},
+                                               {Encoding::Utf16Le, "UTF-16 LE"},
+                                               {Encoding::Utf16Be, "UTF-16 BE"},
+                                               {Encoding::Windows1252, "Windows-1252"}}));
+    addRow("separator", tr("Separator"),
+           guessBox(&ImportOptions::separator, {{',', tr("Comma")},
+                                                {';', tr("Semicolon")},
+                                                {'\t', tr("Tab")},
+                                                {'|', tr("Pipe")},
+                                                {blankMark, tr("Blanks")},
+                                                {noMark, tr("One column")}}),
+           ImportChoice::Separator);
+    addRow("skipRows", tr("Lines to skip"), guessedCountBox(&ImportOptions::skipRows));
+    addRow("header", tr("First row"), guessBox(&ImportOptions::header, {{true, tr("Names")}, {false, tr("Data")}}),
+           ImportChoice::Header);
+    addRow("unitRows", tr("Rows of units"), guessedCountBox(&ImportOptions::unitRows));
+}
+
+void ImportOptionsForm::addTimeSection() {
+    addHeading(tr("Time"));
+    auto* columns = new ColumnPicker(m_options.timeColumns, true);
+    connect(columns, &ColumnPicker::changed, this, [this, columns] {
+        m_options.timeColumns = columns->choice();
+        emit changed();
+    });
+    m_updates.emplace_back([columns](const ImportReport&, const Table& table) { columns->showTable(table); });
+    addRow("timeColumns", tr("Time columns"), columns, ImportChoice::TimeColumns);
+
+    addRow("timeFormat", tr("Written as"),
+           guessBox(&ImportOptions::timeFormat, {{TimeFormat::Calendar, tr("Dates")},
+                                                 {TimeFormat::DateParts, tr("Year, month, …")},
+                                                 {TimeFormat::Clock, tr("Time of day")},
+                                                 {TimeFormat::Elapsed, tr("Elapsed time")},
+                                                 {TimeFormat::EpochSeconds, tr("Epoch s")},
+                                                 {TimeFormat::EpochMilliseconds, tr("Epoch ms")},
+                                                 {TimeFormat::EpochMicroseconds, tr("Epoch µs")},
+                                                 {TimeFormat::EpochNanoseconds, tr("Epoch ns")},
+                                                 {TimeFormat::SpreadsheetDays, tr("Spreadsheet days")},
+                                                 {TimeFormat::Years, tr("Dates, as years")}}),
+           ImportChoice::TimeFormat);
+    addRow("dayOrder", tr("Date order"),
+           guessBox(&ImportOptions::dayOrder, {{DayOrder::DayFirst, tr("Day first")},
+                                               {DayOrder::MonthFirst, tr("Month first")},
+                                               {DayOrder::YearFirst, tr("Year first")}}),
+           ImportChoice::DayOrder);
+
+    auto* century = new WithoutWheel<QSpinBox>;
+    century->setRange(1700, 2100);
+    century->setPrefix(tr("From "));
+    century->setValue(m_options.centuryStart);
+    connect(century, &QSpinBox::valueChanged, this, [this](int year) {
+        m_options.centuryStart = year;
+        emit changed();
+    });
+    addRow("centuryStart", tr("Two-digit years"), century);
+    addRow("rowOrder", tr("Row order"),
+           choiceBox(m_options.keepFileOrder, {{false, tr("Sort by time")}, {true, tr("As in the file")}}),
+           ImportChoice::KeepFileOrder);
+}
+
+void ImportOptionsForm::addGapSection() {
+    GapOptions& gaps = m_options.gaps;
+    QComboBox* handling = choiceBox(gaps.handling, {{GapHandling::Keep, tr("Keep rows as they are")},
+                                                    {GapHandling::Break, tr("Break windows at gaps")},
+                                                    {GapHandling::Fill, tr("Resample and fill")}});
+    addRow("gapHandling", tr("Gaps"), handling);
+
+    auto* longest = new WithoutWheel<QSpinBox>;
+    longest->setRange(0, 100'000'000);
+    longest->setSuffix(tr(" rows"));
+    longest->setValue(static_cast<int>(gaps.longestFill));
+    connect(longest, &QSpinBox::valueChanged, this, [this](int rows) {
+        m_options.gaps.longestFill = rows;
+        emit changed();
+    });
+    addRow("longestFill", tr("Fill up to"), longest);
+
+    QLineEdit* step = textField(gaps.step ? numberTexts({*gaps.step}) : QStringList(), tr("The usual step"),
+                                [this](const QStringList& entries) {
+                                    const double value = entries.value(0).toDouble();
+                                    m_options.gaps.step = value > 0 ? std::optional(value) : std::nullopt;
+                                });
+    allowOnly(*step, R"(\d*\.?\d*([eE]-?\d+)?)");
+    step->setToolTip(tr("In seconds, or in the unit of elapsed time"));
+    addRow("resampleStep", tr("Step in seconds"), step);
+
+    const auto showFillControls = [this, longest, step] {
+        m_form->setRowVisible(longest, m_options.gaps.handling == GapHandling::Fill);
+        m_form->setRowVisible(step, m_options.gaps.handling == GapHandling::Fill);
+    };
+    connect(handling, &QComboBox::currentIndexChanged, this, showFillControls);
+    showFillControls();
+}
+
+void ImportOptionsForm::addValueSection() {
+    addHeading(tr("Values"));
+    addRow("decimalMark", tr("Decimal mark"),
+           guessBox(&ImportOptions::decimalMark, {{'.', tr("Point")}, {',', tr("Comma")}}), ImportChoice::DecimalMark);
+    addRow("thousandsMark", tr("Thousands mark"),
+           guessBox(&ImportOptions::thousandsMark, {{noMark, tr("None")},
+                                                    {',', tr("Comma")},
+                                                    {'.', tr("Point")},
+                                                    {'\'', tr("Apostrophe")},
+                                                    {blankMark, tr("Space")}}));
+
+    QLineEdit* fill =
+        textField(numberTexts(m_options.fillValues), tr("such as -9999; 999"), [this](const QStringList& entries) {
+            m_options.fillValues.clear();
+            for (const QString& entry : entries) {
+                bool isNumber = false;
+                if (const double value = entry.toDouble(&isNumber); isNumber) {
+                    m_options.fillValues.push_back(value);
+                }
+            }
+        });
+    allowOnly(*fill, R"(( *[-+]?\d*\.?\d*([eE][-+]?\d+)? *;)* *[-+]?\d*\.?\d*([eE][-+]?\d+)? *)");
+    addRow("fillValues", tr("Missing numbers"), fill);
+
+    auto* suggestion = new QPushButton;
+    suggestion->setAutoDefault(false);
+    addRow("fillSuggestion", {}, suggestion);
+    m_form->setRowVisible(suggestion, false);
+    connect(suggestion, &QPushButton::clicked, this, [this, fill, suggestion] {
+        fill->setText(
+            (numberTexts(m_options.fillValues) + suggestion->property("values").toStringList()).join(entrySeparator));
+    });
+    m_updates.emplace_back([this, suggestion](const ImportReport& report, const Table&) {
+        std::vector<double> undeclared = report.likelyFillValues;
+        std::erase_if(undeclared, [this](double value) { return std::ranges::count(m_options.fillValues, value) > 0; });
+        suggestion->setProperty("values", numberTexts(undeclared));
+        suggestion->setText(tr("Treat %1 as missing").arg(numberTexts(undeclared).join(entrySeparator)));
+        m_form->setRowVisible(suggestion, !undeclared.empty());
+    });
+
+    QStringList spellings;
+    for (const std::string& spelling : m_options.missingSpellings) {
+        spellings << fromUtf8(spelling);
+    }
+    addRow("missingSpellings", tr("Missing words"),
+           textField(spellings, tr("besides NA, null and so on"), [this](const QStringList& entries) {
+               m_options.missingSpellings.clear();
+               for (const QString& entry : entries) {
+                   m_options.missingSpellings.push_back(entry.toStdString());
+               }
+           }));
+    addRow("lenient", tr("Unreadable cells"),
+           choiceBox(m_options.lenient, {{false, tr("Refuse the file")}, {true, tr("Treat as missing")}}));
+
+    auto* unread = new ColumnPicker(m_options.textColumns, false);
+    connect(unread, &ColumnPicker::changed, this, [this, unread] {
+        m_options.textColumns = *unread->choice();
+        emit changed();
+    });
+    m_updates.emplace_back([unread](const ImportReport&, const Table& table) { unread->showTable(table); });
+    addRow("textColumns", tr("Leave unread"), unread);
+}
+
+void ImportOptionsForm::addHeading(const QString& title) {
+    QLabel* heading = headingLabel(title);
+    heading->setContentsMargins(0, m_form->rowCount() == 0 ? 0 : 8, 0, 0);
+    m_form->addRow(heading);
+}
+
+void ImportOptionsForm::addRow(const char* name, const QString& caption, QWidget* control,
+                               std::optional<ImportChoice> answers) {
+    control->setObjectName(name);
+    control->setAccessibleName(caption);
+    control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    control->setMinimumWidth(13 * fontMetrics().height());
+    m_form->addRow(mutedLabel(caption), control);
+    if (answers) {
+        m_updates.emplace_back([control, answers](const ImportReport& report, const Table&) {
+            restyle(*control, "asked", std::ranges::count(report.questions, *answers, &ImportQuestion::choice) > 0);
+        });
+    }
+}
+
+template <typename Value>
+QComboBox* ImportOptionsForm::guessBox(std::optional<Value> ImportOptions::* field, Items<Value> items) {
+    auto* box = new WithoutWheel<QComboBox>;
+    box->addItem(automaticText({}));
+    for (const auto& [value, text] : items) {
+        box->addItem(text);
+        if (m_options.*field == value) {
+            box->setCurrentIndex(box->count() - 1);
+        }
+    }
+    connect(box, &QComboBox::currentIndexChanged, this, [this, field, items](int index) {
+        m_options.*field = index > 0 ? std::optional(items[index - 1].first) : std::nullopt;
+        emit changed();
+    });
+    m_updates.emplace_back([this, box, field, items](const ImportReport& report, const Table&) {
+        QString guess;
+        for (const auto& [value, text] : items) {
+            if (!(m_options.*field) && report.detected.*field == value) {
+                guess = text;
+            }
+        }
+        box->setItemText(0, automaticText(guess));
+    });
+    return box;
+}
+
+template <typename Value>
+QComboBox* ImportOptionsForm::choiceBox(Value& field, Items<Value> items) {
+    auto* box = new WithoutWheel<QComboBox>;
+    for (const auto& [value, text] : items) {
+        box->addItem(text);
+        if (field == value) {
+            box->setCurrentIndex(box->count() - 1);
+        }
+    }
+    connect(box, &QComboBox::currentIndexChanged, this, [this, &field, items](int index) {
+        field = items[index].first;
+        emit changed();
+    });
+    return box;
+}
+
+QSpinBox* ImportOptionsForm::guessedCountBox(std::optional<std::int64_t> ImportOptions::* field) {
+    auto* box = new WithoutWheel<QSpinBox>;
+    box->setRange(-1, 1'000'000);
+    box->setSpecialValueText(automaticText({}));
+    box->setValue(static_cast<int>((m_options.*field).value_or(-1)));
+    connect(box, &QSpinBox::valueChanged, this, [this, field](int count) {
+        m_options.*field = count >= 0 ? std::optional<std::int64_t>(count) : std::nullopt;
+        emit changed();
+    });
+    m_updates.emplace_back([this, box, field](const ImportReport& report, const Table&) {
+        if (!(m_options.*field)) {
+            const std::optional<std::int64_t>& guess = report.detected.*field;
+            box->setSpecialValueText(automaticText(guess ? countText(*guess) : QString()));
+        }
+    });
+    return box;
+}
+
+QLineEdit* ImportOptionsForm::textField(const QStringList& entries, const QString& placeholder,
+                                        std::function<void(const QStringList&)> store) {
+    auto* field = new QLineEdit(entries.join(entrySeparator));
+    field->setPlaceholderText(placeholder);
+    connect(field, &QLineEdit::textChanged, this, [this, store = std::move(store)](const QString& text) {
+        QStringList typed = text.split(u';');
+        for (QString& entry : typed) {
+            entry = entry.trimmed();
+        }
+        typed.removeAll(QString());
+        store(typed);
+        emit changed();
+    });
+    return field;
+}
+
+} // namespace refrain::ui

@@ -1,0 +1,130 @@
+#include "ui/panels/MessageBar.h"
+
+#include "ui/context/AppContext.h"
+#include "ui/models/Formatting.h"
+#include "ui/panels/Widgets.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+#include <QToolButton>
+
+#include <algorithm>
+
+namespace refrain::ui {
+namespace {
+
+constexpr qsizetype mostRows = 3;
+
+/// The log has the whole text.
+constexpr qsizetype longestText = 600;
+
+} // namespace
+
+MessageBar::MessageBar(AppContext& context) : m_context(context), m_rows(new QVBoxLayout(this)) {
+    m_rows->setContentsMargins(0, 0, 0, 0);
+    m_rows->setSpacing(4);
+    connect(&context.log, &MessageLog::changed, this, &MessageBar::rebuild);
+    connect(&context.theme, &Theme::changed, this, &MessageBar::rebuild);
+    collectMessages();
+    rebuild();
+}
+
+void MessageBar::collectMessages() {
+    MessageLog& log = m_context.log;
+    const auto adding = [&log](Severity severity, Topic topic) {
+        return [&log, severity, topic](const QString& text) { log.add(severity, topic, text); };
+    };
+    const auto dismissing = [&log](Topic topic) { return [&log, topic] { log.dismissAll(topic); }; };
+
+    connect(&m_context.loader, &SeriesLoader::started, this, dismissing(Topic::Opening));
+    connect(&m_context.loader, &SeriesLoader::failed, this, adding(Severity::Error, Topic::Opening));
+    connect(&m_context.loader, &SeriesLoader::opened, this, [this, &log] {
+        log.dismissAll(Topic::OpenFile);
+        for (const std::string& notice : m_context.workspace.series()->table->notices) {
+            log.add(Severity::Notice, Topic::OpenFile, fromUtf8(notice));
+        }
+    });
+    connect(&m_context.workspace, &Workspace::seriesChanged, this, [this, &log] {
+        log.dismissAll(Topic::Run);
+        if (!m_context.workspace.series()) {
+            log.dismissAll(Topic::OpenFile);
+        }
+    });
+    connect(&m_context.runner, &ProfileRunner::started, this, dismissing(Topic::Run));
+    connect(&m_context.runner, &ProfileRunner::noticed, this, adding(Severity::Notice, Topic::Run));
+    connect(&m_context.runner, &ProfileRunner::failed, this, adding(Severity::Error, Topic::Run));
+    connect(&m_context.exporter, &Exporter::failed, this, adding(Severity::Error, Topic::Export));
+}
+
+void MessageBar::rebuild() {
+    while (const QLayoutItem* item = m_rows->takeAt(0)) {
+        // Not deleted at once: the click that led here may have come from one of these rows.
+        item->widget()->hide();
+        item->widget()->deleteLater();
+        delete item;
+    }
+
+    // The newest error first, then the notices in the order they came.
+    const std::vector<Message>& messages = m_context.log.messages();
+    QList<std::size_t> shown;
+    for (std::size_t index = 0; index < messages.size(); ++index) {
+        if (messages[index].shown) {
+            shown.insert(messages[index].severity == Severity::Error ? 0 : shown.size(), index);
+        }
+    }
+    const qsizetype rows = std::min(shown.size(), mostRows);
+    for (qsizetype row = 0; row < rows; ++row) {
+        addRow(shown[row], row + 1 == rows ? shown.size() - rows : 0);
+    }
+    setVisible(rows > 0);
+}
+
+void MessageBar::addRow(std::size_t index, qsizetype notShown) {
+    const Message& message = m_context.log.messages()[index];
+    const Theme& theme = m_context.theme;
+    const bool isError = message.severity == Severity::Error;
+
+    auto* row = new QFrame;
+    row->setProperty("severity", isError ? "error" : "notice");
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins(10, 3, 4, 3);
+    layout->setSpacing(8);
+
+    auto* symbol = new QLabel;
+    const QIcon icon =
+        isError ? theme.icon("error", theme.colors().anomaly) : theme.icon("notice", theme.colors().series);
+    symbol->setPixmap(icon.pixmap(QSize(16, 16), devicePixelRatioF()));
+    layout->addWidget(symbol);
+
+    QLabel* text = plainLabel(message.text.size() > longestText ? message.text.left(longestText) + u'…' : message.text);
+    text->setObjectName("message");
+    text->setWordWrap(true);
+    text->setMinimumWidth(1); // A long path must not widen the window.
+    text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    layout->addWidget(text, 1);
+
+    const auto addLink = [&](const QString& caption, Command command) {
+        auto* link = new QPushButton(caption);
+        link->setProperty("link", true);
+        connect(link, &QPushButton::clicked, m_context.actions[command], &QAction::trigger);
+        layout->addWidget(link);
+    };
+    if (notShown > 0) {
+        addLink(tr("%1 more…").arg(notShown), Command::Messages);
+    }
+    if (message.topic == Topic::OpenFile && m_context.loader.origin() && m_rows->isEmpty()) {
+        addLink(tr("Import options…"), Command::ImportOptions);
+    }
+
+    auto* dismiss = new QToolButton;
+    dismiss->setObjectName("dismiss");
+    dismiss->setIcon(theme.icon("close", theme.colors().muted));
+    dismiss->setToolTip(tr("Dismiss"));
+    dismiss->setFocusPolicy(Qt::TabFocus);
+    connect(dismiss, &QToolButton::clicked, this, [this, index] { m_context.log.dismiss(index); });
+    layout->addWidget(dismiss);
+    m_rows->addWidget(row);
+    row->show();
+}
+
+} // namespace refrain::ui

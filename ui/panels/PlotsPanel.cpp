@@ -1,0 +1,105 @@
+#include "ui/panels/PlotsPanel.h"
+
+#include "ui/charts/OverviewStrip.h"
+#include "ui/charts/ProfilePlot.h"
+#include "ui/charts/SeriesPlot.h"
+#include "ui/context/AppContext.h"
+#include "ui/models/Formatting.h"
+#include "ui/panels/Widgets.h"
+
+#include <QBoxLayout>
+#include <QToolButton>
+
+namespace refrain::ui {
+
+PlotsPanel::PlotsPanel(AppContext& context)
+    : m_context(context), m_seriesPlot(new SeriesPlot(context.workspace, context.theme)),
+      m_profilePlot(new ProfilePlot(context.workspace, context.theme)), m_time(new ElidedLabel),
+      m_value(new ElidedLabel), m_distance(new ElidedLabel), m_neighbour(new ElidedLabel) {
+    setProperty("card", true);
+    setFocusPolicy(Qt::ClickFocus);
+    setMinimumWidth(32 * fontMetrics().height());
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 4);
+    layout->setSpacing(0);
+    layout->addLayout(makeReadout());
+    layout->addWidget(rule());
+    layout->addWidget(m_seriesPlot, 11);
+    layout->addWidget(m_profilePlot, 9);
+    layout->addWidget(new OverviewStrip(context.workspace, context.theme, *m_profilePlot));
+
+    for (const auto signal : {&Workspace::cursorMoved, &Workspace::seriesChanged, &Workspace::profileChanged}) {
+        connect(&context.workspace, signal, this, &PlotsPanel::showReadout);
+    }
+    const auto showPlaceholder = [this] {
+        m_profilePlot->setPlaceholder(m_context.runner.isComputing() ? tr("Computing…")
+                                                                     : tr("Choose a window and press Run."));
+    };
+    connect(&context.runner, &ProfileRunner::busyChanged, this, showPlaceholder);
+    showPlaceholder();
+}
+
+/// In a narrow panel the readout needs the room of the zoom buttons.
+void PlotsPanel::resizeEvent(QResizeEvent*) {
+    for (QToolButton* button : findChildren<QToolButton*>()) {
+        button->setVisible(width() >= 48 * fontMetrics().height());
+    }
+}
+
+QLayout* PlotsPanel::makeReadout() {
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(14, 7, 8, 7);
+    row->setSpacing(2);
+    const auto addField = [&](const char* name, const QString& caption, QLabel* value, int stretch) {
+        auto* label = new ElidedLabel(caption);
+        label->setProperty("tone", "muted");
+        label->setFont(scaledFont(font(), 0.85));
+        value->setObjectName(name);
+        auto* field = new QVBoxLayout;
+        field->setSpacing(1);
+        for (QLabel* line : std::initializer_list<QLabel*>{label, value}) {
+            line->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+            field->addWidget(line);
+        }
+        row->addLayout(field, stretch);
+        return label;
+    };
+    m_timeCaption = addField("readoutTime", {}, m_time, 9);
+    addField("readoutValue", tr("Value"), m_value, 5);
+    addField("readoutDistance", tr("Distance"), m_distance, 4);
+    addField("readoutNeighbour", tr("Nearest neighbour"), m_neighbour, 9);
+    for (const Command command : {Command::Back, Command::ZoomOut, Command::ZoomIn, Command::ZoomAll}) {
+        row->addWidget(toolButton(m_context.actions[command]));
+    }
+    return row;
+}
+
+void PlotsPanel::showReadout() {
+    const Workspace& workspace = m_context.workspace;
+    if (!workspace.series()) {
+        return;
+    }
+    const Series& series = workspace.series()->series;
+    const std::optional<std::int64_t> position = workspace.cursor();
+    const QString nothing = QStringLiteral("–");
+    if (series.table().time.kind == TimeKind::None) {
+        m_timeCaption->setText(tr("Position"));
+    } else {
+        m_timeCaption->setText(position ? tr("Time at position %1").arg(countText(*position)) : tr("Time"));
+    }
+    m_time->setText(position ? momentText(series, *position) : nothing);
+    m_value->setText(position ? valueText(series.values()[*position]) : nothing);
+
+    if (!position || !workspace.profile() || *position >= workspace.profile()->pyramid.size()) {
+        m_distance->setText(nothing);
+        m_neighbour->setText(nothing);
+        return;
+    }
+    const ProfileResult& result = workspace.profile()->result;
+    const std::int64_t neighbour = result.profile.index[*position];
+    const QString bound = result.complete ? QString() : QStringLiteral("≤ ");
+    m_distance->setText(neighbour == noNeighbour ? nothing : bound + distanceText(result.profile.distance[*position]));
+    m_neighbour->setText(neighbour == noNeighbour ? tr("none") : momentText(series, neighbour));
+}
+
+} // namespace refrain::ui

@@ -1,0 +1,164 @@
+#include "ui/panels/StatusPanel.h"
+
+#include "ui/context/AppContext.h"
+#include "ui/models/Formatting.h"
+#include "ui/panels/Widgets.h"
+
+#include <QHBoxLayout>
+#include <QProgressBar>
+
+#include <cmath>
+
+namespace refrain::ui {
+namespace {
+
+constexpr int barSteps = 1000;
+
+QString progressText(const QString& doing, const Progress& progress) {
+    QString text = doing + QStringLiteral(" · ") + percentText(progress.fraction);
+    if (progress.secondsRemaining) {
+        const double seconds = std::max(1.0, std::ceil(*progress.secondsRemaining));
+        text += StatusPanel::tr(" · %1 left").arg(roughDurationText(seconds));
+    }
+    return text;
+}
+
+} // namespace
+
+StatusPanel::StatusPanel(AppContext& context)
+    : m_context(context), m_activity(new ElidedLabel), m_bar(new QProgressBar), m_source(new ElidedLabel),
+      m_device(new ElidedLabel) {
+    setSizeGripEnabled(false);
+    m_activity->setObjectName("activity");
+    m_activity->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_activity->setMinimumWidth(15 * fontMetrics().height());
+    m_source->setObjectName("source");
+    m_source->setProperty("tone", "muted");
+    m_device->setObjectName("deviceInUse");
+    m_device->setProperty("tone", "muted");
+    m_bar->setRange(0, barSteps);
+    m_bar->setTextVisible(false);
+    m_bar->setFixedWidth(140);
+
+    auto* row = new QWidget;
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins(10, 2, 10, 2);
+    layout->setSpacing(14);
+    layout->addWidget(m_bar);
+    layout->addWidget(m_activity, 1);
+    layout->addWidget(m_source);
+    layout->addWidget(m_device);
+    addPermanentWidget(row, 1);
+
+    connect(&context.loader, &SeriesLoader::started, this, [this](const QString& name) {
+        m_loadingName = name;
+        m_loading = {};
+        m_lastExport.clear();
+    });
+    connect(&context.loader, &SeriesLoader::progressed, this, [this](const Progress& progress) {
+        m_loading = progress;
+        showActivity();
+    });
+    connect(&context.runner, &ProfileRunner::started, this, [this] {
+        m_computing = {};
+        m_lastExport.clear();
+    });
+    connect(&context.runner, &ProfileRunner::progressed, this, [this](const Progress& progress) {
+        m_computing = progress;
+        showActivity();
+    });
+    connect(&context.runner, &ProfileRunner::planned, this, [this](const ProfilePlan& plan) {
+        m_plan = plan;
+        showDevice();
+    });
+    connect(&context.exporter, &Exporter::written, this, [this](const QString& path) {
+        m_lastExport = tr("Exported %1").arg(path);
+        showActivity();
+    });
+    connect(&context.exporter, &Exporter::busyChanged, this, [this] {
+        m_lastExport.clear();
+        showActivity();
+    });
+    connect(&context.loader, &SeriesLoader::busyChanged, this, &StatusPanel::showActivity);
+    connect(&context.runner, &ProfileRunner::busyChanged, this, &StatusPanel::showActivity);
+    connect(&context.runner, &ProfileRunner::devicesFound, this, &StatusPanel::showDevice);
+    connect(&context.workspace, &Workspace::seriesChanged, this, &StatusPanel::showSource);
+    showSource();
+    showDevice();
+}
+
+void StatusPanel::resizeEvent(QResizeEvent* event) {
+    m_source->setVisible(width() >= 72 * fontMetrics().height()); // The device matters more.
+    QStatusBar::resizeEvent(event);
+}
+
+QString StatusPanel::activityText() const {
+    if (m_context.loader.isBusy()) {
+        return progressText(tr("Reading %1").arg(m_loadingName), m_loading);
+    }
+    if (m_context.runner.isComputing()) {
+        return progressText(tr("Computing"), m_computing);
+    }
+    if (m_context.runner.isBusy()) {
+        return tr("Ranking motifs and anomalies…");
+    }
+    if (m_context.exporter.isBusy()) {
+        return tr("Exporting…");
+    }
+    return m_lastExport.isEmpty() ? resultText() : m_lastExport;
+}
+
+QString StatusPanel::resultText() const {
+    const ProfileData* profile = m_context.workspace.profile().get();
+    if (profile == nullptr) {
+        return tr("Ready");
+    }
+    if (profile->state == ProfileState::Complete) {
+        return tr("Exact profile in %1").arg(roughDurationText(std::max(profile->result.seconds, 1e-3)));
+    }
+    return tr("Stopped at %1: partial result").arg(percentText(profile->fractionDone));
+}
+
+void StatusPanel::showActivity() {
+    const bool loading = m_context.loader.isBusy();
+    m_activity->setText(activityText());
+    m_bar->setVisible(loading || m_context.runner.isComputing());
+    m_bar->setValue(qRound((loading ? m_loading : m_computing).fraction * barSteps));
+}
+
+void StatusPanel::showSource() {
+    QStringList facts;
+    if (const SeriesData* shown = m_context.workspace.series().get()) {
+        facts << countText(shown->series.size(), tr("row"), tr("rows"));
+        if (shown->secondsPerRow > 0) {
+            facts << tr("every %1").arg(roughDurationText(shown->secondsPerRow));
+        }
+        if (!shown->table->gaps.empty()) {
+            facts << countText(std::ssize(shown->table->gaps), tr("gap"), tr("gaps"));
+        }
+    }
+    m_source->setText(facts.join(QStringLiteral(" · ")));
+    m_lastExport.clear();
+    showActivity();
+}
+
+void StatusPanel::showDevice() {
+    const std::optional<kernels::DeviceList>& found = m_context.runner.devices();
+    if (!m_plan && !found) {
+        m_device->setText(tr("Looking for a GPU…"));
+        return;
+    }
+    const kernels::Device& device = m_plan ? m_plan->device : found->devices.front();
+    const QString whyNoGpu = found ? fromUtf8(found->whyNoGpu) : QString();
+    const QString kind = device.kind == kernels::DeviceKind::Gpu ? tr("GPU")
+                         : whyNoGpu.isEmpty()                    ? tr("CPU")
+                                                                 : tr("No GPU, using the CPU");
+    QString text = kind + ": " + fromUtf8(device.name);
+    if (m_plan) {
+        text += QStringLiteral(" · ") + fromUtf8(m_plan->variant.id);
+    }
+    m_device->setText(text);
+    m_device->setToolTip(plainToolTip((text + u'\n' + whyNoGpu).trimmed()));
+}
+
+} // namespace refrain::ui

@@ -1,0 +1,45 @@
+// The status bar: what is going on and how long it will take, what is open, and the device and variant in use.
+#pragma once
+
+#include "engine/profile/ComputeProfile.h"
+
+#include <QStatusBar>
+
+#include <optional>
+
+class QLabel;
+class QProgressBar;
+
+namespace refrain::ui {
+
+struct AppContext;
+
+class StatusPanel : public QStatusBar {
+    Q_OBJECT
+
+public:
+    explicit StatusPanel(AppContext& context);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    [[nodiscard]] QString activityText() const;
+    [[nodiscard]] QString resultText() const;
+    void showActivity();
+    void showSource();
+    void showDevice();
+
+    AppContext& m_context;
+    QLabel* m_activity;
+    QProgressBar* m_bar;
+    QLabel* m_source;
+    QLabel* m_device;
+    QString m_loadingName;
+    QString m_lastExport; ///< Shown until something else happens.
+    Progress m_loading;
+    Progress m_computing;
+    std::optional<ProfilePlan> m_plan;
+};
+
+} // namespace refrain::ui

@@ -1,0 +1,178 @@
+#include "ui/panels/WelcomeView.h"
+
+#include "engine/samples/Samples.h"
+#include "ui/bridge/Disposal.h"
+#include "ui/charts/TracePainter.h"
+#include "ui/context/AppContext.h"
+#include "ui/models/Formatting.h"
+#include "ui/panels/Widgets.h"
+
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QPainter>
+#include <QPushButton>
+
+namespace refrain::ui {
+namespace {
+
+constexpr qsizetype recentFilesShown = 5;
+
+/// A button with the first few windows of a sample, its title and what to look for.
+class SampleCard : public QPushButton {
+public:
+    SampleCard(const SampleInfo& sample, const Theme& theme) : m_sample(sample), m_theme(theme) {
+        setObjectName("sample." + fromUtf8(sample.id));
+        setAccessibleName(fromUtf8(sample.title));
+        setProperty("card", true);
+        setCursor(Qt::PointingHandCursor);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        setFixedHeight(traceHeight + 5 * fontMetrics().height() + 32);
+        m_lane.start([this, id = sample.id](const JobContext& job) {
+            const auto table = std::make_shared<const Table>(generateSample(id));
+            job.deliver([this, series = makeDisposable<SeriesData>(table, table->findColumn(), job.stop())] {
+                m_series = series;
+                update();
+            });
+        });
+    }
+
+protected:
+    void paintEvent(QPaintEvent* event) override {
+        QPushButton::paintEvent(event);
+        QPainter painter(this);
+        QRect room = rect().adjusted(14, 12, -14, -8);
+        if (m_series) {
+            const std::int64_t rows = 4 * m_sample.window;
+            const PlotScale scale{QRectF(room.topLeft(), QSizeF(room.width(), traceHeight)),
+                                  {0, static_cast<double>(rows - 1)},
+                                  valueRangeFor(m_series->pyramid.extent(0, rows))};
+            paintTrace(painter, m_series->pyramid, scale, {.color = m_theme.colors().series});
+        }
+        room.setTop(room.top() + traceHeight + 10);
+        painter.setFont(scaledFont(font(), 1, true));
+        painter.setPen(m_theme.colors().text);
+        QRect title;
+        painter.drawText(room, Qt::TextWordWrap, fromUtf8(m_sample.title), &title);
+        room.setTop(title.bottom() + 6);
+        painter.setFont(scaledFont(font(), 0.92));
+        painter.setPen(m_theme.colors().muted);
+        painter.drawText(room, Qt::TextWordWrap, fromUtf8(m_sample.description));
+    }
+
+private:
+    static constexpr int traceHeight = 56;
+
+    SampleInfo m_sample;
+    const Theme& m_theme;
+    std::shared_ptr<const SeriesData> m_series;
+    JobLane m_lane;
+};
+
+} // namespace
+
+WelcomeView::WelcomeView(AppContext& context) : m_context(context), m_recent(new QVBoxLayout) {
+    setObjectName("welcome");
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::ClickFocus);
+
+    auto* column = new QWidget;
+    column->setMaximumWidth(58 * fontMetrics().height());
+    auto* layout = new QVBoxLayout(column);
+    layout->setSpacing(10);
+    layout->addStretch(2);
+    layout->addLayout(makeTitle());
+    layout->addSpacing(14);
+    layout->addLayout(makeOpeners());
+    layout->addSpacing(22);
+    layout->addWidget(headingLabel(tr("Or try a sample")));
+    layout->addLayout(makeSamples());
+    layout->addSpacing(16);
+    m_recent->setSpacing(2);
+    layout->addLayout(m_recent);
+    layout->addStretch(3);
+
+    auto* page = new QWidget;
+    auto* centring = new QHBoxLayout(page);
+    centring->addStretch();
+    centring->addWidget(column, 100);
+    centring->addStretch();
+    setWidget(page);
+
+    connect(&context.recentFiles, &RecentFiles::changed, this, &WelcomeView::listRecentFiles);
+    listRecentFiles();
+}
+
+QLayout* WelcomeView::makeTitle() {
+    auto* logo = new QLabel;
+    logo->setPixmap(m_context.theme.icon("refrain").pixmap(QSize(64, 64), devicePixelRatioF()));
+    auto* words = new QVBoxLayout;
+    words->setSpacing(2);
+    words->addStretch();
+    words->addWidget(headingLabel(QStringLiteral("Refrain"), 2.2));
+    words->addWidget(mutedLabel(tr("Find what repeats in a time series, and what does not.")));
+    words->addStretch();
+    auto* row = new QHBoxLayout;
+    row->setSpacing(16);
+    row->addWidget(logo);
+    row->addLayout(words, 1);
+    return row;
+}
+
+QLayout* WelcomeView::makeOpeners() {
+    auto* open = new QPushButton(tr("Open a file…"));
+    open->setProperty("primary", true);
+    connect(open, &QPushButton::clicked, m_context.actions[Command::Open], &QAction::trigger);
+    auto* paste = new QPushButton(tr("Paste from a spreadsheet"));
+    connect(paste, &QPushButton::clicked, m_context.actions[Command::Paste], &QAction::trigger);
+    auto* row = new QHBoxLayout;
+    row->addWidget(open);
+    row->addWidget(paste);
+    row->addWidget(mutedLabel(tr("or drop a CSV file on this window.")), 1);
+    return row;
+}
+
+QLayout* WelcomeView::makeSamples() {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(12);
+    for (const SampleInfo& sample : sampleCatalogue()) {
+        auto* button = new SampleCard(sample, m_context.theme);
+        connect(button, &QPushButton::clicked, this,
+                [this, id = fromUtf8(sample.id)] { m_context.loader.openSample(id); });
+        row->addWidget(button, 1);
+    }
+    return row;
+}
+
+void WelcomeView::listRecentFiles() {
+    while (const QLayoutItem* item = m_recent->takeAt(0)) {
+        item->widget()->hide();
+        item->widget()->deleteLater();
+        delete item;
+    }
+    const QStringList paths = RecentFiles::paths().mid(0, recentFilesShown);
+    if (!paths.isEmpty()) {
+        QLabel* heading = headingLabel(tr("Recent files"));
+        heading->setContentsMargins(0, 0, 0, 4);
+        m_recent->addWidget(heading);
+    }
+    for (const QString& path : paths) {
+        const QFileInfo file(path);
+        auto* button = new QPushButton(plainMenuText(file.fileName()));
+        button->setProperty("link", true);
+        button->setCursor(Qt::PointingHandCursor);
+        button->setToolTip(plainToolTip(path));
+        button->setMaximumWidth(30 * fontMetrics().height());
+        connect(button, &QPushButton::clicked, this, [this, path] { m_context.loader.openFile(path); });
+        auto* folder = new ElidedLabel(file.path());
+        folder->setProperty("tone", "muted");
+
+        auto* row = new QWidget;
+        auto* layout = new QHBoxLayout(row);
+        layout->setContentsMargins(0, 0, 0, 0);
+        layout->addWidget(button);
+        layout->addWidget(folder, 1);
+        m_recent->addWidget(row);
+    }
+}
+
+} // namespace refrain::ui

@@ -1,0 +1,74 @@
+#include "ui/panels/Widgets.h"
+
+#include "ui/theme/Theme.h"
+
+#include <QPainter>
+#include <QStyle>
+#include <QToolButton>
+
+namespace refrain::ui {
+
+ElidedLabel::ElidedLabel(const QString& text, QWidget* parent) : QLabel(parent) {
+    setTextFormat(Qt::PlainText);
+    setText(text);
+}
+
+QSize ElidedLabel::minimumSizeHint() const {
+    return {0, fontMetrics().height()};
+}
+
+void ElidedLabel::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    painter.setPen(palette().color(foregroundRole()));
+    painter.drawText(contentsRect(), alignment().toInt() | Qt::TextSingleLine,
+                     fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1));
+}
+
+QLabel* plainLabel(const QString& text) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QLabel* mutedLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    label->setProperty("tone", "muted");
+    return label;
+}
+
+QLabel* headingLabel(const QString& text, double scale) {
+    QLabel* label = plainLabel(text);
+    label->setFont(scaledFont(label->font(), scale, true));
+    return label;
+}
+
+QFrame* card() {
+    auto* frame = new QFrame;
+    frame->setProperty("card", true);
+    return frame;
+}
+
+QFrame* rule() {
+    auto* frame = new QFrame;
+    frame->setProperty("rule", true);
+    return frame;
+}
+
+QToolButton* toolButton(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
+
+void restyle(QWidget& widget, const char* property, const QVariant& value) {
+    if (widget.property(property) != value) {
+        widget.setProperty(property, value);
+        widget.style()->unpolish(&widget);
+        widget.style()->polish(&widget);
+        widget.update();
+    }
+}
+
+} // namespace refrain::ui

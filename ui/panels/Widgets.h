@@ -1,0 +1,33 @@
+// Small parts that the panels share. The style sheet knows them by the properties set here.
+#pragma once
+
+#include <QLabel>
+
+class QToolButton;
+
+namespace refrain::ui {
+
+/// One line of plain text that is cut short with an ellipsis, and never makes its panel grow.
+class ElidedLabel : public QLabel {
+public:
+    explicit ElidedLabel(const QString& text = {}, QWidget* parent = nullptr);
+
+    [[nodiscard]] QSize minimumSizeHint() const override;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+/// A label that shows its text as it is, even when that looks like HTML.
+QLabel* plainLabel(const QString& text = {});
+QLabel* mutedLabel(const QString& text = {});
+QLabel* headingLabel(const QString& text, double scale = 1);
+
+QFrame* card();
+QFrame* rule();
+QToolButton* toolButton(QAction* action);
+
+/// Sets a property that the style sheet selects on, after the widget has been styled once.
+void restyle(QWidget& widget, const char* property, const QVariant& value);
+
+} // namespace refrain::ui

@@ -1,0 +1,144 @@
+#include "ui/shell/ExportCommands.h"
+
+#include "engine/export/Export.h"
+#include "ui/charts/Plot.h"
+#include "ui/context/AppContext.h"
+#include "ui/models/Formatting.h"
+
+#include <QBuffer>
+#include <QFileDialog>
+#include <QMenu>
+#include <QRegularExpression>
+
+#include <ostream>
+#include <stdexcept>
+
+namespace refrain::ui {
+namespace {
+
+constexpr auto folderSetting = "files/exportFolder";
+
+/// Sharp enough for print and for a high-DPI screen, whatever screen it was made on.
+constexpr double picturePixelRatio = 2;
+
+/// The plot is painted now, on the GUI thread. Compressing and writing are left to the writer.
+Exporter::Writer pictureWriter(Plot& plot, const QString& ending) {
+    if (ending == u"svg") {
+        return [svg = plot.toSvg()](std::ostream& out, const std::stop_token&) { out.write(svg.data(), svg.size()); };
+    }
+    return [image = plot.toImage(picturePixelRatio)](std::ostream& out, const std::stop_token&) {
+        QBuffer png;
+        if (!image.save(&png, "PNG")) {
+            throw std::runtime_error("The picture could not be made into a PNG file. Export it as SVG instead.");
+        }
+        out.write(png.data().data(), png.data().size());
+    };
+}
+
+QString suggestedName(const Workspace& workspace, const QString& subject, bool partial) {
+    static const QRegularExpression endings(R"((\.(csv|tsv|txt|dat|gz|npy))+$)",
+                                            QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression awkward(R"([^\w.]+)", QRegularExpression::UseUnicodePropertiesOption);
+    const QString source = nameText(workspace.series()->table->sourceName).remove(endings).left(80);
+    return QString(source + u' ' + subject + (partial ? " partial" : "")).replace(awkward, "-");
+}
+
+} // namespace
+
+ExportCommands::ExportCommands(AppContext& context, QWidget& window)
+    : QObject(&window), m_context(context), m_window(window), m_menu(new QMenu(tr("&Export"), &window)) {
+    const auto addResult = [this](Command command, const QString& subject) {
+        m_menu->addAction(m_context.actions[command]);
+        m_context.actions.handle(command, this, [this, command, subject] { exportResult(command, subject); });
+    };
+    addResult(Command::ExportMotifs, "motifs");
+    addResult(Command::ExportAnomalies, "anomalies");
+    addResult(Command::ExportProfile, "profile");
+    m_menu->addSeparator();
+
+    for (const auto signal : {&Workspace::seriesChanged, &Workspace::profileChanged, &Workspace::findingsChanged,
+                              &Workspace::selectionChanged}) {
+        connect(&context.workspace, signal, this, &ExportCommands::updateEnabled);
+    }
+    updateEnabled();
+}
+
+void ExportCommands::addPlot(Command command, Plot& plot, const QString& subject) const {
+    m_menu->addAction(m_context.actions[command]);
+    plot.addAction(m_context.actions[command]);
+    plot.setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_context.actions.handle(command, this, [this, &plot, subject] {
+        askWhere(subject, {"png", "svg"}, [&plot](const QString& ending) { return pictureWriter(plot, ending); });
+    });
+}
+
+void ExportCommands::exportResult(Command command, const QString& subject) const {
+    // Taken now: the workspace may have moved on by the time the dialog is answered.
+    const Workspace& workspace = m_context.workspace;
+    const auto makeWriter = [command, data = workspace.series(), profile = workspace.profile(),
+                             findings = workspace.findings()](const QString& ending) -> Exporter::Writer {
+        const ExportFormat format = ending == u"json" ? ExportFormat::Json : ExportFormat::Csv;
+        return [=](std::ostream& out, const std::stop_token& stop) {
+            if (command == Command::ExportMotifs) {
+                writeMotifs(out, format, data->series, *findings);
+            } else if (command == Command::ExportAnomalies) {
+                writeAnomalies(out, format, data->series, *findings);
+            } else {
+                writeProfile(out, format, data->series, data->series, profile->result, stop);
+            }
+        };
+    };
+    askWhere(subject, {"csv", "json"}, makeWriter);
+}
+
+void ExportCommands::askWhere(const QString& subject, const QStringList& endings, MakeWriter makeWriter) const {
+    const ProfileData* profile = m_context.workspace.profile().get();
+    const bool partial = profile != nullptr && !profile->result.complete && subject != u"series";
+    QStringList filters;
+    for (const QString& ending : endings) {
+        filters << QStringLiteral("%1 (*.%2)").arg(ending.toUpper(), ending);
+    }
+
+    auto* dialog =
+        new QFileDialog(&m_window, tr("Export the %1").arg(subject), QSettings().value(folderSetting).toString());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    dialog->setDefaultSuffix(endings.first());
+    dialog->selectFile(suggestedName(m_context.workspace, subject, partial) + u'.' + endings.first());
+    connect(dialog, &QFileDialog::filterSelected, dialog, [dialog, filters, endings](const QString& filter) {
+        dialog->setDefaultSuffix(endings.value(filters.indexOf(filter)));
+    });
+    connect(dialog, &QFileDialog::fileSelected, this,
+            [this, dialog, endings, partial, makeWriter = std::move(makeWriter)](const QString& path) {
+                const QString ending = QFileInfo(path).suffix().toLower();
+                write(path, partial, makeWriter(endings.contains(ending) ? ending : dialog->defaultSuffix()));
+            });
+    dialog->open();
+}
+
+void ExportCommands::write(const QString& path, bool partial, Exporter::Writer writer) const {
+    QSettings().setValue(folderSetting, QFileInfo(path).absolutePath());
+    m_context.log.dismissAll(Topic::Export);
+    if (partial) {
+        m_context.log.add(Severity::Notice, Topic::Export,
+                          tr("%1 is from a partial profile, so its distances are only the best found so far. Run to "
+                             "the end and export again for the exact result.")
+                              .arg(QFileInfo(path).fileName()));
+    }
+    m_context.exporter.write(path, std::move(writer));
+}
+
+void ExportCommands::updateEnabled() const {
+    const Workspace& workspace = m_context.workspace;
+    const ActionRegistry& actions = m_context.actions;
+    const ProfileData* profile = workspace.profile().get();
+    actions[Command::ExportMotifs]->setEnabled(workspace.findings() != nullptr);
+    actions[Command::ExportAnomalies]->setEnabled(workspace.findings() != nullptr);
+    actions[Command::ExportProfile]->setEnabled(profile != nullptr && profile->state != ProfileState::Running);
+    actions[Command::ExportSeriesPlot]->setEnabled(workspace.series() != nullptr);
+    actions[Command::ExportProfilePlot]->setEnabled(profile != nullptr);
+    actions[Command::ExportShapePlot]->setEnabled(workspace.selection().has_value());
+}
+
+} // namespace refrain::ui

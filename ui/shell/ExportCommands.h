@@ -1,0 +1,41 @@
+// Exports results as CSV or JSON and plots as PNG or SVG. The ending of the file's name decides the format.
+#pragma once
+
+#include "ui/bridge/Exporter.h"
+#include "ui/context/ActionRegistry.h"
+
+class QMenu;
+
+namespace refrain::ui {
+
+struct AppContext;
+class Plot;
+
+class ExportCommands : public QObject {
+    Q_OBJECT
+
+public:
+    /// Belongs to `window`.
+    ExportCommands(AppContext& context, QWidget& window);
+
+    [[nodiscard]] QMenu* menu() const { return m_menu; }
+
+    /// `command` exports `plot`, from the menu and from the plot's own context menu. `subject` goes into the
+    /// suggested file name.
+    void addPlot(Command command, Plot& plot, const QString& subject) const;
+
+private:
+    /// Is given the ending of the chosen name: one of those that were offered.
+    using MakeWriter = std::function<Exporter::Writer(const QString& ending)>;
+
+    void exportResult(Command command, const QString& subject) const;
+    void askWhere(const QString& subject, const QStringList& endings, MakeWriter makeWriter) const;
+    void write(const QString& path, bool partial, Exporter::Writer writer) const;
+    void updateEnabled() const;
+
+    AppContext& m_context;
+    QWidget& m_window;
+    QMenu* m_menu;
+};
+
+} // namespace refrain::ui

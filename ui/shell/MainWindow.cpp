@@ -1,0 +1,126 @@
+#include "ui/shell/MainWindow.h"
+
+#include "ui/charts/ProfilePlot.h"
+#include "ui/charts/SeriesPlot.h"
+#include "ui/charts/ShapePlot.h"
+#include "ui/context/AppContext.h"
+#include "ui/models/Formatting.h"
+#include "ui/panels/ControlBar.h"
+#include "ui/panels/FindingsPanel.h"
+#include "ui/panels/MessageBar.h"
+#include "ui/panels/PlotsPanel.h"
+#include "ui/panels/StatusPanel.h"
+#include "ui/panels/WelcomeView.h"
+#include "ui/shell/ExportCommands.h"
+#include "ui/shell/HelpCommands.h"
+#include "ui/shell/OpenCommands.h"
+#include "ui/shell/ViewCommands.h"
+
+#include <QBoxLayout>
+#include <QMenuBar>
+#include <QScreen>
+#include <QSplitter>
+#include <QStackedWidget>
+
+namespace refrain::ui {
+namespace {
+
+constexpr auto geometrySetting = "window/geometry";
+constexpr int gutter = 8;
+
+} // namespace
+
+MainWindow::MainWindow(AppContext& context) : m_context(context) {
+    auto* plots = new PlotsPanel(context);
+    auto* findings = new FindingsPanel(context);
+    auto* analysis = new QSplitter;
+    analysis->setHandleWidth(gutter);
+    analysis->setChildrenCollapsible(false);
+    analysis->addWidget(plots);
+    analysis->addWidget(findings);
+    analysis->setStretchFactor(0, 1);
+
+    auto* welcome = new WelcomeView(context);
+    auto* pages = new QStackedWidget;
+    pages->addWidget(welcome);
+    pages->addWidget(analysis);
+
+    auto* centre = new QWidget;
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins(gutter, gutter, gutter, gutter);
+    layout->setSpacing(gutter);
+    layout->addWidget(new MessageBar(context));
+    layout->addWidget(pages, 1);
+    setCentralWidget(centre);
+    setStatusBar(new StatusPanel(context));
+
+    const auto* opening = new OpenCommands(context, *this);
+    const auto* exporting = new ExportCommands(context, *this);
+    exporting->addPlot(Command::ExportSeriesPlot, plots->seriesPlot(), "series");
+    exporting->addPlot(Command::ExportProfilePlot, plots->profilePlot(), "profile");
+    exporting->addPlot(Command::ExportShapePlot, findings->shapePlot(), "shapes");
+    connectViewCommands(context, *this);
+    connectHelpCommands(context, *this);
+    context.actions.handle(Command::Quit, this, &QWidget::close);
+    buildMenus(opening->recentMenu(), exporting->menu());
+    addToolBar(new ControlBar(context, exporting->menu()));
+
+    const auto followSeries = [=, this] {
+        const bool open = m_context.workspace.series() != nullptr;
+        pages->setCurrentWidget(open ? static_cast<QWidget*>(analysis) : welcome);
+        // Away from the text fields, which would swallow the single-key shortcuts.
+        (open ? static_cast<QWidget*>(plots) : welcome)->setFocus();
+        showTitle();
+    };
+    connect(&context.workspace, &Workspace::seriesChanged, this, followSeries);
+    followSeries();
+
+    setWindowIcon(context.theme.icon("refrain"));
+    if (!restoreGeometry(QSettings().value(geometrySetting).toByteArray())) {
+        resize(QSize(1360, 820).boundedTo(screen()->availableSize()));
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    QSettings().setValue(geometrySetting, saveGeometry());
+    QMainWindow::closeEvent(event);
+}
+
+void MainWindow::buildMenus(QMenu* recentMenu, QMenu* exportMenu) {
+    const auto addGroup = [this](QMenu* menu, std::initializer_list<Command> commands) {
+        menu->addSeparator();
+        for (const Command command : commands) {
+            menu->addAction(m_context.actions[command]);
+        }
+    };
+    QMenu* file = menuBar()->addMenu(tr("&File"));
+    addGroup(file, {Command::Open});
+    file->addMenu(recentMenu);
+    file->addAction(m_context.actions[Command::Paste]);
+    addGroup(file, {Command::ImportOptions});
+    file->addMenu(exportMenu);
+    addGroup(file, {Command::Close, Command::Quit});
+
+    QMenu* analysis = menuBar()->addMenu(tr("&Analysis"));
+    addGroup(analysis, {Command::Run, Command::Stop, Command::RunOnOpening});
+    addGroup(analysis,
+             {Command::NextMotif, Command::NextAnomaly, Command::PreviousOccurrence, Command::NextOccurrence});
+
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    addGroup(view, {Command::ZoomIn, Command::ZoomOut, Command::ZoomAll});
+    addGroup(view, {Command::PanLeft, Command::PanRight, Command::Back});
+    addGroup(view, {Command::DarkTheme, Command::Messages});
+
+    addGroup(menuBar()->addMenu(tr("&Help")), {Command::Shortcuts, Command::About});
+}
+
+void MainWindow::showTitle() {
+    QString title = QStringLiteral("Refrain");
+    if (const SeriesData* shown = m_context.workspace.series().get()) {
+        // Qt takes a single "[*]" for the place of the unsaved-changes mark.
+        title.prepend(nameText(shown->table->sourceName).replace("[*]", "[*][*]") + QStringLiteral(" – "));
+    }
+    setWindowTitle(title);
+}
+
+} // namespace refrain::ui

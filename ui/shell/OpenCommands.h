@@ -1,0 +1,39 @@
+// Every way to open something: the dialog, recent files, drag and drop, paste, and the import options.
+#pragma once
+
+#include <QObject>
+
+class QMenu;
+class QMimeData;
+
+namespace refrain::ui {
+
+struct AppContext;
+struct ImportDraft;
+
+class OpenCommands : public QObject {
+    Q_OBJECT
+
+public:
+    /// Belongs to `window`, and makes it accept drops.
+    OpenCommands(AppContext& context, QWidget& window);
+
+    [[nodiscard]] QMenu* recentMenu() const { return m_recentMenu; }
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void browse();
+    void openMimeData(const QMimeData* data);
+    void review(const ImportDraft& draft);
+    void reviewOpenTable();
+    void remember();
+    void listRecentFiles();
+
+    AppContext& m_context;
+    QWidget& m_window;
+    QMenu* m_recentMenu;
+};
+
+} // namespace refrain::ui
