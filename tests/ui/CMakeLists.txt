@@ -1,0 +1,13 @@
+add_library(refrain_ui_test_support STATIC WindowDriver.cpp)
+target_link_libraries(refrain_ui_test_support PUBLIC refrain_ui refrain_test_support)
+refrain_light_optimisation(refrain_ui_test_support)
+
+refrain_add_test(tst_ui_models SOURCES tst_models.cpp LIBRARIES refrain_ui LABELS ui)
+refrain_add_test(tst_ui_window SOURCES tst_window.cpp LIBRARIES refrain_ui_test_support LABELS ui)
+refrain_add_test(tst_ui_plots SOURCES tst_plots.cpp LIBRARIES refrain_ui_test_support LABELS ui)
+refrain_add_test(tst_ui_import SOURCES tst_import.cpp LIBRARIES refrain_ui_test_support LABELS ui)
+
+# Timings depend on the machine, so CTest does not run this.
+add_executable(bench_pan_zoom bench_pan_zoom.cpp)
+target_link_libraries(bench_pan_zoom PRIVATE refrain_ui_test_support)
+refrain_light_optimisation(bench_pan_zoom)

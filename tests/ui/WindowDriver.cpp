@@ -1,0 +1,163 @@
+#include "tests/ui/WindowDriver.h"
+
+#include <QComboBox>
+#include <QDateTime>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QRandomGenerator>
+#include <QSpinBox>
+#include <QTableView>
+#include <QTest>
+#include <QToolButton>
+
+#include <cmath>
+
+namespace refrain::test {
+namespace {
+
+/// The offscreen platform says this for every window, which buries the tests' own output.
+void dropSizeHintWarnings() {
+    static const QtMessageHandler previous =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& where, const QString& text) {
+            if (!text.contains("propagateSizeHints") && previous != nullptr) {
+                previous(type, where, text);
+            }
+        });
+}
+
+} // namespace
+
+bool waitUntil(const std::function<bool()>& condition) {
+    const bool held = QTest::qWaitFor(condition, 240'000);
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    QCoreApplication::processEvents();
+    return held;
+}
+
+QByteArray contentsOf(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QByteArray walkCsv(int rows, const QByteArray& name) {
+    QRandomGenerator random(7);
+    const QDateTime start = QDateTime::fromString("2024-03-01T00:00:00Z", Qt::ISODate);
+    QByteArray text = "time," + name + '\n';
+    double level = 0;
+    for (std::int64_t row = 0; row < rows; ++row) {
+        level += random.generateDouble() - 0.5;
+        const std::int64_t phase = row - (row >= plantedSecond ? plantedSecond : plantedFirst);
+        const bool planted = phase >= 0 && phase < plantedWindow;
+        const double shape = planted ? 40 * std::sin(static_cast<double>(phase * phase + 40) / 90) : 0;
+        text += start.addSecs(60 * row).toString(Qt::ISODate).chopped(1).toLatin1() + ',' +
+                QByteArray::number(level + shape, 'f', 4) + '\n';
+    }
+    return text;
+}
+
+Sandbox::Sandbox() {
+    dropSizeHintWarnings();
+    QCoreApplication::setOrganizationName("RefrainTests");
+    QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    QSettings::setDefaultFormat(QSettings::IniFormat);
+    // The native format too, because that is where QFileDialog keeps its own history.
+    for (const QSettings::Format format : {QSettings::IniFormat, QSettings::NativeFormat}) {
+        QSettings::setPath(format, QSettings::UserScope, pathOf("settings"));
+    }
+    QSettings().setValue("appearance/dark", false);
+}
+
+QString Sandbox::write(const QString& name, const QByteArray& contents) const {
+    QFile file(pathOf(name));
+    if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size()) {
+        throw std::runtime_error("Cannot write " + file.fileName().toStdString());
+    }
+    return file.fileName();
+}
+
+WindowDriver::WindowDriver() {
+    context.actions[ui::Command::RunOnOpening]->setChecked(false);
+    window.resize(1360, 820);
+    window.show();
+    window.activateWindow();
+    if (!QTest::qWaitForWindowExposed(&window)) {
+        throw std::runtime_error("The window did not appear.");
+    }
+}
+
+QString WindowDriver::labelText(const QString& name) const {
+    return find<QLabel>(name).text();
+}
+
+QStringList WindowDriver::messages() const {
+    QStringList texts;
+    for (const QLabel* label : window.findChildren<QLabel*>("message")) {
+        if (label->isVisible()) {
+            texts << label->text();
+        }
+    }
+    return texts;
+}
+
+void WindowDriver::give(ui::Command command) {
+    QAction* action = context.actions[command];
+    if (!action->isEnabled()) {
+        throw std::runtime_error("The command is disabled: " + action->objectName().toStdString());
+    }
+    for (QToolButton* button : window.findChildren<QToolButton*>()) {
+        if (button->defaultAction() == action && button->isVisible()) {
+            QTest::mouseClick(button, Qt::LeftButton);
+            return;
+        }
+    }
+    action->trigger();
+}
+
+bool WindowDriver::settle() {
+    return waitUntil([this] {
+        return !context.loader.isBusy() && !context.runner.isBusy() && !context.exporter.isBusy() &&
+               context.runner.devices();
+    });
+}
+
+bool WindowDriver::open(const QString& path) {
+    context.loader.openFile(path);
+    return settle();
+}
+
+bool WindowDriver::run(int windowLength) {
+    typeWindow(windowLength);
+    give(ui::Command::Run);
+    return settle();
+}
+
+bool WindowDriver::answerFileDialog(ui::Command command, const QString& path) {
+    give(command);
+    find<QFileDialog>().findChild<QLineEdit*>("fileNameEdit")->setText(path);
+    static_cast<QDialog&>(find<QFileDialog>()).accept();
+    return settle() && window.findChild<QFileDialog*>() == nullptr;
+}
+
+void WindowDriver::typeWindow(int windowLength) const {
+    auto& box = find<QSpinBox>("window");
+    box.selectAll();
+    QTest::keyClicks(&box, QString::number(windowLength));
+}
+
+void WindowDriver::clickRow(const QString& table, int row) const {
+    auto& view = find<QTableView>(table);
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(view.model()->index(row, 1)).center());
+}
+
+void WindowDriver::choose(const QString& comboBox, const QString& text) const {
+    auto& box = find<QComboBox>(comboBox);
+    const int item = box.findText(text);
+    if (item < 0) {
+        throw std::runtime_error("There is no such item: " + text.toStdString());
+    }
+    box.setCurrentIndex(item);
+    emit box.activated(item);
+}
+
+} // namespace refrain::test

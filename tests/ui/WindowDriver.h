@@ -1,0 +1,80 @@
+// The real main window, with settings of its own, and ways to work it as a user would.
+#pragma once
+
+#include "ui/context/AppContext.h"
+#include "ui/shell/MainWindow.h"
+
+#include <QTemporaryDir>
+
+#include <functional>
+#include <stdexcept>
+
+namespace refrain::test {
+
+/// Handles events until `condition` holds. The limit is only there so that a broken test ends.
+[[nodiscard]] bool waitUntil(const std::function<bool()>& condition);
+
+QByteArray contentsOf(const QString& path);
+
+/// A random walk, one row a minute from 2024-03-01, under the header "time,<name>". The 64 rows from `plantedFirst`
+/// come again at `plantedSecond`.
+QByteArray walkCsv(int rows, const QByteArray& name = "level");
+inline constexpr std::int64_t plantedFirst = 300;
+inline constexpr std::int64_t plantedSecond = 1500;
+inline constexpr int plantedWindow = 64;
+
+/// Points QSettings at an empty folder, and keeps file dialogs inside Qt.
+class Sandbox {
+public:
+    Sandbox();
+
+    [[nodiscard]] QString pathOf(const QString& name) const { return m_folder.filePath(name); }
+
+    /// Returns the path.
+    QString write(const QString& name, const QByteArray& contents) const;
+
+private:
+    QTemporaryDir m_folder;
+};
+
+/// "Run on opening" starts switched off, so that a test decides when a run begins.
+class WindowDriver : public Sandbox {
+public:
+    WindowDriver();
+
+    /// Throws when there is none, which fails the test.
+    template <typename Widget>
+    [[nodiscard]] Widget& find(const QString& name = {}) const {
+        if (auto* widget = window.findChild<Widget*>(name)) {
+            return *widget;
+        }
+        throw std::runtime_error("The window has no such widget: " + name.toStdString());
+    }
+
+    [[nodiscard]] QString labelText(const QString& name) const;
+
+    /// What the message bar shows.
+    [[nodiscard]] QStringList messages() const;
+
+    /// Clicks the command's button if it has one, and otherwise triggers it as its menu item would.
+    void give(ui::Command command);
+
+    /// Each of these waits until no job is left, and returns false if that never happens.
+    [[nodiscard]] bool settle();
+    [[nodiscard]] bool open(const QString& path);
+    [[nodiscard]] bool run(int windowLength);
+
+    /// Gives a command that opens a file dialog, and types `path` into that.
+    [[nodiscard]] bool answerFileDialog(ui::Command command, const QString& path);
+
+    void typeWindow(int windowLength) const;
+    void clickRow(const QString& table, int row) const;
+
+    /// Picks the item of a combo box by its text, as the user would.
+    void choose(const QString& comboBox, const QString& text) const;
+
+    ui::AppContext context;
+    ui::MainWindow window{context};
+};
+
+} // namespace refrain::test
