@@ -9,8 +9,9 @@ namespace {
 
 std::int64_t queueRecordsFor(const JoinProblem& problem, const JoinOptions& options) {
     const std::int64_t samples = std::ssize(problem.series) + std::ssize(problem.against.value_or(problem.series));
-    const std::int64_t wanted = options.queueRecords > 0 ? options.queueRecords : std::clamp<std::int64_t>(32 * samples, 1 << 19, 1 << 22);
-    return (std::min<std::int64_t>(wanted, 1 << 28) + HitQueue::recordsPerClaim - 1) / HitQueue::recordsPerClaim * HitQueue::recordsPerClaim;
+    const std::int64_t wanted =
+        options.queueRecords > 0 ? options.queueRecords : std::clamp<std::int64_t>(32 * samples, 1 << 19, 1 << 22);
+    return (std::min<std::int64_t>(wanted, 1 << 28) + 31) / 32 * 32;
 }
 
 class GpuExecutor final : public BasicExecutor<GpuPlatform> {
@@ -26,8 +27,8 @@ public:
         m_traits.firstBatchPairs = static_cast<std::int64_t>(device.cores * 1e8 / walkSlowness);
         m_traits.queueRecords = queueRecordsFor(problem, options);
         m_traits.screenPairCost = 0.1 / walkSlowness;
-        m_traits.hitCost = 40 * screenStride / walkSlowness;
-        m_traits.directSampleCost = 2 / std::sqrt(walkSlowness);
+        m_traits.hitCost = 12 * screenStride / walkSlowness;
+        m_traits.directSampleCost = 1 / std::sqrt(walkSlowness);
     }
 
     [[nodiscard]] const ExecutorTraits& traits() const override { return m_traits; }
@@ -51,7 +52,7 @@ public:
         m_job.tiles = send(tiles);
         m_job.unfinished = m_tiles + m_tileCapacity;
         m_job.tileCount = static_cast<int>(tiles.size());
-        const double recordCost = m_traits.hitCost + m_traits.directSumCost(join().window) / 8;
+        const double recordCost = 3 * m_traits.hitCost + m_traits.directSumCost(join().window) / 8;
         m_job.recordsPerStep = static_cast<int>(std::clamp(patience * sieveWidth * stride() / recordCost, 4.0, 96.0));
         check(cudaMemsetAsync(m_job.tally, 0, sizeof(SieveTally), platform().get()), "starting the sieve");
         launchScreen(m_job, stride(), platform().get());
@@ -59,7 +60,8 @@ public:
         SieveTally tally{};
         platform().download(m_job.tally, std::span(&tally, 1));
         ScreenOutcome outcome{std::vector<Tile>(tally.unfinishedTiles), static_cast<std::int64_t>(tally.hits),
-                              static_cast<std::int64_t>(tally.directSums), tally.worstBoundUse, static_cast<std::int64_t>(tally.claimed)};
+                              static_cast<std::int64_t>(tally.directSums), tally.worstBoundUse,
+                              static_cast<std::int64_t>(tally.claimed)};
         if (!outcome.unfinished.empty()) {
             platform().download(m_job.unfinished, std::span(outcome.unfinished));
         }
@@ -67,7 +69,8 @@ public:
     }
 
 private:
-    void prepareOperands(const ScreenPreparation<GpuPlatform>& rows, const ScreenPreparation<GpuPlatform>& columns) override {
+    void prepareOperands(const ScreenPreparation<GpuPlatform>& rows,
+                         const ScreenPreparation<GpuPlatform>& columns) override {
         const auto every = [](int step, Range range) { return Range{range.begin / step, range.end / step}; };
         m_job.join = join();
         m_job.rows = rows.screen();
@@ -77,8 +80,8 @@ private:
         m_job.rowLimits = allocateOver<RowLimits>(platform(), every(stride(), rows.padded()));
         m_job.evenColumnLimits = allocateOver<ColumnPairLimits>(platform(), every(2, columns.padded()));
         m_job.oddColumnLimits = allocateOver<ColumnPairLimits>(platform(), every(2, columns.padded()));
-        m_job.queue = {platform().allocate<float4>(rowSlots * m_traits.queueRecords),
-                       platform().allocate<int2>(m_traits.queueRecords), static_cast<unsigned>(m_traits.queueRecords)};
+        m_job.queue = {platform().allocate<HitRecord>(m_traits.queueRecords), static_cast<unsigned>(m_traits.queueRecords)};
+        check(cudaMemsetAsync(m_job.queue.records, HitRecord::unusedByte, m_job.queue.capacity * sizeof(HitRecord), platform().get()), "starting the sieve");
         m_job.tally = platform().allocate<SieveTally>(1);
 
         const Range upperHalves{rows.padded().begin, rows.padded().end - lowerHalfOffset(stride())};

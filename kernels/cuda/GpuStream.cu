@@ -60,7 +60,8 @@ void* GpuStream::allocateBytes(std::size_t bytes) {
     const cudaStream_t stream = get();
     m_allocations.reserve(m_allocations.size() + 1);
     void* allocation = nullptr;
-    check(m_pool != nullptr ? cudaMallocFromPoolAsync(&allocation, bytes, m_pool, stream) : cudaMalloc(&allocation, bytes),
+    check(m_pool != nullptr ? cudaMallocFromPoolAsync(&allocation, bytes, m_pool, stream)
+                            : cudaMalloc(&allocation, bytes),
           "allocating memory");
     m_allocations.push_back(allocation);
     return allocation;

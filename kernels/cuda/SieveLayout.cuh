@@ -46,8 +46,10 @@ struct PairTest {
     int first;
     int second;
 
-    __device__ __forceinline__ PairTest(float covariance0, float covariance1, const RowLimits& row, const ColumnPairLimits& columns) {
-        const float allowance = fmaxf(fmaf(row.pull, columns.reach, -row.radius), fmaf(row.reach, columns.pull, -row.radius));
+    __device__ __forceinline__ PairTest(float covariance0, float covariance1, const RowLimits& row,
+                                        const ColumnPairLimits& columns) {
+        const float allowance =
+            fmaxf(fmaf(row.pull, columns.reach, -row.radius), fmaf(row.reach, columns.pull, -row.radius));
         first = __float_as_int(fmaf(covariance0, columns.inverseRadius0, allowance));
         second = __float_as_int(fmaf(covariance1, columns.inverseRadius1, allowance));
     }
@@ -55,19 +57,24 @@ struct PairTest {
 
 /// A hit is recorded with all the accumulators that its lane holds for one tile of columns: sorting them out is left
 /// to the refining kernel, which has the occupancy for it.
-struct HitQueue {
-    static constexpr int recordsPerClaim = 64;
-    static constexpr Position unused = -0x7FFFFFFF;
+struct HitRecord {
+    /// Each byte of an unused record's `cores`. The refining kernel leaves every record unused again.
+    static constexpr int unusedByte = 0x80;
+    static constexpr auto unused = static_cast<Position>(0x80808080U);
 
-    float4* covariances = nullptr; ///< Slot u of record r is at u * capacity + r.
-    int2* cores = nullptr;         ///< The first row core, or `unused`, and the first column core.
-    unsigned capacity = 0;         ///< A multiple of recordsPerClaim.
+    float4 covariances[rowSlots];
+    int2 cores; ///< The first row core and the first column core.
+};
+
+struct HitQueue {
+    HitRecord* records = nullptr;
+    unsigned capacity = 0; ///< A whole number of warps.
 };
 
 struct SieveTally {
-    unsigned long long claimed; ///< Records; beyond the capacity when the queue ran out.
     unsigned long long hits;
     unsigned long long directSums;
+    unsigned claimed; ///< Records; beyond the capacity when the queue ran out.
     unsigned unfinishedTiles;
     float worstBoundUse;
 };

@@ -26,7 +26,7 @@ struct HitStack {
     __device__ __forceinline__ void push(bool has, const Hit& hit) {
         const unsigned lanes = __ballot_sync(wholeWarp, has);
         if (has) {
-            hits[size + __popc(lanes & ((1U << threadIdx.x % warpLanes) - 1))] = hit;
+            hits[size + __popc(lanes & lanesBelow())] = hit;
         }
         size += __popc(lanes);
         __syncwarp();
@@ -59,7 +59,7 @@ public:
 
     __device__ __forceinline__ void run(unsigned firstRecord, unsigned recordStep) {
         const HitQueue& queue = m_job.queue;
-        const auto records = static_cast<unsigned>(smaller<unsigned long long>(m_job.tally->claimed, queue.capacity));
+        const unsigned records = min(m_job.tally->claimed, queue.capacity);
         unsigned record = firstRecord - recordStep;
         int2 cores{};
         unsigned cells = 0;
@@ -78,21 +78,31 @@ public:
                 record += recordStep;
                 draining = record >= records; // Records are claimed by whole warps, so all lanes agree.
                 if (!draining) {
-                    cores = queue.cores[record];
-                    cells = cores.x == HitQueue::unused ? 0 : hitCells(record, cores);
+                    cores = queue.records[record].cores;
+                    if (cores.x != HitRecord::unused) {
+                        cells = hitCells(record, cores);
+                        queue.records[record].cores.x = HitRecord::unused;
+                        m_hits += __popc(cells);
+                    }
                 }
             }
         }
-        const unsigned directSums = teamSum<warpLanes>(m_directSums);
-        if (directSums > 0 && threadIdx.x % warpLanes == 0) {
-            atomicAdd(&m_job.tally->directSums, static_cast<unsigned long long>(directSums));
+        report();
+    }
+
+private:
+    __device__ __forceinline__ void report() const {
+        const unsigned long long hits = teamSum<warpLanes>(m_hits);
+        const unsigned long long directSums = teamSum<warpLanes>(m_directSums);
+        if (hits > 0 && threadIdx.x % warpLanes == 0) {
+            atomicAdd(&m_job.tally->hits, hits);
+            atomicAdd(&m_job.tally->directSums, directSums);
         }
         if (m_worstBoundUse > __ldcg(&m_job.tally->worstBoundUse)) {
             atomicMax(reinterpret_cast<int*>(&m_job.tally->worstBoundUse), __float_as_int(m_worstBoundUse));
         }
     }
 
-private:
     /// A lane takes the two windows that start this far before the cores.
     static __device__ __forceinline__ int back() { return threadIdx.x % Stride; }
 
@@ -103,7 +113,7 @@ private:
         unsigned misses = 0;
 #pragma unroll
         for (int u = rowSlots - 1; u >= 0; --u) {
-            const float4 sums = m_job.queue.covariances[u * m_job.queue.capacity + record];
+            const float4 sums = m_job.queue.records[record].covariances[u];
             const PairTest upper(sums.x, sums.y, rows[u], columns);
             const PairTest lower(sums.z, sums.w, rows[u + 8 * rowSlots], columns);
             for (const int sign : {lower.second, lower.first, upper.second, upper.first}) {
@@ -114,8 +124,10 @@ private:
     }
 
     __device__ __forceinline__ Hit hitAt(unsigned record, int2 cores, int cell) const {
-        const auto* sums = reinterpret_cast<const float*>(m_job.queue.covariances + (cell / 4 * m_job.queue.capacity + record));
-        return {cores.x + cell / 4 * Stride + cell / 2 % 2 * lowerHalfOffset(Stride), cores.y + cell % 2, sums[cell % 4]};
+        const auto* sums =
+            reinterpret_cast<const float*>(m_job.queue.records[record].covariances);
+        return {cores.x + cell / 4 * Stride + cell / 2 % 2 * lowerHalfOffset(Stride), cores.y + cell % 2,
+                sums[cell]};
     }
 
     /// A lane brings the product of its pair's first samples and that of their last. Its pair holds the first ones of
@@ -155,8 +167,12 @@ private:
             const float4 centre = __ldg(reinterpret_cast<const float4*>(view.coreMean.high.data) + core);
             const float4 window = __ldg(reinterpret_cast<const float4*>(view.windowMean.high.data) + (core - back()));
             const auto centred = [&centre](float2 value) { return (value.x - centre.x) + (value.y - centre.y); };
-            return Side{centred(__ldg(samples)), centred(__ldg(samples + m_job.join.window - 1)),
-                        centred({window.x, window.y}), centre.z, window.z, window.w};
+            return Side{centred(__ldg(samples)),
+                        centred(__ldg(samples + m_job.join.window - 1)),
+                        centred({window.x, window.y}),
+                        centre.z,
+                        window.z,
+                        window.w};
         };
         const Side row = sideOf(m_job.rows, hit.core);
         const Side column = sideOf(m_job.columns, hit.otherCore);
@@ -175,8 +191,9 @@ private:
         if (contends) {
             // The screen's thresholds are those of the last refresh; the pair may have been beaten since.
             const JoinView& join = m_job.join;
-            const auto asked = static_cast<float>(larger(askingGap(join.rows, hit.core - back(), join.settledKey),
-                                                         askingGap(join.columns, hit.otherCore - back(), join.settledKey)));
+            const auto asked =
+                static_cast<float>(larger(askingGap(join.rows, hit.core - back(), join.settledKey),
+                                          askingGap(join.columns, hit.otherCore - back(), join.settledKey)));
             contends = pair.covariance + pair.bound >= (1 - asked - screenSlack) * pair.norms;
         }
         const unsigned lanes = __ballot_sync(wholeWarp, contends);
@@ -195,7 +212,8 @@ private:
         const double rowOrigin = row[0] * join.rows.unit;
         const double columnOrigin = column[0] * join.columns.unit;
         const auto productAt = [&](int t) {
-            return (__ldg(row + t) * join.rows.unit - rowOrigin) * (__ldg(column + t) * join.columns.unit - columnOrigin);
+            return (__ldg(row + t) * join.rows.unit - rowOrigin) *
+                   (__ldg(column + t) * join.columns.unit - columnOrigin);
         };
         double products = 0;
 #pragma unroll 4
@@ -211,7 +229,8 @@ private:
         if (active && pair.contends) {
             const BoundedGap exact = gapOverCores(join, i, j, hit.core, hit.otherCore, products);
             unproven = consider(join, i, j, exact.gap, exact.error) == Verdict::Unproven;
-            m_worstBoundUse = fmaxf(m_worstBoundUse, boundUse(pair.covariance, pair.bound, pair.norms, static_cast<float>(exact.gap)));
+            m_worstBoundUse = fmaxf(m_worstBoundUse,
+                                    boundUse(pair.covariance, pair.bound, pair.norms, static_cast<float>(exact.gap)));
         }
         const double gap = directGapsByWarp(join.rows, join.columns, join.window, unproven, i, j);
         if (unproven) {
@@ -223,21 +242,25 @@ private:
     const SieveJob& m_job;
     HitStack m_screened;
     HitStack m_contending;
+    unsigned m_hits = 0;
     unsigned m_directSums = 0;
     float m_worstBoundUse = 0;
 };
 
 template <int Stride>
-__global__ __launch_bounds__(warpsPerBlock* warpLanes, blocksPerMultiprocessor) void refineKernel(const __grid_constant__ SieveJob job) {
+__global__ __launch_bounds__(warpsPerBlock* warpLanes,
+                             blocksPerMultiprocessor) void refineKernel(const __grid_constant__ SieveJob job) {
     __shared__ typename WarpRefinement<Stride>::Shared shared[warpsPerBlock];
-    WarpRefinement<Stride>(job, shared[threadIdx.x / warpLanes]).run(blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x);
+    WarpRefinement<Stride>(job, shared[threadIdx.x / warpLanes])
+        .run(blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x);
 }
 
 } // namespace
 
 void launchRefine(const SieveJob& job, int stride, int multiprocessors, cudaStream_t stream) {
     withStride(GpuStrides{}, stride, [&](auto constant) {
-        refineKernel<decltype(constant)::value><<<2 * blocksPerMultiprocessor * multiprocessors, warpsPerBlock * warpLanes, 0, stream>>>(job);
+        refineKernel<decltype(constant)::value>
+            <<<blocksPerMultiprocessor * multiprocessors, warpsPerBlock * warpLanes, 0, stream>>>(job);
     });
     checkLaunch("refining the sieve's hits");
 }

@@ -10,50 +10,25 @@
 namespace refrain::kernels::cuda {
 namespace {
 
-/// Appends records to a stretch of the queue that the warp has claimed for itself.
-class QueueWriter {
-public:
-    __device__ explicit QueueWriter(const SieveJob& job) : m_job(job) {}
+/// The stretch of the queue that a warp has claimed for itself.
+struct QueueClaim {
+    unsigned next = 0;
+    unsigned end = 0;
 
-    /// Makes room for a record from each lane in `lanes`. False when the queue is full.
-    __device__ __forceinline__ bool reserve(unsigned lanes) {
-        if (m_next + __popc(lanes) > m_end) {
-            close();
-            unsigned long long claim = 0;
+    /// Makes room for `records`. False when the queue is full.
+    __device__ __forceinline__ bool reserve(const SieveJob& job, unsigned records) {
+        if (next + records > end) {
+            const unsigned size = (records + warpLanes - 1) / warpLanes * warpLanes;
+            // In PTX, because the compiler wraps an atomicAdd in code that would crowd the instruction cache.
+            unsigned first = 0;
             if (threadIdx.x == 0) {
-                claim = atomicAdd(&m_job.tally->claimed, HitQueue::recordsPerClaim);
+                asm volatile("atom.global.add.u32 %0, [%1], %2;" : "=r"(first) : "l"(&job.tally->claimed), "r"(size));
             }
-            claim = __shfl_sync(wholeWarp, claim, 0);
-            if (claim >= m_job.queue.capacity) {
-                return false;
-            }
-            m_next = static_cast<unsigned>(claim);
-            m_end = m_next + HitQueue::recordsPerClaim;
+            next = __shfl_sync(wholeWarp, first, 0);
+            end = next + size;
         }
-        return true;
+        return end <= job.queue.capacity;
     }
-
-    __device__ __forceinline__ void close() {
-        for (unsigned record = m_next + threadIdx.x; record < m_end; record += warpLanes) {
-            m_job.queue.cores[record] = {HitQueue::unused, 0};
-        }
-        m_next = m_end;
-    }
-
-    /// Takes a record for each lane in `lanes`, and returns this lane's.
-    __device__ __forceinline__ unsigned take(unsigned lanes) {
-        const unsigned record = m_next + __popc(lanes & ((1U << threadIdx.x) - 1));
-        m_next += __popc(lanes);
-        written += __popc(lanes);
-        return record;
-    }
-
-    int written = 0;
-
-private:
-    const SieveJob& m_job;
-    unsigned m_next = 0;
-    unsigned m_end = 0;
 };
 
 template <int Stride>
@@ -67,12 +42,12 @@ public:
 
     /// The columns of one lap.
     struct Columns {
-        uint4 operands[streams][rowsPerLap + 8];
+        uint4 operands[streams][rowsPerLap + Stride];
         ColumnPairLimits limits[streams][rowsPerLap / 2];
     };
 
     __device__ WarpScreen(const SieveJob& job, const Tile& tile, Columns (&buffers)[2])
-        : m_job(job), m_buffers(buffers), m_queue(job), m_columnOffset(tile.diagonalBegin + sieveStagger(Stride)) {}
+        : m_job(job), m_buffers(buffers), m_columnOffset(tile.diagonalBegin + sieveStagger(Stride)) {}
 
     /// Returns the row at which it gave up, or `rowEnd`.
     __device__ __forceinline__ Position run(Position rowBegin, Position rowEnd) {
@@ -83,9 +58,9 @@ public:
             m_rows[u] = fetchRow(rowBegin + u * Stride);
         }
         // A burst of hits around one good match is normal, so there is some credit to start with.
-        int allowed = 64 * m_job.recordsPerStep;
+        m_credit = 64 * m_job.recordsPerStep;
         Position row = rowBegin;
-        for (int buffer = 0; row < rowEnd && m_queue.written <= allowed; buffer ^= 1) {
+        for (int buffer = 0; row < rowEnd && m_credit >= 0; buffer ^= 1) {
             __pipeline_wait_prior(0);
             __syncwarp();
             stage(row + rowsPerLap, m_buffers[buffer ^ 1]);
@@ -93,13 +68,9 @@ public:
                 break;
             }
             row += rowsPerLap;
-            allowed += rowSlots * m_job.recordsPerStep;
+            m_credit += rowSlots * m_job.recordsPerStep;
         }
         __pipeline_wait_prior(0);
-        m_queue.close();
-        if (threadIdx.x == 0) {
-            atomicAdd(&m_job.tally->hits, static_cast<unsigned long long>(m_queue.written));
-        }
         return row;
     }
 
@@ -116,7 +87,8 @@ private:
 
     static __device__ __forceinline__ int columnTileOffset(int v) { return v / groups * streamsApart + v % groups * 8; }
 
-    static __device__ __forceinline__ SplitPair centredPair(const ScreenView& view, Position core, float2 mean, int t, int length) {
+    static __device__ __forceinline__ SplitPair centredPair(const ScreenView& view, Position core, float2 mean, int t,
+                                                            int length) {
         const float2* samples = reinterpret_cast<const float2*>(view.sample.high.data) + core + t;
         const float2 first = __ldg(samples);
         const float2 second = __ldg(samples + 1);
@@ -164,13 +136,15 @@ private:
                 const SplitPair d = centredPair(m_job.rows, lowerCore + u * Stride, rowMean[u][1], t + 8, length);
 #pragma unroll
                 for (int v = 0; v < columnTiles; ++v) {
-                    accumulate(m_sums[u][v], {a.high, b.high, c.high, d.high}, {a.low, b.low, c.low, d.low}, columns[v]);
+                    accumulate(m_sums[u][v], {a.high, b.high, c.high, d.high}, {a.low, b.low, c.low, d.low},
+                               columns[v]);
                 }
             }
         }
     }
 
-    static __device__ __forceinline__ void accumulate(float4& sum, const uint4& high, const uint4& low, const uint4& column) {
+    static __device__ __forceinline__ void accumulate(float4& sum, const uint4& high, const uint4& low,
+                                                      const uint4& column) {
         multiplyAdd(sum, low, column.x, column.y);
         multiplyAdd(sum, high, column.z, column.w);
         multiplyAdd(sum, high, column.x, column.y);
@@ -183,14 +157,14 @@ private:
         for (int stream = 0; stream < streams; ++stream) {
 #pragma unroll
             for (int k = 0; k < rowsPerLap; k += warpLanes) {
-                __pipeline_memcpy_async(&columns.operands[stream][k + threadIdx.x], operands + stream * streamsApart + k, 16);
+                __pipeline_memcpy_async(&columns.operands[stream][k + threadIdx.x],
+                                        operands + stream * streamsApart + k, 16);
             }
         }
-        if (threadIdx.x < 8 * streams) {
-            const int stream = threadIdx.x / 8;
-            const int k = rowsPerLap + threadIdx.x % 8;
-            __pipeline_memcpy_async(&columns.operands[stream][k], m_job.columnOperands + first + stream * streamsApart + k, 16);
-        }
+        // The last step of a lap reads a stride further.
+        const int tailStream = threadIdx.x / Stride;
+        const int tail = rowsPerLap + threadIdx.x % Stride;
+        __pipeline_memcpy_async(&columns.operands[tailStream][tail], m_job.columnOperands + first + tailStream * streamsApart + tail, 16);
         const ColumnPairLimits* limits = m_job.columnLimits(first);
 #pragma unroll
         for (int at = 0; at < streams * rowsPerLap / 2; at += warpLanes) {
@@ -203,7 +177,8 @@ private:
 
     __device__ __forceinline__ Row fetchRow(Position row) const {
         const uint4* operands = m_job.rowOperands + row + quad() * rowsPerLap + pairInQuad();
-        const auto* limits = reinterpret_cast<const float4*>(m_job.rowLimits + (row >> (Stride == 8 ? 3 : 4)) + quad() * rowSlots);
+        const auto* limits =
+            reinterpret_cast<const float4*>(m_job.rowLimits + (row >> (Stride == 8 ? 3 : 4)) + quad() * rowSlots);
         Row fetched;
 #pragma unroll
         for (int half = 0; half < 2; ++half) {
@@ -235,7 +210,8 @@ private:
         int allMisses = -1;
 #pragma unroll
         for (int v = 0; v < columnTiles; ++v) {
-            const ColumnPairLimits limits = columns.limits[v / groups][(step * Stride + v % groups * 8 + pairInQuad()) / 2];
+            const ColumnPairLimits limits =
+                columns.limits[v / groups][(step * Stride + v % groups * 8 + pairInQuad()) / 2];
             misses[v] = -1;
 #pragma unroll
             for (int u = 0; u < rowSlots; ++u) {
@@ -249,23 +225,33 @@ private:
         if (__all_sync(wholeWarp, allMisses < 0)) {
             return true;
         }
+        return record(row, misses);
+    }
+
+    /// Kept short, since it is compiled once for each step of a lap and the loop must fit the instruction cache.
+    __device__ __forceinline__ bool record(Position row, const int (&misses)[columnTiles]) {
+        unsigned lanes[columnTiles];
+        int total = 0;
 #pragma unroll
         for (int v = 0; v < columnTiles; ++v) {
-            const unsigned lanes = __ballot_sync(wholeWarp, misses[v] >= 0);
-            if (lanes == 0) {
-                continue;
-            }
-            if (!m_queue.reserve(lanes)) {
-                return false;
-            }
-            const unsigned record = m_queue.take(lanes);
+            lanes[v] = __ballot_sync(wholeWarp, misses[v] >= 0);
+            total += __popc(lanes[v]);
+        }
+        if (!m_claim.reserve(m_job, total)) {
+            return false;
+        }
+        m_credit -= total;
+#pragma unroll
+        for (int v = 0; v < columnTiles; ++v) {
+            HitRecord* slot = m_job.queue.records + (m_claim.next + __popc(lanes[v] & lanesBelow()));
             if (misses[v] >= 0) {
-                m_job.queue.cores[record] = {row + quad() * rowsPerLap, row + m_columnOffset + columnTileOffset(v) + pairInQuad()};
+                slot->cores = {row + quad() * rowsPerLap, row + m_columnOffset + columnTileOffset(v) + pairInQuad()};
 #pragma unroll
                 for (int u = 0; u < rowSlots; ++u) {
-                    m_job.queue.covariances[u * m_job.queue.capacity + record] = m_sums[u][v];
+                    slot->covariances[u] = m_sums[u][v];
                 }
             }
+            m_claim.next += __popc(lanes[v]);
         }
         return true;
     }
@@ -276,7 +262,8 @@ private:
         for (int v = 0; v < columnTiles; ++v) {
 #pragma unroll
             for (int group = 0; group < groups; ++group) {
-                operands[v][group] = columns.operands[v / groups][step * Stride + (v % groups + group) * 8 + quad() + pairInQuad()];
+                operands[v][group] =
+                    columns.operands[v / groups][step * Stride + (v % groups + group) * 8 + quad() + pairInQuad()];
             }
         }
 #pragma unroll
@@ -298,7 +285,8 @@ private:
 
     const SieveJob& m_job;
     Columns (&m_buffers)[2];
-    QueueWriter m_queue;
+    QueueClaim m_claim;
+    int m_credit = 0; ///< Records that the tile may still write.
     Position m_columnOffset;
     float4 m_sums[rowSlots][columnTiles];
     Row m_rows[rowSlots];

@@ -100,7 +100,8 @@ __device__ __forceinline__ PerDiagonal sumFirstRow(const JoinView& join, Positio
 }
 
 /// Walks one chunk, and returns a bit for each diagonal with a pair that might matter.
-__device__ __forceinline__ unsigned walkChunk(const SharedTile& shared, int chunk, ColumnWindow& columns, PerDiagonal& upper) {
+__device__ __forceinline__ unsigned walkChunk(const SharedTile& shared, int chunk, ColumnWindow& columns,
+                                              PerDiagonal& upper) {
     Eigen::Array<int, diagonalsPerLane, 1> misses = Eigen::Array<int, diagonalsPerLane, 1>::Constant(-1);
 #pragma unroll
     for (int k = 0; k < chunkRows; ++k) {
@@ -155,7 +156,8 @@ __device__ __forceinline__ void replay(const JoinView& join, SharedTile& shared,
     }
 }
 
-__global__ __launch_bounds__(warpLanes, 12) void slidingWindowKernel(const __grid_constant__ JoinView join, const Tile* tiles) {
+__global__ __launch_bounds__(warpLanes, 12) void slidingWindowKernel(const __grid_constant__ JoinView join,
+                                                                     const Tile* tiles) {
     __shared__ SharedTile shared;
     const int lane = threadIdx.x;
     const Tile tile = tiles[blockIdx.x];

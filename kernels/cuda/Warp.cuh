@@ -7,6 +7,13 @@ namespace refrain::kernels::cuda {
 inline constexpr int warpLanes = 32;
 inline constexpr unsigned wholeWarp = 0xFFFFFFFFU;
 
+/// A mask of the lanes below this one.
+__device__ __forceinline__ unsigned lanesBelow() {
+    unsigned mask;
+    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(mask));
+    return mask;
+}
+
 /// The sum over an aligned team of `Lanes` lanes, in each of them. `mask` names the lanes that take part.
 template <int Lanes, typename Real>
 __device__ __forceinline__ Real teamSum(Real value, unsigned mask = wholeWarp) {
