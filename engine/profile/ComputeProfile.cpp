@@ -89,14 +89,15 @@ ProfileResult computeProfile(const ProfileRequest& request, const ProfileObserve
     ProfileResult result;
     result.window = request.window;
     result.selfJoin = !request.against;
+    result.spec = request.spec;
     result.plan = planProfile(request);
     if (observer.onPlanned) {
         observer.onPlanned(result.plan);
     }
     std::unique_ptr<kernels::Join> join;
     try {
-        join = kernels::openJoin({request.series, request.against, request.window}, result.plan.device,
-                                 result.plan.variant, {request.threads, 0, stop});
+        join = kernels::openJoin({request.series, request.against, request.window, request.spec}, result.plan.device,
+                                 result.plan.variant, {request.threads, 0, stop, result.plan.blockSize});
         runRounds(*join, observer);
         result.profile = join->finish();
         if (auto notice = noticeOfNoNeighbours(request, result.profile)) {

@@ -21,8 +21,12 @@
 
 namespace refrain {
 
+using kernels::Metric;
 using kernels::noNeighbour;
+using kernels::Precision;
 using kernels::Profile;
+using kernels::ProfileKind;
+using kernels::ProfileSpec;
 
 inline constexpr std::int64_t shortestWindow = 3;
 
@@ -36,18 +40,23 @@ struct ProfileRequest {
     DeviceChoice device = DeviceChoice::Auto;
     std::string variant; ///< An id from kernels::variantTable(); empty lets the planner choose.
     int threads = 0;     ///< CPU threads; 0 uses every core.
+    ProfileSpec spec = {};
+    std::optional<Precision> precision = std::nullopt; ///< When absent, that of the variant named, or else Double.
+    int blockSize = 0;                                 ///< One of the named variant's block sizes; 0 takes its default.
 };
 
 /// What the planner chose.
 struct ProfilePlan {
     kernels::Device device;
-    kernels::Variant variant;
+    kernels::Variant variant; ///< Its `exact` says whether the result is.
+    int blockSize = 0;
 };
 
 struct ProfileResult {
     Profile profile;
     std::int64_t window = 0;
     bool selfJoin = true;
+    ProfileSpec spec;
     bool complete = true; ///< False after a stop: the distances are then the best so far, upper bounds all.
     ProfilePlan plan;
     kernels::PathCounts paths;

@@ -1,9 +1,13 @@
 #include "engine/profile/Planner.h"
 
 #include "engine/core/Errors.h"
+#include "engine/profile/DefaultVariant.h"
 #include "kernels/api/Join.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace refrain {
 namespace {
@@ -46,6 +50,53 @@ void checkSizes(const ProfileRequest& request) {
     }
 }
 
+void checkSpec(const ProfileSpec& spec) {
+    const bool plain = spec.metric == Metric::Plain;
+    if (plain && (spec.kind == ProfileKind::Sum || spec.kind == ProfileKind::Summary)) {
+        throw InputError(fmt::format(
+            "A {} profile is made of correlations, so it has no plain-distance form. Use the normalised distance.",
+            nameOf(spec.kind)));
+    }
+    if (spec.kind == ProfileKind::KNearest && (spec.neighbours < 1 || spec.neighbours > kernels::mostNeighbours)) {
+        throw InputError(fmt::format("{} neighbours cannot be kept. Choose from 1 to {}.", spec.neighbours,
+                                     kernels::mostNeighbours));
+    }
+    if (spec.kind == ProfileKind::Summary &&
+        (std::min(spec.summaryRows, spec.summaryColumns) < 1 ||
+         std::max(spec.summaryRows, spec.summaryColumns) > kernels::mostSummaryCells)) {
+        throw InputError(fmt::format("A grid of {} by {} cannot be used. Choose from 1 to {} cells a side.",
+                                     spec.summaryRows, spec.summaryColumns, kernels::mostSummaryCells));
+    }
+    if (!spec.threshold) {
+        return;
+    }
+    if (spec.kind != ProfileKind::KNearest && spec.kind != ProfileKind::Sum) {
+        throw InputError(fmt::format("A {} profile takes no threshold. Leave it out, or choose k-nearest or sum.",
+                                     nameOf(spec.kind)));
+    }
+    if (plain ? !(*spec.threshold >= 0) : !(std::abs(*spec.threshold) <= 1)) {
+        throw InputError(fmt::format("The threshold of {} cannot be used. Choose {}.", *spec.threshold,
+                                     plain ? "a distance of 0 or more" : "a correlation from -1 to 1"));
+    }
+}
+
+void checkFit(const ProfileRequest& request, const Variant& variant) {
+    if (!variant.supports(request.spec.kind, request.spec.metric)) {
+        throw InputError(fmt::format("The variant {} cannot compute a {} profile with the {} distance. Leave the "
+                                     "variant out, and a suitable one is chosen.",
+                                     variant.id, nameOf(request.spec.kind), nameOf(request.spec.metric)));
+    }
+    if (request.precision.value_or(variant.precision()) != variant.precision()) {
+        throw InputError(fmt::format(
+            "The variant {} runs in {} precision, not in the precision asked for. Leave one of the two out.",
+            variant.id, nameOf(variant.precision())));
+    }
+    if (request.blockSize != 0 && std::ranges::count(variant.blockSizes, request.blockSize) == 0) {
+        throw InputError(fmt::format("The variant {} has no block size {}. Choose one of: {}.", variant.id,
+                                     request.blockSize, fmt::join(variant.blockSizes, ", ")));
+    }
+}
+
 Device deviceFor(DeviceChoice choice) {
     if (choice == DeviceChoice::Cpu) {
         return kernels::cpuDevice();
@@ -82,37 +133,25 @@ ProfilePlan planNamedVariant(const ProfileRequest& request) {
                                      "suitable one is chosen.",
                                      variant->id, device.name));
     }
-    return {device, *variant};
-}
-
-/// A longer stride tests less often, but its cores say less about short windows. 0 is the diagonal kernel.
-int strideFor(DeviceKind device, std::int64_t window) {
-    if (device == DeviceKind::Gpu) {
-        return window < 24 ? 0 : (window < 256 ? 8 : 16);
-    }
-    return window < 12 ? 0 : (window < 64 ? 4 : (window < 256 ? 8 : 16));
-}
-
-Variant variantFor(const Device& device, std::int64_t window) {
-    for (const int stride : {strideFor(device.kind, window), 0}) {
-        for (const Variant& variant : kernels::variantTable()) {
-            if (variant.stride == stride && kernels::canRun(device, variant)) {
-                return variant;
-            }
-        }
-    }
-    throw kernels::DeviceError(fmt::format("This build has no kernel for the {}. Choose another device.", device.name));
+    checkFit(request, *variant);
+    return {device, *variant, request.blockSize != 0 ? request.blockSize : variant->blockSizes.front()};
 }
 
 } // namespace
 
 ProfilePlan planProfile(const ProfileRequest& request) {
     checkSizes(request);
+    checkSpec(request.spec);
     if (!request.variant.empty()) {
         return planNamedVariant(request);
     }
+    if (request.blockSize != 0) {
+        throw InputError("A block size belongs to a variant. Name the variant too, or leave the block size out.");
+    }
     const Device device = deviceFor(request.device);
-    return {device, variantFor(device, request.window)};
+    const Variant& variant =
+        defaultVariant(device, request.spec, request.precision.value_or(Precision::Double), request.window);
+    return {device, variant, variant.blockSizes.front()};
 }
 
 } // namespace refrain

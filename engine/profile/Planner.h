@@ -1,4 +1,4 @@
-// Checks a request, and chooses its device and variant.
+// Checks a request, and chooses its device, variant and block size.
 #pragma once
 
 #include "engine/profile/ComputeProfile.h"

@@ -33,21 +33,20 @@ struct JoinProblem {
     std::span<const double> series;
     std::optional<std::span<const double>> against; ///< Absent for a self-join.
     std::int64_t window = 0;
+    ProfileSpec spec = {};
 };
 
 struct JoinOptions {
     int threads = 0;               ///< CPU threads; 0 uses every core.
     std::int64_t queueRecords = 0; ///< Capacity of a GPU's queue of hits; 0 sizes it from the problem.
-    std::stop_token stop;
+    std::stop_token stop = {};
+    int blockSize = 0; ///< One of the variant's; 0 takes its default.
 };
-
-enum class ProfileKind { NearestNeighbour };
 
 /// The pairs (i, i + d) with i in `rows` and d in one of `diagonals`. Units may come in any order and any shape.
 struct WorkUnit {
     Range rows;
     std::vector<Range> diagonals;
-    ProfileKind kind = ProfileKind::NearestNeighbour;
 };
 
 /// Thrown soon after a stop is requested. The join stays valid, and bestSoFar() still answers.

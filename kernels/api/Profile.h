@@ -8,10 +8,30 @@ namespace refrain::kernels {
 
 inline constexpr std::int64_t noNeighbour = -1;
 
-/// One entry a window. A window with no neighbour has an infinite distance and the index `noNeighbour`.
+/// The nearest pair in each cell of a grid, row by row. Window i is in row i * rows / (windows of A), rounded down;
+/// columns divide the windows of B in the same way.
+struct MatrixSummary {
+    struct Cell {
+        double distance = 0; ///< Infinite, with both positions `noNeighbour`, when the cell holds no allowed pair.
+        std::int64_t position = noNeighbour;
+        std::int64_t index = noNeighbour;
+    };
+
+    int rows = 0;
+    int columns = 0;
+    std::vector<Cell> cells;
+};
+
+/// The nearest-neighbour kinds fill `distance` and, except for NearestDistance, `index`. Sum fills `sum`, and Summary
+/// fills `summary`. What a kind does not fill is empty.
 struct Profile {
-    std::vector<double> distance;
-    std::vector<std::int64_t> index;
+    /// `neighbours` entries a window, nearest first. Where there is no neighbour the distance is infinite and the
+    /// index is `noNeighbour`.
+    std::vector<double> distance = {};
+    std::vector<std::int64_t> index = {};
+    int neighbours = 1;
+    std::vector<double> sum = {}; ///< One a window; NaN for a window with a missing value.
+    MatrixSummary summary = {};
 };
 
 /// How the pairs of windows were dealt with.

@@ -25,10 +25,21 @@ std::vector<Variant> buildTable() {
         }
         table.push_back({"cpu-diagonal-" + instructionSet, Family::Diagonal, DeviceKind::Cpu, true, 0, instructionSet});
     }
+    for (Variant& variant : table) {
+        variant.blockSizes = {variant.device == DeviceKind::Gpu ? 32 : (variant.stride > 0 ? 256 : 1024)};
+    }
     return table;
 }
 
 } // namespace
+
+bool Variant::supports(ProfileKind kind, Metric metric) const {
+    return kind == ProfileKind::Nearest && metric == Metric::Normalised;
+}
+
+std::string_view kernelVersion() {
+    return "1";
+}
 
 std::span<const Variant> variantTable() {
     static const std::vector<Variant> table = buildTable();
@@ -49,6 +60,8 @@ std::string_view nameOf(Family family) {
         return "sliding-window";
     case Family::Diagonal:
         return "diagonal";
+    case Family::Shuffle:
+        return "shuffle";
     }
     return {};
 }

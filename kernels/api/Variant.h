@@ -1,9 +1,12 @@
 // The one table of kernel variants. Listing, dispatch and the tests all follow from it.
 #pragma once
 
+#include "kernels/api/ProfileSpec.h"
+
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace refrain::kernels {
 
@@ -11,20 +14,43 @@ enum class DeviceKind { Cpu, Gpu };
 
 enum class Family {
     Sieve,         ///< Screens `stride` pairs at a time in low precision and confirms the survivors in FP64.
-    SlidingWindow, ///< FP64 diagonals on a GPU, with columns staged in shared memory.
-    Diagonal,      ///< FP64 diagonals on the CPU.
+    SlidingWindow, ///< Diagonals on a GPU, with columns staged in shared memory.
+    Diagonal,      ///< Diagonals on the CPU, one to a vector lane.
+    Shuffle,       ///< Diagonals on a GPU that move from lane to lane, past columns held in registers.
 };
 
+/// How the sieve feeds FP32 values to FP16 tensor cores.
+enum class OperandFormat {
+    Float,     ///< No tensor cores.
+    SplitHalf, ///< A high and a low half: three products, and a tight error bound.
+    Half,      ///< One product, and a looser bound.
+};
+
+/// A knob that its family lacks is 0.
 struct Variant {
-    std::string id;
+    std::string id = {};
     Family family = Family::Diagonal;
     DeviceKind device = DeviceKind::Cpu;
-    bool exact = true;
-    int stride = 0;             ///< Pairs that one screening test covers; 0 outside the sieve.
-    std::string instructionSet; ///< "avx512", "avx2", "sse4" or "portable" on the CPU; empty on a GPU.
+    bool exact = true;               ///< False for the single-precision variants.
+    int stride = 0;                  ///< Sieve: the pairs that one screening test covers.
+    std::string instructionSet = {}; ///< "avx512", "avx2", "sse4" or "portable" on the CPU; empty on a GPU.
+    int rowSlots = 0;                ///< GPU sieve: a warp holds rowSlots x 4 tensor-core tiles.
+    int runLength = 0;               ///< Sieve: the most rows between direct products, for windows up to 512.
+    OperandFormat operands = OperandFormat::Float;
+    int perLane = 0;      ///< Sliding window: a lane's diagonals. Shuffle: its columns.
+    int unrolledRows = 0; ///< Sliding window: rows between checks for hits.
+    int tileHeight = 0;   ///< Sliding window: rows staged in shared memory at a time.
+    /// Threads in a GPU block, or diagonals in a CPU tile. The first is the default.
+    std::vector<int> blockSizes = {};
+
+    [[nodiscard]] Precision precision() const { return exact ? Precision::Double : Precision::Single; }
+    [[nodiscard]] bool supports(ProfileKind kind, Metric metric) const;
 
     bool operator==(const Variant&) const = default;
 };
+
+/// Changes whenever the kernels' source does, so that timings of other kernels are not trusted.
+std::string_view kernelVersion();
 
 /// Every GPU variant in this build, and the CPU variants that this processor can run, widest vectors first.
 std::span<const Variant> variantTable();
