@@ -97,14 +97,14 @@ private slots:
             QVERIFY(app.previewSettles());
             QVERIFY(!app.context.workspace.series());
             QVERIFY(app.labelText("verdict").contains("month", Qt::CaseInsensitive));
-            QVERIFY(app.find<QComboBox>("dayOrder").property("asked").toBool());
-            QCOMPARE(app.find<QComboBox>("separator").currentText(), QString("Automatic: Comma"));
+            QVERIFY(app.find<QComboBox>("--day-order").property("asked").toBool());
+            QCOMPARE(app.find<QComboBox>("--separator").currentText(), QString("Automatic: Comma"));
 
-            app.choose("dayOrder", dayFirst ? "Day first" : "Month first");
+            app.choose("--day-order", dayFirst ? "Day first" : "Month first");
             QVERIFY(app.previewSettles());
             const QString first = dayFirst ? "2024-02-01" : "2024-01-02";
             QVERIFY(app.cell(0, 0).toString().startsWith(first));
-            QVERIFY(!app.find<QComboBox>("dayOrder").property("asked").toBool());
+            QVERIFY(!app.find<QComboBox>("--day-order").property("asked").toBool());
             QVERIFY(app.pressOpen());
             QVERIFY(app.table().time.text(0).starts_with(first.toStdString()));
         }
@@ -118,9 +118,10 @@ private slots:
         QVERIFY(app.previewSettles());
         QVERIFY(app.labelText("verdict").contains("12"));
         QVERIFY(app.cell(10, 1, PreviewModel::unreadableRole).toBool());
+        QVERIFY(!app.labelText("verdict").contains("(--"));
         QVERIFY(!app.find<QPushButton>("open").isEnabled());
 
-        app.choose("lenient", "Treat as missing");
+        app.choose("--lenient", "Treat as missing");
         QVERIFY(app.pressOpen());
         QVERIFY(std::isnan(app.context.workspace.series()->series.values()[10]));
     }
@@ -150,14 +151,14 @@ private slots:
         QVERIFY(shade.red() > shade.blue() + 10);
 
         QVERIFY(app.review());
-        app.choose("gapHandling", "Break windows at gaps");
+        app.choose("--gaps", "Break windows at gaps");
         QVERIFY(app.pressOpen());
         QCOMPARE(app.table().rows, 96);
         QVERIFY(std::isnan(app.context.workspace.series()->series.values()[40]));
 
         QVERIFY(app.review());
-        QCOMPARE(app.find<QComboBox>("gapHandling").currentText(), QString("Break windows at gaps"));
-        app.choose("gapHandling", "Resample and fill");
+        QCOMPARE(app.find<QComboBox>("--gaps").currentText(), QString("Break windows at gaps"));
+        app.choose("--gaps", "Resample and fill");
         QVERIFY(app.pressOpen());
         QCOMPARE(app.table().rows, 100);
         QVERIFY(!app.context.workspace.series()->pyramid.extent().hasMissing);
@@ -185,10 +186,10 @@ private slots:
         Importer app;
         QVERIFY(app.open(app.write("walk.csv", walkCsv(100))));
         QVERIFY(app.review());
-        auto& picker = app.find<QPushButton>("timeColumns");
-        QCOMPARE(picker.text(), QString("Automatic: time"));
-        QCOMPARE(picker.menu()->actions()[1]->text(), QString("None"));
-        picker.menu()->actions()[1]->trigger();
+        auto& picker = app.find<QComboBox>("--time-column");
+        QCOMPARE(picker.currentText(), QString("Automatic: time"));
+        QCOMPARE(picker.findChild<QMenu*>()->actions()[1]->text(), QString("None"));
+        picker.findChild<QMenu*>()->actions()[1]->trigger();
         QVERIFY(app.pressOpen());
         QCOMPARE(app.table().time.kind, TimeKind::None);
     }
@@ -208,7 +209,7 @@ private slots:
         QCOMPARE(app.messages(), QStringList());
         QCOMPARE(RecentFiles::paths(), QStringList());
         QVERIFY(app.review());
-        QCOMPARE(app.find<QComboBox>("separator").currentText(), QString("Automatic: Tab"));
+        QCOMPARE(app.find<QComboBox>("--separator").currentText(), QString("Automatic: Tab"));
     }
 
     void loadingShowsProgressAndCanBeStopped() {

@@ -131,6 +131,16 @@ private slots:
         QCOMPARE(app.view.visible(), panned);
     }
 
+    void theAxesFollowAResize() {
+        Analysed app;
+        for (const int height : {800, 790, 810}) {
+            app.window.resize(app.window.width(), height);
+            QVERIFY(app.settle());
+            const QPoint foot(qRound(app.series.plotArea().left()) + 7, qRound(app.series.plotArea().bottom()));
+            QCOMPARE(app.series.toImage(1).pixelColor(foot), app.context.theme.colors().border);
+        }
+    }
+
     void theOverviewMovesAndResizesTheView() {
         Analysed app;
         auto& strip = app.find<OverviewStrip>();

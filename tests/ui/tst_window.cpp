@@ -10,6 +10,7 @@
 
 #include <QComboBox>
 #include <QDir>
+#include <QFileDialog>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -122,7 +123,7 @@ private slots:
 
         const auto hold = holdRuns(app.context.runner, Hold::Point::Planned);
         app.typeWindow(plantedWindow);
-        QCOMPARE(app.labelText("windowDuration"), QString("= 1.1 h"));
+        QCOMPARE(app.labelText("windowDuration"), QString("≈ 1.1 h"));
         app.give(Command::Run);
         QVERIFY(waitUntil([&] { return hold->reached.load(); }));
         QVERIFY(app.labelText("activity").startsWith("Computing"));
@@ -406,6 +407,18 @@ private slots:
         app.give(Command::Stop);
         QVERIFY(app.settle());
         QCOMPARE(contentsOf(target), QByteArray("old"));
+    }
+
+    void refusesToExportOverTheOpenFile() {
+        WindowDriver app;
+        const QString path = app.write("walk.csv", walkCsv(2000));
+        QVERIFY(app.open(path));
+        QVERIFY(app.run(plantedWindow));
+        app.give(Command::ExportMotifs);
+        emit app.find<QFileDialog>().fileSelected(path); // As after "Replace?" was answered with yes.
+        QVERIFY(app.settle());
+        QVERIFY(app.messages().first().contains("another name"));
+        QCOMPARE(contentsOf(path), walkCsv(2000));
     }
 
     void finishesAnExportAfterTheWindowHasClosed() {

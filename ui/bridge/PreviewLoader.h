@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/io/Preview.h"
+#include "ui/bridge/Disposal.h"
 #include "ui/bridge/JobLane.h"
 
 namespace refrain::ui {
@@ -12,9 +13,8 @@ class PreviewLoader : public JobLane {
 public:
     void load(const DataSource& source, const ImportOptions& options) {
         start([this, source, options](const JobContext& job) {
-            job.deliver([this, preview = std::make_shared<const Preview>(previewTable(source, options))] {
-                emit loaded(preview);
-            });
+            job.deliver(
+                [this, preview = makeDisposable<Preview>(previewTable(source, options))] { emit loaded(preview); });
         });
     }
 

@@ -156,7 +156,10 @@ int Plot::leftMargin() const {
 void Plot::refresh() {
     const int line = fontMetrics().height();
     m_area = rect().adjusted(leftMargin(), line + 18, -rightMargin, -(line + 14));
-    m_chart->chart->setPlotArea(m_area);
+    if (m_chart->chart->plotArea() != m_area) {
+        m_chart->chart->setPlotArea(m_area);
+        m_chart->chart->layout()->invalidate(); // setPlotArea() alone leaves the axes where they were.
+    }
     Axes axes = layOut(m_area);
     m_chart->horizontal->setTicks(std::move(axes.horizontal));
     m_chart->vertical->setTicks(std::move(axes.vertical));

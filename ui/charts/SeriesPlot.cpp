@@ -55,6 +55,33 @@ void SeriesPlot::paintData(QPainter& painter) const {
     paintGaps(painter);
     paintTrace(painter, *trace(), scale(), {.color = traceColor(), .missingColor = colors().warning});
     paintSelectedWindows(painter);
+    paintGapLabels(painter);
+}
+
+/// Rows are evenly spaced on screen, so only a label can say how long a gap is.
+void SeriesPlot::paintGapLabels(QPainter& painter) const {
+    const std::span<const Gap> gaps = visibleGaps();
+    if (gaps.size() > mostGapLines) {
+        return;
+    }
+    const TimeAxis& time = workspace().series()->table->time;
+    painter.setFont(scaledFont(font(), 0.8));
+    painter.setPen(colors().warning);
+    double taken = scale().area.left();
+    for (const Gap& gap : gaps) {
+        const auto length = [&](const auto& times) {
+            return static_cast<double>(times[gap.rowAfter]) - static_cast<double>(times[gap.rowBefore]);
+        };
+        const QString text = tr("gap: %1").arg(time.hasTimestamps() ? roughDurationText(length(time.nanoseconds) * 1e-9)
+                                                                    : QString::number(length(time.elapsed)));
+        const QRectF label(scale().x(static_cast<double>(gap.rowBefore + gap.rowAfter) / 2) + 2, scale().area.top() + 1,
+                           painter.fontMetrics().horizontalAdvance(text) + 6, painter.fontMetrics().height() + 1);
+        if (label.left() >= taken && label.right() <= scale().area.right()) {
+            painter.fillRect(label, withAlpha(colors().surface, 0.85));
+            painter.drawText(label, Qt::AlignCenter, text);
+            taken = label.right();
+        }
+    }
 }
 
 /// Redraws the closest pair, or the anomaly, in its own colour.

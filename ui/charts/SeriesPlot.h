@@ -21,6 +21,7 @@ protected:
     void paintPointer(QPainter& painter) const override;
 
 private:
+    void paintGapLabels(QPainter& painter) const;
     void paintSelectedWindows(QPainter& painter) const;
 };
 

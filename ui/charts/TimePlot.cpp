@@ -1,6 +1,5 @@
 #include "ui/charts/TimePlot.h"
 
-#include "ui/models/Formatting.h"
 #include "ui/models/Workspace.h"
 #include "ui/theme/Theme.h"
 
@@ -16,8 +15,11 @@ namespace {
 constexpr double wheelNotch = 120;
 constexpr double narrowestBand = 3;
 
-/// With more gaps than this in view, full-height lines would hide the data.
-constexpr std::ptrdiff_t mostGapLines = 24;
+/// The first gap that ends after `position`.
+std::span<const Gap>::iterator firstGapAfter(std::span<const Gap> gaps, double position) {
+    return std::partition_point(gaps.begin(), gaps.end(),
+                                [=](const Gap& gap) { return static_cast<double>(gap.rowAfter) <= position; });
+}
 
 } // namespace
 
@@ -43,21 +45,24 @@ QRectF TimePlot::windowBand(std::int64_t position) const {
     return QRectF(QPointF(left - widening, area.top()), QPointF(right + widening, area.bottom())).intersected(area);
 }
 
+std::span<const Gap> TimePlot::visibleGaps() const {
+    const std::span<const Gap> gaps = m_workspace.series()->table->gaps;
+    const auto first = firstGapAfter(gaps, m_scale.positions.first);
+    return {first, std::partition_point(first, gaps.end(), [this](const Gap& gap) {
+                return static_cast<double>(gap.rowBefore) < m_scale.positions.last;
+            })};
+}
+
 void TimePlot::paintGaps(QPainter& painter) const {
-    const std::vector<Gap>& gaps = m_workspace.series()->table->gaps;
-    const auto firstFrom = [&](double position) {
-        return std::partition_point(gaps.begin(), gaps.end(),
-                                    [&](const Gap& gap) { return static_cast<double>(gap.rowAfter) < position; });
-    };
+    const std::span<const Gap> gaps = visibleGaps();
     const QRectF& area = m_scale.area;
-    const bool few = firstFrom(m_scale.positions.last) - firstFrom(m_scale.positions.first) <= mostGapLines;
+    const bool few = gaps.size() <= mostGapLines;
     const double rowsPerMark = 2 * m_scale.positions.width() / area.width();
 
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.setPen(QPen(withAlpha(colors().warning, 0.8), 1, few ? Qt::DashLine : Qt::SolidLine));
-    for (auto gap = firstFrom(m_scale.positions.first);
-         gap != gaps.end() && static_cast<double>(gap->rowBefore) < m_scale.positions.last;
-         gap = std::max(gap + 1, firstFrom(static_cast<double>(gap->rowAfter) + rowsPerMark))) {
+    for (auto gap = gaps.begin(); gap != gaps.end();
+         gap = firstGapAfter(gaps, static_cast<double>(gap->rowAfter) + rowsPerMark)) {
         const double left = std::max(m_scale.x(static_cast<double>(gap->rowBefore)), area.left());
         const double right = std::min(m_scale.x(static_cast<double>(gap->rowAfter)), area.right());
         const double middle = (left + right) / 2;
@@ -91,7 +96,7 @@ Plot::Axes TimePlot::layOut(const QRectF& area) {
         const double labelRoom = metrics.horizontalAdvance(QStringLiteral("00:00:00.000")) + 10;
         axes.horizontal = timeTicks(m_workspace.series()->table->time, m_scale.positions, area.width() / labelRoom);
     }
-    if (trace() != nullptr) {
+    if (trace() != nullptr && !trace()->extent().isEmpty()) {
         axes.vertical = valueTicks(m_scale.values, std::min(8.0, area.height() / (1.8 * metrics.height())));
     }
     return axes;

@@ -2,10 +2,12 @@
 // and shading for the selected windows.
 #pragma once
 
+#include "engine/series/Table.h"
 #include "ui/charts/Plot.h"
 #include "ui/charts/TracePainter.h"
 
 #include <optional>
+#include <span>
 
 namespace refrain::ui {
 
@@ -20,6 +22,9 @@ public:
     [[nodiscard]] const PlotScale& scale() const { return m_scale; }
 
 protected:
+    /// With more gaps than this in view, full-height lines would hide the data.
+    static constexpr std::size_t mostGapLines = 24;
+
     /// Null while there is nothing to draw.
     [[nodiscard]] virtual const MinMaxPyramid* trace() const = 0;
     [[nodiscard]] virtual QColor traceColor() const = 0;
@@ -29,6 +34,8 @@ protected:
 
     /// The pixels that a window covers, widened to be seen at any zoom.
     [[nodiscard]] QRectF windowBand(std::int64_t position) const;
+
+    [[nodiscard]] std::span<const Gap> visibleGaps() const;
 
     void paintGaps(QPainter& painter) const;
     void paintSelection(QPainter& painter) const;

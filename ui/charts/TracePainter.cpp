@@ -16,6 +16,9 @@ constexpr double longestSmoothLine = 30000;
 constexpr double mostSmoothValuesPerPixel = 4;
 constexpr double missingMarkHeight = 3;
 
+/// Values that lie this many pixels apart each get a dot.
+constexpr double dottedSpacing = 14;
+
 /// Far outside the plot is as good as infinitely far, and keeps the rasteriser's integers in range.
 double boundedY(const PlotScale& scale, double value) {
     const double y = scale.y(value);
@@ -31,6 +34,8 @@ void fill(QPainter& painter, const std::vector<QRectF>& rectangles, const QColor
 
 /// Widens the last mark where the new one touches it.
 void addMissingMark(std::vector<QRectF>& marks, const QRectF& area, double left, double right) {
+    left = std::clamp(left, area.left(), area.right());
+    right = std::clamp(right, area.left(), area.right());
     if (!marks.empty() && marks.back().right() >= left - 0.01) {
         marks.back().setRight(right);
     } else {
@@ -116,6 +121,12 @@ void paintColumns(QPainter& painter, const MinMaxPyramid& pyramid, const PlotSca
     fill(painter, missing, style.missingColor);
 }
 
+/// The part of a left-to-right line that lies over `area`. Qt's SVG writer ignores the painter's clip.
+QLineF clipped(const QLineF& line, const QRectF& area) {
+    const auto pointOver = [&](double x) { return line.pointAt(std::clamp((x - line.x1()) / line.dx(), 0.0, 1.0)); };
+    return {pointOver(area.left()), pointOver(area.right())};
+}
+
 /// Declines, drawing nothing, when columns would do better.
 bool paintLines(QPainter& painter, std::span<const double> values, const PlotScale& scale, const TraceStyle& style,
                 double pixel) {
@@ -142,9 +153,10 @@ bool paintLines(QPainter& painter, std::span<const double> values, const PlotSca
             continue;
         }
         if (i > first && isPresent(i - 1)) {
-            length += std::abs(lines.emplace_back(pointAt(i - 1), pointAt(i)).dy()) / pixel;
+            length += std::abs(lines.emplace_back(clipped({pointAt(i - 1), pointAt(i)}, scale.area)).dy()) / pixel;
         }
-        if (spacing >= 14 || (!isPresent(i - 1) && !isPresent(i + 1))) {
+        const double fraction = scale.positions.fractionOf(static_cast<double>(i));
+        if (fraction >= 0 && fraction <= 1 && (spacing >= dottedSpacing || (!isPresent(i - 1) && !isPresent(i + 1)))) {
             dots.push_back(pointAt(i));
         }
     }
@@ -160,7 +172,7 @@ bool paintLines(QPainter& painter, std::span<const double> values, const PlotSca
     // Width 0 is a hairline, which Qt draws several times faster than any other.
     painter.setPen(QPen(style.color, smooth ? style.width : 0.0, Qt::SolidLine, Qt::SquareCap));
     painter.drawLines(lines.data(), static_cast<int>(lines.size()));
-    painter.setPen(QPen(style.color, spacing >= 14 ? 4.5 : 2.5, Qt::SolidLine, Qt::RoundCap));
+    painter.setPen(QPen(style.color, spacing >= dottedSpacing ? 4.5 : 2.5, Qt::SolidLine, Qt::RoundCap));
     painter.drawPoints(dots.data(), static_cast<int>(dots.size()));
     return true;
 }

@@ -2,6 +2,8 @@
 
 #include "engine/series/Series.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -77,6 +79,11 @@ QString nameText(std::string_view name) {
         }
     }
     return name.size() > longestName ? text + u'…' : text;
+}
+
+QString withoutFlags(QString message) {
+    static const QRegularExpression flags(R"( \(--[a-z][^()]*\))");
+    return message.remove(flags);
 }
 
 QString plainToolTip(const QString& text) {

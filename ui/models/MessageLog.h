@@ -2,6 +2,8 @@
 // leaves the log.
 #pragma once
 
+#include "ui/models/Formatting.h"
+
 #include <QObject>
 #include <QString>
 
@@ -28,7 +30,7 @@ public:
     [[nodiscard]] const std::vector<Message>& messages() const { return m_messages; }
 
     void add(Severity severity, Topic topic, const QString& text) {
-        m_messages.push_back({severity, topic, text});
+        m_messages.push_back({severity, topic, withoutFlags(text)});
         emit changed();
     }
 

@@ -21,25 +21,30 @@ std::string keyOf(const Table& table, std::size_t column) {
 
 } // namespace
 
-ColumnPicker::ColumnPicker(Choice choice, bool picksTime) : m_choice(std::move(choice)), m_picksTime(picksTime) {
-    setProperty("picker", true);
-    setAutoDefault(false);
-    setMenu(new QMenu(this));
+ColumnPicker::ColumnPicker(Choice choice, bool picksTime)
+    : m_choice(std::move(choice)), m_picksTime(picksTime), m_menu(new QMenu(this)) {
+    addItem({}); // The only item sums up the choice.
+    setFocusPolicy(Qt::StrongFocus);
+}
+
+void ColumnPicker::showPopup() {
+    m_menu->setMinimumWidth(width());
+    m_menu->popup(mapToGlobal(rect().bottomLeft()));
 }
 
 void ColumnPicker::showTable(const Table& table) {
-    const auto addItem = [this](const QString& text, bool ticked, const Choice& result) {
-        QAction* item = menu()->addAction(plainMenuText(text));
+    const auto addEntry = [this](const QString& text, bool ticked, const Choice& result) {
+        QAction* item = m_menu->addAction(plainMenuText(text));
         item->setCheckable(true);
         item->setChecked(ticked);
         connect(item, &QAction::triggered, this, [this, result] { choose(result); });
     };
-    menu()->clear();
+    m_menu->clear();
     if (m_picksTime) {
-        addItem(tr("Automatic"), !m_choice, std::nullopt);
+        addEntry(tr("Automatic"), !m_choice, std::nullopt);
     }
-    addItem(tr("None"), m_choice && m_choice->empty(), std::vector<std::string>());
-    menu()->addSeparator();
+    addEntry(tr("None"), m_choice && m_choice->empty(), std::vector<std::string>());
+    m_menu->addSeparator();
 
     QStringList names;
     for (std::size_t column = 0; column < std::min(table.columns.size(), mostColumnsListed); ++column) {
@@ -49,14 +54,14 @@ void ColumnPicker::showTable(const Table& table) {
         if (!ticked) {
             toggled.push_back(keyOf(table, column));
         }
-        addItem(name, ticked, toggled);
+        addEntry(name, ticked, toggled);
         if (m_choice ? ticked : table.columns[column].role == ColumnRole::Time) {
             names << name;
         }
     }
     const QString chosen = names.isEmpty() ? tr("None") : names.join(", ");
     const QString caption = m_choice ? chosen : tr("Automatic: %1").arg(chosen);
-    setText(plainMenuText(fontMetrics().elidedText(caption, Qt::ElideRight, std::max(width(), minimumWidth()) - 32)));
+    setItemText(0, caption);
     setToolTip(plainToolTip(caption));
 }
 

@@ -1,11 +1,13 @@
-// A button that opens a list of a table's columns, any number of which can be ticked.
+// A combo box that opens a list of a table's columns, any number of which can be ticked.
 #pragma once
 
-#include <QPushButton>
+#include <QComboBox>
 
 #include <optional>
 #include <string>
 #include <vector>
+
+class QMenu;
 
 namespace refrain {
 struct Table;
@@ -13,7 +15,7 @@ struct Table;
 
 namespace refrain::ui {
 
-class ColumnPicker : public QPushButton {
+class ColumnPicker : public QComboBox {
     Q_OBJECT
 
 public:
@@ -25,6 +27,7 @@ public:
 
     [[nodiscard]] const Choice& choice() const { return m_choice; }
     void showTable(const Table& table);
+    void showPopup() override;
 
 signals:
     void changed();
@@ -34,6 +37,7 @@ private:
 
     Choice m_choice;
     bool m_picksTime;
+    QMenu* m_menu;
 };
 
 } // namespace refrain::ui

@@ -180,7 +180,7 @@ void ControlBar::listColumns() {
 void ControlBar::describeWindow() {
     const SeriesData* shown = m_context.workspace.series().get();
     const double seconds = shown != nullptr ? shown->secondsPerRow * m_window->value() : 0;
-    m_windowDuration->setText(seconds > 0 ? "= " + roughDurationText(seconds) : QString());
+    m_windowDuration->setText(seconds > 0 ? "≈ " + roughDurationText(seconds) : QString());
 }
 
 void ControlBar::updateEnabled() {

@@ -178,7 +178,7 @@ void ImportDialog::showVerdict(const QString& error, const ImportReport& report)
         doubts << fromUtf8(question.text);
     }
     m_verdict->setText(doubts.isEmpty() ? tr("Nothing is in doubt. Change any guess to see its effect here.")
-                                        : doubts.join(u'\n'));
+                                        : withoutFlags(doubts.join(u'\n')));
     restyle(*m_verdict, "severity", !error.isEmpty() ? "error" : doubts.isEmpty() ? "notice" : "question");
     m_open->setEnabled(error.isEmpty());
 }

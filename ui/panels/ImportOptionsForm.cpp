@@ -73,12 +73,12 @@ void ImportOptionsForm::showReport(const ImportReport& report, const Table& tabl
 
 void ImportOptionsForm::addLayoutSection() {
     addHeading(tr("Layout"));
-    addRow("encoding", tr("Encoding"),
+    addRow("--encoding", tr("Encoding"),
            guessBox(&ImportOptions::encoding, {{Encoding::Utf8, "UTF-8"},
                                                {Encoding::Utf16Le, "UTF-16 LE"},
                                                {Encoding::Utf16Be, "UTF-16 BE"},
                                                {Encoding::Windows1252, "Windows-1252"}}));
-    addRow("separator", tr("Separator"),
+    addRow("--separator", tr("Separator"),
            guessBox(&ImportOptions::separator, {{',', tr("Comma")},
                                                 {';', tr("Semicolon")},
                                                 {'\t', tr("Tab")},
@@ -86,10 +86,10 @@ void ImportOptionsForm::addLayoutSection() {
                                                 {blankMark, tr("Blanks")},
                                                 {noMark, tr("One column")}}),
            ImportChoice::Separator);
-    addRow("skipRows", tr("Lines to skip"), guessedCountBox(&ImportOptions::skipRows));
-    addRow("header", tr("First row"), guessBox(&ImportOptions::header, {{true, tr("Names")}, {false, tr("Data")}}),
+    addRow("--skip-rows", tr("Lines to skip"), guessedCountBox(&ImportOptions::skipRows));
+    addRow("--header", tr("First row"), guessBox(&ImportOptions::header, {{true, tr("Names")}, {false, tr("Data")}}),
            ImportChoice::Header);
-    addRow("unitRows", tr("Rows of units"), guessedCountBox(&ImportOptions::unitRows));
+    addRow("--unit-rows", tr("Rows of units"), guessedCountBox(&ImportOptions::unitRows));
 }
 
 void ImportOptionsForm::addTimeSection() {
@@ -100,9 +100,9 @@ void ImportOptionsForm::addTimeSection() {
         emit changed();
     });
     m_updates.emplace_back([columns](const ImportReport&, const Table& table) { columns->showTable(table); });
-    addRow("timeColumns", tr("Time columns"), columns, ImportChoice::TimeColumns);
+    addRow("--time-column", tr("Time columns"), columns, ImportChoice::TimeColumns);
 
-    addRow("timeFormat", tr("Written as"),
+    addRow("--time-format", tr("Time format"),
            guessBox(&ImportOptions::timeFormat, {{TimeFormat::Calendar, tr("Dates")},
                                                  {TimeFormat::DateParts, tr("Year, month, …")},
                                                  {TimeFormat::Clock, tr("Time of day")},
@@ -114,7 +114,7 @@ void ImportOptionsForm::addTimeSection() {
                                                  {TimeFormat::SpreadsheetDays, tr("Spreadsheet days")},
                                                  {TimeFormat::Years, tr("Dates, as years")}}),
            ImportChoice::TimeFormat);
-    addRow("dayOrder", tr("Date order"),
+    addRow("--day-order", tr("Day order"),
            guessBox(&ImportOptions::dayOrder, {{DayOrder::DayFirst, tr("Day first")},
                                                {DayOrder::MonthFirst, tr("Month first")},
                                                {DayOrder::YearFirst, tr("Year first")}}),
@@ -128,8 +128,8 @@ void ImportOptionsForm::addTimeSection() {
         m_options.centuryStart = year;
         emit changed();
     });
-    addRow("centuryStart", tr("Two-digit years"), century);
-    addRow("rowOrder", tr("Row order"),
+    addRow("--century-start", tr("Two-digit years"), century);
+    addRow("--keep-order", tr("Row order"),
            choiceBox(m_options.keepFileOrder, {{false, tr("Sort by time")}, {true, tr("As in the file")}}),
            ImportChoice::KeepFileOrder);
 }
@@ -139,7 +139,7 @@ void ImportOptionsForm::addGapSection() {
     QComboBox* handling = choiceBox(gaps.handling, {{GapHandling::Keep, tr("Keep rows as they are")},
                                                     {GapHandling::Break, tr("Break windows at gaps")},
                                                     {GapHandling::Fill, tr("Resample and fill")}});
-    addRow("gapHandling", tr("Gaps"), handling);
+    addRow("--gaps", tr("Gaps"), handling);
 
     auto* longest = new WithoutWheel<QSpinBox>;
     longest->setRange(0, 100'000'000);
@@ -149,7 +149,7 @@ void ImportOptionsForm::addGapSection() {
         m_options.gaps.longestFill = rows;
         emit changed();
     });
-    addRow("longestFill", tr("Fill up to"), longest);
+    addRow("--fill-up-to", tr("Fill up to"), longest);
 
     QLineEdit* step = textField(gaps.step ? numberTexts({*gaps.step}) : QStringList(), tr("The usual step"),
                                 [this](const QStringList& entries) {
@@ -158,7 +158,7 @@ void ImportOptionsForm::addGapSection() {
                                 });
     allowOnly(*step, R"(\d*\.?\d*([eE]-?\d+)?)");
     step->setToolTip(tr("In seconds, or in the unit of elapsed time"));
-    addRow("resampleStep", tr("Step in seconds"), step);
+    addRow("--resample", tr("Step in seconds"), step);
 
     const auto showFillControls = [this, longest, step] {
         m_form->setRowVisible(longest, m_options.gaps.handling == GapHandling::Fill);
@@ -170,9 +170,9 @@ void ImportOptionsForm::addGapSection() {
 
 void ImportOptionsForm::addValueSection() {
     addHeading(tr("Values"));
-    addRow("decimalMark", tr("Decimal mark"),
+    addRow("--decimal", tr("Decimal mark"),
            guessBox(&ImportOptions::decimalMark, {{'.', tr("Point")}, {',', tr("Comma")}}), ImportChoice::DecimalMark);
-    addRow("thousandsMark", tr("Thousands mark"),
+    addRow("--thousands", tr("Thousands mark"),
            guessBox(&ImportOptions::thousandsMark, {{noMark, tr("None")},
                                                     {',', tr("Comma")},
                                                     {'.', tr("Point")},
@@ -190,11 +190,13 @@ void ImportOptionsForm::addValueSection() {
             }
         });
     allowOnly(*fill, R"(( *[-+]?\d*\.?\d*([eE][-+]?\d+)? *;)* *[-+]?\d*\.?\d*([eE][-+]?\d+)? *)");
-    addRow("fillValues", tr("Missing numbers"), fill);
+    addRow("--fill-value", tr("Fill values"), fill);
 
     auto* suggestion = new QPushButton;
     suggestion->setAutoDefault(false);
-    addRow("fillSuggestion", {}, suggestion);
+    suggestion->setObjectName("fillSuggestion");
+    suggestion->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_form->addRow(new QWidget, suggestion);
     m_form->setRowVisible(suggestion, false);
     connect(suggestion, &QPushButton::clicked, this, [this, fill, suggestion] {
         fill->setText(
@@ -212,14 +214,14 @@ void ImportOptionsForm::addValueSection() {
     for (const std::string& spelling : m_options.missingSpellings) {
         spellings << fromUtf8(spelling);
     }
-    addRow("missingSpellings", tr("Missing words"),
+    addRow("--missing", tr("Missing words"),
            textField(spellings, tr("besides NA, null and so on"), [this](const QStringList& entries) {
                m_options.missingSpellings.clear();
                for (const QString& entry : entries) {
                    m_options.missingSpellings.push_back(entry.toStdString());
                }
            }));
-    addRow("lenient", tr("Unreadable cells"),
+    addRow("--lenient", tr("Unreadable cells"),
            choiceBox(m_options.lenient, {{false, tr("Refuse the file")}, {true, tr("Treat as missing")}}));
 
     auto* unread = new ColumnPicker(m_options.textColumns, false);
@@ -228,7 +230,7 @@ void ImportOptionsForm::addValueSection() {
         emit changed();
     });
     m_updates.emplace_back([unread](const ImportReport&, const Table& table) { unread->showTable(table); });
-    addRow("textColumns", tr("Leave unread"), unread);
+    addRow("--text-column", tr("Leave unread"), unread);
 }
 
 void ImportOptionsForm::addHeading(const QString& title) {
@@ -237,13 +239,16 @@ void ImportOptionsForm::addHeading(const QString& title) {
     m_form->addRow(heading);
 }
 
-void ImportOptionsForm::addRow(const char* name, const QString& caption, QWidget* control,
+void ImportOptionsForm::addRow(const char* flag, const QString& caption, QWidget* control,
                                std::optional<ImportChoice> answers) {
-    control->setObjectName(name);
+    control->setObjectName(flag);
     control->setAccessibleName(caption);
     control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     control->setMinimumWidth(13 * fontMetrics().height());
-    m_form->addRow(mutedLabel(caption), control);
+    QLabel* label = mutedLabel(caption);
+    label->setToolTip(tr("On the command line: %1").arg(flag));
+    label->setMinimumHeight(fontMetrics().height() + 13); // Level with the text in the control.
+    m_form->addRow(label, control);
     if (answers) {
         m_updates.emplace_back([control, answers](const ImportReport& report, const Table&) {
             restyle(*control, "asked", std::ranges::count(report.questions, *answers, &ImportQuestion::choice) > 0);

@@ -45,7 +45,9 @@ private:
     void addValueSection();
 
     void addHeading(const QString& title);
-    void addRow(const char* name, const QString& caption, QWidget* control, std::optional<ImportChoice> answers = {});
+
+    /// `flag` makes the same choice on the command line, and is the control's object name.
+    void addRow(const char* flag, const QString& caption, QWidget* control, std::optional<ImportChoice> answers = {});
 
     template <typename Value>
     QComboBox* guessBox(std::optional<Value> ImportOptions::* field, Items<Value> items);

@@ -15,8 +15,8 @@ namespace {
 
 constexpr int sparklineHeight = 34;
 
-/// Measuring every column of a very wide file would stall the dialog.
-constexpr int mostColumnsFitted = 40;
+/// Examining every column of a very wide file would stall the dialog.
+constexpr int mostColumnsExamined = 40;
 
 class SparklineHeader : public QHeaderView {
 public:
@@ -107,11 +107,25 @@ PreviewTable::PreviewTable(PreviewModel& model, const Theme& theme) {
     verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     verticalHeader()->setToolTip(tr("Line of the file"));
     connect(&model, &QAbstractItemModel::modelReset, this, &PreviewTable::fitColumns);
+    connect(&model, &QAbstractItemModel::modelReset, this, &PreviewTable::showFirstUnreadable);
+}
+
+void PreviewTable::showFirstUnreadable() {
+    for (int row = 0; row < model()->rowCount(); ++row) {
+        for (int column = 0; column < std::min(model()->columnCount(), mostColumnsExamined); ++column) {
+            if (const QModelIndex cell = model()->index(row, column);
+                cell.data(PreviewModel::unreadableRole).toBool()) {
+                executeDelayedItemsLayout();
+                scrollTo(cell, PositionAtCenter);
+                return;
+            }
+        }
+    }
 }
 
 void PreviewTable::fitColumns() {
     const int usual = horizontalHeader()->defaultSectionSize();
-    for (int column = 0; column < std::min(model()->columnCount(), mostColumnsFitted); ++column) {
+    for (int column = 0; column < std::min(model()->columnCount(), mostColumnsExamined); ++column) {
         setColumnWidth(column, std::clamp(sizeHintForColumn(column) + 8, usual, 2 * usual));
     }
 }

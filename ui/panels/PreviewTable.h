@@ -14,6 +14,7 @@ public:
 
 private:
     void fitColumns();
+    void showFirstUnreadable();
 };
 
 } // namespace refrain::ui

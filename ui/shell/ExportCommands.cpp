@@ -1,5 +1,6 @@
 #include "ui/shell/ExportCommands.h"
 
+#include "engine/core/Errors.h"
 #include "engine/export/Export.h"
 #include "ui/charts/Plot.h"
 #include "ui/context/AppContext.h"
@@ -126,7 +127,15 @@ void ExportCommands::write(const QString& path, bool partial, Exporter::Writer w
                              "the end and export again for the exact result.")
                               .arg(QFileInfo(path).fileName()));
     }
-    m_context.exporter.write(path, std::move(writer));
+    const std::optional<ImportDraft>& origin = m_context.loader.origin();
+    m_context.exporter.write(path, [source = origin ? origin->source.path() : std::filesystem::path(),
+                                    target = QFileInfo(path).filesystemFilePath(),
+                                    writer = std::move(writer)](std::ostream& out, const std::stop_token& stop) {
+        if (std::error_code absent; std::filesystem::equivalent(source, target, absent)) {
+            throw InputError("That is the file being analysed, and the export would replace it. Choose another name.");
+        }
+        writer(out, stop);
+    });
 }
 
 void ExportCommands::updateEnabled() const {

@@ -66,14 +66,16 @@ MainWindow::MainWindow(AppContext& context) : m_context(context) {
     addToolBar(new ControlBar(context, exporting->menu()));
 
     const auto followSeries = [=, this] {
-        const bool open = m_context.workspace.series() != nullptr;
-        pages->setCurrentWidget(open ? static_cast<QWidget*>(analysis) : welcome);
-        // Away from the text fields, which would swallow the single-key shortcuts.
-        (open ? static_cast<QWidget*>(plots) : welcome)->setFocus();
+        pages->setCurrentWidget(m_context.workspace.series() ? static_cast<QWidget*>(analysis) : welcome);
+        if (!m_context.workspace.series()) {
+            welcome->setFocus();
+        }
         showTitle();
     };
     connect(&context.workspace, &Workspace::seriesChanged, this, followSeries);
     followSeries();
+    // Away from the text fields, which would swallow the single-key shortcuts.
+    connect(&context.loader, &SeriesLoader::opened, plots, qOverload<>(&QWidget::setFocus));
 
     setWindowIcon(context.theme.icon("refrain"));
     if (!restoreGeometry(QSettings().value(geometrySetting).toByteArray())) {
