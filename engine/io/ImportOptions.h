@@ -25,7 +25,7 @@ enum class TimeFormat {
     EpochMilliseconds,
     EpochMicroseconds,
     EpochNanoseconds,
-    SpreadsheetDays, ///< Days since 1899-12-30, as spreadsheets store dates.
+    SpreadsheetDays, ///< Days since 1899-12-30, as spreadsheets store dates; a time of day may follow.
     Years,           ///< Calendar dates turned into decimal years, for dates outside 1678 to 2261.
 };
 

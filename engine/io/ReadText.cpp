@@ -63,10 +63,11 @@ ImportResult readText(const DataSource& source, const ImportOptions& options, co
     // Each further pass must get further than the one before, and each field can hold only a few surprises.
     Rows rows = read(detection);
     for (std::size_t passes = 4 + detection.layout.fields.size(); passes > 0; --passes) {
-        if (!rows.fault && rows.dateChanges.empty()) {
+        const bool newRows = rows.fault && rows.fault->line > detection.lastLine;
+        if (!newRows && rows.dateChanges.empty()) {
             break;
         }
-        sample.laterRows += rows.fault ? rows.fault->nextRows : "";
+        sample.laterRows += newRows ? rows.fault->nextRows : "";
         sample.dateChanges = std::move(rows.dateChanges);
         Detection next = detect(sample, options);
         if (next.layout == detection.layout) {

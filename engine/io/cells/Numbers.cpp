@@ -156,7 +156,7 @@ std::optional<NumberParts> takeApart(std::string_view text) {
     }
     parts.magnitude = trimmed(text.substr(0, end));
     if (const std::string_view suffix = trimmed(text.substr(end)); !suffix.empty()) {
-        if (!parts.unit.empty() || !isUnit(suffix)) {
+        if (!parts.unit.empty() || !isUnit(suffix) || parts.magnitude.empty() || !isDigit(parts.magnitude.back())) {
             return std::nullopt;
         }
         parts.unit = suffix;

@@ -40,6 +40,13 @@ TimeFault parseEpoch(std::string_view text, std::int64_t unitsPerSecond, const N
 TimeFault parseSpreadsheetDays(std::string_view text, const NumberFormat& format, Stamp& stamp) {
     constexpr double daysBefore1970 = 25'569;
     double days = 0;
+    double clock = 0;
+    if (const std::size_t space = text.find(' '); space != std::string_view::npos) { // From a second column.
+        if (!parseClock(text.substr(space + 1), clock) || clock < 0 || clock > secondsPerDay) {
+            return TimeFault::Unreadable;
+        }
+        text = text.substr(0, space);
+    }
     if (!parseNumber(text, format, days)) {
         return TimeFault::Unreadable;
     }
@@ -51,7 +58,8 @@ TimeFault parseSpreadsheetDays(std::string_view text, const NumberFormat& format
     const double doubt = 0.5 * secondsPerDay * std::pow(10.0, -static_cast<double>(text.size() - mark - 1));
     const double seconds = (days - daysBefore1970) * secondsPerDay;
     const std::int64_t milliseconds =
-        std::abs(seconds - std::round(seconds)) <= doubt ? std::llround(seconds) * 1000 : std::llround(seconds * 1e3);
+        std::llround(clock * 1e3) +
+        (std::abs(seconds - std::round(seconds)) <= doubt ? std::llround(seconds) * 1000 : std::llround(seconds * 1e3));
     stamp = {.seconds = milliseconds / 1000, .nanoseconds = static_cast<std::int32_t>(milliseconds % 1000 * 1'000'000)};
     return TimeFault::None;
 }

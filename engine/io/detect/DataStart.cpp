@@ -22,20 +22,6 @@ bool isContent(const SampleRow& row) {
     return !row.isBlank() && !isDecoration(row);
 }
 
-/// Not a number, but meant as one: "21.4.7", "<5", "about 20.6".
-bool resemblesNumber(std::string_view cell) {
-    if (std::ranges::none_of(cell, isLetter)) {
-        return std::ranges::any_of(cell, isDigit);
-    }
-    for (std::size_t i = 1; i + 1 < cell.size(); ++i) {
-        if ((cell[i] == '.' || cell[i] == ',') && isDigit(cell[i - 1]) && isDigit(cell[i + 1])) {
-            const std::size_t before = cell.find_last_not_of("0123456789", i - 1);
-            return before == std::string_view::npos || !isLetter(cell[before]); // PM2.5 is a name.
-        }
-    }
-    return false;
-}
-
 /// The names that pandas gives to unnamed columns: 0,1,2 or, after an index, ,0,1.
 bool isNumberedHeader(const SampleRow& row) {
     const std::size_t first = row.cell(0).empty() ? 1 : 0;
@@ -99,7 +85,8 @@ BodyShape bodyShape(const std::vector<SampleRow>& rows) {
     std::map<std::size_t, std::size_t> widths;
     const std::size_t first = valued.size() / 3;
     for (std::size_t i = first; i < valued.size(); ++i) {
-        widths[valued[i]->fields.size()] += i + 1 < valued.size() ? 2 : 1; // The last line may be cut short.
+        // The last line may be cut short, and rows from further on are here because they did not fit.
+        widths[valued[i]->fields.size()] += valued[i]->line == 0 ? 0 : i + 1 < valued.size() ? 2 : 1;
     }
     BodyShape body;
     if (widths.empty()) {
@@ -132,7 +119,7 @@ bool fitsBody(const SampleRow& row, const BodyShape& body) {
             anyValue = true;
         }
     }
-    const bool dashes = body.filledWidth > 1 && row.cell(0) == "-" && row.cell(1) == "-"; // "No unit".
+    const bool dashes = body.filledWidth > 1 && std::ranges::count(row.fields, "-") > 0; // "No unit".
     return 2 * row.fields.size() > body.filledWidth && (anyValue || !(needsValue || dashes));
 }
 

@@ -52,8 +52,8 @@ DayOrderGuess guessDayOrder(std::span<const std::string> dates, int centuryStart
     for (const DayOrder order : {DayOrder::DayFirst, DayOrder::MonthFirst, DayOrder::YearFirst}) {
         readings.push_back(read(dates, {order, centuryStart}));
     }
-    // Where nothing else tells, a twelve-hour clock is American.
-    if (readings[1].twelveHour) {
+    // Where nothing else tells, a twelve-hour clock and 3/4/2024 without zeros are American.
+    if (readings[1].twelveHour || (!dates.empty() && dates.front().find('/') == 1)) {
         std::swap(readings[0], readings[1]);
     }
     // Month-first dates with points hardly exist.

@@ -64,6 +64,7 @@ Detection detect(const Sample& sample, const ImportOptions& options) {
     layout.separator = detectSeparator(sample, options, detection.remarks);
 
     std::vector<SampleRow> rows = sampleRows(sample.body(), layout.separator, sample.line, options);
+    detection.lastLine = rows.empty() ? 0 : rows.back().line;
     for (SampleRow& row : sampleRows(sample.laterRows, layout.separator, 1, options)) {
         row.line = 0;
         rows.push_back(std::move(row));

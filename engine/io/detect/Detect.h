@@ -11,6 +11,7 @@ struct Detection {
     Layout layout;
     Remarks remarks;
     DateFindings dates;
+    std::int64_t lastLine = 0; ///< The last line of the sample that was looked at.
 };
 
 /// The options, checked and with their spellings in lower case, as everything below takes them. Throws InputError.

@@ -104,12 +104,13 @@ std::optional<std::size_t> findHeader(const std::vector<SampleRow>& rows, std::s
             }
             continue;
         }
-        if (isDecoration(rows[i]) && seen > 0 && best) {
+        const bool comment = isDecoration(rows[i]);
+        if (comment && best && !isDecoration(rows[*best])) {
             continue;
         }
-        seen += isDecoration(rows[i]) ? 0 : 1;
+        seen += comment && !best ? 0 : 1;
         const std::optional<int> score = nameScore(rows[i], separator, body);
-        if (score && (!best || *score > bestScore)) {
+        if (score && (!best || *score > bestScore + (comment ? 1 : 0))) {
             best = i;
             bestScore = *score;
         }
@@ -234,8 +235,9 @@ void reportTop(const std::vector<SampleRow>& rows, const Top& top, const BodySha
     const SampleRow& header = rows[*top.header];
     bool hasDecimal = false;
     for (std::size_t i = 0; i < body.kinds.size(); ++i) {
-        hasDecimal = hasDecimal || (body.kinds[i] == CellKind::Number && header.kind(i) == CellKind::Number &&
-                                    header.cell(i).find_first_of(".,") != std::string_view::npos);
+        hasDecimal = hasDecimal || (body.kinds[i] == CellKind::Number && resemblesNumber(header.cell(i)) &&
+                                    header.cell(i).find_first_of(".,") != std::string_view::npos &&
+                                    !isDecoration(header) && timeName(header.cell(0)) == TimeName::No);
     }
     if (!options.header && (hasDecimal || (fitsBody(header, body) && !header.cell(0).empty()))) {
         remarks.ask(ImportChoice::Header,

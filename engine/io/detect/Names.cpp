@@ -72,6 +72,19 @@ bool isUnitText(std::string_view cell) {
                     "float32 float64 int32 int64 ");
 }
 
+bool resemblesNumber(std::string_view cell) {
+    if (std::ranges::none_of(cell, isLetter)) {
+        return std::ranges::any_of(cell, isDigit);
+    }
+    for (std::size_t i = 1; i + 1 < cell.size(); ++i) {
+        if ((cell[i] == '.' || cell[i] == ',') && isDigit(cell[i - 1]) && isDigit(cell[i + 1])) {
+            const std::size_t before = cell.find_last_not_of("0123456789", i - 1);
+            return before == std::string_view::npos || !isLetter(cell[before]); // PM2.5 is a name.
+        }
+    }
+    return false;
+}
+
 bool isSummaryLabel(std::string_view cell) {
     return wordsOf(cell).size() <= 2 && hasWord(cell, " total totals sum summe gesamt average mean mittelwert ");
 }

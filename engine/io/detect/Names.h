@@ -28,6 +28,9 @@ bool isRowLabelName(std::string_view name);
 /// A unit, a date pattern or a type's name: what a row below the header holds.
 bool isUnitText(std::string_view cell);
 
+/// Not a number, but meant as one: "21.4.7", "<5", "about 20.6".
+bool resemblesNumber(std::string_view cell);
+
 /// Total, Average and the like.
 bool isSummaryLabel(std::string_view cell);
 

@@ -101,7 +101,8 @@ bool isTime(const std::vector<const SampleRow*>& data, const Layout& layout, std
     const bool compact = holdsCompactDates(data, field, index);
     if (name == TimeName::Yes) {
         return course.rising > 2 * course.falling || course.falling > 2 * course.rising || compact ||
-               epochFormat(course.median, year1973) || course.values.size() == 1;
+               epochFormat(course.median, year1973) || course.values.size() == 1 ||
+               (course.falling == 0 && hasWord(field.name, " date datum "));
     }
     if (name == TimeName::No && !field.name.empty()) {
         return false;

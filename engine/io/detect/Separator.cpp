@@ -28,7 +28,10 @@ double score(std::string_view text, char separator, const ImportOptions& options
         double& sum = byWidth[record.fields.size()];
         for (const std::string_view cell : record.fields) {
             const CellKind kind = cell.empty() ? CellKind::Text : cellKind(cell, options);
-            sum += kind != CellKind::Text ? static_cast<double>(cell.size() + 1) : 0;
+            // A column of dates alone is no table, though "2024-01-05,7" does read as a date and an hour.
+            const bool counts =
+                kind != CellKind::Text && (separator != noMark || (kind != CellKind::Date && kind != CellKind::Clock));
+            sum += counts ? static_cast<double>(cell.size() + 1) : 0;
         }
         // Between readings that find no values at all, prefer one that finds columns.
         sum += separator != blankMark && record.fields.size() > 1 ? 0.001 : 0;

@@ -106,8 +106,13 @@ Fields findTimeFields(const Rows& data, const Layout& layout) {
         return parts;
     }
     if (numbered) {
-        const bool compactDate = guessNumberedFormat(data, layout, *numbered).format == TimeFormat::Calendar;
-        return compactDate ? withTimeOfDay(data, layout, *numbered) : Fields{*numbered};
+        const TimeFormat format = guessNumberedFormat(data, layout, *numbered).format;
+        if (format == TimeFormat::SpreadsheetDays && usualKind(data, *numbered + 1) == CellKind::Clock &&
+            *numbered + 1 < layout.fields.size() && timeName(layout.fields[*numbered + 1].name) == TimeName::Yes &&
+            data.back()->cell(*numbered).size() == 5) {
+            return {*numbered, *numbered + 1};
+        }
+        return format == TimeFormat::Calendar ? withTimeOfDay(data, layout, *numbered) : Fields{*numbered};
     }
     const std::optional<std::size_t> clock = bestOfKind(data, layout, CellKind::Clock);
     const bool isAxis = clock && (*clock == 0 || layout.fields[*clock].name.empty() ||
@@ -131,9 +136,8 @@ void askAboutUnreadTime(const Rows& data, const Layout& layout, Remarks& remarks
 
 TimeFormat chooseFormat(const Rows& data, const Layout& layout, Remarks& remarks) {
     const Fields& fields = layout.time.fields;
-    if (fields.size() > 1) {
-        const bool parts = fields.size() > 2 || data.empty() || data[0]->cell(fields[0]).size() == 4;
-        return parts ? TimeFormat::DateParts : TimeFormat::Calendar;
+    if (fields.size() > 2 || (fields.size() == 2 && (data.empty() || data[0]->cell(fields[0]).size() == 4))) {
+        return TimeFormat::DateParts;
     }
     const CellKind kind = usualKind(data, fields[0]);
     if (kind != CellKind::Number && kind != CellKind::Measure) {
@@ -232,7 +236,9 @@ DateFindings detectTimeColumns(const Sample& sample, const Rows& data, const Imp
     time.format = options.timeFormat ? *options.timeFormat : chooseFormat(data, layout, remarks);
     time.number = layout.fields[time.fields[0]].number;
     const bool calendar = time.format == TimeFormat::Calendar || time.format == TimeFormat::Years;
-    const std::size_t mostFields = time.format == TimeFormat::DateParts ? 6 : calendar ? 2 : 1;
+    const std::size_t mostFields = time.format == TimeFormat::DateParts                     ? 6
+                                   : calendar || time.format == TimeFormat::SpreadsheetDays ? 2
+                                                                                            : 1;
     if (time.fields.size() > mostFields) {
         throw InputError(fmt::format("The time format \"{}\" takes at most {}. Choose fewer (--time-column).",
                                      nameOf(timeFormatNames, time.format),

@@ -77,10 +77,11 @@ bool RowCollector::add(const ParsedChunk& chunk, double fraction) {
     m_totals.onlyProse = m_totals.onlyProse && chunk.onlyProse;
     m_result.failed = chunk.fatal || earlierFaultIsFatal || (m_totals.badLines > longestFooter && !m_options.lenient);
     m_result.cutInsideQuotes = chunk.cutInsideQuotes && !m_result.failed;
-    if (m_result.failed || m_result.cutInsideQuotes) {
+    if (m_result.cutInsideQuotes) {
         return false;
     }
 
+    // The rows before a fault are kept too: they tell a column of numbers from one that was empty so far.
     reserve(table.rows + chunk.rows, fraction);
     for (std::size_t i = 0; i < m_columns.size(); ++i) {
         append(*m_columns[i], chunk.values[i]);
@@ -104,7 +105,7 @@ bool RowCollector::add(const ParsedChunk& chunk, double fraction) {
     }
     table.rows += chunk.rows;
     m_line += chunk.lines;
-    return true;
+    return !m_result.failed;
 }
 
 void RowCollector::truncate(std::int64_t rows) {
