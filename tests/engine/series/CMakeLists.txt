@@ -1,0 +1,1 @@
+refrain_add_test(tst_series SOURCES tst_series.cpp)
