@@ -62,6 +62,10 @@ void dropEmptyColumns(Table& table) {
                          "what is declared missing (--missing, --fill-value).");
     }
     empty.noteIn(table, "Columns without any values");
+    if (table.rows == 1 && table.columns.size() > 10) {
+        table.notices.emplace_back(
+            "The table has one row and many columns. A series needs one value a line: transpose the file.");
+    }
 }
 
 /// Times of day start again at midnight, and minutes and seconds at each hour; elapsed time must go on.

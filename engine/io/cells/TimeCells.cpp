@@ -116,7 +116,8 @@ std::string_view timeText(const TimeLayout& layout, std::span<const std::string_
         if (i == 0 && field.size() > 9 && field.ends_with("00:00:00")) { // A date that was exported as midnight.
             field.remove_suffix(9);
         }
-        scratch.append(i > 0 ? 1 : 0, joints[i]).append(field);
+        const std::size_t zeros = i == 1 && field.size() < layout.clockDigits ? layout.clockDigits - field.size() : 0;
+        scratch.append(i > 0 ? 1 : 0, joints[i]).append(zeros, '0').append(field);
     }
     return scratch;
 }

@@ -17,7 +17,8 @@ struct TimeLayout {
     TimeFormat format = TimeFormat::Calendar;
     TimeKind kind = TimeKind::None;
     DateStyle dates;
-    NumberFormat number; ///< For the formats that are numbers.
+    std::size_t clockDigits = 0; ///< 4 or 6 when the time of day is a number such as 930, which lacks its zeros.
+    NumberFormat number;         ///< For the formats that are numbers.
 
     [[nodiscard]] bool hasTimestamps() const { return kind == TimeKind::Local || kind == TimeKind::Utc; }
     bool operator==(const TimeLayout&) const = default;

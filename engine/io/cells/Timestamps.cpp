@@ -440,6 +440,15 @@ std::string bareCell(std::string_view cell) {
     return std::string(bare);
 }
 
+/// "31.01.2024 08:00 - 31.01.2024 09:00", as meters and energy markets write it, is read as its start.
+bool parseInterval(std::string_view cell, const DateStyle& style, Stamp& stamp) {
+    const std::size_t dash = cell.find(" - ");
+    double seconds = 0;
+    return dash != std::string_view::npos &&
+           (parseAnyClock(cell.substr(dash + 3), seconds) || parseAnyForm(cell.substr(dash + 3), style, stamp)) &&
+           parseAnyForm(cell.substr(0, dash), style, stamp);
+}
+
 } // namespace
 
 double Stamp::decimalYear() const {
@@ -451,8 +460,9 @@ double Stamp::decimalYear() const {
 }
 
 bool parseStamp(std::string_view cell, const DateStyle& style, Stamp& stamp) {
-    return parseIso(cell, stamp) || (cell.size() <= longestStamp &&
-                                     (parseAnyForm(cell, style, stamp) || parseAnyForm(bareCell(cell), style, stamp)));
+    return parseIso(cell, stamp) ||
+           (cell.size() <= longestStamp && (parseAnyForm(cell, style, stamp) || parseInterval(cell, style, stamp) ||
+                                            parseAnyForm(bareCell(cell), style, stamp)));
 }
 
 std::optional<Stamp> parseStampInAnyOrder(std::string_view cell) {

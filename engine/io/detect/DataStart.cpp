@@ -35,6 +35,8 @@ bool isNumberedHeader(const SampleRow& row) {
 
 bool isDamagedData(const std::vector<SampleRow>& rows, std::size_t index, const BodyShape& body) {
     const SampleRow& row = rows[index];
+    const bool tableAbove =
+        index > 0 && isContent(rows[index - 1]) && rows[index - 1].filledWidth() >= body.filledWidth;
     bool hasValue = false;
     bool hasWords = false;
     for (std::size_t i = 0; i < body.kinds.size(); ++i) {
@@ -50,7 +52,7 @@ bool isDamagedData(const std::vector<SampleRow>& rows, std::size_t index, const 
             hasValue = hasValue || resemblesNumber(cell);
             hasWords = hasWords || letters;
         } else if (body.kinds[i] == CellKind::Date || body.kinds[i] == CellKind::Clock) {
-            return row.fields.size() > 1; // A date alone is a title.
+            return row.fields.size() > 1 || tableAbove; // A date alone is a title.
         } else {
             hasValue = true;
         }
@@ -59,8 +61,7 @@ bool isDamagedData(const std::vector<SampleRow>& rows, std::size_t index, const 
     for (std::size_t above = index; above > 0 && index - above < 50 && !rows[above - 1].isBlank(); --above) {
         dataAbove += isContent(rows[above - 1]) && fitsBody(rows[above - 1], body) ? 1 : 0;
     }
-    const bool tableAbove =
-        index > 0 && isContent(rows[index - 1]) && rows[index - 1].filledWidth() >= body.filledWidth;
+
     // A wide row of words with a line or two of numbers above it is a header below an instrument's settings.
     const std::size_t settings = body.filledWidth > 1 && !hasValue && row.filledWidth() >= body.filledWidth ? 2 : 0;
     return dataAbove > settings ||

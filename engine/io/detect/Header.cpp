@@ -209,7 +209,7 @@ Top findTop(const std::vector<SampleRow>& rows, const BodyShape& body, const Imp
     if (top.header && options.unitRows) {
         top.start =
             *top.header + 1 + std::min(static_cast<std::size_t>(*options.unitRows), rows.size() - *top.header - 1);
-    } else if (top.header && body.filledWidth == 1) { // Blank lines below the header are missing values.
+    } else if (top.header) { // Blank lines below the header may be missing values.
         while (rows[top.start - 1].isBlank()) {
             --top.start;
         }
@@ -295,6 +295,9 @@ std::size_t detectHeader(const Sample& sample, const std::vector<SampleRow>& row
     RecordScanner above(std::string_view(sample.text).substr(0, layout.dataOffset), layout.separator);
     for (Record record; above.next(record);) {
         layout.topLines.push_back(lineKey(record));
+        if (record.line <= layout.skipRows) {
+            layout.topLines.push_back(titleKey(layout.topLines.back()));
+        }
     }
     std::ranges::sort(layout.topLines);
     return top.start;

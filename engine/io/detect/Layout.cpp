@@ -23,6 +23,11 @@ std::string lineKey(const Record& record) {
     return key;
 }
 
+std::string titleKey(std::string key) {
+    std::erase_if(key, isDigit);
+    return std::ranges::count_if(key, isLetter) > 3 ? key : std::string();
+}
+
 std::size_t findField(const Layout& layout, const std::string& nameOrPosition) {
     const auto named = std::ranges::find(layout.fields, nameOrPosition, &Field::name);
     if (named != layout.fields.end() && !nameOrPosition.empty()) {

@@ -61,6 +61,10 @@ struct Remarks {
 /// A line's fields, whatever their quoting and padding.
 std::string lineKey(const Record& record);
 
+/// A key without its digits, by which the titles of joined exports match whatever their dates; empty for a key that has
+/// no words.
+std::string titleKey(std::string key);
+
 /// The field with this name or, failing that, at this position among those shown. Throws InputError.
 std::size_t findField(const Layout& layout, const std::string& nameOrPosition);
 

@@ -63,6 +63,7 @@ Evidence gather(const std::vector<const SampleRow*>& data, std::size_t field) {
 struct MarkGuess {
     char mark = '.';
     bool doubtful = false;
+    bool customary = false; ///< So likely that a notice will do.
 };
 
 /// A field's own cells come first, since tools mix marks in one file; then the other fields; then custom.
@@ -80,21 +81,19 @@ MarkGuess guessDecimalMark(const Evidence& own, const Evidence& file, char separ
     }
     if (own.example.find(',') != std::string_view::npos) {
         const bool groups = separator == ',' || own.hundreds > 0;
-        return {groups ? '.' : ',', separator != ',' || own.hundreds == 0};
+        return {groups ? '.' : ',', separator != ',' || own.hundreds == 0, separator == ';' && !groups};
     }
     const bool groups = separator == ';' && own.hundreds > 0;
     return {groups ? ',' : '.', separator == ';' || (separator != ',' && own.hundreds > 0)};
 }
 
-void askAboutMark(const Layout& layout, std::size_t field, std::string_view example, Remarks& remarks) {
+std::string markRemark(const Layout& layout, std::size_t field, std::string_view example) {
     const char mark = layout.fields[field].number.decimalMark;
     const bool decimal = example.find(mark) != std::string_view::npos;
-    remarks.ask(
-        ImportChoice::DecimalMark,
-        fmt::format("In column {}, {} can hold a decimal mark or a thousands mark. It is read as a {} mark; set "
-                    "the decimal mark (--decimal {}) for the other reading.",
-                    layout.label(field), excerpt(example), decimal ? "decimal" : "thousands",
-                    mark == '.' ? "comma" : "point"));
+    return fmt::format("In column {}, {} can hold a decimal mark or a thousands mark. It is read as a {} mark; set "
+                       "the decimal mark (--decimal {}) for the other reading.",
+                       layout.label(field), excerpt(example), decimal ? "decimal" : "thousands",
+                       mark == '.' ? "comma" : "point");
 }
 
 void noteMixedText(const std::vector<const SampleRow*>& data, const Layout& layout, std::size_t field,
@@ -163,7 +162,8 @@ void detectNumberColumns(const std::vector<const SampleRow*>& data, bool moreRow
         field.number.thousandsMark = options.thousandsMark.value_or(
             commonest(guess.mark == ',' ? evidence[i].thousandsWithComma : evidence[i].thousandsWithPoint));
         if (guess.doubtful && !asked) {
-            askAboutMark(layout, i, evidence[i].example, remarks);
+            const std::string text = markRemark(layout, i, evidence[i].example);
+            guess.customary ? remarks.note(text) : remarks.ask(ImportChoice::DecimalMark, text);
             asked = true;
         }
     }

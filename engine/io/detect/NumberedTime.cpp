@@ -104,7 +104,7 @@ bool isTime(const std::vector<const SampleRow*>& data, const Layout& layout, std
                epochFormat(course.median, year1973) || course.values.size() == 1 ||
                (course.falling == 0 && hasWord(field.name, " date datum "));
     }
-    if (name == TimeName::No && !field.name.empty()) {
+    if (name == TimeName::No && !field.name.empty() && !isListed(lowerCase(field.name), " x x_value ")) {
         return false;
     }
     if ((rises || falls) && course.values.size() > 4 && (compact || epochFormat(course.median, year2001))) {

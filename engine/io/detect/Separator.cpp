@@ -25,16 +25,20 @@ double score(std::string_view text, char separator, const ImportOptions& options
             continue;
         }
         due = end + stride;
-        double& sum = byWidth[record.fields.size()];
+        double sum = 0;
+        bool otherSeparator = false;
         for (const std::string_view cell : record.fields) {
             const CellKind kind = cell.empty() ? CellKind::Text : cellKind(cell, options);
             // A column of dates alone is no table, though "2024-01-05,7" does read as a date and an hour.
             const bool counts =
                 kind != CellKind::Text && (separator != noMark || (kind != CellKind::Date && kind != CellKind::Clock));
             sum += counts ? static_cast<double>(cell.size() + 1) : 0;
+            otherSeparator = otherSeparator || (!counts && cell.find_first_of(",;|") != std::string_view::npos);
         }
+        // Blanks find the numbers inside any text, such as "lot 17 of 2024,1.5".
+        sum *= separator == blankMark && otherSeparator ? 0.05 : 1;
         // Between readings that find no values at all, prefer one that finds columns.
-        sum += separator != blankMark && record.fields.size() > 1 ? 0.001 : 0;
+        byWidth[record.fields.size()] += sum + (separator != blankMark && record.fields.size() > 1 ? 0.001 : 0);
     }
     double all = 0;
     std::pair<double, std::size_t> usual;

@@ -29,6 +29,16 @@ bool hasTimeOfDay(const Rows& data, std::size_t field) {
     });
 }
 
+std::size_t clockDigits(const Rows& data, const Fields& fields) {
+    std::size_t longest = 0;
+    for (const SampleRow* row : data) {
+        if (fields.size() == 2 && std::ranges::all_of(row->cell(fields[1]), isDigit)) {
+            longest = std::max(longest, row->cell(fields[1]).size());
+        }
+    }
+    return longest > 2 && longest <= 6 ? longest + longest % 2 : 0;
+}
+
 /// The time of each row that has all its time fields.
 std::vector<std::string> timeTexts(const Rows& data, const TimeLayout& time) {
     std::vector<std::string> texts;
@@ -45,6 +55,7 @@ bool readsAsDates(const Rows& data, const Fields& fields, TimeFormat format) {
     TimeLayout time;
     time.fields = fields;
     time.format = format;
+    time.clockDigits = clockDigits(data, fields);
     const std::vector<std::string> texts = timeTexts(data, time);
     const auto dates =
         std::ranges::count_if(texts, [](const std::string& text) { return parseStampInAnyOrder(text).has_value(); });
@@ -69,7 +80,9 @@ Fields withTimeOfDay(const Rows& data, const Layout& layout, std::size_t date) {
         const bool likely = usualKind(data, field) == CellKind::Clock ? timeNamed || datesRepeat || name.empty()
                                                                       : timeNamed && datesRepeat;
         if (likely && readsAsDates(data, {date, field}, TimeFormat::Calendar)) {
-            return {date, field};
+            const bool halfOfDay =
+                isListed(lowerCase(data[0]->cell(field + 1)), " am pm ") && field + 1 < layout.fields.size();
+            return halfOfDay ? Fields{date, field, field + 1} : Fields{date, field};
         }
     }
     return {date};
@@ -136,7 +149,7 @@ void askAboutUnreadTime(const Rows& data, const Layout& layout, Remarks& remarks
 
 TimeFormat chooseFormat(const Rows& data, const Layout& layout, Remarks& remarks) {
     const Fields& fields = layout.time.fields;
-    if (fields.size() > 2 || (fields.size() == 2 && (data.empty() || data[0]->cell(fields[0]).size() == 4))) {
+    if (fields.size() > 1 && (data.empty() || data[0]->cell(fields[0]).size() == 4)) {
         return TimeFormat::DateParts;
     }
     const CellKind kind = usualKind(data, fields[0]);
@@ -234,10 +247,11 @@ DateFindings detectTimeColumns(const Sample& sample, const Rows& data, const Imp
         return {};
     }
     time.format = options.timeFormat ? *options.timeFormat : chooseFormat(data, layout, remarks);
+    time.clockDigits = clockDigits(data, time.fields);
     time.number = layout.fields[time.fields[0]].number;
     const bool calendar = time.format == TimeFormat::Calendar || time.format == TimeFormat::Years;
     const std::size_t mostFields = time.format == TimeFormat::DateParts                     ? 6
-                                   : calendar || time.format == TimeFormat::SpreadsheetDays ? 2
+                                   : calendar || time.format == TimeFormat::SpreadsheetDays ? 3
                                                                                             : 1;
     if (time.fields.size() > mostFields) {
         throw InputError(fmt::format("The time format \"{}\" takes at most {}. Choose fewer (--time-column).",

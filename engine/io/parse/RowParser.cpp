@@ -86,7 +86,9 @@ RowKind RowParser::parse(const Record& record) {
     if (key.find_first_not_of('\n') == std::string::npos) { // Only invisible characters.
         return RowKind::Ignored;
     }
-    if (std::ranges::binary_search(m_layout.topLines, key)) {
+    const std::string title = kind == RowKind::BadRow ? titleKey(key) : std::string();
+    if (std::ranges::binary_search(m_layout.topLines, key) ||
+        (!title.empty() && std::ranges::binary_search(m_layout.topLines, title))) {
         return RowKind::RepeatedHeader;
     }
     // In a single column, #ERR is a value that went wrong.

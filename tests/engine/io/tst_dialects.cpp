@@ -101,6 +101,9 @@ void DialectsTest::readsLayouts_data() {
     reading("quoted line ends", "\"a\nb\",note\n1,\"x\r\n\"\"y\"\"\"\n2,5\" pipe\n", "a b,note$ | 1 | 2");
     reading("stray quotes", "v,note\n1,\"x\n2,y\n3,z\"\n4,w\n", "v,note$ | 1 | 4", "stray quote");
     reading("joined exports", "Log\na,b\nm,s\n1.5,7\n\xEF\xBB\xBFLog\n\"a\",\"b\"\nm,s\n2.5,3\n", plain, "repeated");
+    reading("joined under other titles", "Log of 1.5.\na,b\n1.5,7\n\nLog of 2.5.\na,b\n2.5,3\n", plain, "repeated");
+    reading("numbers inside text", "lot,v\nlot 17 of 2024 a,1\nlot 18 of 2024 b,2\n", "lot$,v | 1 | 2");
+    reading("first row missing", "a,b\n,\n1.5,7\n", "a,b | nan nan | 1.5 7", "line 2");
     reading("last line short", "a,b\n1.5,7\n2.5,3\n4.", plain, "line 4");
     reading("last line inside a quote", "a,b\n1.5,7\n2.5,3\n4,\"1", plain, "line 4");
     reading("last time cut short", "v,date\n1,2024-01-20\n2,2024-01-21\n3,2024-01-2",
@@ -120,7 +123,8 @@ void DialectsTest::readsNumbers_data() {
     reading("Indian", "a\tb\n12,34,567.5\t1\n", "a,b | 1234567.5 1");
     reading("marks differ by column", "a;b\n1,5;2.5\n", "a,b | 1.5 2.5");
     reading("quoted decimal commas", "a,b\n\"1,5\",2\n\"1,250\",3\n", "a,b | 1.5 2 | 1.25 3");
-    reading("either mark", "a;b\n1,234;1\n2,345;2\n", "a,b | 1.234 1 | 2.345 2", "?thousands");
+    reading("either mark", "a\tb\n1,234\t1\n2,345\t2\n", "a,b | 1.234 1 | 2.345 2", "?thousands");
+    reading("either, with semicolons", "a;b\n1,234;1\n2,345;2\n", "a,b | 1.234 1 | 2.345 2", "thousands");
     reading("one column of decimal commas", "Wert\n21,75\n3,5\n", "Wert | 21.75 | 3.5");
     reading("the same, some whole", "21,75\n3\n4,5\n", " | 21.75 | 3 | 4.5");
     reading("the same, no header", "21,75\n3,05\n", " | 21.75 | 3.05", "?two columns");
@@ -149,6 +153,11 @@ void DialectsTest::findsTime_data() {
     reading("compact", "date,v\n20240131,1\n20240201,2\n", "date@,v | 2024-01-31 1 | 2024-02-01 2");
     reading("compact with time", "date,time,v\n20240131,093000,1\n20240131,093100,2\n",
             "date@,time@,v | 2024-01-31T09:30:00 1 | 2024-01-31T09:31:00 2");
+    reading("clock without zeros", "date,time,v\n2024-01-31,50,1\n2024-01-31,100,2\n",
+            "date@,time@,v | 2024-01-31T00:50:00 1 | 2024-01-31T01:00:00 2");
+    reading("AM and PM apart", "1/31/2024 11:00 AM 1\n1/31/2024 1:00 PM 2\n",
+            "@,@,@, | 2024-01-31T11:00:00 1 | 2024-01-31T13:00:00 2");
+    reading("an even x", "x,y\n0,5\n.5,3\n1,4\n1.5,1\n2,2\n", "x@,y | 0 5 | 0.5 3 | 1 4 | 1.5 1 | 2 2");
     reading("epoch with fraction", "ts,v\n1700000000.123456789,1\n", "ts@,v | 2023-11-14T22:13:20.123456789Z 1");
     reading("epoch microseconds", "time,v\n1700000000000001,1\n", "time@,v | 2023-11-14T22:13:20.000001Z 1");
     reading("epoch nanoseconds", "time,v\n1700000000000000001,1\n", "time@,v | 2023-11-14T22:13:20.000000001Z 1");
@@ -214,6 +223,7 @@ void DialectsTest::readsStamps_data() {
              {"3. März 2024", "2024-03-03T00:00:00"},
              {"3 de agosto de 2024", "2024-08-03T00:00:00"},
              {"2024年1月31日 12:00", "2024-01-31T12:00:00"},
+             {"31.01.2024 08:00 - 31.01.2024 09:00", "2024-01-31T08:00:00"},
              {"2024-02", "2024-02-01T00:00:00"},
              {"Feb-24", "2024-02-01T00:00:00"},
              {"2024Q3", "2024-07-01T00:00:00"},
@@ -252,6 +262,7 @@ void DialectsTest::refuses_data() {
     row("far future", "time,v\n" + days + "9999-12-31,1\n" + days, "2261");
     row("one zone", "time,v\n" + days + "2024-01-08T00:00Z,1\n" + days, "time zone");
     row("both day orders", "d,v\n13/01/2024,1\n14/01/2024,1\n01/15/2024,1\n16/01/2024,1\n", "Line 4");
+    row("short first row", "time,v\n2024-01-01\n" + days, "Line 2 has 1 field");
     row("short row", "time,v\n" + days + "2024-01-08\n" + days, "Line 5 has 1 field");
     row("unquoted decimal commas", "time,v\n2024-01-01,21,75\n2024-01-02,22,5\n", "Line 2 has 3 fields");
     row("columns swapped midway", "a,b\n1,2.5\n3,4.5\n3,4.5\nb,a\n5,6.5\n", "Line 5");
