@@ -34,3 +34,5 @@ if(REFRAIN_HAS_CUDA)
 else()
     target_sources(refrain_kernels PRIVATE cuda/NoCuda.cpp)
 endif()
+
+add_subdirectory(mma)

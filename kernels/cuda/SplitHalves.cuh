@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/common/Portable.h"
+#include "kernels/mma/Instructions.cuh"
 
 #include <cuda_fp16.h>
 
@@ -22,13 +23,9 @@ struct SplitPair {
 
 /// sum += a * b, for a 16 x 16 and a 16 x 8 matrix of FP16.
 __device__ __forceinline__ void multiplyAdd(float4& sum, const uint4& a, unsigned b0, unsigned b1) {
-#if __CUDA_ARCH__ >= 800
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
-        : "+f"(sum.x), "+f"(sum.y), "+f"(sum.z), "+f"(sum.w)
-        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b0), "r"(b1));
-#else
-    __trap(); // canRun keeps the sieve off these GPUs.
-#endif
+    mma::F16M16N8K16F32::Sum fragment{sum.x, sum.y, sum.z, sum.w};
+    mma::F16M16N8K16F32::multiplyAdd(fragment, {a.x, a.y, a.z, a.w}, {b0, b1});
+    sum = {fragment.registers[0], fragment.registers[1], fragment.registers[2], fragment.registers[3]};
 }
 
 } // namespace refrain::kernels::cuda

@@ -1,0 +1,7 @@
+target_sources(refrain_kernels PRIVATE CpuProbes.cpp Hardware.cpp)
+target_link_libraries(refrain_kernels PRIVATE fmt::fmt)
+if(REFRAIN_HAS_CUDA)
+    target_sources(refrain_kernels PRIVATE GpuProbes.cu)
+else()
+    target_sources(refrain_kernels PRIVATE NoGpuProbes.cpp)
+endif()

@@ -1,0 +1,6 @@
+refrain_add_test(tst_hardware SOURCES tst_hardware.cpp)
+if(REFRAIN_HAS_CUDA)
+    add_library(refrain_run_instruction STATIC RunInstruction.cu)
+    target_link_libraries(refrain_run_instruction PRIVATE refrain_kernels refrain_mma CUDA::cudart_static)
+    refrain_add_test(tst_gpu_mma SOURCES tst_gpu_mma.cpp LIBRARIES refrain_run_instruction LABELS gpu)
+endif()
