@@ -123,6 +123,8 @@ void declare(CLI::App& command, InspectOptions& options) {
 }
 
 void declare(CLI::App& command, DevicesOptions& options) {
+    command.add_flag("--measure", options.measure, "Measure arithmetic and memory, for about 2 s a device");
+    addThreads(command, options.threads);
     addOutputFlags(command, options.output, {"text", "json"});
 }
 

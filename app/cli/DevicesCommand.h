@@ -8,6 +8,8 @@
 namespace refrain::cli {
 
 struct DevicesOptions {
+    bool measure = false;
+    int threads = 0;
     OutputFlags output;
 };
 
