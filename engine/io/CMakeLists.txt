@@ -6,7 +6,7 @@ set(hotSources
     FinishTable.cpp ReadNpy.cpp
     bytes/TextStream.cpp
     cells/Numbers.cpp cells/Records.cpp cells/Text.cpp cells/TimeCells.cpp cells/Timestamps.cpp
-    parse/ChunkParser.cpp parse/RowParser.cpp)
+    parse/ChunkParser.cpp parse/PlainRows.cpp parse/RowParser.cpp)
 set(coldSources
     DataSource.cpp Preview.cpp ReadTable.cpp ReadText.cpp
     bytes/ByteStream.cpp bytes/FreeMemory.cpp

@@ -112,11 +112,18 @@ void noteValues(ImportResult& result) {
     ColumnList fills;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
         const std::vector<double>& values = table.columns[i].values;
-        if (const auto count = std::ranges::count_if(values, isMissingValue); count > 0) {
-            missing.add(fmt::format("{} in {}", count, excerpt(table.label(i))));
+        std::int64_t missingCount = 0;
+        std::int64_t infiniteCount = 0;
+        for (const double value : values) {
+            if (!std::isfinite(value)) {
+                ++(std::isnan(value) ? missingCount : infiniteCount);
+            }
         }
-        if (const auto count = std::ranges::count_if(values, [](double v) { return std::isinf(v); }); count > 0) {
-            infinite.add(fmt::format("{} in {}", count, excerpt(table.label(i))));
+        if (missingCount > 0) {
+            missing.add(fmt::format("{} in {}", missingCount, excerpt(table.label(i))));
+        }
+        if (infiniteCount > 0) {
+            infinite.add(fmt::format("{} in {}", infiniteCount, excerpt(table.label(i))));
         }
         for (const FillValue& fill : findLikelyFillValues(values)) {
             fills.add(fmt::format("{} in {} ({})", fill.value, excerpt(table.label(i)), countText(fill.count, "row")));

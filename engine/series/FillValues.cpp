@@ -23,7 +23,8 @@ struct Range {
     double greatest = -std::numeric_limits<double>::infinity();
 
     void add(double value) {
-        if (std::isfinite(value)) {
+        // Few values pass the first test, so that no value waits for the one before it.
+        if ((value < least || value > greatest) && std::isfinite(value)) {
             least = std::min(least, value);
             greatest = std::max(greatest, value);
         }

@@ -179,7 +179,7 @@ void sortRows(Table& table, std::vector<Time>& times, const std::vector<Repeated
     std::vector<std::int64_t> order(times.size());
     std::iota(order.begin(), order.end(), 0);
     std::uint32_t comparisons = 0;
-    std::stable_sort(order.begin(), order.end(), [&](std::int64_t a, std::int64_t b) {
+    std::ranges::sort(order, [&](std::int64_t a, std::int64_t b) {
         if (++comparisons % 65'536 == 0 && stop.stop_requested()) {
             throw Stopped();
         }

@@ -1,51 +1,16 @@
 #include "engine/io/cells/Numbers.h"
 
+#include "engine/io/cells/ShortDecimal.h"
 #include "engine/io/cells/Text.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
-#include <cstdint>
 #include <limits>
 
 namespace refrain::io {
 namespace {
 
 constexpr std::size_t longestNumber = 400; // The largest double, written out in full, has 309 digits.
-
-/// Digits with an optional sign and decimal mark, which is nearly every cell. An integer below 2^53 and a power of
-/// ten up to 10^22 are both exact, so that their quotient is correctly rounded (Clinger, 1990).
-bool parseShortDecimal(std::string_view cell, char decimalMark, double& value) {
-    static constexpr std::array powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
-                                       1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
-    if (cell.empty() || cell.size() >= powers.size()) {
-        return false;
-    }
-    const char* at = cell.data();
-    const char* const end = at + cell.size();
-    const bool negative = *at == '-';
-    at += negative ? 1 : 0;
-    std::uint64_t digits = 0;
-    const auto takeDigits = [&] {
-        const char* const begin = at;
-        for (; at != end && isDigit(*at); ++at) {
-            digits = digits * 10 + static_cast<unsigned>(*at - '0');
-        }
-        return static_cast<std::size_t>(at - begin);
-    };
-    const std::size_t whole = takeDigits();
-    std::size_t decimals = 0;
-    if (at != end && *at == decimalMark && decimalMark != noMark) {
-        ++at;
-        decimals = takeDigits();
-    }
-    if (at != end || whole + decimals == 0 || digits > std::uint64_t{1} << 53) {
-        return false;
-    }
-    const double size = static_cast<double>(digits) / powers[decimals];
-    value = negative ? -size : size;
-    return true;
-}
 
 bool parseStandard(std::string_view text, double& value) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -192,7 +157,8 @@ bool parseDecorated(std::string_view cell, const NumberFormat& format, double& v
 
 bool parseNumber(std::string_view cell, const NumberFormat& format, double& value) {
     if (format.unit.empty()) {
-        if (parseShortDecimal(cell, format.decimalMark, value)) {
+        const char* const end = cell.data() + cell.size();
+        if (const char* at = cell.data(); takeShortDecimal(at, end, format.decimalMark, value) && at == end) {
             return true;
         }
         if (format.decimalMark == '.' && !cell.empty() && isDigit(cell.back()) && parseStandard(cell, value)) {

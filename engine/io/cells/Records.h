@@ -38,7 +38,13 @@ public:
     /// Returns false at the end of the text.
     bool next(Record& record);
 
-    [[nodiscard]] const char* position() const { return m_at; }
+    /// Passes over whole lines that the caller has read itself.
+    void skip(std::size_t bytes, std::int64_t lines) {
+        m_at += bytes;
+        m_line += lines;
+    }
+
+    [[nodiscard]] std::string_view rest() const { return {m_at, m_end}; }
     [[nodiscard]] std::int64_t line() const { return m_line; }
 
 private:

@@ -53,14 +53,13 @@ DayOrderGuess guessDayOrder(std::span<const std::string> dates, int centuryStart
         readings.push_back(read(dates, {order, centuryStart}));
     }
     // Where nothing else tells, a twelve-hour clock and 3/4/2024 without zeros are American.
-    if (readings[1].twelveHour || (!dates.empty() && dates.front().find('/') == 1)) {
-        std::swap(readings[0], readings[1]);
-    }
+    const bool american = readings[1].twelveHour || (!dates.empty() && dates.front().find('/') == 1);
     // Month-first dates with points hardly exist.
     const bool dotted = !dates.empty() && dates.front().find('.') < 3;
-    std::ranges::stable_sort(readings, {}, [&](const Reading& reading) {
+    std::ranges::sort(readings, {}, [&](const Reading& reading) {
         return std::tuple(reading.unreadable, dotted && reading.order == DayOrder::MonthFirst, reading.turns,
-                          !reading.monthly, reading.spanDays);
+                          !reading.monthly, reading.spanDays, american && reading.order != DayOrder::MonthFirst,
+                          reading.order);
     });
     const Reading& best = readings.front();
     DayOrderGuess guess;

@@ -20,7 +20,7 @@ double score(std::string_view text, char separator, const ImportOptions& options
     RecordScanner scanner(text, separator);
     std::size_t due = 0;
     for (Record record; scanner.next(record);) {
-        const auto end = static_cast<std::size_t>(scanner.position() - text.data());
+        const std::size_t end = text.size() - scanner.rest().size();
         if (end < due || isDecoration(record)) {
             continue;
         }

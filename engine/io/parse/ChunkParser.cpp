@@ -4,13 +4,13 @@
 #include "engine/io/detect/Sample.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 namespace refrain::io {
 
 ChunkParser::ChunkParser(const Layout& layout, const ImportOptions& options, bool collectDates)
-    : m_layout(layout), m_options(options), m_collectDates(collectDates), m_rows(layout, options) {}
+    : m_layout(layout), m_options(options), m_collectDates(collectDates), m_rows(layout, options),
+      m_plainRows(layout, options) {}
 
 void ChunkParser::reset() {
     ParsedChunk old = std::exchange(m_parsed, {});
@@ -24,6 +24,7 @@ void ChunkParser::reset() {
     m_parsed.nanoseconds.clear();
     m_parsed.elapsed.clear();
     m_day.reset();
+    m_lastRows = {};
 }
 
 void ChunkParser::addRow() {
@@ -36,6 +37,24 @@ void ChunkParser::addRow() {
         m_parsed.elapsed.push_back(m_rows.time().elapsed);
     }
     ++m_parsed.rows;
+}
+
+void ChunkParser::sawData(std::int64_t line, std::string_view text, bool terminated) {
+    m_parsed.fatal = m_parsed.badLines > 0 && !m_options.lenient;
+    m_parsed.missingRowsAtEnd = 0;
+    m_lastRows = {m_lastRows[1], {line, text, terminated}};
+}
+
+void ChunkParser::addPlainRows(RecordScanner& scanner) {
+    const PlainRows::Run run = m_plainRows.read(scanner.rest(), m_parsed);
+    scanner.skip(run.bytes, run.rows);
+    m_parsed.rows += run.rows;
+    if (run.rows > 1) {
+        sawData(scanner.line() - 2, run.lastRows[0], true);
+    }
+    if (run.rows > 0) {
+        sawData(scanner.line() - 1, run.lastRows[1], true);
+    }
 }
 
 void ChunkParser::addFault(const Record& record, RowKind kind, std::string_view text) {
@@ -71,14 +90,14 @@ void ChunkParser::collectDate(const Record& record, RowKind kind) {
 
 const ParsedChunk& ChunkParser::parse(const Chunk& chunk) {
     reset();
-    struct Seen {
-        std::int64_t line = -1;
-        std::string_view text;
-        bool terminated = true;
-    };
-    std::array<Seen, 2> lastRows;
     RecordScanner scanner(chunk.text, m_layout.separator, 0);
-    for (Record record; !m_parsed.fatal && scanner.next(record);) {
+    for (Record record;;) {
+        if (m_plainRows.applies() && !m_collectDates && !m_parsed.fatal) {
+            addPlainRows(scanner);
+        }
+        if (m_parsed.fatal || !scanner.next(record)) {
+            break;
+        }
         if (record.openQuote && !chunk.last) {
             m_parsed.cutInsideQuotes = true;
             break;
@@ -92,9 +111,7 @@ const ParsedChunk& ChunkParser::parse(const Chunk& chunk) {
             collectDate(record, kind);
         }
         if (kind == RowKind::Data || (kind == RowKind::BadNumber && m_options.lenient)) {
-            m_parsed.fatal = m_parsed.badLines > 0 && !m_options.lenient;
-            m_parsed.missingRowsAtEnd = 0;
-            lastRows = {lastRows[1], {record.line, record.text, record.terminated}};
+            sawData(record.line, record.text, record.terminated);
             addRow();
             if (record.innerLineEnds > 0 && std::ranges::count(record.text, m_layout.separator) >=
                                                 (record.innerLineEnds + 1) * (std::ssize(m_layout.fields) - 1)) {
@@ -111,7 +128,7 @@ const ParsedChunk& ChunkParser::parse(const Chunk& chunk) {
         }
     }
     m_parsed.lines = scanner.line();
-    for (const Seen& row : lastRows) {
+    for (const SeenRow& row : m_lastRows) {
         if (row.line >= 0) {
             m_parsed.lastRows.push_back({row.line, std::string(row.text), row.terminated});
         }

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "engine/io/parse/ChunkReader.h"
+#include "engine/io/parse/PlainRows.h"
 #include "engine/io/parse/RowParser.h"
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -40,12 +42,9 @@ struct KeptRow {
 /// The most lines that are dropped as a footer.
 inline constexpr std::int64_t longestFooter = 40;
 
-struct ParsedChunk {
+struct ParsedChunk : ColumnBlock {
     std::int64_t lines = 0;
     std::int64_t rows = 0;
-    std::vector<std::vector<double>> values; ///< One for each numeric field.
-    std::vector<std::int64_t> nanoseconds;
-    std::vector<double> elapsed;
 
     LineTally missingRows;
     std::int64_t missingRowsAtEnd = 0;
@@ -71,8 +70,16 @@ public:
     const ParsedChunk& parse(const Chunk& chunk);
 
 private:
+    struct SeenRow {
+        std::int64_t line = -1;
+        std::string_view text;
+        bool terminated = true;
+    };
+
     void reset();
     void addRow();
+    void addPlainRows(RecordScanner& scanner);
+    void sawData(std::int64_t line, std::string_view text, bool terminated);
     void addFault(const Record& record, RowKind kind, std::string_view text);
     void collectDate(const Record& record, RowKind kind);
 
@@ -80,8 +87,10 @@ private:
     const ImportOptions& m_options;
     bool m_collectDates;
     RowParser m_rows;
+    PlainRows m_plainRows;
     ParsedChunk m_parsed;
     std::optional<std::int32_t> m_day;
+    std::array<SeenRow, 2> m_lastRows;
 };
 
 } // namespace refrain::io

@@ -78,13 +78,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     const std::optional<Table> whole = tryImport(source, options);
     options.chunkBytes = 1 + size % 37;
-    const std::optional<Table> chunked = whole ? tryImport(source, options) : std::nullopt;
-    if (chunked) {
+    options.missingSpellings = {"a spelling that no input has, and that turns the fast path off"};
+    const std::optional<Table> chunked = tryImport(source, options);
+    if (whole && chunked) {
         const auto sameValues = [](const Column& a, const Column& b) {
             return std::ranges::equal(a.values, b.values,
                                       [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); });
         };
         require(std::ranges::equal(whole->columns, chunked->columns, sameValues), "the values in small chunks");
+        require(whole->time.nanoseconds == chunked->time.nanoseconds && whole->time.elapsed == chunked->time.elapsed,
+                "the times in small chunks");
     }
     return 0;
 }

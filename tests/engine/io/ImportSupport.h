@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
+#include <array>
 #include <string>
 #include <utility>
 
@@ -15,6 +16,14 @@ namespace refrain::test {
 
 inline ImportResult importText(std::string text, const ImportOptions& options = {}) {
     return importTable(DataSource::fromMemory(std::move(text)), options);
+}
+
+/// Options that must not change a reading: tiny chunks, and an unused spelling, which turns the fast path off.
+inline std::array<ImportOptions, 3> equivalentOptions() {
+    std::array<ImportOptions, 3> options;
+    options[1].chunkBytes = 1;
+    options[2].missingSpellings = {"unused"};
+    return options;
 }
 
 /// "time@,label#,note$,value | 2024-01-31 1.5 | …": the columns, marked by role, then each row's time and numbers.

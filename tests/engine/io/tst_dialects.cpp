@@ -24,9 +24,7 @@ void checkReading() {
     QFETCH(const QByteArray, file);
     QFETCH(const QString, expected);
     QFETCH(const QString, notice);
-    for (const std::size_t chunkBytes : {ImportOptions().chunkBytes, std::size_t{1}}) {
-        ImportOptions options;
-        options.chunkBytes = chunkBytes;
+    for (const ImportOptions& options : equivalentOptions()) {
         ImportResult result;
         QCOMPARE(refusal([&] { result = importText(file.toStdString(), options); }), "accepted");
         QCOMPARE(digest(result.table), expected);
@@ -158,6 +156,11 @@ void DialectsTest::findsTime_data() {
     reading("AM and PM apart", "1/31/2024 11:00 AM 1\n1/31/2024 1:00 PM 2\n",
             "@,@,@, | 2024-01-31T11:00:00 1 | 2024-01-31T13:00:00 2");
     reading("an even x", "x,y\n0,5\n.5,3\n1,4\n1.5,1\n2,2\n", "x@,y | 0 5 | 0.5 3 | 1 4 | 1.5 1 | 2 2");
+    reading("one day, many forms",
+            "t,v\n2024-01-31T01:00:00+01:00,1\n2024-01-31T01:00:00.5+01:00,2\n"
+            "2024-01-31T01:00:01.0000000019+01:00,3\n2024-01-31T01:00:00-01:00,4\n2024-01-31T24:00:00-01:00,5\n",
+            "t@,v | 2024-01-31T00:00:00Z 1 | 2024-01-31T00:00:00.500Z 2 | 2024-01-31T00:00:01.000000001Z 3 | "
+            "2024-01-31T02:00:00Z 4 | 2024-02-01T01:00:00Z 5");
     reading("epoch with fraction", "ts,v\n1700000000.123456789,1\n", "ts@,v | 2023-11-14T22:13:20.123456789Z 1");
     reading("epoch microseconds", "time,v\n1700000000000001,1\n", "time@,v | 2023-11-14T22:13:20.000001Z 1");
     reading("epoch nanoseconds", "time,v\n1700000000000000001,1\n", "time@,v | 2023-11-14T22:13:20.000000001Z 1");
@@ -258,6 +261,7 @@ void DialectsTest::refuses_data() {
     row("bad first value", "time,v\n2024-01-01,oops\n" + days, "Line 2, column \"v\"");
     row("bad first time", "time,v\n2024-01-0x,1\n" + days, "Line 2, column \"time\"");
     row("no such day", "time,v\n" + days + "2024-02-30,1\n" + days, "Line 5, column \"time\"");
+    row("no such minute", "time,v\n2024-01-01 10:59:00,1\n2024-01-01 10:60:00,1\n" + days, "Line 3");
     row("no time", "time,v\n" + days + ",1\n" + days, "time is missing");
     row("far future", "time,v\n" + days + "9999-12-31,1\n" + days, "2261");
     row("one zone", "time,v\n" + days + "2024-01-08T00:00Z,1\n" + days, "time zone");
@@ -277,9 +281,7 @@ void DialectsTest::refuses_data() {
 void DialectsTest::refuses() {
     QFETCH(const QByteArray, file);
     QFETCH(const QString, cause);
-    for (const std::size_t chunkBytes : {ImportOptions().chunkBytes, std::size_t{1}}) {
-        ImportOptions options;
-        options.chunkBytes = chunkBytes;
+    for (const ImportOptions& options : equivalentOptions()) {
         REFRAIN_VERIFY_CONTAINS(refusal([&] { importText(file.toStdString(), options); }), cause);
     }
 }
