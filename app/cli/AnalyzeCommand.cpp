@@ -43,8 +43,8 @@ std::vector<TextRow> anomalyRows(const Series& series, const Findings& findings)
 }
 
 void writeText(std::ostream& out, const Series& series, const Findings& findings, std::string_view only) {
-    out << printable(fmt::format("{}, \"{}\": {} rows, window {}\n", series.table().sourceName, series.name(),
-                                 series.size(), findings.window));
+    out << printable(fmt::format("{}, \"{}\": {} rows, window {}{}\n", series.table().sourceName, series.name(),
+                                 series.size(), findings.window, findings.approximate ? ", approximate" : ""));
     if (only != "anomalies") {
         writeSection(out, "Motifs", motifRows(series, findings));
     }
@@ -64,7 +64,8 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
     const ProfileResult result =
         computeWithProgress(makeRequest(options.compute, series.values(), options.window), "Computing", stop);
     reportRun(result);
-    const Findings findings = pickFindings(series.values(), result.window, result.profile, options.findings, stop);
+    Findings findings = pickFindings(series.values(), result.window, result.profile, options.findings, stop);
+    findings.approximate = !result.plan.variant.exact;
     if (findings.discords.empty()) {
         printNotice("Nothing was found: every window is constant, holds a missing value or has no neighbour.");
     }

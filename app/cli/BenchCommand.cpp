@@ -43,7 +43,8 @@ Measurement measure(const BenchOptions& options, std::string name, std::span<con
     Measurement measurement;
     measurement.series = std::move(name);
     measurement.length = std::ssize(values);
-    const ProfileRequest request = makeRequest(options.compute, values, options.window);
+    ProfileRequest request = makeRequest(options.compute, values, options.window);
+    request.spec = makeSpec(options.profile);
     const auto timeRun = [&](const std::string& activity) {
         measurement.last = {}; // Freeing the previous profile is no part of this run.
         const auto start = std::chrono::steady_clock::now();
@@ -71,6 +72,7 @@ void writeJson(std::ostream& out, const Measurement& measurement) {
     json.member("series", measurement.series);
     json.member("length", measurement.length);
     json.member("window", measurement.last.window);
+    writeSpecMembers(json, measurement.last.spec);
     json.member("seconds", measurement.medianSeconds());
     json.member("pairs_per_second", measurement.pairsPerSecond());
     json.member("cold_seconds", measurement.coldSeconds);
@@ -86,13 +88,15 @@ void writeText(std::ostream& out, const Measurement& measurement) {
     const ProfileResult& result = measurement.last;
     const kernels::PathCounts& paths = result.paths;
     line("Series", fmt::format("{}, {} points, window {}", measurement.series, measurement.length, result.window));
+    line("Profile", fmt::format("{}, {}, {}", nameOf(result.spec.kind), nameOf(result.spec.metric),
+                                result.plan.variant.exact ? "exact" : "approximate"));
     line("Device", fmt::format("{} ({})", result.plan.device.id, result.plan.device.name));
-    line("Variant", result.plan.variant.id);
+    line("Variant", fmt::format("{}, block size {}", result.plan.variant.id, result.plan.blockSize));
     line("Time", fmt::format("{:.4f} s (median of {}; the first run took {:.4f} s)", measurement.medianSeconds(),
                              measurement.warmSeconds.size(), measurement.coldSeconds));
     line("Speed", fmt::format("{:.3g} pairs a second", measurement.pairsPerSecond()));
-    line("Paths",
-         fmt::format("{:.2f}% sieve, {:.2f}% FP64 diagonals", 100 * paths.sieveShare(), 100 * paths.diagonalShare()));
+    line("Paths", fmt::format("{:.2f}% sieve, {:.2f}% {} diagonals", 100 * paths.sieveShare(),
+                              100 * paths.diagonalShare(), diagonalFormat(result)));
     line("Sieve", fmt::format("{} hits, {} direct sums, {} tiles redone, at worst {:.0f}% of the error bound used",
                               paths.screenHits, paths.directSums, paths.redoneTiles, 100 * paths.worstBoundUse));
 }
@@ -102,9 +106,7 @@ void writeText(std::ostream& out, const Measurement& measurement) {
 void runBench(const BenchOptions& options, const std::stop_token& stop) {
     const Output output(options.output, {options.input.file}, stop);
     const Measurement measurement = loadAndMeasure(options, stop);
-    for (const std::string& notice : measurement.last.notices) {
-        printNotice(notice);
-    }
+    printNotices(measurement.last);
     output.write(
         [&](std::ostream& out) { output.wantsJson() ? writeJson(out, measurement) : writeText(out, measurement); });
 }

@@ -17,6 +17,7 @@ struct BenchOptions {
     std::int64_t length = std::int64_t{1} << 17;
     std::int64_t window = 100;
     int repeats = 3;
+    KindFlags profile;
     ComputeFlags compute;
     OutputFlags output;
 };

@@ -51,8 +51,8 @@ CLI::Option* addChoice(CLI::App& command, const std::string& flag, std::string& 
                        const std::vector<std::string>& choices) {
     const auto store = [=, &target](const std::string& text) {
         if (std::ranges::find(choices, text) == choices.end()) {
-            throw InputError(
-                fmt::format("{} cannot be \"{}\". Choose from: {}.", flag, text, fmt::join(choices, ", ")));
+            throw InputError(fmt::format("{} cannot be \"{}\". Choose from: {}.", flag.substr(0, flag.find(',')), text,
+                                         fmt::join(choices, ", ")));
         }
         target = text;
     };
@@ -77,7 +77,54 @@ void addComputeFlags(CLI::App& command, ComputeFlags& flags) {
     addThreads(command, flags.threads);
     command.add_option("--variant", flags.variant, "A kernel that `variants` lists (default: chosen for the job)")
         ->type_name("ID");
-    addChoice(command, "--precision", flags.precision, "Both give the exact result", {"double", "single"});
+    addNumber(command, "--block-size", flags.blockSize, "One of that variant's block sizes (default: its first)", 1);
+    addChoice(command, "--precision", flags.precision, "double, the default, is exact; single is approximate",
+              {"double", "single"});
+}
+
+double parseThreshold(std::string_view text) {
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size()) {
+        throw InputError(fmt::format("--threshold needs a number such as 0.9, not \"{}\".", text));
+    }
+    return number;
+}
+
+void parseGrid(std::string_view text, KindFlags& flags) {
+    const std::size_t cross = text.find_first_of("xX");
+    if (cross == std::string_view::npos) {
+        throw InputError(fmt::format("--grid needs rows and columns, as in 100x200, not \"{}\".", text));
+    }
+    flags.gridRows = parseWholeNumber("Each side of --grid", text.substr(0, cross), 1, kernels::mostSummaryCells);
+    flags.gridColumns = parseWholeNumber("Each side of --grid", text.substr(cross + 1), 1, kernels::mostSummaryCells);
+}
+
+void addKindFlags(CLI::App& command, const std::string& kindFlag, KindFlags& flags) {
+    std::vector<std::string> kinds;
+    for (const ProfileKind kind : kernels::allProfileKinds) {
+        kinds.emplace_back(nameOf(kind));
+    }
+    const ProfileSpec defaults;
+    addChoice(command, kindFlag, flags.kind, fmt::format("{} (default: nearest)", fmt::join(kinds, ", ")), kinds)
+        ->type_name("KIND");
+    addNumber(command, "--neighbours", flags.neighbours,
+              fmt::format("For k-nearest: how many (default: {})", defaults.neighbours), 1, kernels::mostNeighbours)
+        ->type_name("K");
+    addOption(command, "--threshold",
+              "For sum: the correlation to exceed (default: 0). For k-nearest: the least correlation, or the greatest "
+              "plain distance",
+              [&flags](const std::string& text) { flags.threshold = parseThreshold(text); })
+        ->type_name("X");
+    addOption(
+        command, "--grid",
+        fmt::format("For summary: rows and columns (default: {}x{})", defaults.summaryRows, defaults.summaryColumns),
+        [&flags](const std::string& text) { parseGrid(text, flags); })
+        ->type_name("RxC");
+    addChoice(command, "--metric", flags.metric, "plain lets level and scale count (default: normalised)",
+              {"normalised", "plain"});
+    addChoice(command, "--as", flags.readout, "Give distances, the default, or Pearson correlations",
+              {"distance", "correlation"});
 }
 
 void addOutputFlags(CLI::App& command, OutputFlags& flags, const std::vector<std::string>& formats) {
@@ -100,6 +147,7 @@ void declare(CLI::App& command, ProfileOptions& options) {
     command.add_option("--against-rows", options.againstRows, "Its rows (default: all)")
         ->type_name("A:B")
         ->needs(against);
+    addKindFlags(command, "--profile-kind,--kind", options.profile);
     addComputeFlags(command, options.compute);
     addOutputFlags(command, options.output, {"csv", "json"});
 }
@@ -147,6 +195,8 @@ void declare(CLI::App& command, BenchOptions& options) {
         ->type_name("M");
     addNumber(command, "--repeats", options.repeats,
               fmt::format("Timed runs after the first (default: {})", options.repeats), 1);
+    addKindFlags(command, "--profile-kind", options.profile);
+    command.get_option("--as")->group(""); // Unused, but a script may give bench the flags of its profile.
     addComputeFlags(command, options.compute);
     addOutputFlags(command, options.output, {"text", "json"});
 }

@@ -19,11 +19,36 @@ std::int64_t suggestAndAnnounce(std::span<const double> series) {
 
 } // namespace
 
+ProfileSpec makeSpec(const KindFlags& flags) {
+    ProfileSpec spec;
+    spec.kind = kernels::profileKindNamed(flags.kind).value();
+    spec.metric = flags.metric == nameOf(Metric::Plain) ? Metric::Plain : Metric::Normalised;
+    spec.threshold = flags.threshold;
+    const auto requireKind = [&](std::string_view flag, ProfileKind kind) {
+        if (spec.kind != kind) {
+            throw InputError(fmt::format("{} has no meaning for a {} profile. Leave it out, or use --profile-kind {}.",
+                                         flag, flags.kind, nameOf(kind)));
+        }
+    };
+    if (flags.neighbours > 0) {
+        requireKind("--neighbours", ProfileKind::KNearest);
+        spec.neighbours = flags.neighbours;
+    }
+    if (flags.gridRows > 0) {
+        requireKind("--grid", ProfileKind::Summary);
+        spec.summaryRows = flags.gridRows;
+        spec.summaryColumns = flags.gridColumns;
+    }
+    if (!flags.readout.empty() && !hasReadout(spec, flags.chosenReadout())) {
+        throw InputError(flags.chosenReadout() == Readout::Correlation
+                             ? "A plain distance has no correlation. Leave out --as or --metric."
+                             : "A sum of correlations has no distance. Leave out --as.");
+    }
+    return spec;
+}
+
 ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> series,
                            std::optional<std::int64_t> window) {
-    if (flags.precision == "single") {
-        printNotice("There is no single-precision kernel, so the exact computation is used.");
-    }
     ProfileRequest request;
     request.series = series;
     request.window = window ? *window : suggestAndAnnounce(series);
@@ -31,6 +56,10 @@ ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> se
         request.device = flags.device == "gpu" ? DeviceChoice::Gpu : DeviceChoice::Cpu;
     }
     request.variant = flags.variant;
+    if (!flags.precision.empty()) {
+        request.precision = flags.precision == nameOf(Precision::Single) ? Precision::Single : Precision::Double;
+    }
+    request.blockSize = flags.blockSize;
     request.threads = flags.threads;
     return request;
 }
@@ -47,14 +76,26 @@ ProfileResult computeWithProgress(const ProfileRequest& request, const std::stri
     return result;
 }
 
-void reportRun(const ProfileResult& result) {
+void printNotices(const ProfileResult& result) {
     for (const std::string& notice : result.notices) {
         printNotice(notice);
     }
-    printNotice(fmt::format("Computed in {:.3f} s on {} ({}) with {}: {:.1f}% of pairs by the sieve, {:.1f}% by FP64 "
+    if (!result.plan.variant.exact) {
+        printNotice("This result is approximate: it was computed in single precision, and not checked.");
+    }
+}
+
+std::string_view diagonalFormat(const ProfileResult& result) {
+    return result.plan.variant.exact ? "FP64" : "FP32";
+}
+
+void reportRun(const ProfileResult& result) {
+    printNotices(result);
+    printNotice(fmt::format("Computed in {:.3f} s on {} ({}) with {}: {:.1f}% of pairs by the sieve, {:.1f}% by {} "
                             "diagonals.",
                             result.seconds, result.plan.device.id, result.plan.device.name, result.plan.variant.id,
-                            100 * result.paths.sieveShare(), 100 * result.paths.diagonalShare()));
+                            100 * result.paths.sieveShare(), 100 * result.paths.diagonalShare(),
+                            diagonalFormat(result)));
 }
 
 } // namespace refrain::cli

@@ -1,6 +1,7 @@
 // Computing a profile, as the commands that do so share it.
 #pragma once
 
+#include "engine/analysis/Readout.h"
 #include "engine/profile/ComputeProfile.h"
 
 #include <cstdint>
@@ -14,9 +15,28 @@ namespace refrain::cli {
 struct ComputeFlags {
     std::string device = "auto";
     std::string variant;
-    std::string precision = "double";
+    std::string precision; ///< Empty for that of the variant named, or else double.
+    int blockSize = 0;
     int threads = 0;
 };
+
+/// What to compute for each window, and how to show it. What was not given is absent or empty.
+struct KindFlags {
+    std::string kind = "nearest";
+    std::string metric = "normalised";
+    std::string readout;
+    int neighbours = 0;
+    std::optional<double> threshold;
+    int gridRows = 0;
+    int gridColumns = 0;
+
+    [[nodiscard]] Readout chosenReadout() const {
+        return readout == nameOf(Readout::Correlation) ? Readout::Correlation : Readout::Distance;
+    }
+};
+
+/// Throws InputError for a flag that the kind has no use for.
+ProfileSpec makeSpec(const KindFlags& flags);
 
 /// With no `window`, suggests one and says which.
 ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> series,
@@ -25,6 +45,12 @@ ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> se
 /// Shows progress under the name `activity`. Throws Stopped rather than return part of a profile.
 ProfileResult computeWithProgress(const ProfileRequest& request, const std::string& activity,
                                   const std::stop_token& stop);
+
+/// The result's notices, and a warning when it is approximate.
+void printNotices(const ProfileResult& result);
+
+/// "FP64" or "FP32".
+std::string_view diagonalFormat(const ProfileResult& result);
 
 /// Prints the result's notices, and a line naming the device, the variant and the share of pairs on each path.
 void reportRun(const ProfileResult& result);

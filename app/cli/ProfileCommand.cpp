@@ -26,11 +26,13 @@ Series loadSeriesB(const ProfileOptions& options, const std::stop_token& stop) {
 } // namespace
 
 void runProfile(const ProfileOptions& options, const std::stop_token& stop) {
+    const ProfileSpec spec = makeSpec(options.profile);
     const Output output(options.output, {options.input.file, options.against}, stop);
     const Series series = loadSeries(options.input, options.compute.threads, stop);
     const Series neighbours = options.against.empty() ? series : loadSeriesB(options, stop);
 
     ProfileRequest request = makeRequest(options.compute, series.values(), options.window);
+    request.spec = spec;
     if (!options.against.empty()) {
         request.against = neighbours.values();
     }
@@ -38,7 +40,9 @@ void runProfile(const ProfileOptions& options, const std::stop_token& stop) {
     reportRun(result);
 
     const ExportFormat format = output.wantsJson() ? ExportFormat::Json : ExportFormat::Csv;
-    output.write([&](std::ostream& out) { writeProfile(out, format, series, neighbours, result, stop); });
+    output.write([&](std::ostream& out) {
+        writeProfile(out, format, series, neighbours, result, stop, options.profile.chosenReadout());
+    });
 }
 
 } // namespace refrain::cli

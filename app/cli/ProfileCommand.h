@@ -18,6 +18,7 @@ struct ProfileOptions {
     std::string againstColumn;
     std::string againstRows;
     std::optional<std::int64_t> window; ///< Absent for a suggested one.
+    KindFlags profile;
     ComputeFlags compute;
     OutputFlags output;
 };

@@ -4,6 +4,8 @@
 #include "engine/export/JsonWriter.h"
 #include "kernels/api/Device.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace refrain::cli {
@@ -16,6 +18,54 @@ bool isAvailable(const Variant& variant) {
                                [&](const kernels::Device& device) { return canRun(device, variant); });
 }
 
+struct Knob {
+    std::string_view key;
+    int value;
+};
+
+std::vector<Knob> knobsOf(const Variant& variant) {
+    std::vector<Knob> knobs{
+        {"stride", variant.stride},    {"row_slots", variant.rowSlots},         {"run_length", variant.runLength},
+        {"per_lane", variant.perLane}, {"unrolled_rows", variant.unrolledRows}, {"tile_height", variant.tileHeight}};
+    std::erase_if(knobs, [](const Knob& knob) { return knob.value == 0; });
+    return knobs;
+}
+
+/// Empty without tensor cores.
+std::string_view operandsOf(const Variant& variant) {
+    if (variant.operands == kernels::OperandFormat::Float) {
+        return {};
+    }
+    return variant.operands == kernels::OperandFormat::Half ? "half" : "split-half";
+}
+
+std::vector<std::string_view> kindsOf(const Variant& variant, kernels::Metric metric) {
+    std::vector<std::string_view> names;
+    for (const kernels::ProfileKind kind : kernels::allProfileKinds) {
+        if (variant.supports(kind, metric)) {
+            names.push_back(nameOf(kind));
+        }
+    }
+    return names;
+}
+
+std::string knobsText(const Variant& variant) {
+    std::vector<std::string> settings;
+    for (const Knob& knob : knobsOf(variant)) {
+        settings.push_back(fmt::format("{}={}", knob.key, knob.value));
+    }
+    if (const std::string_view operands = operandsOf(variant); !operands.empty()) {
+        settings.push_back(fmt::format("operands={}", operands));
+    }
+    return fmt::format("{}", fmt::join(settings, " "));
+}
+
+std::string kindsText(const Variant& variant) {
+    const std::vector<std::string_view> kinds = kindsOf(variant, kernels::Metric::Normalised);
+    return (kinds.size() == kernels::allProfileKinds.size() ? "all" : fmt::format("{}", fmt::join(kinds, ","))) +
+           (kindsOf(variant, kernels::Metric::Plain).empty() ? "" : "; also plain");
+}
+
 void writeJson(std::ostream& out) {
     JsonWriter json(out);
     json.beginArray();
@@ -26,22 +76,30 @@ void writeJson(std::ostream& out) {
         json.member("device", nameOf(variant.device));
         json.member("exact", variant.exact);
         json.member("available", isAvailable(variant));
-        if (variant.stride > 0) {
-            json.member("stride", variant.stride);
+        json.member("precision", nameOf(variant.precision()));
+        for (const Knob& knob : knobsOf(variant)) {
+            json.member(knob.key, knob.value);
+        }
+        if (const std::string_view operands = operandsOf(variant); !operands.empty()) {
+            json.member("operands", operands);
         }
         if (!variant.instructionSet.empty()) {
             json.member("instruction_set", variant.instructionSet);
         }
+        json.key("block_sizes").array(variant.blockSizes);
+        json.key("kinds").array(kindsOf(variant, kernels::Metric::Normalised));
+        json.key("plain_kinds").array(kindsOf(variant, kernels::Metric::Plain));
         json.end();
     }
     json.end();
 }
 
 void writeText(std::ostream& out) {
-    std::vector<TextRow> rows{{"Id", "Family", "Device", "Result", "Runs here"}};
+    std::vector<TextRow> rows{{"Id", "Family", "Device", "Result", "Runs here", "Block sizes", "Knobs", "Kinds"}};
     for (const Variant& variant : kernels::variantTable()) {
         rows.push_back({variant.id, std::string(nameOf(variant.family)), std::string(nameOf(variant.device)),
-                        variant.exact ? "exact" : "approximate", isAvailable(variant) ? "yes" : "no"});
+                        variant.exact ? "exact" : "approximate", isAvailable(variant) ? "yes" : "no",
+                        fmt::format("{}", fmt::join(variant.blockSizes, ",")), knobsText(variant), kindsText(variant)});
     }
     writeTextTable(out, rows);
 }

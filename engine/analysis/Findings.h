@@ -32,6 +32,7 @@ struct Findings {
     std::int64_t window = 0;
     std::vector<Motif> motifs;
     std::vector<Discord> discords;
+    bool approximate = false; ///< Picked from a single-precision profile.
 };
 
 /// `profile` is the self-join of `series`. Throws Stopped when asked to stop.

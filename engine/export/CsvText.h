@@ -9,4 +9,13 @@ namespace refrain {
 /// spreadsheet would run as a formula. Not for numbers, whose minus sign must stay as it is.
 std::string csvTextCell(std::string_view text);
 
+/// CSV has no place for a note, so an approximate result says so in a last column.
+constexpr std::string_view csvHeaderEnd(bool approximate) {
+    return approximate ? ",approximate\n" : "\n";
+}
+
+constexpr std::string_view csvRowEnd(bool approximate) {
+    return approximate ? ",1\n" : "\n";
+}
+
 } // namespace refrain

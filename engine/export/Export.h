@@ -5,6 +5,7 @@
 #pragma once
 
 #include "engine/analysis/Findings.h"
+#include "engine/analysis/Readout.h"
 #include "engine/profile/ComputeProfile.h"
 #include "engine/series/Series.h"
 
@@ -15,10 +16,10 @@ namespace refrain {
 
 enum class ExportFormat { Csv, Json };
 
-/// `neighbours` is the series that the indices point into: `series` itself for a self-join. Throws Stopped when asked
-/// to stop.
+/// `neighbours` is the series that the indices point into: `series` itself for a self-join. `readout` applies where
+/// the kind offers the choice. Throws Stopped when asked to stop.
 void writeProfile(std::ostream& out, ExportFormat format, const Series& series, const Series& neighbours,
-                  const ProfileResult& result, const std::stop_token& stop = {});
+                  const ProfileResult& result, const std::stop_token& stop = {}, Readout readout = Readout::Distance);
 
 void writeMotifs(std::ostream& out, ExportFormat format, const Series& series, const Findings& findings);
 

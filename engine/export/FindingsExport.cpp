@@ -83,18 +83,21 @@ void writeMotifs(std::ostream& out, ExportFormat format, const Series& series, c
     if (format == ExportFormat::Json) {
         JsonWriter json(out);
         beginDocument(json, series, findings);
+        json.member("approximate", findings.approximate);
         writeMotifsMember(json, series, findings);
         json.end();
         return;
     }
-    out << "rank,occurrence,position,length,distance,time,end_time,source_row,column\n";
+    out << "rank,occurrence,position,length,distance,time,end_time,source_row,column"
+        << csvHeaderEnd(findings.approximate);
     std::size_t rank = 0;
     for (const Motif& motif : findings.motifs) {
         ++rank;
         std::size_t occurrence = 0;
         for (const std::int64_t position : motif.positions) {
-            out << fmt::format("{},{},{},{},{},{}\n", rank, ++occurrence, position, findings.window, motif.distance,
-                               placeCells(series, position, findings.window));
+            out << fmt::format("{},{},{},{},{},{}", rank, ++occurrence, position, findings.window, motif.distance,
+                               placeCells(series, position, findings.window))
+                << csvRowEnd(findings.approximate);
         }
     }
 }
@@ -103,16 +106,19 @@ void writeAnomalies(std::ostream& out, ExportFormat format, const Series& series
     if (format == ExportFormat::Json) {
         JsonWriter json(out);
         beginDocument(json, series, findings);
+        json.member("approximate", findings.approximate);
         writeAnomaliesMember(json, series, findings);
         json.end();
         return;
     }
-    out << "rank,position,length,score,reasons,distance,neighbour,time,end_time,source_row,column\n";
+    out << "rank,position,length,score,reasons,distance,neighbour,time,end_time,source_row,column"
+        << csvHeaderEnd(findings.approximate);
     std::size_t rank = 0;
     for (const Discord& discord : findings.discords) {
-        out << fmt::format("{},{},{},{},{},{},{},{}\n", ++rank, discord.position, findings.window, discord.distance,
+        out << fmt::format("{},{},{},{},{},{},{},{}", ++rank, discord.position, findings.window, discord.distance,
                            shapeReason, discord.distance, discord.neighbour,
-                           placeCells(series, discord.position, findings.window));
+                           placeCells(series, discord.position, findings.window))
+            << csvRowEnd(findings.approximate);
     }
 }
 

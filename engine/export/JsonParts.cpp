@@ -20,11 +20,25 @@ void writeSourceMembers(JsonWriter& json, const Series& series) {
     json.member("rows", series.size());
 }
 
+void writeSpecMembers(JsonWriter& json, const ProfileSpec& spec) {
+    json.member("profile_kind", nameOf(spec.kind));
+    json.member("metric", nameOf(spec.metric));
+    if (spec.kind == ProfileKind::KNearest) {
+        json.member("neighbours", spec.neighbours);
+    }
+    if (spec.threshold || spec.kind == ProfileKind::Sum) {
+        json.member("threshold", spec.threshold.value_or(0));
+    }
+}
+
 void writeRunMembers(JsonWriter& json, const ProfileResult& result) {
     json.member("device", result.plan.device.id);
     json.member("device_name", result.plan.device.name);
     json.member("variant", result.plan.variant.id);
+    json.member("block_size", result.plan.blockSize);
+    json.member("precision", nameOf(result.plan.variant.precision()));
     json.member("exact", result.plan.variant.exact);
+    json.member("approximate", !result.plan.variant.exact);
 
     const kernels::PathCounts& paths = result.paths;
     json.key("paths").beginObject();

@@ -15,7 +15,10 @@ void writeTime(JsonWriter& json, const Series& series, std::int64_t position);
 /// The members `source`, `column`, `first_row` and `rows`.
 void writeSourceMembers(JsonWriter& json, const Series& series);
 
-/// The members `device`, `device_name`, `variant`, `exact` and `paths`.
+/// The members `profile_kind` and `metric`, and where they apply `neighbours` and `threshold`.
+void writeSpecMembers(JsonWriter& json, const ProfileSpec& spec);
+
+/// The members `device`, `device_name`, `variant`, `block_size`, `precision`, `exact`, `approximate` and `paths`.
 void writeRunMembers(JsonWriter& json, const ProfileResult& result);
 
 /// The member `notices`: those from reading the series, then those from computing on it.

@@ -1,4 +1,6 @@
+#include "engine/analysis/SummaryGrid.h"
 #include "engine/core/Errors.h"
+#include "engine/export/CsvText.h"
 #include "engine/export/Export.h"
 #include "engine/export/JsonParts.h"
 
@@ -11,60 +13,172 @@ namespace {
 
 constexpr std::size_t bytesPerWrite = 1 << 16;
 
-/// A column is left out when it would be empty or would only repeat `position`.
-struct OptionalColumns {
-    bool time = false;
-    bool neighbourTime = false;
-    bool sourceRow = false;
+/// A window, one of a window's neighbours, or a cell of a summary.
+struct Row {
+    std::int64_t position = noNeighbour;
+    double value = 0;
+    std::int64_t index = noNeighbour;
+    std::int64_t rank = 0;
+    std::int64_t gridRow = 0;
+    std::int64_t gridColumn = 0;
 };
 
-OptionalColumns columnsFor(const Series& series, const Series& neighbours) {
-    OptionalColumns columns;
-    columns.time = series.table().time.kind != TimeKind::None;
-    columns.neighbourTime = neighbours.table().time.kind != TimeKind::None;
-    for (std::int64_t position = 0; position < series.size() && !columns.sourceRow; ++position) {
-        columns.sourceRow = series.sourceRow(position) != position;
-    }
-    return columns;
-}
-
-void writeCsv(std::ostream& out, const Series& series, const Series& neighbours, const Profile& profile,
-              const std::stop_token& stop) {
-    const OptionalColumns columns = columnsFor(series, neighbours);
-    out << "position,distance,index" << (columns.time ? ",time" : "")
-        << (columns.neighbourTime ? ",neighbour_time" : "") << (columns.sourceRow ? ",source_row" : "") << '\n';
-
-    fmt::memory_buffer rows;
-    const fmt::appender next(rows);
-    for (std::size_t row = 0; row < profile.distance.size() && out; ++row) {
-        if (stop.stop_requested()) {
-            throw Stopped();
-        }
-        const auto position = static_cast<std::int64_t>(row);
-        const std::int64_t index = profile.index[row];
-        fmt::format_to(next, FMT_COMPILE("{},{},{}"), position, profile.distance[row], index);
-        if (columns.time) {
-            rows.push_back(',');
-            rows.append(series.timeText(position));
-        }
-        if (columns.neighbourTime) {
-            rows.push_back(',');
-            rows.append(index == noNeighbour ? std::string() : neighbours.timeText(index));
-        }
-        if (columns.sourceRow) {
-            fmt::format_to(next, FMT_COMPILE(",{}"), series.sourceRow(position));
-        }
-        rows.push_back('\n');
-        if (rows.size() >= bytesPerWrite || row + 1 == profile.distance.size()) {
-            out.write(rows.data(), static_cast<std::streamsize>(rows.size()));
-            rows.clear();
+/// Any kind of profile as rows. A column is left out when it would be empty or would only repeat `position`.
+class ProfileTable {
+public:
+    ProfileTable(const Series& series, const Series& neighbours, const ProfileResult& result, Readout readout)
+        : m_series(series), m_neighbours(neighbours), m_result(result), m_kind(result.spec.kind), m_readout(readout),
+          m_hasIndex(m_kind != ProfileKind::NearestDistance && m_kind != ProfileKind::Sum) {
+        for (std::int64_t position = 0; position < series.size() && !m_hasSourceRow; ++position) {
+            m_hasSourceRow = series.sourceRow(position) != position;
         }
     }
+
+    [[nodiscard]] std::int64_t size() const {
+        const Profile& profile = m_result.profile;
+        if (m_kind == ProfileKind::Summary) {
+            return std::ssize(profile.summary.cells);
+        }
+        return std::ssize(m_kind == ProfileKind::Sum ? profile.sum : profile.distance);
+    }
+
+    [[nodiscard]] Row row(std::int64_t number) const {
+        const Profile& profile = m_result.profile;
+        if (m_kind == ProfileKind::Sum) {
+            return {.position = number, .value = profile.sum[number]};
+        }
+        if (m_kind == ProfileKind::Summary) {
+            const kernels::MatrixSummary::Cell& cell = profile.summary.cells[number];
+            return {.position = cell.position,
+                    .value = valueAs(m_readout, cell.distance, m_result.window),
+                    .index = cell.index,
+                    .gridRow = number / profile.summary.columns,
+                    .gridColumn = number % profile.summary.columns};
+        }
+        return {.position = number / profile.neighbours,
+                .value = valueAs(m_readout, profile.distance[number], m_result.window),
+                .index = m_hasIndex ? profile.index[number] : noNeighbour,
+                .rank = number % profile.neighbours + 1};
+    }
+
+    /// The one list of columns, which the CSV header, the CSV rows and the JSON all follow.
+    template <typename Cells>
+    void visit(const Row& row, Cells& cells) const {
+        if (m_kind == ProfileKind::Summary) {
+            cells.integer("grid_row", row.gridRow);
+            cells.integer("grid_column", row.gridColumn);
+        }
+        cells.integer("position", row.position);
+        if (m_kind == ProfileKind::KNearest) {
+            cells.integer("rank", row.rank);
+        }
+        cells.number(m_kind == ProfileKind::Sum ? "sum" : nameOf(m_readout), row.value);
+        if (m_hasIndex) {
+            cells.integer("index", row.index);
+        }
+        if (m_series.table().time.kind != TimeKind::None) {
+            cells.time("time", m_series, row.position);
+        }
+        if (m_hasIndex && m_neighbours.table().time.kind != TimeKind::None) {
+            cells.time("neighbour_time", m_neighbours, row.index);
+        }
+        if (m_hasSourceRow) {
+            cells.integer("source_row", row.position == noNeighbour ? noNeighbour : m_series.sourceRow(row.position));
+        }
+    }
+
+private:
+    const Series& m_series;
+    const Series& m_neighbours;
+    const ProfileResult& m_result;
+    ProfileKind m_kind;
+    Readout m_readout;
+    bool m_hasIndex;
+    bool m_hasSourceRow = false;
+};
+
+struct CsvHeader {
+    std::string text;
+
+    void integer(std::string_view name, std::int64_t /*value*/) { text.append(name).push_back(','); }
+    void number(std::string_view name, double /*value*/) { integer(name, 0); }
+    void time(std::string_view name, const Series& /*series*/, std::int64_t /*position*/) { integer(name, 0); }
+};
+
+/// Each cell ends with a comma, the last of which the caller replaces.
+struct CsvCells {
+    fmt::memory_buffer text;
+
+    void integer(std::string_view /*name*/, std::int64_t value) {
+        fmt::format_to(fmt::appender(text), FMT_COMPILE("{},"), value);
+    }
+    void number(std::string_view /*name*/, double value) {
+        // A NaN may carry a sign, which would be printed.
+        fmt::format_to(fmt::appender(text), FMT_COMPILE("{},"), std::isnan(value) ? std::abs(value) : value);
+    }
+    void time(std::string_view /*name*/, const Series& series, std::int64_t position) {
+        text.append(position == noNeighbour ? std::string() : series.timeText(position));
+        text.push_back(',');
+    }
+};
+
+struct JsonCells {
+    JsonWriter& json;
+
+    void integer(std::string_view name, std::int64_t value) {
+        json.key(name);
+        value == noNeighbour ? json.null() : json.value(value);
+    }
+    void number(std::string_view name, double value) { json.member(name, value); }
+    void time(std::string_view name, const Series& series, std::int64_t position) {
+        json.key(name);
+        position == noNeighbour ? json.null() : writeTime(json, series, position);
+    }
+};
+
+void throwIfStopped(const std::stop_token& stop) {
+    if (stop.stop_requested()) {
+        throw Stopped();
+    }
 }
 
-void writeJson(std::ostream& out, const Series& series, const Series& neighbours, const ProfileResult& result,
-               const std::stop_token& stop) {
-    JsonWriter json(out);
+void writeCsv(std::ostream& out, const ProfileTable& table, bool approximate, const std::stop_token& stop) {
+    CsvHeader header;
+    table.visit(Row(), header);
+    header.text.pop_back();
+    out << header.text << csvHeaderEnd(approximate);
+
+    CsvCells cells;
+    for (std::int64_t row = 0; row < table.size() && out; ++row) {
+        throwIfStopped(stop);
+        table.visit(table.row(row), cells);
+        cells.text.resize(cells.text.size() - 1);
+        cells.text.append(csvRowEnd(approximate));
+        if (cells.text.size() >= bytesPerWrite || row + 1 == table.size()) {
+            out.write(cells.text.data(), static_cast<std::streamsize>(cells.text.size()));
+            cells.text.clear();
+        }
+    }
+}
+
+void writeGridMember(JsonWriter& json, const Series& series, const Series& neighbours, const ProfileResult& result) {
+    const auto writeStarts = [&](std::string_view key, int cells, const Series& side) {
+        json.key(key).beginArray(JsonWriter::Layout::OneLine);
+        for (int cell = 0; cell < cells; ++cell) {
+            json.value(firstWindowOfCell(cell, cells, side.size() - result.window + 1));
+        }
+        json.end();
+    };
+    const kernels::MatrixSummary& summary = result.profile.summary;
+    json.key("grid").beginObject();
+    json.member("rows", summary.rows);
+    json.member("columns", summary.columns);
+    writeStarts("row_starts", summary.rows, series);
+    writeStarts("column_starts", summary.columns, neighbours);
+    json.end();
+}
+
+void beginJson(JsonWriter& json, const Series& series, const Series& neighbours, const ProfileResult& result) {
     json.beginObject();
     writeSourceMembers(json, series);
     if (!result.selfJoin) {
@@ -73,48 +187,37 @@ void writeJson(std::ostream& out, const Series& series, const Series& neighbours
         json.end();
     }
     json.member("window", result.window);
+    writeSpecMembers(json, result.spec);
+    if (result.spec.kind == ProfileKind::Summary) {
+        writeGridMember(json, series, neighbours, result);
+    }
     json.member("complete", result.complete);
     writeRunMembers(json, result);
     writeNoticesMember(json, series, result);
-
-    const OptionalColumns columns = columnsFor(series, neighbours);
-    json.key("profile").beginArray();
-    for (std::size_t row = 0; row < result.profile.distance.size() && out; ++row) {
-        if (stop.stop_requested()) {
-            throw Stopped();
-        }
-        const auto position = static_cast<std::int64_t>(row);
-        const std::int64_t index = result.profile.index[row];
-        json.beginObject(JsonWriter::Layout::OneLine);
-        json.member("position", position);
-        json.member("distance", result.profile.distance[row]);
-        json.key("index");
-        index == noNeighbour ? json.null() : json.value(index);
-        if (columns.time) {
-            writeTime(json.key("time"), series, position);
-        }
-        if (columns.neighbourTime) {
-            json.key("neighbour_time");
-            index == noNeighbour ? json.null() : writeTime(json, neighbours, index);
-        }
-        if (columns.sourceRow) {
-            json.member("source_row", series.sourceRow(position));
-        }
-        json.end();
-    }
-    json.end();
-    json.end();
 }
 
 } // namespace
 
 void writeProfile(std::ostream& out, ExportFormat format, const Series& series, const Series& neighbours,
-                  const ProfileResult& result, const std::stop_token& stop) {
+                  const ProfileResult& result, const std::stop_token& stop, Readout readout) {
+    const ProfileTable table(series, neighbours, result,
+                             hasReadout(result.spec, readout) ? readout : Readout::Distance);
     if (format == ExportFormat::Csv) {
-        writeCsv(out, series, neighbours, result.profile, stop);
-    } else {
-        writeJson(out, series, neighbours, result, stop);
+        writeCsv(out, table, !result.plan.variant.exact, stop);
+        return;
     }
+    JsonWriter json(out);
+    beginJson(json, series, neighbours, result);
+    json.key("profile").beginArray();
+    JsonCells cells{json};
+    for (std::int64_t row = 0; row < table.size() && out; ++row) {
+        throwIfStopped(stop);
+        json.beginObject(JsonWriter::Layout::OneLine);
+        table.visit(table.row(row), cells);
+        json.end();
+    }
+    json.end();
+    json.end();
 }
 
 } // namespace refrain

@@ -127,12 +127,6 @@ private slots:
         QCOMPARE(cli("analyze walk.txt --window 499 --json").json()["motifs"], QJsonArray());
     }
 
-    void singlePrecisionSaysItIsExact() {
-        const CliRun run = cli("profile walk.txt --window 20 --threads 1 --device cpu --precision single");
-        QVERIFY(run.errors.contains("exact"));
-        QCOMPARE(run.output, cli("profile walk.txt --window 20 --threads 1 --device cpu --precision double").output);
-    }
-
     void analyzeFindsWhatWasPlanted() {
         const QStringList arguments{"analyze", m_numeric + "motif_and_discord.txt", "--window", "80", "--top", "2"};
         const QJsonDocument found = runCli(QStringList(arguments) << "--json").json();
@@ -194,6 +188,14 @@ private slots:
         }
     }
 
+    void devicesCanBeMeasured() {
+        const QJsonValue cpu = cli("devices --measure --json").json().array().last();
+        QCOMPARE(cpu["rates"][1]["id"], "fp64");
+        QVERIFY(cpu["rates"][1]["multiply_adds_per_second"].toDouble() > 0);
+        QVERIFY(cpu["rates"][2]["bytes_per_second"].toDouble() > 0);
+        QVERIFY(cpu["ceilings"][0]["pairs_per_second"].toDouble() > 0);
+    }
+
     void benchReportsItsRuns() {
         const QJsonDocument report = cli("bench --json --kind sine --length 3000 --window 64 --device cpu").json();
         QCOMPARE(report["device"], "cpu");
@@ -216,6 +218,8 @@ private slots:
     void badInput_data() {
         QTest::addColumn<QString>("cause");
         QTest::newRow("profile absent.csv --window 10") << "absent.csv";
+        QTest::newRow("profile . --window 10") << "is a folder";
+        QTest::newRow("profile walk.txt --window 10 --against .") << "is a folder";
         QTest::newRow("profile empty.csv --window 10") << "is empty|no data";
         QTest::newRow("profile words.csv --window 3") << "numeric|number";
         QTest::newRow("profile walk.txt") << "--window is required";
@@ -233,6 +237,20 @@ private slots:
         QTest::newRow("profile walk.txt --window 10 --output ./walk.txt") << "overwrite";
         QTest::newRow("profile walk.txt --window 10 --against weather.csv --output weather.csv") << "overwrite";
         QTest::newRow("profile walk.txt --window 10 --output absent/out.csv") << "folder does not exist";
+        QTest::newRow("profile walk.txt --window 10 --kind walk") << "nearest, nearest-distance, left";
+        QTest::newRow("profile walk.txt --window 10 --neighbours 2") << "--profile-kind k-nearest";
+        QTest::newRow("profile walk.txt --window 10 --kind k-nearest --neighbours 257") << "256";
+        QTest::newRow("profile walk.txt --window 10 --grid 2x2") << "--profile-kind summary";
+        QTest::newRow("profile walk.txt --window 10 --kind summary --grid 20") << "100x200";
+        QTest::newRow("profile walk.txt --window 10 --kind summary --grid 0x5") << "--grid.*at least 1";
+        QTest::newRow("profile walk.txt --window 10 --threshold 0.5") << "no threshold";
+        QTest::newRow("profile walk.txt --window 10 --kind sum --threshold 0,5") << "needs a number";
+        QTest::newRow("profile walk.txt --window 10 --kind sum --threshold -2") << "-1 to 1";
+        QTest::newRow("profile walk.txt --window 10 --kind sum --as distance") << "no distance";
+        QTest::newRow("profile walk.txt --window 10 --kind sum --metric plain") << "normalised";
+        QTest::newRow("profile walk.txt --window 10 --metric plain --as correlation") << "no correlation";
+        QTest::newRow("profile walk.txt --window 10 --block-size 64") << "variant";
+        QTest::newRow("bench --kind left") << "walk, noise, sine";
         QTest::newRow("analyze walk.txt --top 0") << "at least 1";
         QTest::newRow("analyze walk.txt --format csv") << "--only";
         QTest::newRow("bench walk.txt --length 100") << "excludes";

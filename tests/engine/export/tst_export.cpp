@@ -63,8 +63,9 @@ QByteArray exported(Write write, const Arguments&... arguments) {
     return QByteArray::fromStdString(out.str());
 }
 
-QByteArray exportedProfile(ExportFormat format, const Series& a, const Series& b, const ProfileResult& result) {
-    return exported(writeProfile, format, a, b, result, std::stop_token());
+QByteArray exportedProfile(ExportFormat format, const Series& a, const Series& b, const ProfileResult& result,
+                           Readout readout = Readout::Distance) {
+    return exported(writeProfile, format, a, b, result, std::stop_token(), readout);
 }
 
 std::string contentsOf(const fs::path& path) {
@@ -123,6 +124,75 @@ private slots:
                                                                  {"index", 0},
                                                                  {"time", "1970-01-01T00:02:00"},
                                                                  {"neighbour_time", -1}}));
+    }
+
+    void eachKindHasItsColumns() {
+        constexpr double infinity = std::numeric_limits<double>::infinity();
+        const Series series = makeSeries(5, TimeKind::Elapsed);
+        ProfileResult result;
+        result.window = 4;
+        const auto csv = [&](Readout readout = Readout::Distance) {
+            return exportedProfile(ExportFormat::Csv, series, series, result, readout);
+        };
+
+        result.spec.kind = ProfileKind::NearestDistance;
+        result.profile = {.distance = {2, infinity}};
+        QCOMPARE(csv(), "position,distance,time\n0,2,-1\n1,inf,-0.5\n");
+        QCOMPARE(csv(Readout::Correlation), "position,correlation,time\n0,0.5,-1\n1,nan,-0.5\n");
+
+        result.spec.kind = ProfileKind::KNearest;
+        result.profile = {{0, 4.000001, 1, infinity}, {1, 0, 0, noNeighbour}, 2};
+        QCOMPARE(csv(Readout::Correlation), "position,rank,correlation,index,time,neighbour_time\n"
+                                            "0,1,1,1,-1,-0.5\n0,2,-1,0,-1,-1\n1,1,0.875,0,-0.5,-1\n1,2,nan,-1,-0.5,\n");
+
+        result.spec.kind = ProfileKind::Sum;
+        result.profile = {.sum = {-1.5, -std::numeric_limits<double>::quiet_NaN()}};
+        QCOMPARE(csv(), "position,sum,time\n0,-1.5,-1\n1,nan,-0.5\n");
+
+        result.spec.kind = ProfileKind::Summary;
+        result.profile = {.summary = {1, 2, {{infinity}, {3, 0, 1}}}};
+        QCOMPARE(csv(), "grid_row,grid_column,position,distance,index,time,neighbour_time\n"
+                        "0,0,-1,inf,-1,,\n0,1,0,3,1,-1,-0.5\n");
+    }
+
+    void summaryJsonDescribesItsGrid() {
+        ProfileResult result;
+        result.window = 3;
+        result.selfJoin = false;
+        result.spec.kind = ProfileKind::Summary;
+        result.profile.summary = {2, 3, {6, {std::numeric_limits<double>::infinity()}}};
+        const QJsonDocument document = QJsonDocument::fromJson(exportedProfile(
+            ExportFormat::Json, makeSeries(9, TimeKind::Utc).slice(2, 9), makeSeries(12, TimeKind::None), result));
+        QCOMPARE(document["profile_kind"], "summary");
+        QCOMPARE(document["grid"]["row_starts"], (QJsonArray{0, 3}));
+        QCOMPARE(document["grid"]["column_starts"], (QJsonArray{0, 4, 7}));
+        const QJsonValue null;
+        QCOMPARE(document["profile"][5].toObject(), (QJsonObject{{"grid_row", 1},
+                                                                 {"grid_column", 2},
+                                                                 {"position", null},
+                                                                 {"distance", null},
+                                                                 {"index", null},
+                                                                 {"time", null},
+                                                                 {"source_row", null}}));
+    }
+
+    void approximateResultsSaySo() {
+        const Series series = makeSeries(20, TimeKind::None);
+        ProfileResult result = threeWindows();
+        result.plan.variant.exact = false;
+        Findings findings = someFindings();
+        findings.approximate = true;
+        const auto exportsAs = [&](ExportFormat format) {
+            return QByteArrayList{exportedProfile(format, series, series, result),
+                                  exported(writeMotifs, format, series, findings),
+                                  exported(writeAnomalies, format, series, findings)};
+        };
+        for (const QByteArray& csv : exportsAs(ExportFormat::Csv)) {
+            QVERIFY2(csv.contains(",approximate\n") && csv.count(",1\n") == csv.count('\n') - 1, csv);
+        }
+        for (const QByteArray& json : exportsAs(ExportFormat::Json)) {
+            QCOMPARE(QJsonDocument::fromJson(json)["approximate"], true);
+        }
     }
 
     void longProfileReadsBackExactly() {
