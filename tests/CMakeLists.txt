@@ -11,8 +11,10 @@ function(refrain_add_test name)
     target_link_libraries(${name} PRIVATE refrain_test_support ${arg_LIBRARIES})
     refrain_light_optimisation(${name})
     add_test(NAME ${name} COMMAND ${name})
+    # No test may read or write the user's own tunings.
+    set(environment QT_QPA_PLATFORM=offscreen "REFRAIN_TUNING_CACHE=${CMAKE_CURRENT_BINARY_DIR}/${name}-tunings.json")
     set_tests_properties(${name} PROPERTIES
-        ENVIRONMENT QT_QPA_PLATFORM=offscreen LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+        ENVIRONMENT "${environment}" LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
 add_subdirectory(kernels)

@@ -91,7 +91,8 @@ void writeText(std::ostream& out, const Measurement& measurement) {
     line("Profile", fmt::format("{}, {}, {}", nameOf(result.spec.kind), nameOf(result.spec.metric),
                                 result.plan.variant.exact ? "exact" : "approximate"));
     line("Device", fmt::format("{} ({})", result.plan.device.id, result.plan.device.name));
-    line("Variant", fmt::format("{}, block size {}", result.plan.variant.id, result.plan.blockSize));
+    line("Variant", fmt::format("{}, block size {} ({})", result.plan.variant.id, result.plan.blockSize,
+                                nameOf(result.plan.source)));
     line("Time", fmt::format("{:.4f} s (median of {}; the first run took {:.4f} s)", measurement.medianSeconds(),
                              measurement.warmSeconds.size(), measurement.coldSeconds));
     line("Speed", fmt::format("{:.3g} pairs a second", measurement.pairsPerSecond()));

@@ -13,6 +13,7 @@ add_executable(refrain-cli
     Output.cpp
     ProfileCommand.cpp
     TextTable.cpp
+    TuneCommand.cpp
     VariantsCommand.cpp
     main.cpp)
 target_compile_definitions(refrain-cli PRIVATE REFRAIN_VERSION="${PROJECT_VERSION}")

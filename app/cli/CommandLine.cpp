@@ -5,6 +5,7 @@
 #include "app/cli/DevicesCommand.h"
 #include "app/cli/InspectCommand.h"
 #include "app/cli/ProfileCommand.h"
+#include "app/cli/TuneCommand.h"
 #include "app/cli/VariantsCommand.h"
 #include "engine/core/Errors.h"
 #include "engine/export/AtomicFile.h"
@@ -201,6 +202,54 @@ void declare(CLI::App& command, BenchOptions& options) {
     addOutputFlags(command, options.output, {"text", "json"});
 }
 
+void declare(CLI::App& command, TuneOptions& options) {
+    const auto addList = [&](const char* flag, std::vector<std::string>& list, const char* type, const char* help) {
+        addOption(command, flag, help, [&list](const std::string& text) { list.push_back(text); })
+            ->type_name(type)
+            ->delimiter(',')
+            ->take_all();
+    };
+    addImportFlags(command, options.input, FileArgument::Optional);
+    CLI::Option* file = command.get_option("FILE")->description("Tune for this series, at --window");
+    command.get_option("--column")->needs(file);
+    command.get_option("--rows")->needs(file);
+    addList("--profile-kind,--kind", options.kinds, "KIND,...", "Only these kinds of profile");
+    addList("--metric", options.metrics, "normalised|plain", "Only this distance");
+    addList("--precision", options.precisions, "double|single", "Only this precision");
+    addList("--family", options.families, "FAMILY,...", "Only these families of kernel, against the choice in use");
+    const auto storeWindow = [&options](const std::string& text) {
+        options.windows.push_back(parseWholeNumber("--window", text, shortestWindow, longestGeneratedSeries));
+    };
+    addOption(command, "--window", "Only the bands that hold these windows", storeWindow)
+        ->type_name("M,...")
+        ->delimiter(',')
+        ->take_all();
+    CLI::Option* budget =
+        command.add_option("--budget", options.budgetSeconds, "Time to spend (default: 10 a target, at most 55)")
+            ->type_name("SECONDS");
+    command.add_flag("--exhaustive", options.exhaustive, "Run every candidate at full size, with no budget")
+        ->excludes(budget);
+    CLI::Option* length = addNumber(command, "--length", options.length, "Points at which finalists are compared",
+                                    shortestWindow, longestGeneratedSeries);
+    command.add_option("--compare", options.compare, "Repeat a saved sweep at its sizes, and judge its winners")
+        ->type_name("SWEEP")
+        ->excludes(length);
+    command.add_flag("--no-store", options.noStore, "Leave the cache as it is");
+
+    CLI::App* instead = command.add_option_group("Instead of a sweep")->require_option(0, 1);
+    instead->add_flag("--list", options.list, "Show what runs now, and where the choice comes from");
+    instead->add_option("--show", options.show, "Show a saved sweep")->type_name("SWEEP");
+    instead->add_option("--pin", options.pin, "Always run this for the targets selected")->type_name("VARIANT[:BLOCK]");
+    instead->add_flag("--reset", options.reset, "Forget the winners and pins of the targets selected");
+    addChoice(*instead, "--hint", options.hint, "Whether an untuned job suggests tuning", {"on", "off"});
+
+    addChoice(command, "--device", options.device, "What to tune (default: auto)", {"auto", "cpu", "gpu"});
+    addThreads(command, options.threads);
+    addOutputFlags(command, options.output, {"text", "json"});
+    command.get_option("--output")->description("Save the sweep here, for --show, --compare or the desktop program");
+    command.get_option("--format")->description("Default: json for --output, and otherwise text");
+}
+
 template <typename Options>
 void addCommand(CLI::App& app, Command& chosen, const char* name, const char* summary,
                 void (*run)(const Options&, const std::stop_token&)) {
@@ -232,6 +281,7 @@ Command parseCommandLine(int argc, const char* const* argv) {
     addCommand(app, chosen, "devices", "List the processors that can compute a profile", runDevices);
     addCommand(app, chosen, "variants", "List the kernels", runVariants);
     addCommand(app, chosen, "bench", "Time the computation of a profile", runBench);
+    addCommand(app, chosen, "tune", "Find and remember the fastest kernels for this computer", runTune);
 
     try {
         app.parse(argc, argv);

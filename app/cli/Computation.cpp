@@ -3,6 +3,7 @@
 #include "app/cli/Console.h"
 #include "engine/analysis/SuggestWindow.h"
 #include "engine/core/Errors.h"
+#include "engine/tuning/Lookup.h"
 
 #include <fmt/core.h>
 
@@ -96,6 +97,12 @@ void reportRun(const ProfileResult& result) {
                             result.seconds, result.plan.device.id, result.plan.device.name, result.plan.variant.id,
                             100 * result.paths.sieveShare(), 100 * result.paths.diagonalShare(),
                             diagonalFormat(result)));
+    if (const std::string problem = tuning::TuningCache().problem(); !problem.empty()) {
+        printNotice(problem);
+    } else if (tuning::claimHint(result.plan)) {
+        printNotice("This job is not tuned for this device. `refrain-cli tune` may speed it up; `refrain-cli tune "
+                    "--hint off` hides this line.");
+    }
 }
 
 } // namespace refrain::cli

@@ -36,6 +36,7 @@ void writeRunMembers(JsonWriter& json, const ProfileResult& result) {
     json.member("device_name", result.plan.device.name);
     json.member("variant", result.plan.variant.id);
     json.member("block_size", result.plan.blockSize);
+    json.member("chosen_by", nameOf(result.plan.source));
     json.member("precision", nameOf(result.plan.variant.precision()));
     json.member("exact", result.plan.variant.exact);
     json.member("approximate", !result.plan.variant.exact);

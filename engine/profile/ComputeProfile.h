@@ -17,6 +17,7 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace refrain {
@@ -45,11 +46,19 @@ struct ProfileRequest {
     int blockSize = 0;                                 ///< One of the named variant's block sizes; 0 takes its default.
 };
 
+/// Where a plan's variant and block size come from, in the order of lookup.
+enum class PlanSource { Request, Pinned, Cache, Shipped, Default };
+
+/// "request", "pinned", "cache", "shipped", "default".
+std::string_view nameOf(PlanSource source);
+
 /// What the planner chose.
 struct ProfilePlan {
     kernels::Device device;
     kernels::Variant variant; ///< Its `exact` says whether the result is.
     int blockSize = 0;
+    PlanSource source = PlanSource::Request;
+    bool untuned = false; ///< No tuning covers the job. tuning::claimHint() says whether to tell the user.
 };
 
 struct ProfileResult {

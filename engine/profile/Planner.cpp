@@ -1,12 +1,13 @@
 #include "engine/profile/Planner.h"
 
 #include "engine/core/Errors.h"
-#include "engine/profile/DefaultVariant.h"
+#include "engine/tuning/Lookup.h"
 #include "kernels/api/Join.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace refrain {
@@ -97,20 +98,6 @@ void checkFit(const ProfileRequest& request, const Variant& variant) {
     }
 }
 
-Device deviceFor(DeviceChoice choice) {
-    if (choice == DeviceChoice::Cpu) {
-        return kernels::cpuDevice();
-    }
-    const kernels::DeviceList& list = kernels::availableDevices();
-    if (choice == DeviceChoice::Gpu && list.devices.front().kind != DeviceKind::Gpu) {
-        throw InputError(
-            fmt::format("A GPU was asked for, but none can be used. {} Choose the CPU (device cpu or auto) "
-                        "to go on without one.",
-                        list.whyNoGpu));
-    }
-    return list.devices.front();
-}
-
 ProfilePlan planNamedVariant(const ProfileRequest& request) {
     const Variant* variant = kernels::findVariant(request.variant);
     if (variant == nullptr) {
@@ -139,6 +126,25 @@ ProfilePlan planNamedVariant(const ProfileRequest& request) {
 
 } // namespace
 
+std::string_view nameOf(PlanSource source) {
+    constexpr std::array<std::string_view, 5> names{"request", "pinned", "cache", "shipped", "default"};
+    return names.at(static_cast<std::size_t>(source));
+}
+
+Device deviceFor(DeviceChoice choice) {
+    if (choice == DeviceChoice::Cpu) {
+        return kernels::cpuDevice();
+    }
+    const kernels::DeviceList& list = kernels::availableDevices();
+    if (choice == DeviceChoice::Gpu && list.devices.front().kind != DeviceKind::Gpu) {
+        throw InputError(
+            fmt::format("A GPU was asked for, but none can be used. {} Choose the CPU (device cpu or auto) "
+                        "to go on without one.",
+                        list.whyNoGpu));
+    }
+    return list.devices.front();
+}
+
 ProfilePlan planProfile(const ProfileRequest& request) {
     checkSizes(request);
     checkSpec(request.spec);
@@ -148,10 +154,8 @@ ProfilePlan planProfile(const ProfileRequest& request) {
     if (request.blockSize != 0) {
         throw InputError("A block size belongs to a variant. Name the variant too, or leave the block size out.");
     }
-    const Device device = deviceFor(request.device);
-    const Variant& variant =
-        defaultVariant(device, request.spec, request.precision.value_or(Precision::Double), request.window);
-    return {device, variant, variant.blockSizes.front()};
+    return tuning::lookUp(deviceFor(request.device), request.spec, request.precision.value_or(Precision::Double),
+                          request.window, *tuning::TuningCache().read());
 }
 
 } // namespace refrain

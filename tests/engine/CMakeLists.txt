@@ -1,3 +1,3 @@
-foreach(part analysis export io profile series)
+foreach(part analysis export io profile series tuning)
     add_subdirectory(${part})
 endforeach()

@@ -1,0 +1,150 @@
+#include "engine/tuning/Standings.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <tuple>
+
+namespace refrain::tuning {
+namespace {
+
+bool isSieve(const Trial& trial) {
+    return trial.family == kernels::Family::Sieve;
+}
+
+/// By how much a time at `length` grows at the realistic size. A sieve's grows more slowly than the number of pairs,
+/// so only sieves speak for sieves.
+double growthOf(const TargetResult& result, const Trial& trial, std::int64_t length) {
+    std::vector<double> ofFamily;
+    std::vector<double> ofSimilar;
+    for (const Trial& other : result.trials) {
+        const Timing* from = timingAt(other, length);
+        const Timing* to = timingAt(other, result.length);
+        if (from != nullptr && to != nullptr && other.failure.empty() && isSieve(other) == isSieve(trial)) {
+            (other.family == trial.family ? ofFamily : ofSimilar)
+                .push_back(medianOf(to->seconds) / medianOf(from->seconds));
+        }
+    }
+    if (ofFamily.empty() && ofSimilar.empty()) {
+        return std::pow(static_cast<double>(result.length) / static_cast<double>(length), 2);
+    }
+    return medianOf(ofFamily.empty() ? ofSimilar : ofFamily);
+}
+
+std::optional<Standing> standingAt(const TargetResult& result, std::size_t index) {
+    const Trial& trial = result.trials[index];
+    if (result.length == 0 || trial.timings.empty() || !trial.failure.empty()) {
+        return std::nullopt;
+    }
+    const Timing* confirmed = timingAt(trial, result.length);
+    const Timing& timing = confirmed != nullptr ? *confirmed : trial.timings.back();
+    const double growth = confirmed != nullptr ? 1 : growthOf(result, trial, timing.length);
+    const auto [fastest, slowest] = std::ranges::minmax(timing.seconds);
+    return Standing{index,
+                    growth * medianOf(timing.seconds),
+                    growth * fastest,
+                    growth * slowest,
+                    static_cast<int>(timing.seconds.size()),
+                    confirmed != nullptr};
+}
+
+} // namespace
+
+double medianOf(std::span<const double> values) {
+    std::vector<double> sorted(values.begin(), values.end());
+    std::ranges::sort(sorted);
+    return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+}
+
+const Timing* timingAt(const Trial& trial, std::int64_t length) {
+    const auto found = std::ranges::find(trial.timings, length, &Timing::length);
+    return found == trial.timings.end() ? nullptr : &*found;
+}
+
+std::vector<Standing> standingsOf(const TargetResult& result) {
+    std::vector<Standing> standings;
+    for (std::size_t index = 0; index < result.trials.size(); ++index) {
+        if (const auto standing = standingAt(result, index)) {
+            standings.insert(std::ranges::upper_bound(standings, standing->seconds, {}, &Standing::seconds), *standing);
+        }
+    }
+    return standings;
+}
+
+std::optional<Standing> standingOf(const TargetResult& result, const Configuration& configuration) {
+    const auto found = std::ranges::find(result.trials, configuration, &Trial::configuration);
+    if (found == result.trials.end()) {
+        return std::nullopt;
+    }
+    return standingAt(result, static_cast<std::size_t>(found - result.trials.begin()));
+}
+
+std::optional<double> gainOf(const TargetResult& result) {
+    const auto byDefault = standingOf(result, result.byDefault);
+    const auto winner = result.winner ? standingOf(result, *result.winner) : std::nullopt;
+    if (!byDefault || !winner) {
+        return std::nullopt;
+    }
+    return byDefault->seconds / winner->seconds;
+}
+
+std::vector<Milestone> bestSoFarOf(const TargetResult& result) {
+    // From the fastest to the slowest, each milestone must have come earlier than the one before.
+    std::vector<Milestone> milestones;
+    for (const Standing& standing : standingsOf(result)) {
+        const double at = result.trials[standing.trial].triedAtSeconds;
+        if (milestones.empty() || at < milestones.back().atSeconds) {
+            milestones.push_back({at, standing.seconds});
+        }
+    }
+    std::ranges::reverse(milestones);
+    return milestones;
+}
+
+std::vector<AllRounder> allRoundersOf(const Sweep& sweep) {
+    std::vector<AllRounder> all;
+    for (const TargetResult& result : sweep.targets) {
+        if (!result.winner) {
+            continue;
+        }
+        const std::vector<Standing> standings = standingsOf(result);
+        std::set<std::string> seen;
+        for (const Standing& standing : standings) {
+            const std::string& variant = result.trials[standing.trial].configuration.variant;
+            if (!seen.insert(variant).second) {
+                continue;
+            }
+            auto entry = std::ranges::find(all, variant, &AllRounder::variant);
+            if (entry == all.end()) {
+                entry = all.insert(entry, {variant, result.target.precision});
+            }
+            const double slowdown = standing.seconds / standings.front().seconds;
+            entry->targets += 1;
+            entry->meanSlowdown *= std::pow(slowdown / entry->meanSlowdown, 1.0 / entry->targets);
+            entry->worstSlowdown = std::max(entry->worstSlowdown, slowdown);
+        }
+    }
+    std::ranges::sort(all, {}, [](const AllRounder& entry) {
+        return std::tuple(entry.precision, -entry.targets, entry.meanSlowdown);
+    });
+    return all;
+}
+
+std::vector<Comparison> compareSweeps(const Sweep& judged, const Sweep& judge) {
+    std::vector<Comparison> comparisons;
+    for (const TargetResult& result : judge.targets) {
+        const auto other = std::ranges::find(judged.targets, result.target, &TargetResult::target);
+        const std::vector<Standing> standings = standingsOf(result);
+        const auto fastest = std::ranges::find_if(standings, &Standing::confirmed);
+        if (!result.winner || other == judged.targets.end() || !other->winner || fastest == standings.end()) {
+            continue;
+        }
+        const auto winner = standingOf(result, *other->winner);
+        comparisons.push_back({result.target, *other->winner, result.trials[fastest->trial].configuration,
+                               fastest->seconds,
+                               winner && winner->confirmed ? std::optional(winner->seconds) : std::nullopt});
+    }
+    return comparisons;
+}
+
+} // namespace refrain::tuning

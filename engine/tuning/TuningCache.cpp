@@ -1,0 +1,236 @@
+#include "engine/tuning/TuningCache.h"
+
+#include "engine/core/Errors.h"
+#include "engine/export/AtomicFile.h"
+#include "engine/tuning/Files.h"
+#include "engine/tuning/Standings.h"
+#include "engine/tuning/TuningJson.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <mutex>
+#include <ostream>
+#include <tuple>
+
+#ifdef _WIN32
+#define NOMINMAX
+#include <windows.h>
+#else
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+#endif
+
+namespace refrain::tuning {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Keeps other writers out, and goes when its process does. On a file system without locks it does nothing: the
+/// cache is then still replaced whole, and at worst one of two simultaneous updates is lost.
+class FileLock {
+public:
+#ifdef _WIN32
+    explicit FileLock(const fs::path& path)
+        : m_file(CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, nullptr,
+                             OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr)) {
+        if (OVERLAPPED start{}; m_file != INVALID_HANDLE_VALUE) {
+            LockFileEx(m_file, LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &start);
+        }
+    }
+    ~FileLock() {
+        if (OVERLAPPED start{}; m_file != INVALID_HANDLE_VALUE) {
+            UnlockFileEx(m_file, 0, 1, 0, &start);
+            CloseHandle(m_file);
+        }
+    }
+#else
+    explicit FileLock(const fs::path& path) : m_file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+        while (m_file >= 0 && flock(m_file, LOCK_EX) != 0 && errno == EINTR) {
+        }
+    }
+    ~FileLock() {
+        if (m_file >= 0) {
+            close(m_file);
+        }
+    }
+#endif
+
+    FileLock(const FileLock&) = delete;
+    FileLock& operator=(const FileLock&) = delete;
+
+private:
+#ifdef _WIN32
+    HANDLE m_file;
+#else
+    int m_file;
+#endif
+};
+
+fs::path pathInVariable(const char* name) {
+#ifdef _WIN32
+    const wchar_t* value = _wgetenv(fs::path(name).c_str());
+#else
+    const char* value = std::getenv(name);
+#endif
+    return value == nullptr ? fs::path() : fs::path(value);
+}
+
+fs::path platformCacheFolder() {
+    const auto under = [](const fs::path& base, const char* rest) {
+        return base.is_absolute() ? base / rest : fs::path();
+    };
+#if defined(_WIN32)
+    return under(pathInVariable("LOCALAPPDATA"), "Refrain/cache");
+#elif defined(__APPLE__)
+    return under(pathInVariable("HOME"), "Library/Caches/Refrain");
+#else
+    const fs::path folder = under(pathInVariable("XDG_CACHE_HOME"), "refrain");
+    return folder.empty() ? under(pathInVariable("HOME"), ".cache/refrain") : folder;
+#endif
+}
+
+TuningList load(const fs::path& path) {
+    if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
+        return {};
+    }
+    if (const std::optional<std::string> text = readSmallFile(path)) {
+        return parseTunings(*text);
+    }
+    TuningList unreadable;
+    unreadable.state = TuningList::State::Corrupt;
+    return unreadable;
+}
+
+/// The file as this process last read it.
+struct Memo {
+    std::mutex mutex;
+    std::tuple<fs::path, fs::file_time_type, std::uintmax_t> stamp;
+    std::shared_ptr<const TuningList> list;
+};
+
+Memo& memo() {
+    static Memo instance;
+    return instance;
+}
+
+std::string newerFileMessage(const fs::path& path) {
+    return fmt::format("The tuning cache \"{}\" comes from a newer Refrain, so it is neither used nor changed. Set "
+                       "REFRAIN_TUNING_CACHE to another file, or delete this one.",
+                       utf8Of(path));
+}
+
+/// Takes the place of whatever the same hardware had for the target, under any kernel version.
+void put(TuningList& list, Tuning tuning) {
+    const auto old = std::ranges::find_if(list.entries, [&](const Tuning& entry) {
+        return entry.device.isSameHardware(tuning.device) && entry.target == tuning.target;
+    });
+    (old == list.entries.end() ? list.entries.emplace_back() : *old) = std::move(tuning);
+}
+
+} // namespace
+
+fs::path TuningCache::defaultPath() {
+    fs::path folder = pathInVariable("REFRAIN_TUNING_CACHE");
+    if (std::error_code ignored; folder.has_filename() && !fs::is_directory(folder, ignored)) {
+        return folder;
+    }
+    folder = folder.empty() ? platformCacheFolder() : folder;
+    return folder.empty() ? folder : folder / "tunings.json";
+}
+
+std::shared_ptr<const TuningList> TuningCache::read() const {
+    std::error_code ignored;
+    const std::tuple stamp(m_path, fs::last_write_time(m_path, ignored), fs::file_size(m_path, ignored));
+    const std::scoped_lock lock(memo().mutex);
+    if (!memo().list || memo().stamp != stamp) {
+        memo().list = std::make_shared<const TuningList>(load(m_path));
+        memo().stamp = stamp;
+    }
+    return memo().list;
+}
+
+std::string TuningCache::problem() const {
+    switch (read()->state) {
+    case TuningList::State::Corrupt:
+        return fmt::format("The tuning cache \"{}\" cannot be read, so it is ignored. Tuning again replaces it.",
+                           utf8Of(m_path));
+    case TuningList::State::Newer:
+        return newerFileMessage(m_path);
+    case TuningList::State::Readable:
+        break;
+    }
+    return {};
+}
+
+void TuningCache::checkWritable() const {
+    std::error_code ignored;
+    if (m_path.empty() || fs::is_other(m_path, ignored)) {
+        throw InputError("There is no file to keep tunings in. Set REFRAIN_TUNING_CACHE to the name of one.");
+    }
+    if (read()->state == TuningList::State::Newer) {
+        throw InputError(newerFileMessage(m_path));
+    }
+    fs::create_directories(m_path.parent_path(), ignored); // A failure shows next, with its cause.
+    try {
+        refrain::checkWritable(m_path);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{} REFRAIN_TUNING_CACHE sets where tunings are kept.", error.what()));
+    }
+}
+
+void TuningCache::update(const std::function<void(TuningList&)>& change) {
+    checkWritable();
+    const FileLock writer(fs::path(m_path) += ".lock");
+    TuningList list = load(m_path);
+    if (list.state == TuningList::State::Newer) {
+        throw InputError(newerFileMessage(m_path));
+    }
+    if (list.state == TuningList::State::Corrupt) {
+        fs::copy_file(m_path, fs::path(m_path) += ".corrupt", fs::copy_options::overwrite_existing);
+    }
+    change(list);
+    writeFileAtomically(m_path, [&](std::ostream& out) { writeTunings(out, list); });
+    // Two writes can share a size and a timestamp.
+    const std::scoped_lock lock(memo().mutex);
+    memo().list.reset();
+}
+
+int TuningCache::store(const Sweep& sweep) {
+    int stored = 0;
+    update([&](TuningList& list) {
+        for (const TargetResult& result : sweep.targets) {
+            const bool isPinned = std::ranges::any_of(list.entries, [&](const Tuning& entry) {
+                return entry.pinned && entry.device == sweep.device && entry.target == result.target;
+            });
+            if (result.winner && !isPinned) {
+                put(list, {sweep.device, result.target, *result.winner, false, gainOf(result), sweep.startedAt});
+                ++stored;
+            }
+        }
+    });
+    return stored;
+}
+
+void TuningCache::pin(const DeviceKey& device, const Target& target, const Configuration& configuration) {
+    update([&](TuningList& list) { put(list, {device, target, configuration, true, std::nullopt, timestampNow()}); });
+}
+
+int TuningCache::reset(const DeviceKey& device, const std::function<bool(const Target&)>& selects) {
+    std::size_t forgotten = 0;
+    update([&](TuningList& list) {
+        forgotten = std::erase_if(list.entries, [&](const Tuning& entry) {
+            return entry.device.isSameHardware(device) && selects(entry.target);
+        });
+    });
+    return static_cast<int>(forgotten);
+}
+
+void TuningCache::setHint(bool allowed) {
+    update([allowed](TuningList& list) { list.hint = allowed; });
+}
+
+} // namespace refrain::tuning

@@ -1,0 +1,3 @@
+refrain_add_test(tst_tuning_search SOURCES tst_tuning_search.cpp)
+refrain_add_test(tst_tuning_check SOURCES tst_tuning_check.cpp)
+refrain_add_test(tst_tuning_cache SOURCES tst_tuning_cache.cpp LIBRARIES refrain_cli_test_support)
