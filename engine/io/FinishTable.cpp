@@ -84,7 +84,7 @@ void unwrapClock(Table& table) {
         return;
     }
     double shift = 0;
-    const auto unwrap = [&](auto first, auto last) {
+    const auto unwrap = [&](auto first, const auto& last) {
         for (double previous = *first; first != last; ++first) {
             shift += previous - *first > leap ? period : 0;
             previous = *first;

@@ -145,11 +145,17 @@ std::unique_ptr<ByteStream> openStored(const DataSource& source) {
 } // namespace
 
 bool ByteStream::append(std::string& bytes, std::size_t size) {
-    const std::size_t before = bytes.size();
-    bytes.resize(before + size);
-    const std::size_t got = read(bytes.data() + before, size);
-    bytes.resize(before + got);
-    return got == size;
+    // A small part comes first, so that a short source does not cost a large buffer.
+    const std::size_t first = std::min<std::size_t>(size, 4096);
+    for (const std::size_t part : {first, size - first}) {
+        const std::size_t before = bytes.size();
+        bytes.resize(before + part);
+        if (const std::size_t got = read(bytes.data() + before, part); got < part) {
+            bytes.resize(before + got);
+            return false;
+        }
+    }
+    return true;
 }
 
 std::unique_ptr<ByteStream> openBytes(const DataSource& source, const ImportLimits& limits) {

@@ -14,7 +14,7 @@ TimeFault parseEpoch(std::string_view text, std::int64_t unitsPerSecond, const N
     const std::int64_t unit = nanosecondsPerSecond / unitsPerSecond;
     const char* const end = text.data() + text.size();
     std::int64_t whole = 0;
-    const auto [at, error] = std::from_chars(text.data(), end, whole);
+    const auto [at, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
     std::int64_t nanoseconds = 0;
     if (error == std::errc() && (at == end || (*at == format.decimalMark && std::all_of(at + 1, end, isDigit)))) {
         std::int64_t place = unit / 10;

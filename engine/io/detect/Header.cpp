@@ -189,6 +189,17 @@ struct Top {
     std::size_t start = 0;
 };
 
+/// A date among the dates or a number among the numbers: damaged data, and no row of units.
+bool holdsValues(const SampleRow& row, const BodyShape& body) {
+    for (std::size_t i = 0; i < body.kinds.size() && !isDecoration(row); ++i) {
+        const CellKind kind = body.kinds[i];
+        if (row.kind(i) == kind && (kind == CellKind::Date || kind == CellKind::Number) && row.cell(i) != "1") {
+            return true;
+        }
+    }
+    return false;
+}
+
 Top findTop(const std::vector<SampleRow>& rows, const BodyShape& body, const ImportOptions& options, char separator) {
     Top top{.header = std::nullopt, .start = findDataStart(rows, body)};
     const auto firstFilled =
@@ -209,8 +220,11 @@ Top findTop(const std::vector<SampleRow>& rows, const BodyShape& body, const Imp
     if (top.header && options.unitRows) {
         top.start =
             *top.header + 1 + std::min(static_cast<std::size_t>(*options.unitRows), rows.size() - *top.header - 1);
-    } else if (top.header) { // Blank lines below the header may be missing values.
-        while (rows[top.start - 1].isBlank()) {
+    } else if (top.header) {
+        for (std::size_t i = *top.header + 1; i < top.start; ++i) {
+            top.start = holdsValues(rows[i], body) ? i : top.start;
+        }
+        while (rows[top.start - 1].isBlank()) { // These may be missing values.
             --top.start;
         }
     }

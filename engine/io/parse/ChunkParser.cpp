@@ -81,7 +81,7 @@ void ChunkParser::addFault(const Record& record, RowKind kind, std::string_view 
 }
 
 void ChunkParser::collectDate(const Record& record, RowKind kind) {
-    const std::int32_t day = m_rows.time().stamp.day;
+    const std::pair day(m_rows.time().stamp.day, m_rows.time().stamp.usesOrder);
     if (kind == RowKind::BadRow || m_day != day) {
         m_parsed.dateChanges.emplace_back(m_rows.timeTextOf(record));
         m_day = kind == RowKind::BadRow ? std::nullopt : std::optional(day);

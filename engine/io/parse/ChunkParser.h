@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace refrain::io {
@@ -89,7 +90,8 @@ private:
     RowParser m_rows;
     PlainRows m_plainRows;
     ParsedChunk m_parsed;
-    std::optional<std::int32_t> m_day;
+    std::optional<std::pair<std::int32_t, bool>>
+        m_day; ///< The last date collected, and whether the day order mattered.
     std::array<SeenRow, 2> m_lastRows;
 };
 

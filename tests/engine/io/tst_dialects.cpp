@@ -266,6 +266,7 @@ void DialectsTest::refuses_data() {
     row("far future", "time,v\n" + days + "9999-12-31,1\n" + days, "2261");
     row("one zone", "time,v\n" + days + "2024-01-08T00:00Z,1\n" + days, "time zone");
     row("both day orders", "d,v\n13/01/2024,1\n14/01/2024,1\n01/15/2024,1\n16/01/2024,1\n", "Line 4");
+    row("damaged rows below the header", "a,b,c\n1.5,x\nx;y\n1,2.5,3\n4,5.5,6\n7,8.5,9\n", "Line 2");
     row("short first row", "time,v\n2024-01-01\n" + days, "Line 2 has 1 field");
     row("short row", "time,v\n" + days + "2024-01-08\n" + days, "Line 5 has 1 field");
     row("unquoted decimal commas", "time,v\n2024-01-01,21,75\n2024-01-02,22,5\n", "Line 2 has 3 fields");
