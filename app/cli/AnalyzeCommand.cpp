@@ -64,8 +64,7 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
     const ProfileResult result =
         computeWithProgress(makeRequest(options.compute, series.values(), options.window), "Computing", stop);
     reportRun(result);
-    Findings findings = pickFindings(series.values(), result.window, result.profile, options.findings, stop);
-    findings.approximate = !result.plan.variant.exact;
+    const Findings findings = pickFindings(series.values(), result, options.findings, stop);
     if (findings.discords.empty()) {
         printNotice("Nothing was found: every window is constant, holds a missing value or has no neighbour.");
     }

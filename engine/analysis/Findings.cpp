@@ -19,7 +19,11 @@ namespace {
 constexpr std::size_t leastMotifsSearched = 10;
 constexpr std::size_t windowsSearched = 100'000'000;
 
-enum class Kind { Motif, Discord };
+/// A left or right profile starts with so few candidates that its first windows would always be the discords.
+constexpr std::int64_t leadInWindows = 4;
+
+/// A match is a motif whose other end lies in another series.
+enum class Kind { Motif, Match, Discord };
 
 /// Hands out a profile's positions, best first, under the picking rules.
 ///
@@ -60,10 +64,11 @@ private:
     static constexpr std::size_t blockSize = 512;
 
     [[nodiscard]] bool isEligible(std::size_t position) const {
-        const std::int64_t neighbour = m_profile.index[position];
-        return m_allowed[position] && neighbour != kernels::noNeighbour &&
-               std::isfinite(m_profile.distance[position]) &&
-               (m_kind == Kind::Discord || m_allowed[static_cast<std::size_t>(neighbour)]);
+        if (!m_allowed[position] || !std::isfinite(m_profile.distance[position])) {
+            return false;
+        }
+        return m_kind != Kind::Motif || (m_profile.index[position] != noNeighbour &&
+                                         m_allowed[static_cast<std::size_t>(m_profile.index[position])]);
     }
 
     void offerBestOf(std::size_t block) {
@@ -73,7 +78,7 @@ private:
         std::optional<Entry> best;
         const std::size_t end = std::min(m_allowed.size(), (block + 1) * blockSize);
         for (std::size_t position = block * blockSize; position < end; ++position) {
-            const double cost = m_kind == Kind::Motif ? m_profile.distance[position] : -m_profile.distance[position];
+            const double cost = m_kind == Kind::Discord ? -m_profile.distance[position] : m_profile.distance[position];
             if ((!best || cost < best->first) && isEligible(position)) {
                 best = Entry(cost, position);
             }
@@ -111,47 +116,101 @@ void ruleOutConstantWindows(std::span<const double> series, std::size_t window, 
     }
 }
 
-} // namespace
-
-Findings pickFindings(std::span<const double> series, std::int64_t window, const kernels::Profile& profile,
-                      const FindingOptions& options, const std::stop_token& stop) {
-    const std::size_t windows = profile.distance.size();
-    if (window < 1 || windows == 0 || std::ssize(profile.distance) != std::ssize(series) - window + 1 ||
-        profile.index.size() != windows) {
-        throw std::invalid_argument("The profile does not belong to this series and window. Compute it again.");
+void ruleOutLeadIn(const Findings& findings, std::vector<bool>& allowed) {
+    const std::int64_t leadIn = std::min<std::int64_t>(leadInWindows * findings.window, std::ssize(allowed));
+    if (findings.spec.kind == ProfileKind::Left) {
+        std::fill_n(allowed.begin(), leadIn, false);
+    } else if (findings.spec.kind == ProfileKind::Right && findings.selfJoin) {
+        std::fill_n(allowed.rbegin(), leadIn, false);
     }
-    std::vector<bool> allowed(windows, true);
-    if (!options.includeConstantWindows) {
-        ruleOutConstantWindows(series, static_cast<std::size_t>(window), allowed, stop);
-    }
+}
 
-    Findings findings;
-    findings.window = window;
-
-    Picker discords(Kind::Discord, profile, window, allowed, stop);
-    while (std::ssize(findings.discords) < options.top) {
-        const auto picked = discords.next();
+void pickDiscords(Findings& findings, const Profile& profile, std::vector<bool> allowed, int top,
+                  const std::stop_token& stop) {
+    ruleOutLeadIn(findings, allowed);
+    Picker picker(Kind::Discord, profile, findings.window, std::move(allowed), stop);
+    while (std::ssize(findings.discords) < top) {
+        const auto picked = picker.next();
         if (!picked) {
             break;
         }
-        findings.discords.push_back(
-            {static_cast<std::int64_t>(*picked), profile.index[*picked], profile.distance[*picked]});
+        findings.discords.push_back({static_cast<std::int64_t>(*picked),
+                                     profile.index.empty() ? noNeighbour : profile.index[*picked],
+                                     profile.distance[*picked]});
     }
+}
 
-    Picker motifs(Kind::Motif, profile, window, std::move(allowed), stop);
-    const std::size_t motifsSearched = std::max(leastMotifsSearched, windowsSearched / windows);
-    while (std::ssize(findings.motifs) < options.top) {
-        const auto picked = motifs.next();
+void pickMotifs(Findings& findings, std::span<const double> series, const Profile& profile, std::vector<bool> allowed,
+                int top, const std::stop_token& stop) {
+    const std::size_t motifsSearched = hasFurtherOccurrences(findings.spec, findings.selfJoin)
+                                           ? std::max(leastMotifsSearched, windowsSearched / allowed.size())
+                                           : 0;
+    Picker picker(findings.selfJoin ? Kind::Motif : Kind::Match, profile, findings.window, std::move(allowed), stop);
+    while (std::ssize(findings.motifs) < top) {
+        const auto picked = picker.next();
         if (!picked) {
             break;
         }
         Motif motif{{static_cast<std::int64_t>(*picked), profile.index[*picked]}, profile.distance[*picked]};
-        std::ranges::sort(motif.positions);
+        if (findings.selfJoin) {
+            std::ranges::sort(motif.positions);
+        }
         if (findings.motifs.size() < motifsSearched) {
-            const std::vector<std::int64_t> further = findOccurrences(series, window, profile, motif, stop);
+            const std::vector<std::int64_t> further = findOccurrences(series, findings.window, profile, motif, stop);
             motif.positions.insert(motif.positions.end(), further.begin(), further.end());
         }
         findings.motifs.push_back(std::move(motif));
+    }
+}
+
+/// Fills the lists of `findings`, from a profile with one neighbour a window.
+void pick(Findings& findings, std::span<const double> series, const Profile& profile, const FindingOptions& options,
+          const std::stop_token& stop) {
+    const std::size_t windows = profile.distance.size();
+    if (findings.window < 1 || windows == 0 ||
+        std::ssize(profile.distance) != std::ssize(series) - findings.window + 1 ||
+        (hasMotifs(findings.spec) && profile.index.size() != windows)) {
+        throw std::invalid_argument("The profile does not belong to this series and window. Compute it again.");
+    }
+    std::vector<bool> allowed(windows, true);
+    if (!options.includeConstantWindows) {
+        ruleOutConstantWindows(series, static_cast<std::size_t>(findings.window), allowed, stop);
+    }
+    if (hasDiscords(findings.spec)) {
+        pickDiscords(findings, profile, allowed, options.top, stop);
+    }
+    if (hasMotifs(findings.spec)) {
+        pickMotifs(findings, series, profile, std::move(allowed), options.top, stop);
+    }
+}
+
+Profile firstNeighbours(const Profile& profile) {
+    Profile first;
+    for (std::size_t entry = 0; entry < profile.distance.size();
+         entry += static_cast<std::size_t>(profile.neighbours)) {
+        first.distance.push_back(profile.distance[entry]);
+        first.index.push_back(profile.index[entry]);
+    }
+    return first;
+}
+
+} // namespace
+
+Findings pickFindings(std::span<const double> series, std::int64_t window, const kernels::Profile& profile,
+                      const FindingOptions& options, const std::stop_token& stop) {
+    Findings findings;
+    findings.window = window;
+    pick(findings, series, profile, options, stop);
+    return findings;
+}
+
+Findings pickFindings(std::span<const double> series, const ProfileResult& result, const FindingOptions& options,
+                      const std::stop_token& stop) {
+    Findings findings{result.window, {}, {}, !result.plan.variant.exact, result.selfJoin, result.spec};
+    if (result.profile.neighbours > 1) {
+        pick(findings, series, firstNeighbours(result.profile), options, stop);
+    } else if (hasMotifs(result.spec) || hasDiscords(result.spec)) {
+        pick(findings, series, result.profile, options, stop);
     }
     return findings;
 }

@@ -23,6 +23,10 @@ void writeProfile(std::ostream& out, ExportFormat format, const Series& series, 
 
 void writeMotifs(std::ostream& out, ExportFormat format, const Series& series, const Findings& findings);
 
+/// The motifs of a join of two series, whose second occurrences lie in `neighbours`.
+void writeMatches(std::ostream& out, ExportFormat format, const Series& series, const Series& neighbours,
+                  const Findings& findings);
+
 void writeAnomalies(std::ostream& out, ExportFormat format, const Series& series, const Findings& findings);
 
 /// One JSON document with the motifs, discords and anomalies, and how they were computed.

@@ -23,24 +23,26 @@ void beginDocument(JsonWriter& json, const Series& series, const Findings& findi
     json.beginObject();
     writeSourceMembers(json, series);
     json.member("window", findings.window);
+    writeSpecMembers(json, findings.spec);
 }
 
-void writeMotifsMember(JsonWriter& json, const Series& series, const Findings& findings) {
+void writeMotifsMember(JsonWriter& json, const Series& series, const Series& neighbours, const Findings& findings) {
     json.key("motifs").beginArray();
     for (const Motif& motif : findings.motifs) {
         const auto writeForEach = [&](std::string_view key, const auto& writeValue) {
             json.key(key).beginArray(JsonWriter::Layout::OneLine);
-            for (const std::int64_t position : motif.positions) {
-                writeValue(position);
+            for (std::size_t i = 0; i < motif.positions.size(); ++i) {
+                writeValue(i == 0 ? series : neighbours, motif.positions[i]);
             }
             json.end();
         };
         json.beginObject();
         json.key("positions").array(motif.positions);
         json.member("distance", motif.distance);
-        writeForEach("times", [&](std::int64_t start) { writeTime(json, series, start); });
-        writeForEach("end_times", [&](std::int64_t start) { writeTime(json, series, start + findings.window - 1); });
-        writeForEach("source_rows", [&](std::int64_t start) { json.value(series.sourceRow(start)); });
+        writeForEach("times", [&](const Series& in, std::int64_t start) { writeTime(json, in, start); });
+        writeForEach("end_times",
+                     [&](const Series& in, std::int64_t start) { writeTime(json, in, start + findings.window - 1); });
+        writeForEach("source_rows", [&](const Series& in, std::int64_t start) { json.value(in.sourceRow(start)); });
         json.end();
     }
     json.end();
@@ -68,7 +70,8 @@ void writeAnomaliesMember(JsonWriter& json, const Series& series, const Findings
         json.member("score", discord.distance);
         json.key("reasons").array(std::array{shapeReason});
         json.member("distance", discord.distance);
-        json.member("neighbour", discord.neighbour);
+        json.key("neighbour");
+        discord.neighbour == noNeighbour ? json.null() : json.value(discord.neighbour);
         writeTime(json.key("time"), series, discord.position);
         writeTime(json.key("end_time"), series, discord.position + findings.window - 1);
         json.member("source_row", series.sourceRow(discord.position));
@@ -80,11 +83,19 @@ void writeAnomaliesMember(JsonWriter& json, const Series& series, const Findings
 } // namespace
 
 void writeMotifs(std::ostream& out, ExportFormat format, const Series& series, const Findings& findings) {
+    writeMatches(out, format, series, series, findings);
+}
+
+void writeMatches(std::ostream& out, ExportFormat format, const Series& series, const Series& neighbours,
+                  const Findings& findings) {
     if (format == ExportFormat::Json) {
         JsonWriter json(out);
         beginDocument(json, series, findings);
         json.member("approximate", findings.approximate);
-        writeMotifsMember(json, series, findings);
+        if (!findings.selfJoin) {
+            writeAgainstMember(json, neighbours);
+        }
+        writeMotifsMember(json, series, neighbours, findings);
         json.end();
         return;
     }
@@ -95,8 +106,9 @@ void writeMotifs(std::ostream& out, ExportFormat format, const Series& series, c
         ++rank;
         std::size_t occurrence = 0;
         for (const std::int64_t position : motif.positions) {
+            const Series& in = occurrence == 0 ? series : neighbours;
             out << fmt::format("{},{},{},{},{},{}", rank, ++occurrence, position, findings.window, motif.distance,
-                               placeCells(series, position, findings.window))
+                               placeCells(in, position, findings.window))
                 << csvRowEnd(findings.approximate);
         }
     }
@@ -125,7 +137,7 @@ void writeAnomalies(std::ostream& out, ExportFormat format, const Series& series
 void writeAnalysisJson(std::ostream& out, const Series& series, const ProfileResult& result, const Findings& findings) {
     JsonWriter json(out);
     beginDocument(json, series, findings);
-    writeMotifsMember(json, series, findings);
+    writeMotifsMember(json, series, series, findings);
     writeDiscordsMember(json, series, findings);
     writeAnomaliesMember(json, series, findings);
     writeRunMembers(json, result);

@@ -20,6 +20,12 @@ void writeSourceMembers(JsonWriter& json, const Series& series) {
     json.member("rows", series.size());
 }
 
+void writeAgainstMember(JsonWriter& json, const Series& neighbours) {
+    json.key("against").beginObject();
+    writeSourceMembers(json, neighbours);
+    json.end();
+}
+
 void writeSpecMembers(JsonWriter& json, const ProfileSpec& spec) {
     json.member("profile_kind", nameOf(spec.kind));
     json.member("metric", nameOf(spec.metric));

@@ -15,6 +15,9 @@ void writeTime(JsonWriter& json, const Series& series, std::int64_t position);
 /// The members `source`, `column`, `first_row` and `rows`.
 void writeSourceMembers(JsonWriter& json, const Series& series);
 
+/// The member `against`, which describes the second series of a join.
+void writeAgainstMember(JsonWriter& json, const Series& neighbours);
+
 /// The members `profile_kind` and `metric`, and where they apply `neighbours` and `threshold`.
 void writeSpecMembers(JsonWriter& json, const ProfileSpec& spec);
 

@@ -182,9 +182,7 @@ void beginJson(JsonWriter& json, const Series& series, const Series& neighbours,
     json.beginObject();
     writeSourceMembers(json, series);
     if (!result.selfJoin) {
-        json.key("against").beginObject();
-        writeSourceMembers(json, neighbours);
-        json.end();
+        writeAgainstMember(json, neighbours);
     }
     json.member("window", result.window);
     writeSpecMembers(json, result.spec);

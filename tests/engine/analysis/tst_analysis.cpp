@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 using namespace refrain;
 
@@ -90,6 +91,42 @@ class TestAnalysis : public QObject {
     Q_OBJECT
 
 private slots:
+    void eachKindOfProfileHasItsOwnLists() {
+        std::vector<double> series(42);
+        std::iota(series.begin(), series.end(), 0); // Every window is an occurrence of every other.
+        ProfileResult result;
+        result.window = 3;
+        result.profile = {std::vector(40, 1.0), std::vector<std::int64_t>(40, 0)};
+        result.profile.distance[2] = 3;
+        result.profile.distance[20] = 2;
+        result.profile.distance[30] = 0.9;
+        result.profile.index[30] = 8;
+        const auto pickAs = [&](ProfileKind kind) {
+            result.spec.kind = kind;
+            return pickFindings(series, result, {.top = 1});
+        };
+        using Positions = std::vector<std::int64_t>;
+        QVERIFY(pickAs(ProfileKind::Nearest).motifs.at(0).positions.size() > 2);
+        QCOMPARE(pickAs(ProfileKind::Right).discords.at(0).position, 2);
+        QCOMPARE(pickAs(ProfileKind::Left).discords.at(0).position, 20);
+        QCOMPARE(pickAs(ProfileKind::Left).motifs.at(0).positions, (Positions{8, 30}));
+        QVERIFY(pickAs(ProfileKind::Sum).motifs.empty() && pickAs(ProfileKind::Summary).discords.empty());
+
+        result.selfJoin = false;
+        result.profile.index[30] = 500;
+        QCOMPARE(pickAs(ProfileKind::Nearest).motifs.at(0).positions, (Positions{30, 500}));
+
+        result.profile.index.clear();
+        QVERIFY(pickAs(ProfileKind::NearestDistance).motifs.empty());
+        QCOMPARE(pickAs(ProfileKind::NearestDistance).discords.at(0).neighbour, noNeighbour);
+
+        result.profile = {std::vector(80, 1.0), std::vector<std::int64_t>(80, 7), 2};
+        result.profile.distance[2 * 25] = 0.5;
+        result.spec.threshold = 0.2;
+        QCOMPARE(pickAs(ProfileKind::KNearest).motifs.at(0).positions, (Positions{25, 7}));
+        QVERIFY(pickAs(ProfileKind::KNearest).discords.empty());
+    }
+
     void picksByTheRules_data() {
         QTest::addColumn<int>("windows");
         QTest::addColumn<int>("window");

@@ -176,6 +176,17 @@ private slots:
                                                                  {"source_row", null}}));
     }
 
+    void aMatchLiesInTheSecondSeries() {
+        const Findings findings{.window = 3, .motifs = {{{6, 2}, 0.25}}, .discords = {}, .selfJoin = false};
+        const Series series = makeSeries(20, TimeKind::None);
+        const Series other = makeSeries(5, TimeKind::Elapsed, "speed");
+        QVERIFY(exported(writeMatches, ExportFormat::Csv, series, other, findings)
+                    .endsWith("\n1,1,6,3,0.25,,,6,flow\n1,2,2,3,0.25,0,1,2,speed\n"));
+        const auto json = QJsonDocument::fromJson(exported(writeMatches, ExportFormat::Json, series, other, findings));
+        QCOMPARE(json["against"]["column"], "speed");
+        QCOMPARE(json["motifs"][0]["end_times"], (QJsonArray{QJsonValue::Null, 1}));
+    }
+
     void approximateResultsSaySo() {
         const Series series = makeSeries(20, TimeKind::None);
         ProfileResult result = threeWindows();
