@@ -82,7 +82,8 @@ private slots:
         std::vector<double> values(1'000'000);
         for (const std::size_t spike : {std::size_t{0}, std::size_t{654'321}, values.size() - 1}) {
             values[spike] = 1;
-            for (double width = 999'999; width > 20; width /= 1.7) {
+            for (int zoom = 0; zoom <= 20; ++zoom) {
+                const double width = 999'999 / std::pow(1.7, zoom);
                 const double first = std::clamp(static_cast<double>(spike) - 0.37 * width, 0.0, 999'999 - width);
                 const QImage image = painted(values, {first, first + width});
                 QVERIFY2(hasInk(image, {0, 0, 400, 12}), qPrintable(QString("%1 in %2").arg(spike).arg(width)));

@@ -17,21 +17,17 @@ struct JobMailbox {
 JobContext::JobContext(std::shared_ptr<JobMailbox> mailbox, std::uint64_t request, std::stop_token stop)
     : m_mailbox(std::move(mailbox)), m_request(request), m_stop(std::move(stop)) {}
 
-void JobContext::deliver(std::function<void()> answer) const {
+void JobContext::deliver(const std::function<void()>& answer) const {
     const std::lock_guard lock(m_mailbox->mutex);
-    if (JobLane* lane = m_mailbox->lane) {
-        auto unlessOvertaken = [lane, request = m_request, answer = std::move(answer)] {
-            if (lane->m_request == request) {
-                answer();
-            }
-        };
-        QMetaObject::invokeMethod(lane, std::move(unlessOvertaken), Qt::QueuedConnection);
+    if (m_mailbox->lane != nullptr) {
+        emit m_mailbox->lane->answered(m_request, answer, {});
     }
 }
 
 ProgressCallback JobContext::progressCallback() const {
     using Clock = std::chrono::steady_clock;
-    return [context = *this, next = std::make_shared<std::atomic<Clock::time_point>>()](const Progress& progress) {
+    const auto next = std::make_shared<std::atomic<Clock::time_point>>();
+    return [context = *this, next](const Progress& progress) {
         const Clock::time_point now = Clock::now();
         if (now >= next->load()) {
             next->store(now + std::chrono::milliseconds(30));
@@ -42,6 +38,12 @@ ProgressCallback JobContext::progressCallback() const {
 
 JobLane::JobLane(QObject* parent) : QObject(parent), m_mailbox(std::make_shared<JobMailbox>()) {
     m_mailbox->lane = this;
+    const auto unlessOvertaken = [this](std::uint64_t request, const std::function<void()>& answer) {
+        if (request == m_request) {
+            answer();
+        }
+    };
+    connect(this, &JobLane::answered, this, unlessOvertaken, Qt::QueuedConnection);
 }
 
 JobLane::~JobLane() {
@@ -55,7 +57,8 @@ void JobLane::start(Work work) {
     auto run = [mailbox = m_mailbox, request = m_request, work = std::move(work)](std::stop_token stop) {
         work(JobContext(mailbox, request, std::move(stop)));
     };
-    auto onEnded = [this, context = JobContext(m_mailbox, m_request, {})](const JobOutcome& outcome) {
+    const JobContext context(m_mailbox, m_request, {});
+    auto onEnded = [this, context](const JobOutcome& outcome) {
         context.deliver([this, outcome] {
             retireJob();
             emit busyChanged();

@@ -30,7 +30,7 @@ public:
     [[nodiscard]] const std::stop_token& stop() const { return m_stop; }
 
     /// Runs `answer` on the GUI thread, unless the request has been overtaken by then.
-    void deliver(std::function<void()> answer) const;
+    void deliver(const std::function<void()>& answer) const;
 
     /// Reports through JobLane::progressed, no more often than a screen could show.
     [[nodiscard]] ProgressCallback progressCallback() const;
@@ -64,6 +64,9 @@ signals:
     void busyChanged();
     void progressed(const refrain::Progress& progress);
     void ended(const refrain::JobOutcome& outcome);
+
+    /// Emitted on the job's thread, and queued to this lane.
+    void answered(std::uint64_t request, const std::function<void()>& answer, QPrivateSignal);
 
 private:
     friend class JobContext;

@@ -144,7 +144,9 @@ QByteArray Plot::toSvg() {
     QPainter painter(&generator);
     renderForExport(painter);
     painter.end();
-    return buffer.data();
+    // Qt names the font as the desktop does, often "Sans Serif", which a browser would replace by a serif.
+    const QByteArray family = "font-family=\"" + font().family().toUtf8();
+    return buffer.buffer().replace(family + '"', family + ", sans-serif\"");
 }
 
 void Plot::paintPointer(QPainter&) const {}

@@ -257,7 +257,7 @@ void ImportOptionsForm::addRow(const char* flag, const QString& caption, QWidget
 }
 
 template <typename Value>
-QComboBox* ImportOptionsForm::guessBox(std::optional<Value> ImportOptions::* field, Items<Value> items) {
+QComboBox* ImportOptionsForm::guessBox(std::optional<Value> ImportOptions::* field, const Items<Value>& items) {
     auto* box = new WithoutWheel<QComboBox>;
     box->addItem(automaticText({}));
     for (const auto& [value, text] : items) {
@@ -283,7 +283,7 @@ QComboBox* ImportOptionsForm::guessBox(std::optional<Value> ImportOptions::* fie
 }
 
 template <typename Value>
-QComboBox* ImportOptionsForm::choiceBox(Value& field, Items<Value> items) {
+QComboBox* ImportOptionsForm::choiceBox(Value& field, const Items<Value>& items) {
     auto* box = new WithoutWheel<QComboBox>;
     for (const auto& [value, text] : items) {
         box->addItem(text);

@@ -50,9 +50,9 @@ private:
     void addRow(const char* flag, const QString& caption, QWidget* control, std::optional<ImportChoice> answers = {});
 
     template <typename Value>
-    QComboBox* guessBox(std::optional<Value> ImportOptions::* field, Items<Value> items);
+    QComboBox* guessBox(std::optional<Value> ImportOptions::* field, const Items<Value>& items);
     template <typename Value>
-    QComboBox* choiceBox(Value& field, Items<Value> items);
+    QComboBox* choiceBox(Value& field, const Items<Value>& items);
     QSpinBox* guessedCountBox(std::optional<std::int64_t> ImportOptions::* field);
     QLineEdit* textField(const QStringList& entries, const QString& placeholder,
                          std::function<void(const QStringList&)> store);

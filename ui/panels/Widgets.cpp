@@ -20,7 +20,7 @@ QSize ElidedLabel::minimumSizeHint() const {
 void ElidedLabel::paintEvent(QPaintEvent*) {
     QPainter painter(this);
     painter.setPen(palette().color(foregroundRole()));
-    painter.drawText(contentsRect(), alignment().toInt() | Qt::TextSingleLine,
+    painter.drawText(contentsRect(), static_cast<int>(alignment().toInt()) | Qt::TextSingleLine,
                      fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1));
 }
 

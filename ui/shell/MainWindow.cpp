@@ -30,7 +30,8 @@ constexpr int gutter = 8;
 
 } // namespace
 
-MainWindow::MainWindow(AppContext& context) : m_context(context) {
+MainWindow::MainWindow(AppContext& context)
+    : m_context(context), m_opening(new OpenCommands(context, *this)), m_exporting(new ExportCommands(context, *this)) {
     auto* plots = new PlotsPanel(context);
     auto* findings = new FindingsPanel(context);
     auto* analysis = new QSplitter;
@@ -54,16 +55,14 @@ MainWindow::MainWindow(AppContext& context) : m_context(context) {
     setCentralWidget(centre);
     setStatusBar(new StatusPanel(context));
 
-    const auto* opening = new OpenCommands(context, *this);
-    const auto* exporting = new ExportCommands(context, *this);
-    exporting->addPlot(Command::ExportSeriesPlot, plots->seriesPlot(), "series");
-    exporting->addPlot(Command::ExportProfilePlot, plots->profilePlot(), "profile");
-    exporting->addPlot(Command::ExportShapePlot, findings->shapePlot(), "shapes");
+    m_exporting->addPlot(Command::ExportSeriesPlot, plots->seriesPlot(), "series");
+    m_exporting->addPlot(Command::ExportProfilePlot, plots->profilePlot(), "profile");
+    m_exporting->addPlot(Command::ExportShapePlot, findings->shapePlot(), "shapes");
     connectViewCommands(context, *this);
     connectHelpCommands(context, *this);
     context.actions.handle(Command::Quit, this, &QWidget::close);
-    buildMenus(opening->recentMenu(), exporting->menu());
-    addToolBar(new ControlBar(context, exporting->menu()));
+    buildMenus();
+    addToolBar(new ControlBar(context, m_exporting->menu()));
 
     const auto followSeries = [=, this] {
         pages->setCurrentWidget(m_context.workspace.series() ? static_cast<QWidget*>(analysis) : welcome);
@@ -88,7 +87,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     QMainWindow::closeEvent(event);
 }
 
-void MainWindow::buildMenus(QMenu* recentMenu, QMenu* exportMenu) {
+void MainWindow::buildMenus() {
     const auto addGroup = [this](QMenu* menu, std::initializer_list<Command> commands) {
         menu->addSeparator();
         for (const Command command : commands) {
@@ -97,10 +96,10 @@ void MainWindow::buildMenus(QMenu* recentMenu, QMenu* exportMenu) {
     };
     QMenu* file = menuBar()->addMenu(tr("&File"));
     addGroup(file, {Command::Open});
-    file->addMenu(recentMenu);
+    file->addMenu(m_opening->recentMenu());
     file->addAction(m_context.actions[Command::Paste]);
     addGroup(file, {Command::ImportOptions});
-    file->addMenu(exportMenu);
+    file->addMenu(m_exporting->menu());
     addGroup(file, {Command::Close, Command::Quit});
 
     QMenu* analysis = menuBar()->addMenu(tr("&Analysis"));

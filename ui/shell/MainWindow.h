@@ -6,6 +6,8 @@
 namespace refrain::ui {
 
 struct AppContext;
+class ExportCommands;
+class OpenCommands;
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -17,10 +19,12 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    void buildMenus(QMenu* recentMenu, QMenu* exportMenu);
+    void buildMenus();
     void showTitle();
 
     AppContext& m_context;
+    OpenCommands* m_opening;
+    ExportCommands* m_exporting;
 };
 
 } // namespace refrain::ui
