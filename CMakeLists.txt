@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Refrain VERSION 0.1.0 DESCRIPTION "Motifs and anomalies in time series" LANGUAGES CXX)
 
 option(REFRAIN_CUDA "Build the CUDA kernels when a CUDA toolkit is found" ON)
+option(REFRAIN_ALL_VARIANTS "Build every GPU variant, not only the basic ones" ON)
 option(REFRAIN_DESKTOP "Build the desktop program (needs Qt 6)" ON)
 option(REFRAIN_TESTS "Build the tests (needs Qt Test)" ON)
 option(REFRAIN_WERROR "Treat compiler warnings as errors" OFF)

@@ -13,10 +13,17 @@ std::unique_ptr<Join> openJoin(const JoinProblem& problem, const Device& device,
             throw std::invalid_argument("The window does not fit the series, or the series is too long.");
         }
     }
-    if (!canRun(device, variant)) {
-        throw std::invalid_argument("The variant " + variant.id + " cannot run on " + device.name + ".");
+    const bool knownBlock = options.blockSize == 0 || std::ranges::count(variant.blockSizes, options.blockSize) > 0;
+    if (!canRun(device, variant) || !variant.supports(problem.spec.kind, problem.spec.metric) || !knownBlock) {
+        throw std::invalid_argument("The variant " + variant.id + " cannot run this job on " + device.name + ".");
     }
-    return startJoin(problem, variant.stride, options.stop,
+    const ProfileSpec& spec = problem.spec;
+    if ((spec.kind == ProfileKind::KNearest && (spec.neighbours < 1 || spec.neighbours > mostNeighbours)) ||
+        (spec.kind == ProfileKind::Summary && (std::min(spec.summaryRows, spec.summaryColumns) < 1 ||
+                                               std::max(spec.summaryRows, spec.summaryColumns) > mostSummaryCells))) {
+        throw std::invalid_argument("The number of neighbours or cells is out of range.");
+    }
+    return startJoin(problem, variant, options.stop,
                      device.kind == DeviceKind::Gpu ? cuda::makeExecutor(problem, device, variant, options)
                                                     : cpu::makeExecutor(variant, options));
 }

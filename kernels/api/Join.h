@@ -44,6 +44,7 @@ struct JoinOptions {
 };
 
 /// The pairs (i, i + d) with i in `rows` and d in one of `diagonals`. Units may come in any order and any shape.
+/// Only those of a Sum must not overlap.
 struct WorkUnit {
     Range rows;
     std::vector<Range> diagonals;
@@ -70,6 +71,10 @@ public:
     [[nodiscard]] virtual std::int64_t pairsIn(Range rows, Range diagonals) const = 0;
 
     virtual void run(const WorkUnit& unit) = 0;
+
+    /// Takes in the neighbours of another join of the same problem, which tightens this one's thresholds. Each is measured
+    /// again, so a wrong entry costs only time. A Sum or a Summary has none to take, and is left as it is.
+    virtual void adopt(const Profile& found) = 0;
 
     /// Real neighbours with their distances to within 1e-6, though nearer ones may be in units not yet run.
     [[nodiscard]] virtual Profile bestSoFar() = 0;

@@ -1,6 +1,5 @@
 #include "kernels/api/Variant.h"
 
-#include "kernels/common/Strides.h"
 #include "kernels/cpu/CpuBackend.h"
 #include "kernels/cuda/CudaBackend.h"
 
@@ -8,41 +7,21 @@
 #include <vector>
 
 namespace refrain::kernels {
-namespace {
-
-std::vector<Variant> buildTable() {
-    std::vector<Variant> table;
-    if (cuda::isBuilt()) {
-        for (const int stride : arrayOf(GpuStrides{})) {
-            table.push_back({"gpu-sieve" + std::to_string(stride), Family::Sieve, DeviceKind::Gpu, true, stride, {}});
-        }
-        table.push_back({"gpu-sliding-window", Family::SlidingWindow, DeviceKind::Gpu, true, 0, {}});
-    }
-    for (const std::string& instructionSet : cpu::instructionSets()) {
-        for (const int stride : arrayOf(CpuStrides{})) {
-            table.push_back({"cpu-sieve" + std::to_string(stride) + "-" + instructionSet, Family::Sieve,
-                             DeviceKind::Cpu, true, stride, instructionSet});
-        }
-        table.push_back({"cpu-diagonal-" + instructionSet, Family::Diagonal, DeviceKind::Cpu, true, 0, instructionSet});
-    }
-    for (Variant& variant : table) {
-        variant.blockSizes = {variant.device == DeviceKind::Gpu ? 32 : (variant.stride > 0 ? 256 : 1024)};
-    }
-    return table;
-}
-
-} // namespace
 
 bool Variant::supports(ProfileKind kind, Metric metric) const {
-    return kind == ProfileKind::Nearest && metric == Metric::Normalised;
-}
-
-std::string_view kernelVersion() {
-    return "1";
+    const bool keepsNeighbours = kind != ProfileKind::Sum && kind != ProfileKind::Summary;
+    if (family == Family::Sieve) {
+        return keepsNeighbours && metric == Metric::Normalised;
+    }
+    return keepsNeighbours || (metric == Metric::Normalised && (family != Family::Shuffle || kind != ProfileKind::Sum));
 }
 
 std::span<const Variant> variantTable() {
-    static const std::vector<Variant> table = buildTable();
+    static const std::vector<Variant> table = [] {
+        std::vector<Variant> all = cuda::variants();
+        std::ranges::move(cpu::variants(), std::back_inserter(all));
+        return all;
+    }();
     return table;
 }
 

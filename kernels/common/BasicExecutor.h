@@ -1,7 +1,7 @@
 // The part of an Executor that is the same on every platform: preparation, the first guess and the answer.
 #pragma once
 
-#include "kernels/api/Join.h"
+#include "kernels/common/Adoption.h"
 #include "kernels/common/Answer.h"
 #include "kernels/common/Executor.h"
 #include "kernels/common/FirstGuess.h"
@@ -15,32 +15,34 @@
 namespace refrain::kernels {
 
 /// Beyond what WindowPreparation.h lists, the Platform gives `gapFunction()`, `guessesPerWindow`, `screenEpsilon()`
-/// and `collect(answer, rows)`, which fills a Profile.
+/// and `collect(answer)`, which fills the distances and indices of a Profile.
 template <typename Platform>
 class BasicExecutor : public Executor {
 public:
     template <typename... Arguments>
-    explicit BasicExecutor(int stride, Arguments&&... arguments)
-        : m_platform(std::forward<Arguments>(arguments)...), m_stride(stride) {}
+    explicit BasicExecutor(Variant variant, Arguments&&... arguments)
+        : m_platform(std::forward<Arguments>(arguments)...), m_variant(std::move(variant)) {}
 
-    void prepareWindows(const SeriesSurvey& rows, const SeriesSurvey& columns, int window) override {
-        const bool selfJoin = &rows == &columns;
-        m_join.window = window;
-        m_join.exclusion = selfJoin ? static_cast<int>(exclusionZone(window)) : -1;
-        m_join.settledKey =
-            std::max(2U, static_cast<std::uint32_t>(settledDistance / (2 * std::sqrt(window)) * keyRange));
-        m_join.rows = kernels::prepareWindows(m_platform, rows, window, true);
-        m_join.columns = selfJoin ? m_join.rows : kernels::prepareWindows(m_platform, columns, window, false);
-        m_constantColumns = columns.constantWindows();
-        m_presentColumns = columns.presentWindows();
+    void prepareWindows(const JoinShape& shape, const SeriesSurvey& rows, const SeriesSurvey& columns) override {
+        m_join = shape.view;
+        m_sameSeries = shape.sameSeries;
+        const Metric metric = m_join.rows.metric;
+        m_join.rows = kernels::prepareWindows(m_platform, rows, m_join.window, metric, rows.unit());
+        // Plain distances subtract one series from the other, so both must be in one unit.
+        const double unit = metric == Metric::Plain ? rows.unit() : columns.unit();
+        m_join.columns =
+            m_sameSeries ? m_join.rows : kernels::prepareWindows(m_platform, columns, m_join.window, metric, unit);
+        m_join.rows.ledger = openLedger();
+        m_join.columns.ledger = shape.symmetric ? m_join.rows.ledger : Ledger{};
     }
 
     ScreenCoverage prepareScreen(const SeriesSurvey& rows, const SeriesSurvey& columns) override {
-        const float epsilon = m_platform.screenEpsilon();
-        ScreenPreparation<Platform> rowSide(m_platform, rows, m_join.rows, m_join.window, m_stride, epsilon);
+        const ScreenArithmetic arithmetic{stride(), m_platform.screenEpsilon(),
+                                          m_variant.operands == OperandFormat::Half};
+        ScreenPreparation<Platform> rowSide(m_platform, rows, m_join.rows, m_join.window, arithmetic);
         std::optional<ScreenPreparation<Platform>> otherSide;
-        if (!isSelfJoin()) {
-            otherSide.emplace(m_platform, columns, m_join.columns, m_join.window, m_stride, epsilon);
+        if (!m_sameSeries) {
+            otherSide.emplace(m_platform, columns, m_join.columns, m_join.window, arithmetic);
         }
         ScreenCoverage coverage;
         coverage.runLength = cheapestRunLength([&](int runLength) {
@@ -49,7 +51,13 @@ public:
         });
         coverage.leftOutRows = rowSide.cover(coverage.runLength);
         coverage.leftOutColumns = otherSide ? otherSide->cover(coverage.runLength) : coverage.leftOutRows;
-        prepareOperands(rowSide, otherSide ? *otherSide : rowSide);
+        const ScreenPreparation<Platform>& columnSide = otherSide ? *otherSide : rowSide;
+        m_rowScreen = rowSide.screen();
+        m_columnScreen = columnSide.screen();
+        m_columnScreen.gapCeiling = columnsAsk() ? m_columnScreen.gapCeiling : static_cast<float>(notAsking);
+        // Limits are first taken from gaps that must at least be numbers.
+        m_platform.forEach(columnSide.padded(), 4, RefreshGap{m_join.transposed(), m_columnScreen});
+        prepareOperands(rowSide, columnSide);
         return coverage;
     }
 
@@ -58,33 +66,80 @@ public:
         m_platform.forEach({0, guess.items()}, 32 * guess.stretchRows() + m_join.window, guess);
     }
 
+    void adopt(std::span<const double> distances, std::span<const std::int64_t> indices) override {
+        const std::int64_t atOnce = std::min<std::int64_t>(std::ssize(indices), 1 << 22);
+        if (m_adoptedIndices == nullptr) {
+            m_adoptedIndices = m_platform.template allocate<std::int64_t>(atOnce);
+            m_adoptedDistances = m_platform.template allocate<double>(atOnce);
+        }
+        for (std::int64_t first = 0; first < std::ssize(indices); first += atOnce) {
+            const std::int64_t count = std::min(atOnce, std::ssize(indices) - first);
+            m_platform.upload(indices.subspan(first, count), m_adoptedIndices);
+            m_platform.upload(distances.subspan(first, count), m_adoptedDistances);
+            m_platform.forEach({0, count}, m_join.window, Adoption<GapFunction>{m_join, m_platform.gapFunction(), first, m_adoptedDistances, m_adoptedIndices});
+        }
+    }
+
     Profile answer(bool direct) override {
-        return m_platform.collect(
-            Answer<GapFunction>{m_join, m_constantColumns, m_presentColumns, direct, m_platform.gapFunction()});
+        return m_platform.collect(Answer<GapFunction>{m_join, direct, m_platform.gapFunction()});
     }
 
 protected:
-    /// Lays out the cores' step terms as the platform's screen reads them. In a self-join both sides are one object.
+    /// Lays out the cores' step terms as the platform's screen reads them, and the limits of columns that never ask.
     virtual void prepareOperands(const ScreenPreparation<Platform>& rows,
                                  const ScreenPreparation<Platform>& columns) = 0;
 
+    /// The first step of refreshLimits. Columns that ask share the rows' gaps.
+    void refreshGaps() {
+        m_platform.forEach(paddedRange<Platform>(m_join.rows.count), 4, RefreshGap{m_join, m_rowScreen});
+    }
+
     [[nodiscard]] Platform& platform() { return m_platform; }
     [[nodiscard]] const JoinView& join() const { return m_join; }
-    [[nodiscard]] int stride() const { return m_stride; }
-    [[nodiscard]] bool isSelfJoin() const { return m_join.exclusion >= 0; }
+    [[nodiscard]] const ScreenView& rowScreen() const { return m_rowScreen; }
+    [[nodiscard]] const ScreenView& columnScreen() const { return m_columnScreen; }
+    [[nodiscard]] const Variant& variant() const { return m_variant; }
+    [[nodiscard]] int stride() const { return m_variant.stride; }
+    [[nodiscard]] bool columnsAsk() const { return m_join.columns.ledger.best != nullptr; }
 
 private:
     using GapFunction = typename Platform::GapFunction;
 
+    template <typename T>
+    T* filled(Range range, T value) {
+        T* array = allocateOver<T>(m_platform, range);
+        m_platform.forEach(range, 1, steps::Fill<T>{array, value});
+        return array;
+    }
+
+    Ledger openLedger() {
+        const bool isSummary = m_join.kind == ProfileKind::Summary;
+        const Range slots =
+            isSummary ? Range{0, m_join.summaryRows * m_join.summaryColumns} : paddedRange<Platform>(m_join.rows.count);
+        Ledger ledger;
+        if (m_join.kind == ProfileKind::Sum) {
+            ledger.sums = filled(slots, 0.0);
+            return ledger;
+        }
+        ledger.best = filled(slots, startingKey(m_join));
+        if (isSummary || m_join.kind == ProfileKind::KNearest) {
+            ledger.locks = filled(slots, 0);
+            ledger.entries =
+                filled(isSummary ? slots : Range{0, std::int64_t{m_join.rows.count} * m_join.neighbours}, emptyKey);
+        }
+        return ledger;
+    }
+
     /// Long runs repay their starting product; short ones have tighter bounds.
     template <typename Weakness>
     [[nodiscard]] int cheapestRunLength(const Weakness& weakness) const {
-        constexpr double costOfUselessCores = 12;
-        const int longest =
-            8 * static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::clamp(m_join.window, 512, 8192))));
+        constexpr double costOfUselessCores = 8;
+        const auto stretch = std::bit_ceil(static_cast<unsigned>(std::clamp(m_join.window, 512, 8192))) / 512;
+        const int longest = m_variant.runLength * static_cast<int>(stretch);
         std::pair<double, int> cheapest{std::numeric_limits<double>::infinity(), longest};
-        for (const int runLength : {longest, longest / 2, longest / 4, longest / 16}) {
-            const double cost = (m_join.window + 64.0) / runLength + costOfUselessCores * weakness(runLength);
+        for (int runLength = longest; runLength >= std::max(longest / 16, 256); runLength /= 2) {
+            const double cost =
+                traits().startCost * (m_join.window + 64) / runLength + costOfUselessCores * weakness(runLength);
             if (cost >= cheapest.first) {
                 break;
             }
@@ -94,10 +149,13 @@ private:
     }
 
     Platform m_platform;
-    int m_stride;
+    Variant m_variant;
     JoinView m_join;
-    Extent m_constantColumns;
-    Extent m_presentColumns;
+    ScreenView m_rowScreen;
+    ScreenView m_columnScreen;
+    bool m_sameSeries = false;
+ double* m_adoptedDistances = nullptr;
+ std::int64_t* m_adoptedIndices = nullptr;
 };
 
 } // namespace refrain::kernels

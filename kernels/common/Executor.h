@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/api/Profile.h"
+#include "kernels/common/JoinShape.h"
 #include "kernels/common/SeriesSurvey.h"
 #include "kernels/common/Tiling.h"
 
@@ -15,9 +16,11 @@ struct ExecutorTraits {
     int walkWidth = 0;
     int screenWidth = 0;
     int screenStagger = 0;
-    std::int64_t parallelTiles = 1;   ///< Enough tiles to keep the device busy.
+    std::int64_t parallelWalks = 1; ///< Enough tiles to keep the device busy.
+    std::int64_t parallelScreens = 1;
     std::int64_t firstBatchPairs = 0; ///< Takes well under 200 ms on the slowest device of the kind.
     std::int64_t queueRecords = 0;    ///< Hits that one call of screen() can hold; 0 when there is no queue.
+    double startCost = 1;             ///< Of one sample of a run's starting product, in rows of the run.
     double screenPairCost = 0;
     double hitCost = 0;
     double directSampleCost = 0;
@@ -51,9 +54,12 @@ public:
     [[nodiscard]] virtual const ExecutorTraits& traits() const = 0;
 
     /// In a self-join `columns` is the same object as `rows`.
-    virtual void prepareWindows(const SeriesSurvey& rows, const SeriesSurvey& columns, int window) = 0;
+    virtual void prepareWindows(const JoinShape& shape, const SeriesSurvey& rows, const SeriesSurvey& columns) = 0;
     virtual ScreenCoverage prepareScreen(const SeriesSurvey& rows, const SeriesSurvey& columns) = 0;
     virtual void guess() = 0;
+
+    /// Both hold an entry for each neighbour of each row.
+    virtual void adopt(std::span<const double> distances, std::span<const std::int64_t> indices) = 0;
 
     /// The FP64 diagonal kernel. Transposed tiles have the column series for their rows.
     virtual void walk(std::span<const Tile> tiles, Orientation orientation) = 0;
@@ -64,6 +70,7 @@ public:
     /// A tile gives up once its hits cost more than `patience` times what walking it would.
     virtual ScreenOutcome screen(std::span<const Tile> tiles, double patience) = 0;
 
+    /// Distances and indices in the form that Answer gives them.
     virtual Profile answer(bool direct) = 0;
 };
 

@@ -1,4 +1,4 @@
-// Gives every window a neighbour from a few scattered stretches of diagonal, so that the first screen has thresholds.
+// Gives every window a neighbour from a few scattered stretches of diagonal, so that the first tiles have thresholds.
 #pragma once
 
 #include "kernels/common/Diagonal.h"
@@ -13,7 +13,7 @@ struct FirstGuess {
     GapFunction gapOf;
 
     /// Long enough to repay the direct sum that starts it.
-    [[nodiscard]] REFRAIN_SHARED int stretchRows() const { return smaller(larger(join.window / 2, 32), 2048); }
+    [[nodiscard]] REFRAIN_SHARED int stretchRows() const { return smaller(larger(join.window / 2, 32), 512); }
 
     [[nodiscard]] std::int64_t items() const {
         return (std::int64_t{join.rows.count} + stretchRows() - 1) / stretchRows() * guessesPerWindow;
@@ -21,28 +21,37 @@ struct FirstGuess {
 
     REFRAIN_SHARED void operator()(std::int64_t item) const {
         const auto firstRow = static_cast<Position>(item / guessesPerWindow * stretchRows());
-        // In smooth data the window just past the exclusion zone is a good guess.
-        const bool adjacent = join.exclusion >= 0 && item % guessesPerWindow == 0;
-        const std::int64_t firstColumn = adjacent ? std::int64_t{firstRow} + join.exclusion + 1 : scatter(item);
+        const std::int64_t firstColumn = columnFor(item, firstRow);
         const std::int64_t rows =
             smaller<std::int64_t>(smaller(stretchRows(), join.rows.count - firstRow), join.columns.count - firstColumn);
-        Diagonal diagonal;
+        Diagonal diagonal = Diagonal::unknown(join);
         for (Position t = 0; t < rows; ++t) {
             const Position i = firstRow + t;
             const Position j = static_cast<Position>(firstColumn) + t;
             if (diagonal.visit(join, i, j) == Verdict::Unproven) {
                 diagonal.confirm(join, i, j, gapOf({join.rows, i}, {join.columns, j}, join.window));
             }
-            diagonal.advance(join, i, j);
+            const Terms<double> row{join.rows.df[i], join.rows.dg[i], 0, 0};
+            const Terms<double> column{join.columns.df[j], join.columns.dg[j], 0, 0};
+            if (join.isPlain()) {
+                diagonal.advance<Metric::Plain>(row, column, 0);
+            } else {
+                diagonal.advance<Metric::Normalised>(row, column, join.rows.magnitude[i] * join.columns.magnitude[j]);
+            }
         }
     }
 
 private:
-    /// Fibonacci hashing spreads consecutive items evenly over the columns.
-    [[nodiscard]] REFRAIN_SHARED std::int64_t scatter(std::int64_t item) const {
+    [[nodiscard]] REFRAIN_SHARED std::int64_t columnFor(std::int64_t item, std::int64_t row) const {
+        const Exclusion& excluded = join.exclusion;
+        const std::int64_t first = excluded.low == -Exclusion::far ? row + excluded.high + 1 : 0;
+        const std::int64_t last =
+            smaller<std::int64_t>(join.columns.count - stretchRows(),
+                                  excluded.high == Exclusion::far ? row + excluded.low - 1 : Exclusion::far);
+        // Fibonacci hashing spreads consecutive items evenly over the columns.
         const std::uint64_t hash = (static_cast<std::uint64_t>(item) * 0x9E3779B97F4A7C15ULL) >> 32U;
-        const auto starts = static_cast<std::uint64_t>(larger(join.columns.count - stretchRows(), 0) + 1);
-        return static_cast<std::int64_t>((hash * starts) >> 32U);
+        const auto starts = static_cast<std::uint64_t>(larger<std::int64_t>(last - first, 0) + 1);
+        return first + static_cast<std::int64_t>((hash * starts) >> 32U);
     }
 };
 

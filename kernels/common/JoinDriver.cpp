@@ -1,8 +1,10 @@
 #include "kernels/common/JoinDriver.h"
 
+#include "kernels/common/ConstantWindows.h"
 #include "kernels/common/Interruption.h"
 #include "kernels/common/Pace.h"
 #include "kernels/common/PathChooser.h"
+#include "kernels/common/Walker.h"
 
 #include <deque>
 #include <utility>
@@ -27,43 +29,62 @@ void forEachOverlap(const std::vector<Range>& runs, Range range, const Function&
     }
 }
 
+/// Moves an executor's answer to the members that its kind uses.
+void arrange(Profile& profile, const JoinView& join) {
+    profile.neighbours = join.neighbours;
+    if (join.kind == ProfileKind::Sum) {
+        profile.sum = std::exchange(profile.distance, {});
+    } else if (join.kind == ProfileKind::Summary) {
+        MatrixSummary summary{join.summaryRows, join.summaryColumns, {}};
+        for (std::size_t cell = 0; cell < profile.distance.size(); ++cell) {
+            const std::int64_t pair = profile.index[cell];
+            summary.cells.push_back({profile.distance[cell], pair >> 32U, pair < 0 ? noNeighbour : pair & 0xFFFFFFFF});
+        }
+        profile = {.summary = std::move(summary)};
+    }
+}
+
 class JoinDriver final : public Join {
 public:
-    JoinDriver(const JoinProblem& problem, int stride, std::stop_token stop, std::unique_ptr<Executor> executor)
-        : m_executor(std::move(executor)), m_traits(m_executor->traits()), m_stop(std::move(stop)),
-          m_window(static_cast<int>(problem.window)), m_stride(stride), m_selfJoin(!problem.against),
-          m_rowCount(std::ssize(problem.series) - m_window + 1),
-          m_columnCount(std::ssize(problem.against.value_or(problem.series)) - m_window + 1),
-          m_chooser(64.0 * static_cast<double>(m_rowCount) * (m_traits.hitCost + m_traits.directSumCost(m_window) / 4)),
-          m_walkPace(static_cast<double>(m_traits.firstBatchPairs)),
+    JoinDriver(const JoinProblem& problem, const Variant& variant, std::stop_token stop,
+               std::unique_ptr<Executor> executor)
+        : m_executor(std::move(executor)), m_traits(m_executor->traits()), m_stop(std::move(stop)), m_shape(problem),
+          m_window(m_shape.view.window), m_stride(variant.stride),
+          m_walker(*m_executor, m_shape, variant.exact || variant.stride > 0, m_stop),
+          m_chooser(64.0 * m_shape.view.neighbours * static_cast<double>(m_shape.rowCount) *
+                    (m_traits.hitCost + m_traits.directSumCost(m_window) / 4)),
           m_screenPace(static_cast<double>(m_traits.firstBatchPairs)) {
-        const SeriesSurvey rowSurvey(problem.series, m_window, m_stop);
+        const Metric metric = problem.spec.metric;
+        const SeriesSurvey rowSurvey(problem.series, m_window, metric, m_stop);
         const auto otherSurvey =
-            m_selfJoin ? nullptr : std::make_unique<SeriesSurvey>(*problem.against, m_window, m_stop);
-        const SeriesSurvey& columnSurvey = m_selfJoin ? rowSurvey : *otherSurvey;
-        m_executor->prepareWindows(rowSurvey, columnSurvey, m_window);
-        // With fewer samples than this a core says nothing about its windows.
-        if (stride > 0 && m_window >= 2 * stride) {
-            m_coverage = m_executor->prepareScreen(rowSurvey, columnSurvey);
-            m_screens = shareOf(m_coverage.leftOutRows, m_rowCount, m_window) +
-                            shareOf(m_coverage.leftOutColumns, m_columnCount, m_window) <
-                        0.9;
+            problem.against ? std::make_unique<SeriesSurvey>(*problem.against, m_window, metric, m_stop) : nullptr;
+        const SeriesSurvey& columnSurvey = otherSurvey ? *otherSurvey : rowSurvey;
+        if (rowSurvey.hasConstantWindows() || columnSurvey.hasConstantWindows()) {
+            m_rowKinds.assign(rowSurvey.kinds().begin(), rowSurvey.kinds().end());
+            m_columnKinds.assign(columnSurvey.kinds().begin(), columnSurvey.kinds().end());
         }
-        m_executor->guess();
+        m_executor->prepareWindows(m_shape, rowSurvey, columnSurvey);
+        // With fewer samples than this a core says nothing about its windows.
+        if (m_stride > 0 && m_window >= 2 * m_stride) {
+            m_coverage = m_executor->prepareScreen(rowSurvey, columnSurvey);
+            const double leftOut = shareOf(m_coverage.leftOutRows, m_shape.rowCount, m_window) +
+                                   shareOf(m_coverage.leftOutColumns, m_shape.columnCount, m_window);
+            m_screens = leftOut < 0.9;
+        }
+        if (problem.spec.kind != ProfileKind::Sum) {
+            m_executor->guess();
+        }
     }
 
-    [[nodiscard]] Range rows() const override { return {0, m_rowCount}; }
-
-    [[nodiscard]] Range diagonals() const override {
-        return {m_selfJoin ? exclusionZone(m_window) + 1 : 1 - m_rowCount, m_columnCount};
-    }
+    [[nodiscard]] Range rows() const override { return {0, m_shape.rowCount}; }
+    [[nodiscard]] Range diagonals() const override { return m_shape.diagonals; }
 
     [[nodiscard]] std::int64_t bandWidth() const override {
         return m_screens ? m_traits.screenWidth : m_traits.walkWidth;
     }
 
     [[nodiscard]] std::int64_t pairsIn(Range someRows, Range someDiagonals) const override {
-        return Patch{someRows.within(rows()), someDiagonals.within(diagonals())}.pairs(m_columnCount);
+        return Patch{someRows.within(rows()), someDiagonals.within(diagonals())}.pairs(m_shape.columnCount);
     }
 
     void run(const WorkUnit& unit) override {
@@ -73,26 +94,46 @@ public:
             if (m_screens && m_chooser.prefersScreen()) {
                 screen(takeSlice(pending, screenSlicePairs()));
             } else {
-                const std::vector<Patch> slice = takeSlice(pending, m_walkPace.batch());
-                const std::int64_t pairs = walk(slice, Orientation::Normal);
+                const std::vector<Patch> slice = takeSlice(pending, m_walker.batchPairs());
+                const std::int64_t pairs = m_walker.walk(slice, Orientation::Normal);
                 m_paths.diagonalPairs += pairs;
                 m_chooser.walked(static_cast<double>(pairs));
             }
         }
     }
 
-    [[nodiscard]] Profile bestSoFar() override { return m_executor->answer(false); }
-    [[nodiscard]] Profile finish() override { return m_executor->answer(true); }
+    void adopt(const Profile& found) override {
+        if (found.index.empty() || m_shape.view.kind == ProfileKind::Sum || m_shape.view.kind == ProfileKind::Summary) {
+            return;
+        }
+        if (std::ssize(found.index) != m_shape.rowCount * m_shape.view.neighbours || found.distance.size() != found.index.size()) {
+            throw std::invalid_argument("That profile belongs to another join.");
+        }
+        m_executor->adopt(found.distance, found.index);
+        m_refreshAt = 0;
+    }
+
+    [[nodiscard]] Profile bestSoFar() override { return answer(false); }
+    [[nodiscard]] Profile finish() override { return answer(true); }
     [[nodiscard]] PathCounts paths() const override { return m_paths; }
 
 private:
+    [[nodiscard]] Profile answer(bool direct) {
+        Profile profile = m_executor->answer(direct);
+        arrange(profile, m_shape.view);
+        if (!m_rowKinds.empty()) {
+            addConstantPairs(profile, m_shape, m_rowKinds, m_columnKinds);
+        }
+        return profile;
+    }
+
     [[nodiscard]] std::deque<Patch> bandsOf(const WorkUnit& unit) const {
         std::deque<Patch> bands;
         for (const Range& asked : unit.diagonals) {
             const Range allowed = asked.within(diagonals());
             for (std::int64_t d = allowed.begin; d < allowed.end; d += bandWidth()) {
                 const Patch band =
-                    Patch{unit.rows.within(rows()), allowed.within({d, d + bandWidth()})}.trimmed(m_columnCount);
+                    Patch{unit.rows.within(rows()), allowed.within({d, d + bandWidth()})}.trimmed(m_shape.columnCount);
                 if (!band.rows.empty()) {
                     bands.push_back(band);
                 }
@@ -130,58 +171,24 @@ private:
         return m_chooser.isOnTrial() ? std::min(pairs, m_chooser.pairsDone() / 8) : pairs;
     }
 
-    /// As tall as allowed, unless that would leave part of the device idle.
-    [[nodiscard]] int tileHeight(const std::vector<Patch>& patches, int width, int tallest) const {
-        std::int64_t rowsOfTiles = 0;
-        for (const Patch& patch : patches) {
-            rowsOfTiles += patch.rows.size() * ((patch.diagonals.size() + width - 1) / width);
-        }
-        const std::int64_t wanted = std::max<std::int64_t>(rowsOfTiles / m_traits.parallelTiles, m_window / 2);
-        return static_cast<int>(std::min<std::int64_t>((wanted / tileRowMultiple + 1) * tileRowMultiple, tallest));
-    }
-
-    /// Returns the pairs in the patches.
-    std::int64_t walk(const std::vector<Patch>& patches, Orientation orientation) {
-        const std::int64_t columnCount = orientation == Orientation::Normal ? m_columnCount : m_rowCount;
-        const int height = tileHeight(patches, m_traits.walkWidth, 8 * std::clamp(m_window, 256, 2048));
-        std::int64_t pairs = 0;
-        m_tiles.clear();
-        for (const Patch& patch : patches) {
-            appendWalkTiles(m_tiles, patch, columnCount, m_traits.walkWidth, height);
-            pairs += patch.pairs(columnCount);
-        }
-        for (std::span<const Tile> rest = m_tiles; !rest.empty();) {
-            throwIfStopped(m_stop);
-            double cost = 0;
-            std::size_t count = 0;
-            for (;
-                 count < rest.size() && (cost < 2 * m_walkPace.batch() || std::cmp_less(count, m_traits.parallelTiles));
-                 ++count) {
-                cost += static_cast<double>(m_traits.walkWidth) *
-                        (rest[count].rowEnd - rest[count].rowBegin + m_window / 2.0);
-            }
-            m_walkPace.time(cost, [&] { m_executor->walk(rest.first(count), orientation); });
-            rest = rest.subspan(count);
-        }
-        return pairs;
-    }
-
     void screen(const std::vector<Patch>& slice) {
         // Refreshing is a pass over the whole series, and gains little until the thresholds have had time to move.
         if (m_chooser.pairsDone() >= m_refreshAt) {
             m_executor->refreshLimits();
-            m_refreshAt = std::max(1.1 * m_chooser.pairsDone(), 64.0 * static_cast<double>(m_rowCount));
+            m_refreshAt = std::max(1.1 * m_chooser.pairsDone(), 64.0 * static_cast<double>(m_shape.rowCount));
         }
-        const int height = tileHeight(slice, m_traits.screenWidth, m_coverage.runLength);
+        const int height =
+            tileHeight(slice, m_traits.screenWidth, m_traits.parallelScreens, {m_window / 2, m_coverage.runLength});
         std::int64_t pairs = 0;
         double area = 0;
         m_tiles.clear();
         for (const Patch& band : slice) {
             appendScreenTiles(m_tiles, band, m_stride, m_traits.screenStagger, height);
-            pairs += band.pairs(m_columnCount);
+            pairs += band.pairs(m_shape.columnCount);
             area += static_cast<double>(band.rows.size() * band.diagonals.size());
         }
-        const bool early = m_chooser.pairsDone() < 4096.0 * static_cast<double>(m_rowCount);
+        const bool early =
+            m_chooser.pairsDone() < 4096.0 * m_shape.view.neighbours * static_cast<double>(m_shape.rowCount);
         ScreenOutcome outcome;
         m_screenPace.time(area, [&] { outcome = m_executor->screen(m_tiles, early ? 8 : 1); });
         const std::int64_t walked = std::min(pairs, walkLeftOut(slice) + redo(outcome.unfinished));
@@ -213,7 +220,7 @@ private:
             forEachOverlap(m_coverage.leftOutColumns, columns,
                            [&](Range run) { alongColumns.push_back({run, mirrored}); });
         }
-        return walk(alongRows, Orientation::Normal) + walk(alongColumns, Orientation::Transposed);
+        return m_walker.walk(alongRows, Orientation::Normal) + m_walker.walk(alongColumns, Orientation::Transposed);
     }
 
     std::int64_t redo(std::vector<Tile>& unfinished) {
@@ -230,19 +237,17 @@ private:
                 patches.push_back({rowsLeft, diagonalsLeft});
             }
         }
-        return walk(patches, Orientation::Normal);
+        return m_walker.walk(patches, Orientation::Normal);
     }
 
     std::unique_ptr<Executor> m_executor;
     ExecutorTraits m_traits;
     std::stop_token m_stop;
+    JoinShape m_shape;
     int m_window;
     int m_stride;
-    bool m_selfJoin;
-    std::int64_t m_rowCount;
-    std::int64_t m_columnCount;
+    Walker m_walker;
     PathChooser m_chooser;
-    Pace m_walkPace;
     Pace m_screenPace;
     bool m_screens = false;
     ScreenCoverage m_coverage;
@@ -250,13 +255,15 @@ private:
     double m_refreshAt = 0;
     PathCounts m_paths;
     std::vector<Tile> m_tiles;
+    std::vector<WindowKind> m_rowKinds; ///< Kept only when there are constant windows.
+    std::vector<WindowKind> m_columnKinds;
 };
 
 } // namespace
 
-std::unique_ptr<Join> startJoin(const JoinProblem& problem, int stride, const std::stop_token& stop,
+std::unique_ptr<Join> startJoin(const JoinProblem& problem, const Variant& variant, const std::stop_token& stop,
                                 std::unique_ptr<Executor> executor) {
-    return std::make_unique<JoinDriver>(problem, stride, stop, std::move(executor));
+    return std::make_unique<JoinDriver>(problem, variant, stop, std::move(executor));
 }
 
 } // namespace refrain::kernels

@@ -8,8 +8,7 @@
 
 namespace refrain::kernels {
 
-/// A `stride` of 0 walks every pair.
-std::unique_ptr<Join> startJoin(const JoinProblem& problem, int stride, const std::stop_token& stop,
+std::unique_ptr<Join> startJoin(const JoinProblem& problem, const Variant& variant, const std::stop_token& stop,
                                 std::unique_ptr<Executor> executor);
 
 } // namespace refrain::kernels

@@ -51,4 +51,41 @@ REFRAIN_SHARED void lowerShared(std::uint64_t& word, std::uint64_t value) {
 #endif
 }
 
+REFRAIN_SHARED void storeShared(std::uint64_t& word, std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+    __stcg(&word, value);
+#else
+    std::atomic_ref(word).store(value, std::memory_order_relaxed);
+#endif
+}
+
+REFRAIN_SHARED void addShared(double& sum, double value) {
+#ifdef __CUDA_ARCH__
+    atomicAdd(&sum, value);
+#else
+    std::atomic_ref(sum).fetch_add(value, std::memory_order_relaxed);
+#endif
+}
+
+REFRAIN_SHARED bool tryLock(int& lock) {
+#ifdef __CUDA_ARCH__
+    const bool taken = atomicExch(&lock, 1) == 0;
+    if (taken) {
+        __threadfence();
+    }
+    return taken;
+#else
+    return std::atomic_ref(lock).exchange(1, std::memory_order_acquire) == 0;
+#endif
+}
+
+REFRAIN_SHARED void unlock(int& lock) {
+#ifdef __CUDA_ARCH__
+    __threadfence();
+    atomicExch(&lock, 0);
+#else
+    std::atomic_ref(lock).store(0, std::memory_order_release);
+#endif
+}
+
 } // namespace refrain::kernels

@@ -4,7 +4,7 @@
 // docs/algorithm.md derives the tests below.
 #pragma once
 
-#include "kernels/common/Neighbours.h"
+#include "kernels/common/Gate.h"
 
 namespace refrain::kernels {
 
@@ -37,8 +37,9 @@ struct ScreenView {
     Field windowNorm; ///< 0 for a window that the screen does not cover.
     Field windowGap;  ///< askingGap plus slack, as of the last refresh.
     SplitField coreMean;
-    Field coreBound;  ///< The error in the covariance of two cores is at most the product of their bounds.
-    Field coreRadius; ///< sqrt(norm^2 - bound^2), rounded down.
+    Field coreBound;      ///< The error in the covariance of two cores is at most the product of their bounds.
+    Field coreRadius;     ///< sqrt(norm^2 - bound^2), rounded down.
+    float gapCeiling = 3; ///< Caps windowGap: `notAsking` for columns that keep no results.
 };
 
 /// With t = covariance - radius * radius', two cores are a hit when t + pull * reach' >= 0 or t + reach * pull' >= 0.
@@ -55,20 +56,19 @@ REFRAIN_SHARED CoreLimits limitsOf(const ScreenView& screen, std::int64_t core, 
     float reach = 0;
     for (std::int64_t i = core - stride + 1; i <= core; ++i) {
         const float norm = screen.windowNorm[i];
-        pull = norm > 0 ? larger(pull, screen.windowGap[i] * norm) : pull;
+        pull = norm > 0 ? larger(pull, smaller(screen.windowGap[i], screen.gapCeiling) * norm) : pull;
         reach = larger(reach, norm);
     }
     return reach > 0 ? CoreLimits{screen.coreRadius[core], pull, reach} : CoreLimits{};
 }
 
+/// For the rows of `join`.
 struct RefreshGap {
-    WindowView windows;
+    JoinView join;
     ScreenView screen;
-    std::uint32_t settledKey = 0;
 
     REFRAIN_SHARED void operator()(std::int64_t i) const {
-        screen.windowGap[i] =
-            static_cast<float>(askingGap(windows, static_cast<Position>(i), settledKey)) + screenSlack;
+        screen.windowGap[i] = static_cast<float>(askingGap(join, join.rows, static_cast<Position>(i))) + screenSlack;
     }
 };
 
@@ -81,6 +81,8 @@ REFRAIN_SHARED Real boundUse(Real estimate, Real bound, Real norms, Real gap) {
 struct BoundedGap {
     double gap = 0;
     double error = 0;
+
+    [[nodiscard]] REFRAIN_SHARED double least() const { return gap - error; }
 };
 
 /// The gap of windows i and j over the cores at `core` and `otherCore`, from the FP64 sum over the two windows of

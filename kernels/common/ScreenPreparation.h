@@ -13,6 +13,12 @@ namespace refrain::kernels {
 /// Covariances move, and errors are counted, in groups of this many samples: one tensor-core product.
 inline constexpr int groupLength = 8;
 
+struct ScreenArithmetic {
+    int stride = 0;
+    float epsilon = 0;         ///< The relative error that one group of samples can add.
+    bool halfOperands = false; ///< The step terms are rounded to FP16, with no low half to make up for it.
+};
+
 /// The levelled series and its cores in FP64.
 struct CoreView {
     double* values = nullptr;
@@ -35,7 +41,7 @@ struct BoundModel {
     CoreView cores;
     GroupEnergy* energy = nullptr;
     std::int64_t firstGroup = 0;
-    float epsilon = 0; ///< The relative error that one group of samples can add.
+    ScreenArithmetic arithmetic;
 
     /// The squared bound for the cores of `group`, in runs of at most `runLength` samples.
     [[nodiscard]] REFRAIN_SHARED float boundSquared(std::int64_t group, int runLength) const {
@@ -46,7 +52,7 @@ struct BoundModel {
             start = larger(start, energy[k].start);
         }
         const int startProducts = cores.length / 16 + 2;
-        return 1.01F * epsilon * (steps + static_cast<float>(startProducts) * start);
+        return 1.01F * arithmetic.epsilon * (steps + static_cast<float>(startProducts) * start);
     }
 };
 
@@ -81,17 +87,44 @@ struct MeasureGroup {
         for (int k = 0; k < groupLength; ++k) {
             squares = larger(squares, cores.squares[first + k]);
         }
-        // Every core of the group takes its operands from these positions.
-        double operands = 0;
+        // Each core of the group takes its operands from `groupLength` of these positions.
+        std::array<float, 2 * groupLength - 1> terms{};
+        std::array<float, 2 * groupLength - 1> residues{};
         for (int k = 0; k < 2 * groupLength - 1; ++k) {
-            const StepTerms terms = cores.stepTerms(first + k);
-            operands += squared(terms.df) + squared(terms.dg);
+            const StepTerms step = cores.stepTerms(first + k);
+            terms[k] = static_cast<float>(squared(step.df) + squared(step.dg));
+            residues[k] = squared(halfResidue(step.df)) + squared(halfResidue(step.dg));
         }
+        const float operands = largestGroupSum(terms);
+        // With residues e, a product is off by |e||o'| + |o||e'|, which is below sqrt(k o^2 + e^2 / k) times the same
+        // for the other side, for any k. The typical ratio of e to o makes it least.
+        constexpr float ratio = 0x1.cp-13F;
+        const float rounding =
+            model.arithmetic.halfOperands ? 1.01F * (ratio * operands + largestGroupSum(residues) / ratio) : 0;
         // The constants cover FP16 underflow, and the last term the 48-bit centring.
         const double perSample = 0.125 + std::fabs(cores.values[first]) * 0x1p-27;
         model.energy[group] = {
-            static_cast<float>(squares + squared(std::sqrt(operands) + 0.5)),
+            static_cast<float>(squares) + squared(std::sqrt(operands) + 0.5F) + rounding / model.arithmetic.epsilon,
             static_cast<float>(squared(std::sqrt(squares) + std::sqrt(static_cast<double>(cores.length)) * perSample))};
+    }
+
+private:
+    /// What rounding to the 11 bits of FP16 drops.
+    static REFRAIN_SHARED float halfResidue(double value) {
+        const auto single = static_cast<float>(value);
+        return single - sameBits<float>((sameBits<std::uint32_t>(single) + 0x1000U) & ~0x1FFFU);
+    }
+
+    static REFRAIN_SHARED float largestGroupSum(const std::array<float, 2 * groupLength - 1>& terms) {
+        float largest = 0;
+        for (int first = 0; first < groupLength; ++first) {
+            float sum = 0;
+            for (int k = 0; k < groupLength; ++k) {
+                sum += terms[first + k];
+            }
+            largest = larger(largest, sum);
+        }
+        return largest;
     }
 };
 
@@ -158,7 +191,7 @@ struct CoverWindows {
         bool sound = rounding * std::sqrt(static_cast<double>(window)) <= 0x1p-22 * norm;
         // A core that is a small part of its window would hit on nearly every pair.
         for (int k = 0; k < stride; ++k) {
-            sound = sound && 8 * screen.coreRadius[i + k] > norm;
+            sound = sound && 32 * screen.coreRadius[i + k] > norm;
         }
         return sound;
     }
@@ -172,17 +205,16 @@ std::vector<Range> flaggedRows(std::span<const std::uint8_t> flags, std::int64_t
 template <typename Platform>
 class ScreenPreparation {
 public:
-    ScreenPreparation(Platform& platform, const SeriesSurvey& survey, const WindowView& windows, int window, int stride,
-                      float epsilon)
-        : m_platform(platform), m_windows(windows), m_window(window), m_stride(stride),
-          m_padded(paddedRange<Platform>(windows.count)),
+    ScreenPreparation(Platform& platform, const SeriesSurvey& survey, const WindowView& windows, int window,
+                      const ScreenArithmetic& arithmetic)
+        : m_platform(platform), m_windows(windows), m_window(window), m_padded(paddedRange<Platform>(windows.count)),
           m_groups{m_padded.begin / groupLength, m_padded.end / groupLength} {
         const Range cores{m_padded.begin, m_padded.end + 2 * groupLength};
         const Range samples{m_padded.begin, m_padded.end + window + sampleMargin};
         allocate(samples, cores);
-        m_model.cores.length = window - stride + 1;
+        m_model.cores.length = window - arithmetic.stride + 1;
         m_model.firstGroup = m_groups.begin;
-        m_model.epsilon = epsilon;
+        m_model.arithmetic = arithmetic;
 
         auto* levels = platform.template allocate<Levelling>(std::ssize(survey.levels()));
         platform.upload(survey.levels(), levels);
@@ -212,9 +244,9 @@ public:
     std::vector<Range> cover(int runLength) {
         m_platform.forEach(m_groups, 64 + runLength / groupLength, steps::BoundCores{m_model, m_screen, runLength});
         auto* leftOut = allocateOver<std::uint8_t>(m_platform, m_groups);
-        m_platform.forEach(
-            m_groups, 512,
-            steps::CoverWindows{m_windows, m_screen, cores().values, m_table, m_window, m_stride, leftOut});
+        m_platform.forEach(m_groups, 512,
+                           steps::CoverWindows{m_windows, m_screen, cores().values, m_table, m_window,
+                                               m_model.arithmetic.stride, leftOut});
         std::vector<std::uint8_t> flags(static_cast<std::size_t>(m_windows.count / groupLength + 1));
         m_platform.download(leftOut, std::span(flags));
         // Starting a diagonal costs about as much as walking a window's length of it.
@@ -256,7 +288,7 @@ private:
     Platform& m_platform;
     WindowView m_windows;
     int m_window;
-    int m_stride;
+
     Range m_padded;
     Range m_groups;
     steps::LevelTable m_table;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
+#include <bit>
 #include <limits>
 
 namespace refrain::kernels {
@@ -23,8 +23,7 @@ double powerOfTwo(int exponent) {
     return std::ldexp(1.0, std::clamp(exponent, -1020, 1000));
 }
 
-/// The least e with maximum - minimum < 2^e.
-int amplitudeExponent(std::span<const double> block) {
+std::pair<double, double> extremesOf(std::span<const double> block) {
     // Independent lanes, so that the comparisons overlap.
     constexpr std::size_t lanes = 4;
     std::array<double, lanes> low{};
@@ -41,7 +40,11 @@ int amplitudeExponent(std::span<const double> block) {
         low[0] = smaller(low[0], block[t]);
         high[0] = larger(high[0], block[t]);
     }
-    const double amplitude = std::ranges::max(high) - std::ranges::min(low);
+    return {std::ranges::min(low), std::ranges::max(high)};
+}
+
+/// The least e with amplitude < 2^e.
+int exponentOf(double amplitude) {
     if (amplitude == 0) {
         return flatBlock;
     }
@@ -58,59 +61,71 @@ double typicalUnit(std::vector<int> exponents) {
     return powerOfTwo(-*median);
 }
 
-template <typename Predicate>
-Extent extentOf(std::span<const WindowKind> kinds, Predicate isMember) {
-    const auto first = std::find_if(kinds.begin(), kinds.end(), isMember);
-    if (first == kinds.end()) {
-        return {};
+/// Free of branches, so that it is done in vectors.
+bool allFinite(std::span<const double> values) {
+    constexpr std::uint64_t exponentBits = 0x7FFULL << 52U;
+    std::uint64_t carries = 0;
+    for (const double value : values) {
+        carries |= (std::bit_cast<std::uint64_t>(value) & exponentBits) + (1ULL << 52U);
     }
-    const auto last = std::find_if(kinds.rbegin(), kinds.rend(), isMember);
-    return {static_cast<Position>(first - kinds.begin()), static_cast<Position>(kinds.rend() - last - 1)};
+    return carries >> 63U == 0;
 }
 
 } // namespace
 
-SeriesSurvey::SeriesSurvey(std::span<const double> series, int window, const std::stop_token& stop)
-    : m_original(series), m_blockLength(std::max(window, 64)) {
-    classifyWindows(window, stop);
-    const std::vector<int> exponents = amplitudeExponents(stop);
+SeriesSurvey::SeriesSurvey(std::span<const double> series, int window, Metric metric, const std::stop_token& stop)
+    : m_original(series), m_kinds(series.size() - static_cast<std::size_t>(window) + 1, WindowKind::Ordinary),
+      m_blockLength(std::max(window, 64)) {
+    if (metric == Metric::Normalised) {
+        markConstant(window, stop);
+    }
+    if (markMissing(window, stop)) {
+        fillMissing(stop);
+    }
+    const std::vector<int> exponents = measureBlocks(stop);
     m_unit = typicalUnit(exponents);
     level(exponents);
 }
 
-void SeriesSurvey::classifyWindows(int window, const std::stop_token& stop) {
-    m_kinds.resize(m_original.size() - static_cast<std::size_t>(window) + 1, WindowKind::Ordinary);
-    WindowKind* const kinds = m_kinds.data();
+void SeriesSurvey::markConstant(int window, const std::stop_token& stop) {
+    // A constant window holds a sample whose position is a multiple of `step`, and the one after it.
+    const std::int64_t step = window - 1;
     const double* const values = m_original.data();
-    std::int64_t lastMissing = -1;
-    std::int64_t lastChange = 0;
-    bool anyConstant = false;
-    inParts({0, std::ssize(m_original)}, samplesBetweenStopChecks, stop, [&](Range part) {
-        std::int64_t missing = lastMissing;
-        std::int64_t change = lastChange;
-        double previous = values[std::max<std::int64_t>(part.begin - 1, 0)];
-        for (std::int64_t t = part.begin; t < part.end; ++t) {
-            missing = std::isfinite(values[t]) ? missing : t;
-            change = values[t] == previous ? change : t;
-            previous = values[t];
-            const std::int64_t start = t - window + 1;
-            if (start >= 0 && missing >= start) {
-                kinds[start] = WindowKind::Missing;
-            } else if (change <= start) {
-                kinds[start] = WindowKind::Constant;
-                anyConstant = true;
+    std::int64_t searchedTo = 0;
+    inParts({0, std::ssize(m_original) - 1}, step * (samplesBetweenStopChecks / step + 1), stop, [&](Range part) {
+        for (std::int64_t t = part.begin; t < part.end; t += step) {
+            if (t < searchedTo || values[t] != values[t + 1]) {
+                continue;
+            }
+            Range run{t, t + 2};
+            for (; run.begin > 0 && values[run.begin - 1] == values[t]; --run.begin) {
+            }
+            for (; run.end < std::ssize(m_original) && values[run.end] == values[t]; ++run.end) {
+            }
+            searchedTo = run.end;
+            if (run.size() >= window) {
+                std::fill_n(m_kinds.begin() + run.begin, run.size() - window + 1, WindowKind::Constant);
+                m_hasConstantWindows = true;
             }
         }
-        lastMissing = missing;
-        lastChange = change;
     });
-    if (anyConstant) {
-        m_constantWindows = extentOf(m_kinds, [](WindowKind kind) { return kind == WindowKind::Constant; });
-    }
-    m_presentWindows = extentOf(m_kinds, [](WindowKind kind) { return kind != WindowKind::Missing; });
-    if (lastMissing >= 0) {
-        fillMissing(stop);
-    }
+}
+
+bool SeriesSurvey::markMissing(int window, const std::stop_token& stop) {
+    std::int64_t markedTo = 0;
+    inParts({0, std::ssize(m_original)}, 4096, stop, [&](Range part) {
+        if (allFinite(m_original.subspan(part.begin, part.size()))) {
+            return;
+        }
+        for (std::int64_t t = part.begin; t < part.end; ++t) {
+            if (!std::isfinite(m_original[t])) {
+                const Range holding = Range{t - window + 1, t + 1}.within({markedTo, std::ssize(m_kinds)});
+                std::fill_n(m_kinds.begin() + holding.begin, holding.size(), WindowKind::Missing);
+                markedTo = holding.end;
+            }
+        }
+    });
+    return markedTo > 0;
 }
 
 void SeriesSurvey::fillMissing(const std::stop_token& stop) {
@@ -125,12 +140,14 @@ void SeriesSurvey::fillMissing(const std::stop_token& stop) {
     });
 }
 
-std::vector<int> SeriesSurvey::amplitudeExponents(const std::stop_token& stop) const {
+std::vector<int> SeriesSurvey::measureBlocks(const std::stop_token& stop) {
     std::vector<int> exponents;
     inParts({0, std::ssize(m_original)}, m_blockLength, stop, [&](Range block) {
         // The step into a block counts as part of it.
         const std::int64_t begin = std::max<std::int64_t>(block.begin - 1, 0);
-        exponents.push_back(amplitudeExponent(values().subspan(begin, block.end - begin)));
+        const auto [low, high] = extremesOf(values().subspan(begin, block.end - begin));
+        exponents.push_back(exponentOf(high - low));
+        m_peak = std::max({m_peak, high, -low});
     });
     return exponents;
 }

@@ -9,12 +9,6 @@
 
 namespace refrain::kernels {
 
-/// The first and last of a set of windows; -1 when it is empty.
-struct Extent {
-    Position first = -1;
-    Position last = -1;
-};
-
 /// Maps one block of samples to the screen's series: base + (x - origin) * gain.
 ///
 /// Correlation does not change under such a map. Blocks of like amplitude share one, and the maps join without a step,
@@ -31,14 +25,16 @@ struct Levelling {
 class SeriesSurvey {
 public:
     /// Borrows `series`. Throws Interrupted.
-    SeriesSurvey(std::span<const double> series, int window, const std::stop_token& stop);
+    SeriesSurvey(std::span<const double> series, int window, Metric metric, const std::stop_token& stop);
 
     /// The series with each missing sample replaced by the one before it.
     [[nodiscard]] std::span<const double> values() const { return m_filled.empty() ? m_original : m_filled; }
 
     [[nodiscard]] std::span<const WindowKind> kinds() const { return m_kinds; }
-    [[nodiscard]] Extent constantWindows() const { return m_constantWindows; }
-    [[nodiscard]] Extent presentWindows() const { return m_presentWindows; }
+    [[nodiscard]] bool hasConstantWindows() const { return m_hasConstantWindows; }
+
+    /// The largest magnitude of any sample.
+    [[nodiscard]] double peak() const { return m_peak; }
 
     /// A power of two that brings the typical amplitude near 1.
     [[nodiscard]] double unit() const { return m_unit; }
@@ -48,16 +44,17 @@ public:
     [[nodiscard]] std::span<const Levelling> levels() const { return m_levels; }
 
 private:
-    void classifyWindows(int window, const std::stop_token& stop);
+    bool markMissing(int window, const std::stop_token& stop);
+    void markConstant(int window, const std::stop_token& stop);
     void fillMissing(const std::stop_token& stop);
-    [[nodiscard]] std::vector<int> amplitudeExponents(const std::stop_token& stop) const;
+    std::vector<int> measureBlocks(const std::stop_token& stop);
     void level(const std::vector<int>& exponents);
 
     std::span<const double> m_original;
     std::vector<double> m_filled;
     std::vector<WindowKind> m_kinds;
-    Extent m_constantWindows;
-    Extent m_presentWindows;
+    bool m_hasConstantWindows = false;
+    double m_peak = 0;
     double m_unit = 1;
     int m_blockLength;
     std::vector<Levelling> m_levels;

@@ -33,6 +33,15 @@ std::int64_t Patch::pairs(std::int64_t columnCount) const {
     return static_cast<std::int64_t>(leftOf(columnCount) - leftOf(0));
 }
 
+int tileHeight(const std::vector<Patch>& patches, int width, std::int64_t tileCount, Range heights) {
+    std::int64_t rowsOfTiles = 0;
+    for (const Patch& patch : patches) {
+        rowsOfTiles += patch.rows.size() * ((patch.diagonals.size() + width - 1) / width);
+    }
+    const std::int64_t wanted = std::max(rowsOfTiles / tileCount, heights.begin);
+    return static_cast<int>(std::min(roundDownToTile(wanted) + tileRowMultiple, heights.end));
+}
+
 void appendWalkTiles(std::vector<Tile>& tiles, const Patch& patch, std::int64_t columnCount, int width, int height) {
     for (std::int64_t d = patch.diagonals.begin; d < patch.diagonals.end; d += width) {
         const Patch band{patch.rows, patch.diagonals.within({d, d + width})};

@@ -32,6 +32,9 @@ struct alignas(16) Tile {
 /// Screen tiles start on, and are cut in, multiples of this many rows.
 inline constexpr int tileRowMultiple = 64;
 
+/// The tallest height within `heights` that still cuts the patches into about `tileCount` tiles.
+int tileHeight(const std::vector<Patch>& patches, int width, std::int64_t tileCount, Range heights);
+
 /// Tiles for a diagonal kernel, at most `width` by `height`.
 void appendWalkTiles(std::vector<Tile>& tiles, const Patch& patch, std::int64_t columnCount, int width, int height);
 

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "kernels/api/Range.h"
-#include "kernels/common/Neighbours.h"
 #include "kernels/common/SeriesSurvey.h"
+#include "kernels/common/Windows.h"
 
 namespace refrain::kernels {
 
@@ -26,6 +26,14 @@ T* allocateOver(Platform& platform, Range range) {
 }
 
 namespace steps {
+
+template <typename T>
+struct Fill {
+    T* array = nullptr;
+    T value{};
+
+    REFRAIN_SHARED void operator()(std::int64_t at) const { array[at] = value; }
+};
 
 struct PadSeries {
     WindowView view;
@@ -59,9 +67,7 @@ struct NormaliseWindow {
         view.mean[i] = moments.mean;
         view.inverseNorm[i] = ordinary ? 1 / std::sqrt(moments.squares) : 0;
         view.df[i] = moments.squares + window * squared(moments.mean);
-        if (view.best != nullptr) {
-            view.best[i] = emptyKey;
-        }
+        view.norm[i] = ordinary ? (inRange ? std::sqrt(moments.squares) : -1) : 0;
     }
 
     /// Brings the largest sample near 1. Two different samples are then at least 2^-74 apart.
@@ -115,30 +121,65 @@ struct StoreStepTerms {
     }
 };
 
+/// Clipping only brings samples closer, so a plain distance between clipped windows is still a lower bound.
+inline constexpr double plainClip = 0x1p400;
+
+struct ClipSample {
+    WindowView view;
+
+    REFRAIN_SHARED void operator()(std::int64_t t) const {
+        view.dg[t] = smaller(larger(view.values[t] * view.unit, -plainClip), plainClip);
+    }
+};
+
+struct MarkPlainWindow {
+    WindowView view;
+    int searched = 0; ///< The window's length, or 0 when no sample of the series was clipped.
+
+    REFRAIN_SHARED void operator()(std::int64_t i) const {
+        bool clipped = false;
+        for (int t = 0; t < searched; ++t) {
+            clipped = clipped || std::fabs(view.dg[i + t]) == plainClip;
+        }
+        view.inverseNorm[i] = view.kinds[i] == WindowKind::Missing ? 0 : 1;
+        view.norm[i] = clipped ? -view.inverseNorm[i] : view.inverseNorm[i];
+    }
+};
+
 } // namespace steps
 
 template <typename Platform>
-WindowView prepareWindows(Platform& platform, const SeriesSurvey& survey, int window, bool asksForNeighbours) {
+WindowView prepareWindows(Platform& platform, const SeriesSurvey& survey, int window, Metric metric, double unit) {
     WindowView view;
     view.count = static_cast<Position>(survey.kinds().size());
-    view.unit = survey.unit();
+    view.unit = unit;
+    view.metric = metric;
     const Range padded = paddedRange<Platform>(view.count);
     const Range windows{padded.begin, padded.end + 1};
     const Range samples{padded.begin, padded.end + window + sampleMargin};
     view.values = allocateOver<double>(platform, samples);
     view.kinds = allocateOver<WindowKind>(platform, samples);
-    for (double** array : {&view.scale, &view.mean, &view.inverseNorm, &view.df, &view.dg, &view.magnitude}) {
-        *array = allocateOver<double>(platform, windows);
+    for (double** array : {&view.norm, &view.inverseNorm, &view.dg}) {
+        *array = allocateOver<double>(platform, samples);
     }
-    view.best = asksForNeighbours ? allocateOver<std::uint64_t>(platform, windows) : nullptr;
-
     platform.upload(survey.values(), view.values);
     platform.upload(survey.kinds(), view.kinds);
     const steps::PadSeries pad{view, static_cast<Position>(survey.values().size())};
     platform.forEach({samples.begin, 0}, 1, pad);
     platform.forEach({view.count, samples.end}, 1, pad);
+
+    if (metric == Metric::Plain) {
+        view.df = view.dg + window;
+        const int searched = survey.peak() * unit < steps::plainClip ? 0 : window;
+        platform.forEach(samples, 2, steps::ClipSample{view});
+        platform.forEach(windows, 2 + searched, steps::MarkPlainWindow{view, searched});
+        return view;
+    }
+    for (double** array : {&view.scale, &view.mean, &view.df, &view.magnitude}) {
+        *array = allocateOver<double>(platform, windows);
+    }
     platform.moments(view.values, window, view.unit, windows, view.mean, view.magnitude);
-    // Costed as if the windows were extreme, which takes three more passes over each.
+    // Extreme windows take three more passes each.
     platform.forEach(windows, 16 + window / 8, steps::NormaliseWindow{view, window});
     platform.forEach(padded, 16, steps::MeasureMagnitude{view, window});
     platform.forEach(padded, 8, steps::StoreStepTerms{view, window});

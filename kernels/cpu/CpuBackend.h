@@ -12,8 +12,8 @@ namespace refrain::kernels::cpu {
 
 Device describeProcessor();
 
-/// Those that both this build and this processor have, widest first.
-std::vector<std::string> instructionSets();
+/// For the instruction sets that both this build and this processor have, widest first.
+std::vector<Variant> variants();
 
 std::unique_ptr<Executor> makeExecutor(const Variant& variant, const JoinOptions& options);
 

@@ -1,23 +1,25 @@
 #include "kernels/common/BasicExecutor.h"
 #include "kernels/cpu/CpuBackend.h"
 #include "kernels/cpu/CpuPlatform.h"
+#include "kernels/cpu/Strides.h"
 
 namespace refrain::kernels::cpu {
 namespace {
 
 class CpuExecutor final : public BasicExecutor<CpuPlatform> {
 public:
-    CpuExecutor(const SimdKernels& kernels, int screenStride, int threads, const std::stop_token& stop)
-        : BasicExecutor(screenStride, kernels, threads, stop), m_kernels(kernels),
+    CpuExecutor(const SimdKernels& kernels, const Variant& chosen, int tileWidth, int threads,
+                const std::stop_token& stop)
+        : BasicExecutor(chosen, kernels, threads, stop), m_kernels(kernels),
           m_workspaces(static_cast<std::size_t>(threads)) {
-        m_traits.walkWidth = CpuPlatform::walkWidth;
-        m_traits.screenWidth = kernels.screenWidth;
+        m_traits.walkWidth = chosen.stride > 0 ? CpuPlatform::widestTile : tileWidth;
+        m_traits.screenWidth = tileWidth;
         m_traits.screenStagger = kernels.screenStagger;
-        m_traits.parallelTiles = 4 * threads;
+        m_traits.parallelWalks = m_traits.parallelScreens = 4 * threads;
         // Threads look for a stop before every tile, so a batch need not be short.
         m_traits.firstBatchPairs = std::int64_t{threads} << 28;
         m_traits.screenPairCost = 0.2;
-        m_traits.hitCost = 20.0 * screenStride;
+        m_traits.hitCost = 20.0 * chosen.stride;
         m_traits.directSampleCost = 1;
     }
 
@@ -25,18 +27,22 @@ public:
 
     void walk(std::span<const Tile> tiles, Orientation orientation) override {
         const JoinView view = orientation == Orientation::Normal ? join() : join().transposed();
-        platform().forEachOnThreads(std::ssize(tiles), [&](std::int64_t tile, int thread) {
-            m_kernels.walk(view, tiles[tile], m_workspaces[thread]);
-        });
+        const auto kernel = variant().exact || stride() > 0 ? m_kernels.walk : m_kernels.walkInSingle;
+        platform().forEachOnThreads(
+            std::ssize(tiles), [&](std::int64_t tile, int thread) { kernel(view, tiles[tile], m_workspaces[thread]); });
     }
 
-    void refreshLimits() override { refresh(join().rows, m_rows); }
+    void refreshLimits() override {
+        refreshGaps();
+        storeLimits(m_rows, join().rows.count);
+    }
 
     ScreenOutcome screen(std::span<const Tile> tiles, double patience) override {
         const ScreenJob job{join(),
                             m_rows,
                             m_columns,
                             stride(),
+                            variant().exact,
                             m_traits.hitCost / patience,
                             m_traits.directSumCost(join().window) / patience};
         platform().forEachOnThreads(std::ssize(tiles), [&](std::int64_t tile, int thread) {
@@ -57,15 +63,15 @@ public:
 private:
     void prepareOperands(const ScreenPreparation<CpuPlatform>& rows,
                          const ScreenPreparation<CpuPlatform>& columns) override {
-        m_rows = sideOf(rows);
-        m_columns = isSelfJoin() ? m_rows : sideOf(columns);
-        if (!isSelfJoin()) {
-            refresh(join().columns, m_columns); // Series B asks for nothing, so its limits never change.
+        m_rows = sideOf(rows, rowScreen());
+        m_columns = columnsAsk() ? m_rows : sideOf(columns, columnScreen());
+        if (!columnsAsk()) {
+            storeLimits(m_columns, join().columns.count);
         }
     }
 
-    ScreenSide sideOf(const ScreenPreparation<CpuPlatform>& prepared) {
-        ScreenSide side{prepared.screen()};
+    ScreenSide sideOf(const ScreenPreparation<CpuPlatform>& prepared, const ScreenView& view) {
+        ScreenSide side{view};
         for (float** array : {&side.df, &side.dg, &side.radius, &side.pull, &side.reach}) {
             *array = allocateOver<float>(platform(), prepared.padded());
         }
@@ -77,16 +83,10 @@ private:
         return side;
     }
 
-    void refresh(const WindowView& windows, const ScreenSide& side) {
-        const Range padded = paddedRange<CpuPlatform>(windows.count);
-        platform().forEach(padded, 8, RefreshGap{windows, side.screen, join().settledKey});
-        platform().forEach({padded.begin + stride(), padded.end}, 2 * stride(),
-                           [side, windowsOfCore = stride()](std::int64_t core) {
-                               const CoreLimits limits = limitsOf(side.screen, core, windowsOfCore);
-                               side.radius[core] = limits.radius;
-                               side.pull[core] = limits.pull;
-                               side.reach[core] = limits.reach;
-                           });
+    void storeLimits(const ScreenSide& side, Position count) {
+        const Range padded = paddedRange<CpuPlatform>(count);
+        platform().forEachPart({padded.begin + 64, padded.end}, stride(),
+                               [&](Range cores) { m_kernels.limits(side, stride(), cores); });
     }
 
     const SimdKernels& m_kernels;
@@ -96,14 +96,32 @@ private:
     ScreenSide m_columns;
 };
 
+Variant variantOf(std::string_view instructionSet, int stride, bool exact) {
+    const bool sieve = stride > 0;
+    const std::string name = sieve ? "sieve" + std::to_string(stride) : "diagonal";
+    return {.id = "cpu-" + name + (exact ? "-" : "-single-") + std::string(instructionSet),
+            .family = sieve ? Family::Sieve : Family::Diagonal,
+            .device = DeviceKind::Cpu,
+            .exact = exact,
+            .stride = stride,
+            .instructionSet = std::string(instructionSet),
+            .runLength = sieve ? 4096 : 0,
+            .blockSizes = sieve ? std::vector{256, 512, 1024} : std::vector{1024, 512, 256}};
+}
+
 } // namespace
 
-std::vector<std::string> instructionSets() {
-    std::vector<std::string> names;
+std::vector<Variant> variants() {
+    std::vector<Variant> table;
     for (const SimdKernels& kernels : runnableKernels()) {
-        names.emplace_back(kernels.instructionSet);
+        for (const int stride : screenStrides) {
+            table.push_back(variantOf(kernels.instructionSet, stride, true));
+        }
+        table.push_back(variantOf(kernels.instructionSet, 0, true));
+        table.push_back(variantOf(kernels.instructionSet, singlePrecisionStride, false));
+        table.push_back(variantOf(kernels.instructionSet, 0, false));
     }
-    return names;
+    return table;
 }
 
 std::unique_ptr<Executor> makeExecutor(const Variant& variant, const JoinOptions& options) {
@@ -113,7 +131,8 @@ std::unique_ptr<Executor> makeExecutor(const Variant& variant, const JoinOptions
         throw std::invalid_argument("This processor cannot run " + variant.id + ".");
     }
     const int threads = options.threads > 0 ? options.threads : cpuDevice().cores;
-    return std::make_unique<CpuExecutor>(*kernels, variant.stride, threads, options.stop);
+    const int tileWidth = options.blockSize > 0 ? options.blockSize : variant.blockSizes.front();
+    return std::make_unique<CpuExecutor>(*kernels, variant, tileWidth, threads, options.stop);
 }
 
 } // namespace refrain::kernels::cpu

@@ -18,8 +18,8 @@ class CpuPlatform {
 public:
     using GapFunction = GapKernel;
 
-    static constexpr int walkWidth = 1024;
-    static constexpr int padding = walkWidth + 128;
+    static constexpr int widestTile = 1024;
+    static constexpr int padding = widestTile + 256;
     static constexpr int guessesPerWindow = 4;
     static constexpr bool interleavesRecords = false;
 
@@ -65,13 +65,22 @@ public:
     }
 
     Profile collect(Answer<GapFunction> answer) {
-        const auto count = static_cast<std::size_t>(answer.join.rows.count);
-        Profile profile{std::vector<double>(count), std::vector<std::int64_t>(count)};
-        answer.distance = profile.distance.data();
-        answer.index = profile.index.data();
-        forEachUnless(answer.direct ? m_stop : std::stop_token(), {0, answer.join.rows.count},
-                      answer.direct ? 16 + answer.join.window / 4 : 16, answer);
+        const auto entries = static_cast<std::size_t>(answer.items() * answer.join.neighbours);
+        Profile profile{std::vector<double>(entries), std::vector<std::int64_t>(entries)};
+        answer.distances = profile.distance.data();
+        answer.indices = profile.index.data();
+        forEachUnless(answer.direct ? m_stop : std::stop_token(), {0, answer.items()},
+                      answer.join.neighbours * (answer.direct ? 16 + answer.join.window / 4 : 16), answer);
+        if (!answer.hasIndices()) {
+            profile.index = std::vector<std::int64_t>();
+        }
         return profile;
+    }
+
+    /// `function(part)`, on parts that start a multiple of 32 into the range.
+    template <typename Function>
+    void forEachPart(Range range, std::int64_t costPerItem, const Function& function) {
+        forEachPart(range, costPerItem, m_stop, function);
     }
 
     /// `function(item, thread)`, for items that are each a good deal of work.

@@ -35,7 +35,7 @@ public:
 
     void run(Floats covariance) {
         for (unsigned lanes = estimate(covariance); lanes != 0; lanes &= lanes - 1) {
-            confirm(std::countr_zero(lanes));
+            m_job.exact ? confirm(std::countr_zero(lanes)) : offerEstimates(std::countr_zero(lanes));
         }
     }
 
@@ -65,7 +65,8 @@ private:
                               after[back] + before);
             const Floats norms = hn::Set(f32, rows.windowNorm.data[i]) * hn::LoadU(f32, columns.windowNorm.data + j);
             const Floats gap =
-                hn::Max(hn::Set(f32, rows.windowGap.data[i]), hn::LoadU(f32, columns.windowGap.data + j));
+                hn::Max(hn::Set(f32, rows.windowGap.data[i]),
+                        hn::Min(hn::LoadU(f32, columns.windowGap.data + j), hn::Set(f32, columns.gapCeiling)));
             const Floats margin = hn::MulAdd(gap, norms, upper - norms);
             m_contenders[back] =
                 nonNegativeLanes(f32, hn::IfThenElse(hn::Gt(norms, hn::Zero(f32)), margin, hn::Set(f32, -1)));
@@ -90,9 +91,24 @@ private:
     /// The screen's thresholds are those of the last refresh; the pair may have been beaten since.
     [[nodiscard]] bool stillContends(int back, int lane) const {
         const JoinView& join = m_job.join;
-        const double asked = larger(askingGap(join.rows, m_core - back, join.settledKey),
-                                    askingGap(join.columns, m_firstCore + lane - back, join.settledKey));
-        return m_upper[back][lane] >= (1 - asked - screenSlack) * normsOf(back, lane);
+        const Position i = m_core - back;
+        const Position j = m_firstCore + lane - back;
+        const double asked = larger(askingGap(join, join.rows, i), askingGap(join, join.columns, j));
+        return join.exclusion.allows(i, j) && m_upper[back][lane] >= (1 - asked - screenSlack) * normsOf(back, lane);
+    }
+
+    [[nodiscard]] double boundOf(int lane) const {
+        return static_cast<double>(m_job.rows.screen.coreBound.data[m_core]) *
+               m_job.columns.screen.coreBound.data[m_firstCore + lane];
+    }
+
+    void offerEstimates(int lane) {
+        for (int back = 0; back < Stride; ++back) {
+            if (((m_contenders[back] >> lane) & 1U) != 0 && stillContends(back, lane)) {
+                const double gap = 1 - (m_upper[back][lane] - boundOf(lane)) / normsOf(back, lane);
+                offer(m_job.join, m_core - back, m_firstCore + lane - back, encodeGap(gap));
+            }
+        }
     }
 
     /// One FP64 sum over the cores serves all of their pairs.
@@ -133,11 +149,10 @@ private:
         const Position i = m_core - back;
         const Position j = otherCore - back;
         const BoundedGap exact = gapOverCores(join, i, j, m_core, otherCore, products);
-        if (consider(join, i, j, exact.gap, exact.error) == Verdict::Unproven) {
-            offer(join, i, j, sumGap({join.rows, i}, {join.columns, j}, join.window));
+        if (consider(join, i, j, exact.least(), exact.error) == Verdict::Unproven) {
+            offer(join, i, j, encodeGap(sumGap({join.rows, i}, {join.columns, j}, join.window)));
         }
-        const double bound = static_cast<double>(m_job.rows.screen.coreBound.data[m_core]) *
-                             m_job.columns.screen.coreBound.data[otherCore];
+        const double bound = boundOf(lane);
         m_workspace.worstBoundUse = larger(
             m_workspace.worstBoundUse, boundUse(m_upper[back][lane] - bound, bound, normsOf(back, lane), exact.gap));
     }

@@ -18,10 +18,10 @@ inline constexpr int rowSlots = 4;
 inline constexpr int columnVectors = floatLanes == 1 ? 16 : (floatLanes == 8 ? 2 : 4);
 inline constexpr int blockColumns = columnVectors * floatLanes;
 inline constexpr int blockWidth = rowSlots * blockColumns;
-inline constexpr int screenWidth = 256;
+
 inline constexpr int screenStagger = (rowSlots - 1) * blockColumns;
 static_assert(blockColumns % 16 == 0, "Every row slot must fall on a multiple of the stride.");
-static_assert(screenWidth % blockWidth == 0, "A tile is a whole number of blocks.");
+static_assert(256 % blockWidth == 0, "A tile is a whole number of blocks.");
 
 template <int Stride>
 class BlockScreen {
@@ -189,8 +189,34 @@ void screenBlocks(const ScreenJob& job, const Tile& tile, Workspace& workspace) 
     }
 }
 
-inline void screenTile(const ScreenJob& job, const Tile& tile, Workspace& workspace) {
-    withStride(CpuStrides{}, job.stride, [&](auto stride) { screenBlocks<stride()>(job, tile, workspace); });
+template <std::size_t Listed = 0>
+void screenTile(const ScreenJob& job, const Tile& tile, Workspace& workspace) {
+    if (job.stride == screenStrides[Listed]) {
+        screenBlocks<screenStrides[Listed]>(job, tile, workspace);
+    } else if constexpr (Listed + 1 < screenStrides.size()) {
+        screenTile<Listed + 1>(job, tile, workspace);
+    }
+}
+
+inline void storeLimits(const ScreenSide& side, int stride, Range cores) {
+    const ScreenView& screen = side.screen;
+    const Floats zero = hn::Zero(f32);
+    for (std::int64_t core = cores.begin; core < cores.end; core += floatLanes) {
+        Floats pull = hn::Set(f32, std::numeric_limits<float>::lowest());
+        Floats reach = zero;
+        for (std::int64_t i = core - stride + 1; i <= core; ++i) {
+            const Floats norm = hn::LoadU(f32, screen.windowNorm.data + i);
+            const Floats gap = hn::Min(hn::LoadU(f32, screen.windowGap.data + i), hn::Set(f32, screen.gapCeiling));
+            pull = hn::IfThenElse(hn::Gt(norm, zero), hn::Max(pull, gap * norm), pull);
+            reach = hn::Max(reach, norm);
+        }
+        const auto covered = hn::Gt(reach, zero);
+        hn::StoreU(
+            hn::IfThenElse(covered, hn::LoadU(f32, screen.coreRadius.data + core), hn::Set(f32, CoreLimits().radius)),
+            f32, side.radius + core);
+        hn::StoreU(hn::IfThenElseZero(covered, pull), f32, side.pull + core);
+        hn::StoreU(reach, f32, side.reach + core);
+    }
 }
 
 } // namespace refrain::kernels::cpu::HWY_NAMESPACE

@@ -1,6 +1,6 @@
 #include "kernels/cpu/SimdKernels.h"
 
-#include "kernels/common/Strides.h"
+#include "kernels/cpu/Strides.h"
 
 #include <algorithm>
 #include <array>
@@ -15,13 +15,26 @@
 #include <hwy/highway.h>
 
 #include "kernels/cpu/Screen-inl.h"
+#include "kernels/cpu/SumWalk-inl.h"
 #include "kernels/cpu/Sums-inl.h"
 #include "kernels/cpu/Walk-inl.h"
 
 namespace refrain::kernels::cpu::HWY_NAMESPACE {
 
+template <typename Real>
+HWY_ATTR void walkTile(const JoinView& join, const Tile& tile, Workspace& workspace) {
+    if (join.kind == ProfileKind::Sum) {
+        TileSum<Real>(join, tile, workspace).run();
+    } else if (join.isPlain()) {
+        TileWalk<Real, Metric::Plain>(join, tile, workspace).run();
+    } else {
+        TileWalk<Real, Metric::Normalised>(join, tile, workspace).run();
+    }
+}
+
 SimdKernels kernelsNamed(std::string_view instructionSet) {
-    return {instructionSet, screenWidth, screenStagger, &windowMoments, &sumGap, &walkTile, &screenTile};
+    return {instructionSet,    screenStagger,    &windowMoments, &sumGap,
+            &walkTile<double>, &walkTile<float>, &storeLimits,   &screenTile<>};
 }
 
 } // namespace refrain::kernels::cpu::HWY_NAMESPACE

@@ -1,4 +1,5 @@
-// The CPU's FP64 diagonal kernel: a diagonal to a lane. Highway includes this file once for each instruction set.
+// The CPU's diagonal kernel for nearest pairs: a diagonal to a lane. Highway includes this file once for each
+// instruction set.
 #if defined(REFRAIN_CPU_WALK_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef REFRAIN_CPU_WALK_INL
 #undef REFRAIN_CPU_WALK_INL
@@ -6,132 +7,109 @@
 #define REFRAIN_CPU_WALK_INL
 #endif
 
-#include "kernels/cpu/Sums-inl.h"
+#include "kernels/cpu/Staging-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace refrain::kernels::cpu::HWY_NAMESPACE {
 
+template <typename Real, Metric metric>
 class TileWalk {
 public:
-    static constexpr int vectors = doubleLanes >= 4 ? 4 : chunkRows / doubleLanes;
-    static constexpr int groupWidth = vectors * doubleLanes;
-    static_assert(groupWidth % chunkRows == 0, "Groups must line up with the blocks of column magnitudes.");
-
-    TileWalk(const JoinView& join, const Tile& tile, std::vector<double>& scratch)
-        : m_join(join), m_tile(tile), m_firstColumn(tile.rowBegin + tile.diagonalBegin),
-          m_rows((tile.rowEnd - tile.rowBegin + chunkRows - 1) / chunkRows * chunkRows),
-          m_width(tile.diagonalEnd - tile.diagonalBegin) {
-        const int columns = m_rows + (m_width + groupWidth - 1) / groupWidth * groupWidth;
-        scratch.resize(2 * static_cast<std::size_t>(m_rows + columns));
-        m_rowBar = scratch.data();
-        m_rowPeak = m_rowBar + m_rows;
-        m_columnBar = m_rowPeak + m_rows;
-        m_columnPeak = m_columnBar + columns;
-        stage(join.rows, tile.rowBegin, m_rows, m_rowBar, m_rowPeak);
-        stage(join.columns, m_firstColumn, columns, m_columnBar, m_columnPeak);
-        for (int block = 0; block + groupWidth / chunkRows < columns / chunkRows; ++block) {
-            m_columnPeak[block] =
-                *std::max_element(m_columnPeak + block, m_columnPeak + block + groupWidth / chunkRows + 1);
+    TileWalk(const JoinView& join, const Tile& tile, Workspace& workspace)
+        : m_join(join), m_tile(tile), m_extent(tile), m_workspace(workspace),
+          m_rows(workspace.staged<Real>()[0], m_extent.rows), m_columns(workspace.staged<Real>()[1], m_extent.columns) {
+        for (int row = 0; row < m_extent.rows; ++row) {
+            stageRow(row);
+        }
+        for (int column = 0; column < m_extent.columns; ++column) {
+            stageColumn(column);
+        }
+        if constexpr (tracksError) {
+            findPeaks(workspace.rowPeaks, join.rows.magnitude + m_extent.firstRow, m_extent.rows, 0);
+            findPeaks(workspace.columnPeaks, join.columns.magnitude + m_extent.firstColumn, m_extent.columns,
+                      groupWidth / chunkRows);
         }
     }
 
     void run() {
-        for (int offset = 0; offset < m_width; offset += groupWidth) {
-            start(offset);
+        for (int offset = 0; offset < m_extent.width; offset += groupWidth) {
+            std::array<double, groupWidth> sums{};
+            sumFirstRow<metric>(m_join, m_extent.firstRow, m_extent.firstColumn + offset, sums.data());
+            for (int lane = 0; lane < groupWidth; ++lane) {
+                keep(lane,
+                     Diagonal::startingAt(m_join, m_extent.firstRow, m_extent.firstColumn + offset + lane, sums[lane]));
+            }
             walk(offset);
         }
     }
 
 private:
-    /// Copies the thresholds, and the largest magnitude in each chunk.
-    void stage(const WindowView& view, Position first, int count, double* bar, double* peak) const {
-        for (int k = 0; k < count; ++k) {
-            bar[k] = covarianceBar(view, first + k, m_join.settledKey);
-        }
-        for (int block = 0; block < count / chunkRows; ++block) {
-            const double* magnitude = view.magnitude + first + block * chunkRows;
-            peak[block] = *std::max_element(magnitude, magnitude + chunkRows);
-        }
+    using Tag = hn::ScalableTag<Real>;
+    using Vector = hn::Vec<Tag>;
+    using Lanes = std::array<Real, groupWidth>;
+
+    static constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag()));
+    static constexpr int vectors = groupWidth / lanes;
+    static constexpr bool checked = std::is_same_v<Real, double>;
+    /// A plain score carries its allowance for rounding, but not the size of it.
+    static constexpr bool tracksError = checked && metric == Metric::Normalised;
+
+    void stageRow(int row) {
+        const Position i = m_extent.firstRow + row;
+        m_rows.set(row, termsOf<Real>(m_join, m_join.rows, i, i + m_tile.diagonalBegin, i + m_tile.diagonalEnd - 1));
     }
 
-    /// The row's centred samples sum to 0, so the columns need no centring.
-    void start(int offset) {
-        const Position i = m_tile.rowBegin;
-        const double* row = m_join.rows.values + i;
-        const double* column = m_join.columns.values + m_firstColumn + offset;
-        const Doubles unit = hn::Set(f64, m_join.columns.unit);
-        Doubles origin[vectors];
-        Doubles sum[vectors];
-        REFRAIN_UNROLL
-        for (int v = 0; v < vectors; ++v) {
-            origin[v] = hn::LoadU(f64, column + v * doubleLanes) * unit;
-            sum[v] = hn::Zero(f64);
-        }
-        for (int t = 0; t < m_join.window; ++t) {
-            const Doubles centred =
-                hn::Set(f64, (row[t] * m_join.rows.unit - row[0] * m_join.rows.unit) - m_join.rows.mean[i]);
-            REFRAIN_UNROLL
-            for (int v = 0; v < vectors; ++v) {
-                sum[v] = hn::MulAdd(centred, hn::MulSub(hn::LoadU(f64, column + v * doubleLanes + t), unit, origin[v]),
-                                    sum[v]);
-            }
-        }
-        REFRAIN_UNROLL
-        for (int v = 0; v < vectors; ++v) {
-            hn::Store(sum[v], f64, m_upper.data() + v * doubleLanes);
-        }
-        for (int lane = 0; lane < groupWidth; ++lane) {
-            keep(lane, Diagonal::startingAt(m_join, i, m_firstColumn + offset + lane, m_upper[lane]));
-        }
+    void stageColumn(int column) {
+        const Position j = m_extent.firstColumn + column;
+        const Position i = m_extent.firstRow + column;
+        m_columns.set(column, termsOf<Real>(m_join, m_join.columns, j, i - m_extent.width + 1, i));
     }
 
     void keep(int lane, const Diagonal& diagonal) {
-        m_upper[lane] = diagonal.covariance + diagonal.error;
-        m_error[lane] = diagonal.error;
+        m_upper[lane] = static_cast<Real>(diagonal.upper);
+        m_error[lane] = static_cast<Real>(tracksError ? diagonal.error : (checked ? unknownError : 0));
     }
 
     void walk(int offset) {
-        const double* rowDf = m_join.rows.df + m_tile.rowBegin;
-        const double* rowDg = m_join.rows.dg + m_tile.rowBegin;
-        const double* rowInverse = m_join.rows.inverseNorm + m_tile.rowBegin;
-        const double* columnDf = m_join.columns.df + m_firstColumn + offset;
-        const double* columnDg = m_join.columns.dg + m_firstColumn + offset;
-        const double* columnInverse = m_join.columns.inverseNorm + m_firstColumn + offset;
-        const double* columnBar = m_columnBar + offset;
-        const std::uint64_t inTile = (std::uint64_t{1} << std::min(groupWidth, m_width - offset)) - 1;
-        for (int chunk = 0; chunk < m_rows; chunk += chunkRows) {
-            const Doubles growth = hn::Set(f64, chunkRows * stepError * m_rowPeak[chunk / chunkRows] *
-                                                    m_columnPeak[(chunk + offset) / chunkRows]);
-            Doubles upper[vectors];
-            Doubles misses[vectors];
+        const Tag tag;
+        const StagedSide<Real> rows = m_rows;
+        const StagedSide<Real> columns = m_columns;
+        const std::uint64_t inTile = (std::uint64_t{1} << std::min(groupWidth, m_extent.width - offset)) - 1;
+        for (int chunk = 0; chunk < m_extent.rows; chunk += chunkRows) {
+            const Vector growth = hn::Set(
+                tag, static_cast<Real>(tracksError ? chunkRows * stepError * m_workspace.rowPeaks[chunk / chunkRows] *
+                                                         m_workspace.columnPeaks[(chunk + offset) / chunkRows]
+                                                   : 0));
+            Vector upper[vectors];
+            Vector misses[vectors];
             REFRAIN_UNROLL
             for (int v = 0; v < vectors; ++v) {
-                upper[v] = hn::Load(f64, m_upper.data() + v * doubleLanes) + growth;
-                misses[v] = hn::Set(f64, -0.0);
+                upper[v] = hn::Load(tag, m_upper.data() + v * lanes) + growth;
+                misses[v] = hn::Set(tag, Real{-0.0});
             }
-            for (int row = chunk; row < chunk + chunkRows; ++row) {
+            for (int at = chunk; at < chunk + chunkRows; ++at) {
+                const Terms<Real> row = rows[at];
                 REFRAIN_UNROLL
                 for (int v = 0; v < vectors; ++v) {
-                    const int column = row + v * doubleLanes;
-                    const Doubles forRow =
-                        hn::MulSub(upper[v], hn::LoadU(f64, columnInverse + column), hn::Set(f64, m_rowBar[row]));
-                    const Doubles forColumn =
-                        hn::MulSub(upper[v], hn::Set(f64, rowInverse[row]), hn::LoadU(f64, columnBar + column));
+                    const std::ptrdiff_t column = std::ptrdiff_t{at} + offset + v * lanes;
+                    const Vector forRow =
+                        hn::MulSub(upper[v], hn::LoadU(tag, columns.weight + column), hn::Set(tag, row.bar));
+                    const Vector forColumn =
+                        hn::MulSub(upper[v], hn::Set(tag, row.weight), hn::LoadU(tag, columns.bar + column));
                     misses[v] = hn::And(misses[v], hn::And(forRow, forColumn));
-                    upper[v] = hn::MulAdd(hn::Set(f64, rowDf[row]), hn::LoadU(f64, columnDg + column), upper[v]);
-                    upper[v] = hn::MulAdd(hn::Set(f64, rowDg[row]), hn::LoadU(f64, columnDf + column), upper[v]);
+                    upper[v] = steppedLanes<metric>(upper[v], row, columns.df + column, columns.dg + column);
                 }
             }
             std::uint64_t hits = 0;
             REFRAIN_UNROLL
             for (int v = 0; v < vectors; ++v) {
-                const int lane = v * doubleLanes;
-                const Doubles error = hn::Load(f64, m_error.data() + lane);
-                hits |= std::uint64_t{nonNegativeLanes(f64, misses[v])} << lane;
-                hn::Store(hn::Load(f64, m_upper.data() + lane) - error, f64, m_covarianceBefore.data() + lane);
-                hn::Store(error, f64, m_errorBefore.data() + lane);
-                hn::Store(upper[v], f64, m_upper.data() + lane);
-                hn::Store(error + growth, f64, m_error.data() + lane);
+                const int lane = v * lanes;
+                const Vector error = hn::Load(tag, m_error.data() + lane);
+                hits |= std::uint64_t{nonNegativeLanes(tag, misses[v])} << lane;
+                hn::Store(hn::Load(tag, m_upper.data() + lane), tag, m_upperBefore.data() + lane);
+                hn::Store(error, tag, m_errorBefore.data() + lane);
+                hn::Store(upper[v], tag, m_upper.data() + lane);
+                hn::Store(error + growth, tag, m_error.data() + lane);
             }
             for (hits &= inTile; hits != 0; hits &= hits - 1) {
                 replay(chunk, offset, std::countr_zero(hits));
@@ -139,46 +117,37 @@ private:
         }
     }
 
+    /// Walks one diagonal's chunk again, a pair at a time.
     HWY_NOINLINE void replay(int chunk, int offset, int lane) {
-        Diagonal diagonal{m_covarianceBefore[lane], m_errorBefore[lane]};
+        Diagonal diagonal{m_upperBefore[lane], m_errorBefore[lane]};
         for (int row = chunk; row < chunk + chunkRows; ++row) {
             const int column = row + offset + lane;
-            const Position i = m_tile.rowBegin + row;
-            const Position j = m_firstColumn + column;
-            const double upper = diagonal.covariance + diagonal.error;
-            if (upper * m_join.columns.inverseNorm[j] >= m_rowBar[row] ||
-                upper * m_join.rows.inverseNorm[i] >= m_columnBar[column]) {
+            const Position i = m_extent.firstRow + row;
+            const Position j = m_extent.firstColumn + column;
+            if (mightMatter(diagonal.upper, m_rows[row], m_columns[column]) && m_join.isComparable(i, j)) {
                 if (diagonal.visit(m_join, i, j) == Verdict::Unproven) {
                     diagonal.confirm(m_join, i, j, sumGap({m_join.rows, i}, {m_join.columns, j}, m_join.window));
                 }
-                m_rowBar[row] = covarianceBar(m_join.rows, i, m_join.settledKey);
-                m_columnBar[column] = covarianceBar(m_join.columns, j, m_join.settledKey);
+                stageRow(row);
+                stageColumn(column);
             }
-            diagonal.advance(m_join, i, j);
+            diagonal.advance<metric>(m_rows[row], m_columns[column],
+                                     tracksError ? m_join.rows.magnitude[i] * m_join.columns.magnitude[j] : 0);
         }
         keep(lane, diagonal);
     }
 
-    using Lanes = std::array<double, groupWidth>;
-
-    HWY_ALIGN Lanes m_upper{}; ///< Covariance plus error: never below the true covariance.
+    HWY_ALIGN Lanes m_upper{};
     HWY_ALIGN Lanes m_error{};
-    HWY_ALIGN Lanes m_covarianceBefore{};
+    HWY_ALIGN Lanes m_upperBefore{};
     HWY_ALIGN Lanes m_errorBefore{};
-    JoinView m_join;
+    const JoinView& m_join;
     Tile m_tile;
-    Position m_firstColumn;
-    int m_rows;
-    int m_width;
-    double* m_rowBar = nullptr;
-    double* m_rowPeak = nullptr;
-    double* m_columnBar = nullptr;
-    double* m_columnPeak = nullptr;
+    TileExtent m_extent;
+    Workspace& m_workspace;
+    StagedSide<Real> m_rows;
+    StagedSide<Real> m_columns;
 };
-
-inline void walkTile(const JoinView& join, const Tile& tile, Workspace& workspace) {
-    TileWalk(join, tile, workspace.scratch).run();
-}
 
 } // namespace refrain::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -8,7 +8,8 @@
 
 namespace refrain::kernels::cuda {
 
-bool isBuilt();
+/// Those of Variants.cmake that are in this build.
+std::vector<Variant> variants();
 
 /// The GPUs that this build can run on, or the reason why there is none.
 DeviceList findGpus();

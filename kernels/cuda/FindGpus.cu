@@ -35,10 +35,6 @@ cudaError_t probe(int ordinal) {
 
 } // namespace
 
-bool isBuilt() {
-    return true;
-}
-
 DeviceList findGpus() {
     int count = 0;
     const cudaError_t counted = cudaGetDeviceCount(&count);

@@ -1,8 +1,8 @@
 #include "kernels/common/BasicExecutor.h"
 #include "kernels/cuda/CudaBackend.h"
 #include "kernels/cuda/GpuPlatform.cuh"
+#include "kernels/cuda/GpuVariant.h"
 #include "kernels/cuda/SieveOperands.cuh"
-#include "kernels/cuda/SlidingWindow.cuh"
 
 namespace refrain::kernels::cuda {
 namespace {
@@ -14,36 +14,55 @@ std::int64_t queueRecordsFor(const JoinProblem& problem, const JoinOptions& opti
     return (std::min<std::int64_t>(wanted, 1 << 28) + 31) / 32 * 32;
 }
 
+template <typename Predicate>
+const GpuVariant& firstVariant(const Predicate& matches) {
+    const auto found = std::ranges::find_if(gpuVariants(), matches, &GpuVariant::variant);
+    if (found == gpuVariants().end()) {
+        throw std::invalid_argument("That variant is not in this build.");
+    }
+    return *found;
+}
+
 class GpuExecutor final : public BasicExecutor<GpuPlatform> {
 public:
-    GpuExecutor(const JoinProblem& problem, const Device& device, int screenStride, const JoinOptions& options)
-        : BasicExecutor(screenStride, device, options.stop), m_multiprocessors(device.cores) {
+    GpuExecutor(const JoinProblem& problem, const Device& device, const Variant& chosen, const JoinOptions& options)
+        : BasicExecutor(chosen, device, options.stop),
+          m_own(firstVariant([&](const Variant& known) { return known == chosen; })),
+          // What the sieve cannot bound goes to the default FP64 kernel.
+          m_walker(m_own.walk != nullptr ? m_own : firstVariant([](const Variant& known) {
+              return known.exact && known.family == Family::SlidingWindow;
+          })),
+          m_shape{chosen.stride, chosen.rowSlots}, m_multiprocessors(device.cores),
+          m_blockSize(options.blockSize > 0 ? options.blockSize : chosen.blockSizes.front()),
+          m_walkBlockSize(&m_walker == &m_own ? m_blockSize : m_walker.variant.blockSizes.front()) {
         // Data-centre GPUs, whose minor version is 0, do FP64 at half their FP32 rate; the others at a 32nd or less.
         const double walkSlowness = device.computeCapability % 10 == 0 && device.computeCapability < 110 ? 1 : 16;
-        m_traits.walkWidth = slidingWindowWidth;
-        m_traits.screenWidth = sieveWidth;
-        m_traits.screenStagger = sieveStagger(screenStride);
-        m_traits.parallelTiles = 24 * device.cores;
+        m_traits.walkWidth = m_walker.walkWidth(m_walkBlockSize);
+        m_traits.screenWidth = m_shape.width();
+        m_traits.screenStagger = m_shape.stagger();
+        m_traits.parallelWalks = 2 * m_walker.tilesPerMultiprocessor * device.cores;
+        m_traits.parallelScreens = 2 * m_own.tilesPerMultiprocessor * device.cores;
+        m_traits.startCost = chosen.operands == OperandFormat::Half ? 3 : 1.5;
         m_traits.firstBatchPairs = static_cast<std::int64_t>(device.cores * 1e8 / walkSlowness);
         m_traits.queueRecords = queueRecordsFor(problem, options);
         m_traits.screenPairCost = 0.1 / walkSlowness;
-        m_traits.hitCost = 12 * screenStride / walkSlowness;
+        m_traits.hitCost = 12 * chosen.stride / walkSlowness;
         m_traits.directSampleCost = 1 / std::sqrt(walkSlowness);
     }
 
     [[nodiscard]] const ExecutorTraits& traits() const override { return m_traits; }
 
     void walk(std::span<const Tile> tiles, Orientation orientation) override {
-        launchSlidingWindow(orientation == Orientation::Normal ? join() : join().transposed(), send(tiles),
-                            static_cast<int>(tiles.size()), platform().get());
+        m_walker.walk(orientation == Orientation::Normal ? join() : join().transposed(), send(tiles),
+                      static_cast<int>(tiles.size()), {m_walkBlockSize, m_multiprocessors, platform().get()});
         platform().wait();
     }
 
     void refreshLimits() override {
         const Range rows = paddedRange<GpuPlatform>(join().rows.count);
-        platform().forEach(rows, 4, RefreshGap{join().rows, m_job.rows, join().settledKey});
+        refreshGaps();
         platform().forEach({rows.begin / stride() + 1, rows.end / stride()}, stride(), StoreRowLimits{m_job, stride()});
-        if (isSelfJoin()) {
+        if (columnsAsk()) {
             refreshColumnLimits();
         }
     }
@@ -53,10 +72,10 @@ public:
         m_job.unfinished = m_tiles + m_tileCapacity;
         m_job.tileCount = static_cast<int>(tiles.size());
         const double recordCost = 3 * m_traits.hitCost + m_traits.directSumCost(join().window) / 8;
-        m_job.recordsPerStep = static_cast<int>(std::clamp(patience * sieveWidth * stride() / recordCost, 4.0, 96.0));
+        m_job.recordsPerStep =
+            static_cast<int>(std::clamp(patience * m_shape.width() * stride() / recordCost, 4.0, 96.0));
         check(cudaMemsetAsync(m_job.tally, 0, sizeof(SieveTally), platform().get()), "starting the sieve");
-        launchScreen(m_job, stride(), platform().get());
-        launchRefine(m_job, stride(), m_multiprocessors, platform().get());
+        m_own.sieve(m_job, {m_blockSize, m_multiprocessors, platform().get()});
         SieveTally tally{};
         platform().download(m_job.tally, std::span(&tally, 1));
         ScreenOutcome outcome{std::vector<Tile>(tally.unfinishedTiles), static_cast<std::int64_t>(tally.hits),
@@ -73,23 +92,23 @@ private:
                          const ScreenPreparation<GpuPlatform>& columns) override {
         const auto every = [](int step, Range range) { return Range{range.begin / step, range.end / step}; };
         m_job.join = join();
-        m_job.rows = rows.screen();
-        m_job.columns = columns.screen();
+        m_job.rows = rowScreen();
+        m_job.columns = columnScreen();
         m_job.rowOperands = allocateOver<uint4>(platform(), rows.padded());
         m_job.columnOperands = allocateOver<uint4>(platform(), columns.padded());
         m_job.rowLimits = allocateOver<RowLimits>(platform(), every(stride(), rows.padded()));
         m_job.evenColumnLimits = allocateOver<ColumnPairLimits>(platform(), every(2, columns.padded()));
         m_job.oddColumnLimits = allocateOver<ColumnPairLimits>(platform(), every(2, columns.padded()));
-        m_job.queue = {platform().allocate<HitRecord>(m_traits.queueRecords), static_cast<unsigned>(m_traits.queueRecords)};
-        check(cudaMemsetAsync(m_job.queue.records, HitRecord::unusedByte, m_job.queue.capacity * sizeof(HitRecord), platform().get()), "starting the sieve");
+        const std::int64_t queueWords = m_traits.queueRecords * m_shape.recordSize();
+        m_job.queue = {platform().allocate<uint4>(queueWords), static_cast<unsigned>(m_traits.queueRecords)};
+        check(cudaMemsetAsync(m_job.queue.words, HitQueue::unusedByte, queueWords * sizeof(uint4), platform().get()),
+              "starting the sieve");
         m_job.tally = platform().allocate<SieveTally>(1);
 
-        const Range upperHalves{rows.padded().begin, rows.padded().end - lowerHalfOffset(stride())};
-        platform().forEach(every(2, upperHalves), 16, StoreRowOperands{rows.cores(), stride(), m_job.rowOperands});
+        const Range upperHalves{rows.padded().begin, rows.padded().end - m_shape.lowerHalfOffset()};
+        platform().forEach(every(2, upperHalves), 16, StoreRowOperands{rows.cores(), m_shape, m_job.rowOperands});
         platform().forEach(columns.padded(), 8, StoreColumnOperands{columns.cores(), m_job.columnOperands});
-        if (!isSelfJoin()) {
-            // Series B asks for nothing, so its limits never change.
-            platform().forEach(columns.padded(), 4, RefreshGap{join().columns, m_job.columns, join().settledKey});
+        if (!columnsAsk()) {
             refreshColumnLimits();
         }
     }
@@ -109,7 +128,12 @@ private:
         return m_tiles;
     }
 
+    const GpuVariant& m_own;
+    const GpuVariant& m_walker;
+    SieveShape m_shape;
     int m_multiprocessors;
+    int m_blockSize;
+    int m_walkBlockSize;
     ExecutorTraits m_traits;
     SieveJob m_job;
     Tile* m_tiles = nullptr;
@@ -118,9 +142,15 @@ private:
 
 } // namespace
 
+std::vector<Variant> variants() {
+    std::vector<Variant> table;
+    std::ranges::transform(gpuVariants(), std::back_inserter(table), &GpuVariant::variant);
+    return table;
+}
+
 std::unique_ptr<Executor> makeExecutor(const JoinProblem& problem, const Device& device, const Variant& variant,
                                        const JoinOptions& options) {
-    return std::make_unique<GpuExecutor>(problem, device, variant.stride, options);
+    return std::make_unique<GpuExecutor>(problem, device, variant, options);
 }
 
 } // namespace refrain::kernels::cuda

@@ -43,7 +43,7 @@ public:
     using GapFunction = ThreadGap;
 
     static constexpr int padding = 4096;
-    static constexpr int guessesPerWindow = 32;
+    static constexpr int guessesPerWindow = 8;
     static constexpr bool interleavesRecords = true;
 
     GpuPlatform(const Device& device, std::stop_token stop)
@@ -71,30 +71,37 @@ public:
     }
 
     Profile collect(Answer<GapFunction> answer) {
-        const std::int64_t count = answer.join.rows.count;
+        const std::int64_t each = answer.join.neighbours;
+        const std::int64_t itemsAtOnce = std::min(answer.items(), itemsPerCopy / each);
         if (m_distances == nullptr) {
-            m_indices = allocate<std::int64_t>(std::min(count, itemsPerCopy));
-            m_distances = allocate<double>(std::min(count, itemsPerCopy));
+            m_indices = allocate<std::int64_t>(itemsAtOnce * each);
+            m_distances = allocate<double>(itemsAtOnce * each);
         }
-        answer.distance = m_distances;
-        answer.index = m_indices;
+        answer.distances = m_distances;
+        answer.indices = m_indices;
         const std::stop_token stop = answer.direct ? m_stop : std::stop_token();
         Profile profile;
-        profile.distance.reserve(count);
-        profile.index.reserve(count);
-        inParts({0, count}, itemsPerCopy, stop, [&](Range part) {
-            answer.firstRow = static_cast<Position>(part.begin);
-            forEachUnless(stop, part, answer.direct ? answer.join.window : 1, answer);
-            profile.distance.resize(part.end);
-            profile.index.resize(part.end);
-            download(m_distances, std::span(profile.distance).subspan(part.begin));
-            download(m_indices, std::span(profile.index).subspan(part.begin));
+        profile.distance.reserve(answer.items() * each);
+        profile.index.reserve(answer.hasIndices() ? answer.items() * each : 0);
+        inParts({0, answer.items()}, itemsAtOnce, stop, [&](Range part) {
+            answer.firstItem = part.begin;
+            forEachUnless(stop, part, each * (answer.direct ? answer.join.window : 1), answer);
+            append(profile.distance, m_distances, part.size() * each);
+            if (answer.hasIndices()) {
+                append(profile.index, m_indices, part.size() * each);
+            }
         });
         return profile;
     }
 
 private:
     static constexpr std::int64_t itemsPerCopy = 1 << 22;
+
+    template <typename T>
+    void append(std::vector<T>& to, const T* from, std::int64_t count) {
+        to.resize(to.size() + count);
+        download(from, std::span(to).last(count));
+    }
 
     /// Waits now and then, so that the work queued ahead of a stop is short.
     template <typename Function>

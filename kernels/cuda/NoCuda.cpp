@@ -2,8 +2,8 @@
 
 namespace refrain::kernels::cuda {
 
-bool isBuilt() {
-    return false;
+std::vector<Variant> variants() {
+    return {};
 }
 
 DeviceList findGpus() {

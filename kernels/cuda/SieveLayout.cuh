@@ -12,19 +12,23 @@
 
 namespace refrain::kernels::cuda {
 
-inline constexpr int rowSlots = 4;
 inline constexpr int columnTiles = 4;
-inline constexpr int sieveWidth = 16 * rowSlots * 8 * columnTiles;
 
-/// From a tile's first row to its last.
-REFRAIN_SHARED constexpr int sieveStagger(int stride) {
-    return (16 * rowSlots - 1) * stride;
-}
+struct SieveShape {
+    int stride;
+    int rowSlots;
 
-/// From the row of accumulators 0 and 1 of a tensor-core tile to that of accumulators 2 and 3.
-REFRAIN_SHARED constexpr int lowerHalfOffset(int stride) {
-    return 8 * rowSlots * stride;
-}
+    [[nodiscard]] REFRAIN_SHARED constexpr int width() const { return 16 * rowSlots * 8 * columnTiles; }
+
+    /// From a tile's first row to its last.
+    [[nodiscard]] REFRAIN_SHARED constexpr int stagger() const { return (16 * rowSlots - 1) * stride; }
+
+    /// From the row of accumulators 0 and 1 of a tensor-core tile to that of accumulators 2 and 3.
+    [[nodiscard]] REFRAIN_SHARED constexpr int lowerHalfOffset() const { return 8 * rowSlots * stride; }
+
+    /// In 16-byte words.
+    [[nodiscard]] REFRAIN_SHARED constexpr int recordSize() const { return rowSlots + 1; }
+};
 
 /// Two adjacent columns share all but one of their windows, so they share a threshold, which saves a quarter of the
 /// test. The limits are divided by each core's radius.
@@ -57,18 +61,25 @@ struct PairTest {
 
 /// A hit is recorded with all the accumulators that its lane holds for one tile of columns: sorting them out is left
 /// to the refining kernel, which has the occupancy for it.
+template <int RowSlots>
 struct HitRecord {
-    /// Each byte of an unused record's `cores`. The refining kernel leaves every record unused again.
-    static constexpr int unusedByte = 0x80;
-    static constexpr auto unused = static_cast<Position>(0x80808080U);
-
-    float4 covariances[rowSlots];
+    float4 covariances[RowSlots];
     int2 cores; ///< The first row core and the first column core.
 };
 
 struct HitQueue {
-    HitRecord* records = nullptr;
-    unsigned capacity = 0; ///< A whole number of warps.
+    /// Each byte of an unused record's `cores`. The refining kernel leaves every record unused again.
+    static constexpr int unusedByte = 0x80;
+    static constexpr auto unused = static_cast<Position>(0x80808080U);
+
+    uint4* words = nullptr;
+    unsigned capacity = 0; ///< In records: a whole number of warps.
+
+    template <int RowSlots>
+    [[nodiscard]] __device__ __forceinline__ HitRecord<RowSlots>& record(unsigned number) const {
+        static_assert(sizeof(HitRecord<RowSlots>) == SieveShape{0, RowSlots}.recordSize() * sizeof(uint4));
+        return reinterpret_cast<HitRecord<RowSlots>*>(words)[number];
+    }
 };
 
 struct SieveTally {
@@ -99,8 +110,5 @@ struct SieveJob {
         return ((core & 1) != 0 ? oddColumnLimits : evenColumnLimits) + (core >> 1);
     }
 };
-
-void launchScreen(const SieveJob& job, int stride, cudaStream_t stream);
-void launchRefine(const SieveJob& job, int stride, int multiprocessors, cudaStream_t stream);
 
 } // namespace refrain::kernels::cuda

@@ -22,12 +22,12 @@ struct TermPairs {
 
 struct StoreRowOperands {
     CoreView cores;
-    int stride;
+    SieveShape shape;
     uint4* operands;
 
     __device__ void operator()(std::int64_t pair) const {
         const TermPairs upper = TermPairs::at(cores, 2 * pair);
-        const TermPairs lower = TermPairs::at(cores, 2 * pair + lowerHalfOffset(stride));
+        const TermPairs lower = TermPairs::at(cores, 2 * pair + shape.lowerHalfOffset());
         operands[2 * pair] = {upper.df.high, lower.df.high, upper.dg.high, lower.dg.high};
         operands[2 * pair + 1] = {upper.df.low, lower.df.low, upper.dg.low, lower.dg.low};
     }

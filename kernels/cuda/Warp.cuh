@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/common/Windows.h"
+#include "kernels/common/Diagonal.h"
 
 namespace refrain::kernels::cuda {
 
@@ -37,6 +37,16 @@ __device__ __forceinline__ double directGapsByWarp(const WindowView& rows, const
         own = lane == owner ? gap : own;
     }
     return own;
+}
+
+/// Visits the pair of each lane for which it `matters`, and confirms those that need it. For the whole warp to call.
+__device__ __forceinline__ void settleByWarp(const JoinView& join, bool matters, Position i, Position j,
+                                             Diagonal& diagonal) {
+    const bool unproven = matters && diagonal.visit(join, i, j) == Verdict::Unproven;
+    const double gap = directGapsByWarp(join.rows, join.columns, join.window, unproven, i, j);
+    if (unproven) {
+        diagonal.confirm(join, i, j, gap);
+    }
 }
 
 } // namespace refrain::kernels::cuda

@@ -1,6 +1,6 @@
 // Times the workloads in one warm process.
 //
-//     bench_workloads LENGTH REPEATS [NAME[:VARIANT]...]
+//     bench_workloads LENGTH REPEATS [NAME[:VARIANT[:BLOCK[:KIND[:plain]]]]...]
 #include "engine/profile/ComputeProfile.h"
 #include "tests/benchmarks/Workloads.h"
 
@@ -9,19 +9,21 @@
 #include <algorithm>
 #include <cstdio>
 #include <exception>
+#include <sstream>
 #include <string>
 
 namespace {
 
 using namespace refrain;
 
-void timeWorkload(const test::Workload& workload, const std::string& variant, int repeats) {
+void timeWorkload(const test::Workload& workload, ProfileRequest request, int repeats) {
     const std::vector<double> series = workload.make();
     if (std::ssize(series) < workload.window) {
         fmt::print("{:<15} skipped: the series is absent or too short\n", workload.name);
         return;
     }
-    const ProfileRequest request{series, std::nullopt, workload.window, DeviceChoice::Auto, variant, 0};
+    request.series = series;
+    request.window = workload.window;
     ProfileResult result = computeProfile(request);
     std::vector<double> seconds(repeats, result.seconds);
     for (double& taken : seconds) {
@@ -32,12 +34,31 @@ void timeWorkload(const test::Workload& workload, const std::string& variant, in
     std::ranges::sort(seconds);
     const double median = seconds.empty() ? result.seconds : seconds[seconds.size() / 2];
     const auto points = static_cast<double>(series.size());
-    fmt::print("{:<15} {:>9} {:<19} {:>8.4f} {:>9.2e} {:>6.1f}% {:>7.1f} {:>7.1f} {:>7} {:>6.3f}\n", workload.name,
-               series.size(), result.plan.variant.id, median, points * points / 2 / median,
+    fmt::print("{:<15} {:>9} {:<26} {:>8.4f} {:>9.2e} {:>6.1f}% {:>7.1f} {:>7.1f} {:>7} {:>6.3f}  {} {}{}\n",
+               workload.name, series.size(), result.plan.variant.id, median, points * points / 2 / median,
                100 * result.paths.sieveShare(), static_cast<double>(result.paths.screenHits) / points,
                static_cast<double>(result.paths.directSums) / points, result.paths.redoneTiles,
-               result.paths.worstBoundUse);
+               result.paths.worstBoundUse, result.plan.blockSize, nameOf(request.spec.kind),
+               request.spec.metric == Metric::Plain ? " plain" : "");
     std::fflush(stdout);
+}
+
+std::vector<std::string> fieldsOf(const std::string& choice) {
+    std::vector<std::string> fields(5);
+    std::istringstream text(choice);
+    for (std::string& field : fields) {
+        std::getline(text, field, ':');
+    }
+    return fields;
+}
+
+ProfileRequest requestOf(const std::vector<std::string>& fields) {
+    ProfileRequest request;
+    request.variant = fields[1];
+    request.blockSize = fields[2].empty() ? 0 : std::stoi(fields[2]);
+    request.spec.kind = fields[3].empty() ? ProfileKind::Nearest : kernels::profileKindNamed(fields[3]).value();
+    request.spec.metric = fields[4] == "plain" ? Metric::Plain : Metric::Normalised;
+    return request;
 }
 
 void run(const std::vector<std::string>& arguments) {
@@ -46,15 +67,15 @@ void run(const std::vector<std::string>& arguments) {
     if (chosen.empty()) {
         std::ranges::transform(all, std::back_inserter(chosen), &test::Workload::name);
     }
-    fmt::print("{:<15} {:>9} {:<19} {:>8} {:>9} {:>7} {:>7} {:>7} {:>7} {:>6}\n", "workload", "points", "variant",
-               "seconds", "pairs/s", "sieve", "hits/pt", "sums/pt", "redone", "bound");
+    fmt::print("{:<15} {:>9} {:<26} {:>8} {:>9} {:>7} {:>7} {:>7} {:>7} {:>6}  block and kind\n", "workload", "points",
+               "variant", "seconds", "pairs/s", "sieve", "hits/pt", "sums/pt", "redone", "bound");
     for (const std::string& choice : chosen) {
-        const std::size_t colon = choice.find(':');
-        const auto workload = std::ranges::find(all, choice.substr(0, colon), &test::Workload::name);
+        const std::vector<std::string> fields = fieldsOf(choice);
+        const auto workload = std::ranges::find(all, fields[0], &test::Workload::name);
         if (workload == all.end()) {
             throw std::invalid_argument("There is no workload " + choice + ".");
         }
-        timeWorkload(*workload, colon == std::string::npos ? "" : choice.substr(colon + 1), std::stoi(arguments[1]));
+        timeWorkload(*workload, requestOf(fields), std::stoi(arguments[1]));
     }
 }
 
@@ -62,7 +83,7 @@ void run(const std::vector<std::string>& arguments) {
 
 int main(int argc, char** argv) {
     if (argc < 3) {
-        std::fputs("Usage: bench_workloads LENGTH REPEATS [NAME[:VARIANT]...]\n", stderr);
+        std::fputs("Usage: bench_workloads LENGTH REPEATS [NAME[:VARIANT[:BLOCK[:KIND[:plain]]]]...]\n", stderr);
         return 2;
     }
     try {

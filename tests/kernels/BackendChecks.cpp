@@ -14,52 +14,11 @@
 #include <fstream>
 #include <utility>
 
-/// Fails with the variant's id and the fault, when there is one.
-#define VERIFY_NO_FAULT(variant, fault)                                                                                \
-    do {                                                                                                               \
-        const std::string found = (fault);                                                                             \
-        QVERIFY2(found.empty(), ((variant).id + ": " + found).c_str());                                                \
-    } while (false)
-
 namespace refrain::test {
 namespace {
 
 using kernels::Range;
 using kernels::Variant;
-
-struct Case {
-    std::vector<double> series;
-    std::optional<std::vector<double>> other;
-    std::int64_t window = 0;
-
-    [[nodiscard]] std::optional<std::span<const double>> against() const {
-        return other ? std::optional<std::span<const double>>(*other) : std::nullopt;
-    }
-    [[nodiscard]] kernels::JoinProblem problem() const { return {series, against(), window}; }
-    [[nodiscard]] BruteForce reference() const { return {series, against(), window}; }
-
-    [[nodiscard]] ProfileResult solve(const Variant& variant) const {
-        return computeProfile({series, against(), window, DeviceChoice::Auto, variant.id, 0});
-    }
-
-    [[nodiscard]] std::int64_t allowedPairs() const {
-        const std::int64_t windows = std::ssize(series) - window + 1;
-        const std::int64_t diagonals = std::max<std::int64_t>(windows - (window + 3) / 4 - 1, 0);
-        return other ? windows * (std::ssize(*other) - window + 1) : diagonals * (diagonals + 1) / 2;
-    }
-
-    /// Beyond the answer: every pair is counted once, and no screening error passed its bound.
-    [[nodiscard]] std::string faultIn(const ProfileResult& result, BruteForce& truth, std::int64_t step = 1) const {
-        if (result.paths.totalPairs() != allowedPairs()) {
-            return "counted " + std::to_string(result.paths.totalPairs()) + " of " + std::to_string(allowedPairs()) +
-                   " pairs";
-        }
-        if (!(result.paths.worstBoundUse < 1)) {
-            return "a screening error was " + std::to_string(result.paths.worstBoundUse) + " times its bound";
-        }
-        return truth.faultIn(result.profile, step);
-    }
-};
 
 /// The first number on each line.
 std::vector<double> readNumbers(const QJsonValue& name, int skippedLines = 0) {
@@ -73,7 +32,9 @@ std::vector<double> readNumbers(const QJsonValue& name, int skippedLines = 0) {
     return numbers;
 }
 
-Case randomCase(std::uint64_t seed, std::int64_t longest) {
+} // namespace
+
+Case BackendChecks::randomCase(std::uint64_t seed, std::int64_t longest) {
     SeriesMaker maker(seed);
     Case made;
     const std::array<std::int64_t, 4> windowsUpTo{12, 40, 130, 400};
@@ -85,15 +46,35 @@ Case randomCase(std::uint64_t seed, std::int64_t longest) {
     return made;
 }
 
-} // namespace
+void BackendChecks::addSeeds(int count, int rarity) {
+    QTest::addColumn<int>("seed");
+    for (int seed = 0; seed < std::max(count, qEnvironmentVariableIntValue("REFRAIN_TEST_SEEDS") / rarity); ++seed) {
+        QTest::addRow("%d", seed) << seed;
+    }
+}
+
+std::vector<Variant> BackendChecks::variantsFor(int turn, Precision precision) const {
+    std::vector<std::string> instructionSets;
+    std::ranges::transform(m_variants, std::back_inserter(instructionSets), &Variant::instructionSet);
+    instructionSets.erase(std::unique(instructionSets.begin(), instructionSets.end()), instructionSets.end());
+    // Other choices follow the seed modulo 4, so the turns must not.
+    const std::string& chosen = instructionSets[(turn + turn / 4) % instructionSets.size()];
+    std::vector<Variant> found;
+    std::ranges::copy_if(kernels::variantTable(), std::back_inserter(found), [&](const Variant& variant) {
+        return kernels::canRun(m_device, variant) && variant.precision() == precision &&
+               variant.instructionSet == chosen;
+    });
+    return found;
+}
 
 BackendChecks::BackendChecks(kernels::Device device) : m_device(std::move(device)) {
-    std::ranges::copy_if(kernels::variantTable(), std::back_inserter(m_variants),
-                         [this](const Variant& variant) { return kernels::canRun(m_device, variant); });
+    std::ranges::copy_if(kernels::variantTable(), std::back_inserter(m_variants), [this](const Variant& variant) {
+        return variant.exact && kernels::canRun(m_device, variant);
+    });
 }
 
 std::vector<Variant> BackendChecks::sieves() const {
-    std::vector<Variant> found = m_variants;
+    std::vector<Variant> found = variantsFor(0);
     std::erase_if(found, [](const Variant& variant) { return variant.family != kernels::Family::Sieve; });
     return found;
 }
@@ -129,10 +110,7 @@ void BackendChecks::numericCases() {
 }
 
 void BackendChecks::randomCases_data() {
-    QTest::addColumn<int>("seed");
-    for (int seed = 0; seed < std::max(96, qEnvironmentVariableIntValue("REFRAIN_TEST_SEEDS")); ++seed) {
-        QTest::addRow("%d", seed) << seed;
-    }
+    addSeeds(96, 1);
 }
 
 void BackendChecks::randomCases() {
@@ -141,8 +119,9 @@ void BackendChecks::randomCases() {
     const bool isLong = seed / 4 % 8 == 7;
     const Case made = randomCase(seed, isLong ? 24000 : 5000);
     BruteForce truth = made.reference();
-    for (const Variant& variant : m_variants) {
-        VERIFY_NO_FAULT(variant, made.faultIn(made.solve(variant), truth, isLong ? 17 : 1));
+    for (const Variant& variant : variantsFor(seed)) {
+        const int blockSize = variant.blockSizes[seed / 5 % variant.blockSizes.size()];
+        VERIFY_NO_FAULT(variant, made.faultIn(made.solve(variant, {}, blockSize), truth, isLong ? 17 : 1));
     }
 }
 
@@ -152,6 +131,7 @@ void BackendChecks::matchesOnEveryBorder() {
     SeriesMaker maker(1);
     constexpr std::int64_t window = 40;
     const std::vector<double> series = maker.make(Shape::Noise, 5 * 2048 + window);
+    int turn = 0;
     for (const std::int64_t shift :
          {-2049, -2048, -257, -256, -1, 0, 1, 7, 8, 63, 64, 255, 511, 512, 1023, 1024, 2047}) {
         Case made{series, maker.make(Shape::Noise, std::ssize(series)), window};
@@ -159,7 +139,7 @@ void BackendChecks::matchesOnEveryBorder() {
         for (std::int64_t t = copied.begin; t < copied.end; ++t) {
             (*made.other)[t + shift] = series[t] + 0.01 * maker.noise();
         }
-        for (const Variant& variant : m_variants) {
+        for (const Variant& variant : variantsFor(turn++)) {
             const Profile profile = made.solve(variant).profile;
             for (std::int64_t i = copied.begin; i + window <= copied.end; ++i) {
                 QVERIFY2(profile.index[i] == i + shift, variant.id.c_str());
@@ -186,6 +166,26 @@ void BackendChecks::unitsOfAnyShapeAddUp() {
     }
 }
 
+void BackendChecks::halvesOfAJoinAreAdopted() {
+    SeriesMaker maker(9);
+    Case made{maker.make(Shape::Walk, 3000), std::nullopt, 40};
+    maker.damage(made.series, Damage::Gaps, made.window);
+    maker.damage(made.series, Damage::FlatStretches, made.window);
+    BruteForce truth = made.reference();
+    for (const Variant& variant : variantsFor(0)) {
+        const auto near = kernels::openJoin(made.problem(), m_device, variant);
+        const auto far = kernels::openJoin(made.problem(), m_device, variant);
+        near->run({near->rows(), {{0, 1000}}});
+        Profile lies = near->bestSoFar();
+        std::ranges::fill(lies.distance, 0);
+        std::ranges::generate(lies.index, [&maker] { return maker.between(-10, 3100); });
+        far->adopt(lies);
+        far->adopt(near->bestSoFar());
+        far->run({far->rows(), {{1000, 3000}}});
+        VERIFY_NO_FAULT(variant, truth.faultIn(far->finish()));
+    }
+}
+
 void BackendChecks::passesTwoToThe31Pairs() {
     SeriesMaker maker(3);
     Case made{maker.make(Shape::Walk, 95000), std::nullopt, 64};
@@ -194,10 +194,7 @@ void BackendChecks::passesTwoToThe31Pairs() {
     QVERIFY(made.allowedPairs() > std::int64_t{1} << 32);
     BruteForce truth = made.reference();
     std::optional<Profile> first;
-    for (const Variant& variant : m_variants) {
-        if (variant.instructionSet != m_variants.front().instructionSet) {
-            continue;
-        }
+    for (const Variant& variant : variantsFor(0)) {
         const ProfileResult result = made.solve(variant);
         VERIFY_NO_FAULT(variant, made.faultIn(result, truth, 101));
         // Brute force takes a sample of the windows; the variants must agree on all of them.
@@ -213,7 +210,7 @@ void BackendChecks::longWindows() {
     for (const Shape shape : {Shape::Walk, Shape::CleanSine}) {
         const Case made{maker.make(shape, 9000), std::nullopt, 4099};
         BruteForce truth = made.reference();
-        for (const Variant& variant : m_variants) {
+        for (const Variant& variant : variantsFor(shape == Shape::Walk ? 0 : 1)) {
             VERIFY_NO_FAULT(variant, made.faultIn(made.solve(variant), truth, 53));
         }
     }
@@ -246,10 +243,7 @@ void BackendChecks::pathShares() {
         maker.damage(made.series, *damage, made.window);
     }
     BruteForce truth = made.reference();
-    for (const Variant& variant : m_variants) {
-        if (variant.instructionSet != m_variants.front().instructionSet) {
-            continue;
-        }
+    for (const Variant& variant : variantsFor(0)) {
         const ProfileResult result = made.solve(variant);
         VERIFY_NO_FAULT(variant, made.faultIn(result, truth, 997));
         const double share = result.paths.sieveShare();
@@ -285,18 +279,23 @@ void BackendChecks::fullQueueIsRedone() {
 
 void BackendChecks::quick() {
     SeriesMaker maker(8);
-    Case self{maker.make(Shape::Walk, 7000), std::nullopt, 45};
+    Case self{maker.make(Shape::Walk, 4500), std::nullopt, 45};
     for (const Damage damage : {Damage::Spikes, Damage::Gaps, Damage::FlatStretches, Damage::RangeEnds}) {
         maker.damage(self.series, damage, self.window);
     }
-    const Case joined{maker.make(Shape::Walk, 2500), self.series, self.window};
-    const Case flooded{maker.make(Shape::Ramp, 2500), std::nullopt, 32};
+    const Case joined{maker.make(Shape::Walk, 700), self.series, self.window};
+    const Case flooded{maker.make(Shape::Ramp, 1500), std::nullopt, 32};
     for (const Case* made : {&std::as_const(self), &joined, &flooded}) {
         BruteForce truth = made->reference();
-        for (const Variant& variant : m_variants) {
+        for (const Variant& variant : variantsFor(0)) {
             VERIFY_NO_FAULT(variant, made->faultIn(made->solve(variant), truth));
         }
     }
+    Case small{maker.make(Shape::Walk, 400), std::nullopt, 32};
+    std::string fault = faultInKinds(small, variantsFor(0, Precision::Single), 0);
+    maker.damage(small.series, Damage::Spikes, small.window);
+    fault += faultInKinds(small, variantsFor(0), 0);
+    QVERIFY2(fault.empty(), fault.c_str());
 }
 
 } // namespace refrain::test

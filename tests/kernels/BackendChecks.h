@@ -1,7 +1,7 @@
 // The checks that every variant of every backend must pass. REFRAIN_TEST_SEEDS raises the number of random cases.
 #pragma once
 
-#include "engine/profile/ComputeProfile.h"
+#include "tests/kernels/JoinCase.h"
 
 #include <QObject>
 
@@ -22,20 +22,33 @@ private slots:
     void randomCases();
     void matchesOnEveryBorder();
     void unitsOfAnyShapeAddUp();
-    void passesTwoToThe31Pairs();
+    void halvesOfAJoinAreAdopted();
+ void passesTwoToThe31Pairs();
     void longWindows();
     void pathShares_data();
     void pathShares();
     void floodsGoToTheDiagonalKernel();
     void fullQueueIsRedone();
+    void everyKind_data();
+    void everyKind();
+    void singlePrecision_data();
+    void singlePrecision();
+    void singlePrecisionSurvivesAnything();
     /// Touches every kernel and path in little time, for runs under a sanitizer.
     void quick();
 
 private:
+    /// Rows of seeds: at least `count`, and one for every `rarity` that REFRAIN_TEST_SEEDS asks for.
+    static void addSeeds(int count, int rarity);
+    static Case randomCase(std::uint64_t seed, std::int64_t longest);
+    static std::string faultInKinds(const Case& made, std::span<const kernels::Variant> variants, std::uint64_t seed);
+
+    /// All of a GPU's variants. A CPU's instruction sets take turns; turn 0 is the widest.
+    [[nodiscard]] std::vector<kernels::Variant> variantsFor(int turn, Precision precision = Precision::Double) const;
     [[nodiscard]] std::vector<kernels::Variant> sieves() const;
 
     kernels::Device m_device;
-    std::vector<kernels::Variant> m_variants;
+    std::vector<kernels::Variant> m_variants; ///< The exact ones.
 };
 
 } // namespace refrain::test

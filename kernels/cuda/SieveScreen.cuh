@@ -1,14 +1,14 @@
 // The screening kernel: core covariances on tensor cores, tested once a step. SieveLayout.cuh gives the geometry.
-#include "kernels/common/Strides.h"
-#include "kernels/cuda/Check.cuh"
+#pragma once
+
 #include "kernels/cuda/SieveLayout.cuh"
 #include "kernels/cuda/SplitHalves.cuh"
-#include "kernels/cuda/Warp.cuh"
+#include "kernels/cuda/WarpLaunch.cuh"
 
 #include <cuda_pipeline.h>
 
 namespace refrain::kernels::cuda {
-namespace {
+
 
 /// The stretch of the queue that a warp has claimed for itself.
 struct QueueClaim {
@@ -31,9 +31,13 @@ struct QueueClaim {
     }
 };
 
-template <int Stride>
+template <int Stride, int rowSlots, OperandFormat Operands>
 class WarpScreen {
 public:
+    static constexpr bool split = Operands == OperandFormat::SplitHalf;
+    static constexpr int residentWarps = rowSlots == 2 ? 16 : (Stride == 16 && split ? 8 : 12);
+    static constexpr int stagger = SieveShape{Stride, rowSlots}.stagger();
+    static constexpr int lowerHalfOffset = SieveShape{Stride, rowSlots}.lowerHalfOffset();
     static constexpr int groups = Stride / 8; ///< Tensor-core products a step, and tiles of columns a stream.
     static constexpr int streams = columnTiles / groups;
     static constexpr int streamsApart = 16 * rowSlots * Stride;
@@ -46,8 +50,10 @@ public:
         ColumnPairLimits limits[streams][rowsPerLap / 2];
     };
 
-    __device__ WarpScreen(const SieveJob& job, const Tile& tile, Columns (&buffers)[2])
-        : m_job(job), m_buffers(buffers), m_columnOffset(tile.diagonalBegin + sieveStagger(Stride)) {}
+    using Shared = std::array<Columns, 2>;
+
+ __device__ WarpScreen(const SieveJob& job, const Tile& tile, Shared& buffers)
+        : m_job(job), m_buffers(buffers), m_columnOffset(tile.diagonalBegin + stagger) {}
 
     /// Returns the row at which it gave up, or `rowEnd`.
     __device__ __forceinline__ Position run(Position rowBegin, Position rowEnd) {
@@ -104,7 +110,7 @@ private:
     __device__ __forceinline__ void start(Position row) {
         const int length = m_job.join.window - Stride + 1;
         const Position upperCore = row + quad() * rowsPerLap;
-        const Position lowerCore = upperCore + lowerHalfOffset(Stride);
+        const Position lowerCore = upperCore + lowerHalfOffset;
         const Position columnCore = row + m_columnOffset + quad();
         float2 columnMean[columnTiles];
         float2 rowMean[rowSlots][2];
@@ -151,26 +157,17 @@ private:
     }
 
     __device__ __forceinline__ void stage(Position row, Columns& columns) const {
-        const Position first = row + m_columnOffset;
-        const uint4* operands = m_job.columnOperands + first + threadIdx.x;
-#pragma unroll
-        for (int stream = 0; stream < streams; ++stream) {
-#pragma unroll
-            for (int k = 0; k < rowsPerLap; k += warpLanes) {
-                __pipeline_memcpy_async(&columns.operands[stream][k + threadIdx.x],
-                                        operands + stream * streamsApart + k, 16);
-            }
-        }
+        const int stream = threadIdx.x / Stride;
+        const int lane = threadIdx.x % Stride;
+        const Position first = row + m_columnOffset + stream * streamsApart;
         // The last step of a lap reads a stride further.
-        const int tailStream = threadIdx.x / Stride;
-        const int tail = rowsPerLap + threadIdx.x % Stride;
-        __pipeline_memcpy_async(&columns.operands[tailStream][tail], m_job.columnOperands + first + tailStream * streamsApart + tail, 16);
-        const ColumnPairLimits* limits = m_job.columnLimits(first);
 #pragma unroll
-        for (int at = 0; at < streams * rowsPerLap / 2; at += warpLanes) {
-            const int stream = (at + threadIdx.x) / (rowsPerLap / 2);
-            const int k = (at + threadIdx.x) % (rowsPerLap / 2);
-            __pipeline_memcpy_async(&columns.limits[stream][k], limits + stream * (streamsApart / 2) + k, 16);
+        for (int at = 0; at <= rowsPerLap; at += Stride) {
+            __pipeline_memcpy_async(&columns.operands[stream][at + lane], m_job.columnOperands + first + lane + at, 16);
+        }
+#pragma unroll
+        for (int at = 0; at < rowsPerLap / 2; at += Stride) {
+            __pipeline_memcpy_async(&columns.limits[stream][at + lane], m_job.columnLimits(first) + lane + at, 16);
         }
         __pipeline_commit();
     }
@@ -188,7 +185,7 @@ private:
 #pragma unroll
         for (int group = 0; group < groups; ++group) {
             fetched.high[group] = __ldg(operands + 8 * group);
-            fetched.low[group] = __ldg(operands + 8 * group + 1);
+            fetched.low[group] = split ? __ldg(operands + 8 * group + 1) : uint4{};
         }
         return fetched;
     }
@@ -243,7 +240,7 @@ private:
         m_credit -= total;
 #pragma unroll
         for (int v = 0; v < columnTiles; ++v) {
-            HitRecord* slot = m_job.queue.records + (m_claim.next + __popc(lanes[v] & lanesBelow()));
+            auto* slot = &m_job.queue.record<rowSlots>(m_claim.next + __popc(lanes[v] & lanesBelow()));
             if (misses[v] >= 0) {
                 slot->cores = {row + quad() * rowsPerLap, row + m_columnOffset + columnTileOffset(v) + pairInQuad()};
 #pragma unroll
@@ -273,7 +270,11 @@ private:
             for (int group = 0; group < groups; ++group) {
 #pragma unroll
                 for (int v = 0; v < columnTiles; ++v) {
-                    accumulate(m_sums[u][v], slot.high[group], slot.low[group], operands[v][group]);
+                    if constexpr (split) {
+                        accumulate(m_sums[u][v], slot.high[group], slot.low[group], operands[v][group]);
+                    } else {
+                        multiplyAdd(m_sums[u][v], slot.high[group], operands[v][group].x, operands[v][group].y);
+                    }
                 }
             }
             if (u == 0) {
@@ -284,7 +285,7 @@ private:
     }
 
     const SieveJob& m_job;
-    Columns (&m_buffers)[2];
+    Shared& m_buffers;
     QueueClaim m_claim;
     int m_credit = 0; ///< Records that the tile may still write.
     Position m_columnOffset;
@@ -292,27 +293,20 @@ private:
     Row m_rows[rowSlots];
 };
 
-template <int Stride>
-__global__ __launch_bounds__(warpLanes, Stride == 8 ? 12 : 8) void screenKernel(const __grid_constant__ SieveJob job) {
+template <typename Screen>
+__global__ __launch_bounds__(Screen::residentWarps* warpLanes, 1) void screenKernel(const __grid_constant__ SieveJob job) {
 #if __CUDA_ARCH__ >= 800
-    __shared__ typename WarpScreen<Stride>::Columns buffers[2];
-    Tile tile = job.tiles[blockIdx.x];
-    tile.rowBegin = WarpScreen<Stride>(job, tile, buffers).run(tile.rowBegin, tile.rowEnd);
+    if (tileOfWarp() >= job.tileCount) {
+        return;
+    }
+    Tile tile = job.tiles[tileOfWarp()];
+    tile.rowBegin = Screen(job, tile, sharedOfWarp<typename Screen::Shared>()).run(tile.rowBegin, tile.rowEnd);
     if (tile.rowBegin < tile.rowEnd && threadIdx.x == 0) {
         job.unfinished[atomicAdd(&job.tally->unfinishedTiles, 1)] = tile;
     }
 #else
     __trap(); // canRun keeps the sieve off these GPUs.
 #endif
-}
-
-} // namespace
-
-void launchScreen(const SieveJob& job, int stride, cudaStream_t stream) {
-    withStride(GpuStrides{}, stride, [&](auto constant) {
-        screenKernel<decltype(constant)::value><<<job.tileCount, warpLanes, 0, stream>>>(job);
-    });
-    checkLaunch("starting the sieve");
 }
 
 } // namespace refrain::kernels::cuda

@@ -1,16 +1,14 @@
 // The refining kernel, in three stages that each pass few of their inputs on:
 // a lane finds the hits in a record; a team of `Stride` lanes estimates the pairs over a hit in FP32; and a team sums
 // the hit again in FP64 if one of its pairs is still in contention.
-#include "kernels/common/Strides.h"
-#include "kernels/cuda/Check.cuh"
+#pragma once
+
 #include "kernels/cuda/SieveLayout.cuh"
 #include "kernels/cuda/Warp.cuh"
 
 namespace refrain::kernels::cuda {
-namespace {
-
-constexpr int warpsPerBlock = 4;
-constexpr int blocksPerMultiprocessor = 8;
+inline constexpr int refineWarps = 4;
+inline constexpr int refineBlocksPerMultiprocessor = 8;
 
 struct Hit {
     Position core;
@@ -44,7 +42,8 @@ struct HitStack {
     }
 };
 
-template <int Stride>
+/// Unless `Exact`, the FP32 estimates are offered as they are.
+template <int Stride, int rowSlots, bool Exact>
 class WarpRefinement {
 public:
     static constexpr int teams = warpLanes / Stride;
@@ -65,7 +64,7 @@ public:
         unsigned cells = 0;
         // One loop that always runs the latest stage with a full load, so that each stage is compiled once.
         for (bool draining = false;;) {
-            if (m_contending.size >= teams || (draining && m_screened.size == 0 && m_contending.size > 0)) {
+            if (Exact && (m_contending.size >= teams || (draining && m_screened.size == 0 && m_contending.size > 0))) {
                 confirm();
             } else if (m_screened.size >= teams || (draining && m_screened.size > 0)) {
                 estimate();
@@ -78,10 +77,10 @@ public:
                 record += recordStep;
                 draining = record >= records; // Records are claimed by whole warps, so all lanes agree.
                 if (!draining) {
-                    cores = queue.records[record].cores;
-                    if (cores.x != HitRecord::unused) {
+                    cores = queue.record<rowSlots>(record).cores;
+                    if (cores.x != HitQueue::unused) {
                         cells = hitCells(record, cores);
-                        queue.records[record].cores.x = HitRecord::unused;
+                        queue.record<rowSlots>(record).cores.x = HitQueue::unused;
                         m_hits += __popc(cells);
                     }
                 }
@@ -113,7 +112,7 @@ private:
         unsigned misses = 0;
 #pragma unroll
         for (int u = rowSlots - 1; u >= 0; --u) {
-            const float4 sums = m_job.queue.records[record].covariances[u];
+            const float4 sums = m_job.queue.record<rowSlots>(record).covariances[u];
             const PairTest upper(sums.x, sums.y, rows[u], columns);
             const PairTest lower(sums.z, sums.w, rows[u + 8 * rowSlots], columns);
             for (const int sign : {lower.second, lower.first, upper.second, upper.first}) {
@@ -125,8 +124,8 @@ private:
 
     __device__ __forceinline__ Hit hitAt(unsigned record, int2 cores, int cell) const {
         const auto* sums =
-            reinterpret_cast<const float*>(m_job.queue.records[record].covariances);
-        return {cores.x + cell / 4 * Stride + cell / 2 % 2 * lowerHalfOffset(Stride), cores.y + cell % 2,
+            reinterpret_cast<const float*>(m_job.queue.record<rowSlots>(record).covariances);
+        return {cores.x + cell / 4 * Stride + cell / 2 % 2 * SieveShape{Stride, rowSlots}.lowerHalfOffset(), cores.y + cell % 2,
                 sums[cell]};
     }
 
@@ -171,8 +170,7 @@ private:
                         centred(__ldg(samples + m_job.join.window - 1)),
                         centred({window.x, window.y}),
                         centre.z,
-                        window.z,
-                        window.w};
+                        window.z, fminf(window.w, view.gapCeiling)};
         };
         const Side row = sideOf(m_job.rows, hit.core);
         const Side column = sideOf(m_job.columns, hit.otherCore);
@@ -191,14 +189,17 @@ private:
         if (contends) {
             // The screen's thresholds are those of the last refresh; the pair may have been beaten since.
             const JoinView& join = m_job.join;
-            const auto asked =
-                static_cast<float>(larger(askingGap(join.rows, hit.core - back(), join.settledKey),
-                                          askingGap(join.columns, hit.otherCore - back(), join.settledKey)));
-            contends = pair.covariance + pair.bound >= (1 - asked - screenSlack) * pair.norms;
+            const Position i = hit.core - back();
+            const Position j = hit.otherCore - back();
+            const auto asked = static_cast<float>(larger(askingGap(join, join.rows, i), askingGap(join, join.columns, j)));
+            contends = join.exclusion.allows(i, j) && pair.covariance + pair.bound >= (1 - asked - screenSlack) * pair.norms;
+            if (!Exact && contends) {
+                offer(join, i, j, encodeGap(1 - pair.covariance / pair.norms));
+            }
         }
         const unsigned lanes = __ballot_sync(wholeWarp, contends);
-        if (lanes != 0) {
-            m_contending.push(back() == 0 && (lanes >> threadIdx.x % warpLanes & ((1U << Stride) - 1)) != 0, hit);
+        if (Exact && lanes != 0) {
+ m_contending.push(back() == 0 && (lanes >> threadIdx.x % warpLanes & ((1U << Stride) - 1)) != 0, hit);
         }
     }
 
@@ -226,15 +227,15 @@ private:
         const Position j = hit.otherCore - back();
         const Estimate pair = estimateOf(hit);
         bool unproven = false;
-        if (active && pair.contends) {
+        if (active && pair.contends && join.exclusion.allows(i, j)) {
             const BoundedGap exact = gapOverCores(join, i, j, hit.core, hit.otherCore, products);
-            unproven = consider(join, i, j, exact.gap, exact.error) == Verdict::Unproven;
+            unproven = consider(join, i, j, exact.least(), exact.error) == Verdict::Unproven;
             m_worstBoundUse = fmaxf(m_worstBoundUse,
                                     boundUse(pair.covariance, pair.bound, pair.norms, static_cast<float>(exact.gap)));
         }
         const double gap = directGapsByWarp(join.rows, join.columns, join.window, unproven, i, j);
         if (unproven) {
-            offer(join, i, j, gap);
+            offer(join, i, j, encodeGap(gap));
         }
         m_directSums += (active && back() == 0 ? 1 : 0) + (unproven ? 1 : 0);
     }
@@ -247,22 +248,10 @@ private:
     float m_worstBoundUse = 0;
 };
 
-template <int Stride>
-__global__ __launch_bounds__(warpsPerBlock* warpLanes,
-                             blocksPerMultiprocessor) void refineKernel(const __grid_constant__ SieveJob job) {
-    __shared__ typename WarpRefinement<Stride>::Shared shared[warpsPerBlock];
-    WarpRefinement<Stride>(job, shared[threadIdx.x / warpLanes])
-        .run(blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x);
-}
-
-} // namespace
-
-void launchRefine(const SieveJob& job, int stride, int multiprocessors, cudaStream_t stream) {
-    withStride(GpuStrides{}, stride, [&](auto constant) {
-        refineKernel<decltype(constant)::value>
-            <<<blocksPerMultiprocessor * multiprocessors, warpsPerBlock * warpLanes, 0, stream>>>(job);
-    });
-    checkLaunch("refining the sieve's hits");
+template <typename Refinement>
+__global__ __launch_bounds__(refineWarps* warpLanes, refineBlocksPerMultiprocessor) void refineKernel(const __grid_constant__ SieveJob job) {
+    __shared__ typename Refinement::Shared shared[refineWarps];
+    Refinement(job, shared[threadIdx.x / warpLanes]).run(blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x);
 }
 
 } // namespace refrain::kernels::cuda

@@ -1,0 +1,32 @@
+// Enters neighbours that were found elsewhere, after measuring them.
+#pragma once
+
+#include "kernels/common/Gate.h"
+
+namespace refrain::kernels {
+
+/// One item is one entry of a profile, counted from `firstEntry`.
+template <typename GapFunction>
+struct Adoption {
+    JoinView join;
+    GapFunction gapOf;
+    std::int64_t firstEntry = 0;
+    const double* distances = nullptr;
+    const std::int64_t* indices = nullptr;
+
+    REFRAIN_SHARED void operator()(std::int64_t item) const {
+        if (indices[item] < 0 || indices[item] >= join.columns.count) {
+            return;
+        }
+        const auto i = static_cast<Position>((firstEntry + item) / join.neighbours);
+        const auto j = static_cast<Position>(indices[item]);
+        const std::uint64_t held = loadShared(join.rows.ledger.best[i]);
+        const bool mayGain = held == emptyKey || distances[item] < distanceOfKey(join, held);
+        if (mayGain && join.isComparable(i, j)) {
+            const double gap = gapOf({join.rows, i}, {join.columns, j}, join.window);
+            offer(join, i, j, join.isPlain() ? encodePlain(directDistance(join, i, j, gap)) : encodeGap(gap));
+        }
+    }
+};
+
+} // namespace refrain::kernels

@@ -1,0 +1,104 @@
+// The results so far: what a pair must beat to enter them, and how it enters. A pair may be entered more than once.
+#pragma once
+
+#include "kernels/common/Keys.h"
+
+namespace refrain::kernels {
+
+/// The cell, of `cells` along a side, that holds one of `count` windows: position * cells / count, rounded down.
+REFRAIN_SHARED int cellOf(Position position, int cells, Position count) {
+    const double inRange = smaller(larger(position, 0), count - 1);
+    return static_cast<int>((inRange * cells + 0.5) / count);
+}
+
+/// The weakest key that window i of `side` holds against the other side's windows `first` to `last`. For a side that
+/// keeps nothing it is 0, which nothing beats.
+REFRAIN_SHARED std::uint64_t keyToBeat(const JoinView& join, const WindowView& side, Position i, Position first,
+                                       Position last) {
+    if (side.ledger.best == nullptr) {
+        return 0;
+    }
+    if (join.kind != ProfileKind::Summary) {
+        return loadShared(side.ledger.best[i]);
+    }
+    std::uint64_t* row = side.ledger.best + cellOf(i, join.summaryRows, side.count) * join.summaryColumns;
+    const int lastCell = cellOf(last, join.summaryColumns, join.columns.count);
+    std::uint64_t weakest = 0;
+    for (int cell = cellOf(first, join.summaryColumns, join.columns.count); cell <= lastCell; ++cell) {
+        weakest = larger(weakest, loadShared(row[cell]));
+    }
+    return weakest;
+}
+
+/// keyToBeat for the kinds that keep neighbours, as a gap.
+REFRAIN_SHARED double askingGap(const JoinView& join, const WindowView& side, Position i) {
+    return side.ledger.best == nullptr ? notAsking : gapToBeat(join, loadShared(side.ledger.best[i]));
+}
+
+/// Runs `update` alone among the threads that use the same slot, unless `key` is beaten first.
+template <typename Update>
+REFRAIN_SHARED void updateSlot(const Ledger& ledger, std::int64_t slot, std::uint64_t key, const Update& update) {
+    // The update sits inside the loop, so that no lane of a warp waits for another to leave it.
+    for (bool done = false; !done && key < loadShared(ledger.best[slot]);) {
+        if (tryLock(ledger.locks[slot])) {
+            if (key < loadShared(ledger.best[slot])) {
+                update();
+            }
+            unlock(ledger.locks[slot]);
+            done = true;
+        }
+    }
+}
+
+/// Replaces the farthest of window i's neighbours, which are in no order. `best` follows the farthest.
+REFRAIN_SHARED void keepAmongNearest(const Ledger& ledger, Position i, int neighbours, std::uint64_t key) {
+    std::uint64_t* list = ledger.entries + std::int64_t{i} * neighbours;
+    std::uint64_t farthest = 0;
+    std::uint64_t runnerUp = 0;
+    int farthestAt = 0;
+    bool known = false;
+    for (int at = 0; at < neighbours; ++at) {
+        const std::uint64_t entry = loadShared(list[at]);
+        known = known || indexPart(entry) == indexPart(key);
+        runnerUp = larger(runnerUp, smaller(entry, farthest));
+        farthestAt = entry > farthest ? at : farthestAt;
+        farthest = larger(farthest, entry);
+    }
+    if (!known) {
+        storeShared(list[farthestAt], key);
+        lowerShared(ledger.best[i], larger(runnerUp, key));
+    }
+}
+
+REFRAIN_SHARED void enter(const JoinView& join, const WindowView& side, Position i, Position j,
+                          std::uint32_t distance) {
+    const Ledger& ledger = side.ledger;
+    const std::uint64_t key = makeKey(distance, j);
+    if (ledger.best == nullptr) {
+        return;
+    }
+    if (ledger.locks == nullptr) {
+        lowerShared(ledger.best[i], key);
+        return;
+    }
+    const bool isSummary = join.kind == ProfileKind::Summary;
+    const Position slot = isSummary ? cellOf(i, join.summaryRows, side.count) * join.summaryColumns +
+                                          cellOf(j, join.summaryColumns, join.columns.count)
+                                    : i;
+    updateSlot(ledger, slot, key, [&] {
+        if (isSummary) {
+            storeShared(ledger.entries[slot], static_cast<std::uint64_t>(i));
+            lowerShared(ledger.best[slot], key);
+        } else {
+            keepAmongNearest(ledger, i, join.neighbours, key);
+        }
+    });
+}
+
+/// Only for a comparable pair whose distance is proven, or in single precision.
+REFRAIN_SHARED void offer(const JoinView& join, Position i, Position j, std::uint32_t distance) {
+    enter(join, join.rows, i, j, distance);
+    enter(join, join.columns, j, i, distance);
+}
+
+} // namespace refrain::kernels

@@ -1,0 +1,34 @@
+// A row of Variants.cmake, with the functions that launch its kernels.
+#pragma once
+
+#include "kernels/api/Variant.h"
+#include "kernels/common/JoinView.h"
+#include "kernels/common/Tiling.h"
+
+#include <cuda_runtime_api.h>
+
+#include <span>
+
+namespace refrain::kernels::cuda {
+
+struct SieveJob;
+
+struct Launch {
+    int threadsPerBlock = 0;
+    int multiprocessors = 0;
+    cudaStream_t stream = nullptr;
+};
+
+struct GpuVariant {
+    Variant variant;
+    int tilesPerMultiprocessor = 0; ///< That run at once, at the default block size.
+    /// The diagonal families. `tiles` is on the device.
+    int (*walkWidth)(int threadsPerBlock) = nullptr;
+    void (*walk)(const JoinView& join, const Tile* tiles, int count, const Launch& launch) = nullptr;
+    /// The sieve: screens the job's tiles and refines the hits.
+    void (*sieve)(const SieveJob& job, const Launch& launch) = nullptr;
+};
+
+std::span<const GpuVariant> gpuVariants();
+
+} // namespace refrain::kernels::cuda

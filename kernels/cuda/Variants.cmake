@@ -1,0 +1,24 @@
+# The table of GPU variants. Each becomes a translation unit of its own, and a row of variantTable().
+# The first of a family that fits a job is its default. Those marked BASIC are in every build.
+#
+# Sieve<stride, row slots, operand format, run length, exact>
+refrain_gpu_variant(gpu-sieve8 Sieve "8, 4, OperandFormat::SplitHalf, 4096, true" BASIC)
+refrain_gpu_variant(gpu-sieve16 Sieve "16, 4, OperandFormat::SplitHalf, 4096, true" BASIC)
+refrain_gpu_variant(gpu-sieve8-half Sieve "8, 4, OperandFormat::Half, 2048, true")
+refrain_gpu_variant(gpu-sieve16-half Sieve "16, 4, OperandFormat::Half, 4096, true")
+refrain_gpu_variant(gpu-sieve8-slots2 Sieve "8, 2, OperandFormat::SplitHalf, 4096, true")
+refrain_gpu_variant(gpu-sieve16-slots2 Sieve "16, 2, OperandFormat::SplitHalf, 4096, true")
+refrain_gpu_variant(gpu-sieve8-run1024 Sieve "8, 4, OperandFormat::SplitHalf, 1024, true")
+refrain_gpu_variant(gpu-sieve8-single Sieve "8, 4, OperandFormat::SplitHalf, 4096, false")
+refrain_gpu_variant(gpu-sieve16-single Sieve "16, 4, OperandFormat::SplitHalf, 4096, false")
+
+# SlidingWindow<precision, diagonals a lane, unrolled rows, tile height>
+refrain_gpu_variant(gpu-sliding8 SlidingWindow "double, 8, 8, 64" BASIC)
+refrain_gpu_variant(gpu-sliding8-tall SlidingWindow "double, 8, 8, 192")
+refrain_gpu_variant(gpu-sliding4 SlidingWindow "double, 4, 16, 64")
+refrain_gpu_variant(gpu-sliding8-single SlidingWindow "float, 8, 16, 128" BASIC)
+refrain_gpu_variant(gpu-sliding16-single SlidingWindow "float, 16, 16, 128")
+
+# Shuffle<precision, columns a lane>
+refrain_gpu_variant(gpu-shuffle4 Shuffle "double, 4" BASIC)
+refrain_gpu_variant(gpu-shuffle8-single Shuffle "float, 8")
