@@ -1,1 +1,1 @@
-target_sources(refrain_engine PRIVATE ComputeProfile.cpp DefaultVariant.cpp Planner.cpp RoundSchedule.cpp)
+target_sources(refrain_engine PRIVATE ComputeProfile.cpp DefaultVariant.cpp EmptyProfile.cpp Planner.cpp RoundSchedule.cpp)

@@ -1,13 +1,12 @@
 #include "engine/profile/ComputeProfile.h"
 
+#include "engine/profile/EmptyProfile.h"
 #include "engine/profile/Planner.h"
+#include "engine/profile/RoundPace.h"
 #include "engine/profile/RoundSchedule.h"
 #include "kernels/api/Join.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <limits>
 
 namespace refrain {
 namespace {
@@ -39,46 +38,23 @@ private:
 };
 
 void runRounds(kernels::Join& join, const ProfileObserver& observer) {
-    constexpr double roundSeconds = 0.1;
-    constexpr double pairsPerDiagonalAtFirst = 1 << 20;
     RoundSchedule schedule(join);
+    RoundPace pace(join.bandWidth());
     SnapshotTimer snapshots(observer);
     const auto total = static_cast<double>(schedule.totalPairs());
-    double mostPairs = pairsPerDiagonalAtFirst * static_cast<double>(join.bandWidth());
-    double recentPairs = 0;
-    double recentSeconds = 0;
     while (!schedule.isDone()) {
         const Clock::time_point start = Clock::now();
         const std::int64_t pairsBefore = schedule.pairsDealt();
-        join.run(schedule.nextRound(mostPairs));
+        join.run(schedule.nextRound(pace.mostPairs()));
         if (!schedule.isDone()) {
             snapshots.offer(join);
         }
-        // Early rounds are the slowest, so the pace is that of the last few.
-        recentPairs = 0.7 * recentPairs + static_cast<double>(schedule.pairsDealt() - pairsBefore);
-        recentSeconds = 0.7 * recentSeconds + std::max(secondsSince(start), 1e-6);
-        const double pairsPerSecond = std::max(recentPairs / recentSeconds, 1e6);
-        mostPairs = std::max(roundSeconds * pairsPerSecond, 16384.0 * static_cast<double>(join.bandWidth()));
+        pace.record(static_cast<double>(schedule.pairsDealt() - pairsBefore), secondsSince(start));
         if (observer.onProgress) {
             const auto dealt = static_cast<double>(schedule.pairsDealt());
-            observer.onProgress({dealt / total, (total - dealt) / pairsPerSecond});
+            observer.onProgress({dealt / total, pace.secondsFor(total - dealt)});
         }
     }
-}
-
-std::optional<std::string> noticeOfNoNeighbours(const ProfileRequest& request, const Profile& profile) {
-    if (std::ranges::any_of(profile.index, [](std::int64_t index) { return index != noNeighbour; })) {
-        return std::nullopt;
-    }
-    const std::int64_t zone = kernels::exclusionZone(request.window);
-    if (!request.against && std::ssize(profile.index) <= zone + 1) {
-        return fmt::format("No window has a neighbour: with a window of {}, neighbours must start more than {} apart, "
-                           "and the series has only {} values. Choose a shorter window.",
-                           request.window, zone, request.series.size());
-    }
-    return fmt::format("No window has a neighbour: too few stretches of {} values are free of missing values. Choose a "
-                       "shorter window, or fill the gaps.",
-                       request.window);
 }
 
 } // namespace
@@ -105,10 +81,7 @@ ProfileResult computeProfile(const ProfileRequest& request, const ProfileObserve
         }
     } catch (const kernels::Interrupted&) {
         result.complete = false;
-        const std::size_t windows = request.series.size() - static_cast<std::size_t>(request.window) + 1;
-        result.profile = join ? join->bestSoFar()
-                              : Profile{std::vector(windows, std::numeric_limits<double>::infinity()),
-                                        std::vector(windows, noNeighbour)};
+        result.profile = join ? join->bestSoFar() : emptyProfile(request);
     }
     if (join) {
         result.paths = join->paths();

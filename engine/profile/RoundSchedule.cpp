@@ -10,11 +10,18 @@ using kernels::Range;
 RoundSchedule::RoundSchedule(const kernels::Join& join)
     : m_join(join), m_totalPairs(join.pairsIn(join.rows(), join.diagonals())) {
     const Range diagonals = join.diagonals();
-    for (std::int64_t d = diagonals.begin; d < diagonals.end; d += join.bandWidth()) {
-        m_bands.push_back(diagonals.within({d, d + join.bandWidth()}));
+    const std::int64_t width = join.bandWidth();
+    // Bands line up with the diagonal nearest to the main one, so that the partial bands are the short ones.
+    const std::int64_t anchor = diagonals.end <= 0 ? diagonals.end - width : std::max<std::int64_t>(diagonals.begin, 0);
+    for (std::int64_t d = anchor; d < diagonals.end && !diagonals.empty(); d += width) {
+        m_bands.push_back(diagonals.within({d, d + width}));
+    }
+    for (std::int64_t d = anchor; d > diagonals.begin; d -= width) {
+        m_bands.push_back(diagonals.within({d - width, d}));
     }
     if (!m_bands.empty()) {
-        // The first band stays first: in a self-join it reaches every window, and holds many of the best neighbours.
+        // The first band stays first: it reaches the most windows, and in a self-join holds many of the best
+        // neighbours.
         std::shuffle(m_bands.begin() + 1, m_bands.end(), std::mt19937(static_cast<unsigned>(m_bands.size())));
     }
 }

@@ -1,3 +1,3 @@
-foreach(part analysis export io profile series tuning)
+foreach(part analysis export io jobs profile series tuning)
     add_subdirectory(${part})
 endforeach()

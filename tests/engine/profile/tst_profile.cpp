@@ -1,0 +1,162 @@
+#include "engine/core/Errors.h"
+#include "engine/profile/ComputeProfile.h"
+#include "engine/profile/RoundPace.h"
+#include "engine/profile/RoundSchedule.h"
+#include "engine/samples/BenchSeries.h"
+#include "tests/support/BruteForce.h"
+
+#include <QTest>
+
+#include <cmath>
+
+using namespace refrain;
+
+namespace {
+
+ProfileRequest requestFor(std::span<const double> series, std::int64_t window, ProfileSpec spec = {}) {
+    return {series, std::nullopt, window, DeviceChoice::Auto, "", 0, spec};
+}
+
+QString refusalOf(const ProfileRequest& request) {
+    try {
+        computeProfile(request);
+        return "accepted";
+    } catch (const InputError& error) {
+        return error.what();
+    }
+}
+
+std::array<std::size_t, 4> sizesOf(const Profile& profile) {
+    return {profile.distance.size(), profile.index.size(), profile.sum.size(), profile.summary.cells.size()};
+}
+
+} // namespace
+
+class ProfileTest : public QObject {
+    Q_OBJECT
+
+    const std::vector<double> m_walk = generateBenchSeries(BenchKind::Walk, 12000);
+    const std::span<const double> m_short = std::span(m_walk).first(100);
+
+private slots:
+    void snapshotsOnlyImproveAndProgressReachesOne() {
+        std::vector<Profile> snapshots;
+        std::vector<double> fractions;
+        const ProfileObserver observer{{},
+                                       [&](const Progress& progress) { fractions.push_back(progress.fraction); },
+                                       [&](Profile profile) { snapshots.push_back(std::move(profile)); },
+                                       std::chrono::milliseconds(0)};
+        const ProfileResult result = computeProfile(requestFor(m_walk, 50), observer);
+        QVERIFY(result.complete && snapshots.size() >= 2);
+        QVERIFY(std::ranges::is_sorted(fractions));
+        QCOMPARE(fractions.back(), 1.0);
+        snapshots.push_back(result.profile);
+        const test::BruteForce truth(m_walk, std::nullopt, 50);
+        for (std::size_t at = 1; at < snapshots.size(); ++at) {
+            QCOMPARE(truth.faultInPartial(snapshots[at - 1]), "");
+            QVERIFY(std::ranges::equal(snapshots[at].distance, snapshots[at - 1].distance,
+                                       [](double later, double earlier) { return later <= earlier + 1e-6; }));
+        }
+    }
+
+    void aStopKeepsTheBestSoFar() {
+        const std::stop_source stop;
+        int rounds = 0;
+        ProfileObserver observer;
+        observer.onProgress = [&](const Progress&) {
+            ++rounds;
+            std::stop_source(stop).request_stop();
+        };
+        const ProfileResult result = computeProfile(requestFor(m_walk, 50), observer, stop.get_token());
+        QVERIFY(!result.complete);
+        QCOMPARE(rounds, 1);
+        QVERIFY(std::ranges::all_of(result.profile.distance, [](double distance) { return std::isfinite(distance); }));
+        QCOMPARE(test::BruteForce(m_walk, std::nullopt, 50).faultInPartial(result.profile), "");
+    }
+
+    void aStopBeforeTheStartStillGivesTheKindsShape() {
+        std::stop_source stop;
+        stop.request_stop();
+        for (const ProfileKind kind : kernels::allProfileKinds) {
+            const ProfileRequest request = requestFor(m_short, 10, {kind});
+            const ProfileResult stopped = computeProfile(request, {}, stop.get_token());
+            QVERIFY(!stopped.complete);
+            QCOMPARE(sizesOf(stopped.profile), sizesOf(computeProfile(request).profile));
+        }
+    }
+
+    void onlyAProfileWithNoPairGetsANotice() {
+        std::vector<double> holed(m_short.begin(), m_short.end());
+        for (std::size_t t = 0; t < holed.size(); t += 5) {
+            holed[t] = std::nan("");
+        }
+        for (const ProfileKind kind : kernels::allProfileKinds) {
+            QVERIFY(computeProfile(requestFor(m_short, 79, {kind})).notices.empty());
+            QVERIFY(QString::fromStdString(computeProfile(requestFor(m_short, 80, {kind})).notices.at(0))
+                        .contains("more than 20 apart"));
+            QVERIFY(QString::fromStdString(computeProfile(requestFor(holed, 10, {kind})).notices.at(0))
+                        .contains("missing values"));
+        }
+        const ProfileSpec copiesOnly{ProfileKind::KNearest, Metric::Normalised, 2, 1.0};
+        QVERIFY(QString::fromStdString(computeProfile(requestFor(m_short, 10, copiesOnly)).notices.at(0))
+                    .contains("threshold"));
+    }
+
+    void refusalsNameTheCause() {
+        QVERIFY(refusalOf(requestFor(m_short, 2)).contains("at least 3"));
+        QVERIFY(refusalOf(requestFor(m_short, 101)).contains("longer than the series"));
+        QVERIFY(refusalOf(requestFor(m_short.first(2), 3)).contains("only 2 values"));
+        QVERIFY(refusalOf(requestFor(m_short, 10, {ProfileKind::Sum, Metric::Plain})).contains("no plain-distance"));
+        QVERIFY(refusalOf(requestFor(m_short, 10, {ProfileKind::KNearest, Metric::Normalised, 0})).contains("from 1"));
+        ProfileRequest request = requestFor(m_walk, 200);
+        request.against = m_short;
+        QVERIFY(refusalOf(request).contains("longer than the second series"));
+        request = requestFor(m_short, 10);
+        request.variant = "warp-drive";
+        QVERIFY(refusalOf(request).contains("no variant \"warp-drive\""));
+    }
+
+    void anAbsentGpuIsExplained() {
+        if (kernels::availableDevices().whyNoGpu.empty()) {
+            QSKIP("This computer has a GPU.");
+        }
+        ProfileRequest request = requestFor(m_short, 10);
+        request.device = DeviceChoice::Gpu;
+        QVERIFY(refusalOf(request).contains(QString::fromStdString(kernels::availableDevices().whyNoGpu)));
+    }
+
+    void roundsDealEveryPairOnce() {
+        const kernels::Variant& variant =
+            *std::ranges::find(kernels::variantTable(), kernels::DeviceKind::Cpu, &kernels::Variant::device);
+        for (const double mostPairs : {1e5, 1e12}) {
+            const auto join = kernels::openJoin({std::span(m_walk).first(3000), std::span(m_walk).last(2000), 30},
+                                                kernels::cpuDevice(), variant);
+            std::vector<int> visits(2971UL * 1971);
+            for (RoundSchedule schedule(*join); !schedule.isDone();) {
+                const kernels::WorkUnit round = schedule.nextRound(mostPairs);
+                for (const kernels::Range& band : round.diagonals) {
+                    for (std::int64_t i = round.rows.begin; i < round.rows.end; ++i) {
+                        const kernels::Range columns = kernels::Range{i + band.begin, i + band.end}.within({0, 1971});
+                        for (std::int64_t j = columns.begin; j < columns.end; ++j) {
+                            ++visits[i * 1971 + j];
+                        }
+                    }
+                }
+            }
+            QCOMPARE(std::ranges::count(visits, 1), std::ssize(visits));
+        }
+    }
+
+    void theTimeLeftIgnoresTheSlowStart() {
+        RoundPace pace(256);
+        pace.record(1e7, 0.5);
+        QVERIFY(!pace.secondsFor(1e12));
+        for (int round = 0; round < 20; ++round) {
+            pace.record(1e9, 0.1);
+        }
+        QVERIFY(std::abs(pace.secondsFor(1e12).value() - 100) < 1);
+    }
+};
+
+QTEST_GUILESS_MAIN(ProfileTest)
+#include "tst_profile.moc"
