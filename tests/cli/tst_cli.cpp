@@ -63,6 +63,8 @@ private slots:
         QVERIFY(QDir::setCurrent(m_folder.path()));
         writeFile("weather.csv", weather);
         writeFile("walk.txt", oneValueALine(generateBenchSeries(BenchKind::Walk, 500)));
+        writeFile("seven.txt", oneValueALine({0, 1, 2, 1, 0, 2, 4}));
+        writeFile("four.txt", oneValueALine({5, 7, 9, 7}));
         writeFile("empty.csv", "");
         writeFile("words.csv", "name,colour\nant,red\nbee,yellow\ncat,black\n");
     }
@@ -125,6 +127,81 @@ private slots:
         QCOMPARE(run.output.simplified(), "position,distance,index 0,inf,-1 1,inf,-1");
         QVERIFY2(run.errors.contains("neighbour"), run.errors);
         QCOMPARE(cli("analyze walk.txt --window 499 --json").json()["motifs"], QJsonArray());
+    }
+
+    /// With a window of 3, the allowed pairs of seven.txt have these correlations and plain squared distances:
+    ///     0-2: -1, 8      0-3: 1/2, 2     0-4: 1, 5      1-3: -sqrt(3)/2, 5      1-4: 0, 10      2-4: -1, 21
+    /// The two windows of four.txt have the shapes of windows 0 and 1. A star stands for either side of a tie.
+    void kindsMatchWorkByHand_data() {
+        QTest::addColumn<QString>("expected");
+        QTest::newRow("--as correlation") << "position,correlation,index 0,1,4 1,0,4 2,-1,* 3,0.5,0 4,1,0";
+        QTest::newRow("--kind nearest-distance") << "position,distance 0,0 1,2.449490 2,3.464102 3,1.732051 4,0";
+        QTest::newRow("--kind left") << "position,distance,index 0,inf,-1 1,inf,-1 2,3.464102,0 3,1.732051,0 4,0,0";
+        QTest::newRow("--profile-kind right --as correlation")
+            << "position,correlation,index 0,1,4 1,0,4 2,-1,4 3,nan,-1 4,nan,-1";
+        QTest::newRow("--metric plain")
+            << "position,distance,index 0,1.414214,3 1,2.236068,3 2,2.828427,0 3,1.414214,0 4,2.236068,0";
+        QTest::newRow("--kind k-nearest --neighbours 2 --threshold -0.5 --as correlation")
+            << "position,rank,correlation,index 0,1,1,4 0,2,0.5,3 1,1,0,4 1,2,nan,-1 2,1,nan,-1 2,2,nan,-1 "
+               "3,1,0.5,0 3,2,nan,-1 4,1,1,0 4,2,0,1";
+        QTest::newRow("--kind k-nearest --neighbours 1 --metric plain --threshold 2")
+            << "position,rank,distance,index 0,1,1.414214,3 1,1,inf,-1 2,1,inf,-1 3,1,1.414214,0 4,1,inf,-1";
+        QTest::newRow("--kind sum") << "position,sum 0,1.5 1,0 2,0 3,0.5 4,1";
+        QTest::newRow("--kind sum --threshold -0.9") << "position,sum 0,1.5 1,-0.866025 2,0 3,-0.366025 4,1";
+        QTest::newRow("--kind summary --grid 2x2 --as correlation")
+            << "grid_row,grid_column,position,correlation,index 0,0,*,-1,* 0,1,0,1,4 1,0,4,1,0 1,1,-1,nan,-1";
+        QTest::newRow("--kind summary --grid 1x9 --against four.txt --rows 0:4")
+            << "grid_row,grid_column,position,distance,index 0,0,0,0,0 0,1,1,0,1";
+        QTest::newRow("--kind sum --threshold 0.25 --against four.txt") << "position,sum 0,1 1,1 2,0 3,0.5 4,1";
+    }
+
+    void kindsMatchWorkByHand() {
+        QFETCH(QString, expected);
+        const CliRun run = cli(QString("profile seven.txt --window 3 ") + QTest::currentDataTag());
+        QVERIFY2(run.status == 0, run.errors);
+        const QRegularExpression separator("[ ,]");
+        const QStringList cells = QString(run.output.simplified()).split(separator);
+        const QStringList wanted = expected.split(separator);
+        QVERIFY2(cells.size() == wanted.size(), run.output);
+        for (qsizetype i = 0; i < cells.size(); ++i) {
+            bool isNumber = false;
+            const double error = std::abs(cells[i].toDouble(&isNumber) - wanted[i].toDouble());
+            QVERIFY2(wanted[i] == "*" || cells[i] == wanted[i] || (isNumber && error < 1e-5), run.output);
+        }
+    }
+
+    void singlePrecisionIsLabelledApproximate() {
+        const QString profile = "profile walk.txt --window 20 --json --as correlation";
+        const CliRun exact = cli(profile);
+        const CliRun single = cli(profile + " --precision single");
+        QVERIFY(single.errors.contains("approximate") && !exact.errors.contains("approximate"));
+        QCOMPARE(single.json()["precision"], "single");
+        QCOMPARE(single.json()["approximate"], true);
+        QCOMPARE(exact.json()["approximate"], false);
+        const QJsonArray rows = single.json()["profile"].toArray();
+        const QJsonArray exactRows = exact.json()["profile"].toArray();
+        QCOMPARE(rows.size(), 481);
+        for (qsizetype i = 0; i < rows.size(); ++i) {
+            QVERIFY(std::abs(rows[i]["correlation"].toDouble() - exactRows[i]["correlation"].toDouble()) < 1e-3);
+        }
+        for (const QString command : {"profile", "analyze", "analyze --only motifs --format csv", "bench"}) {
+            QVERIFY(cli(command + " walk.txt --window 20 --precision single").output.contains("approximate"));
+        }
+    }
+
+    void benchTakesEveryListedKindAndBlockSize() {
+        const QJsonValue variant = cli("variants --json").json().array().last();
+        QVERIFY(!variant["kinds"].toArray().isEmpty());
+        const QJsonValue blockSize = variant["block_sizes"].toArray().last();
+        for (const QJsonValue kind : variant["kinds"].toArray()) {
+            const QJsonDocument report =
+                cli(QString("bench --json --kind noise --length 500 --profile-kind %1 --variant %2 --block-size %3")
+                        .arg(kind.toString(), variant["id"].toString(), QString::number(blockSize.toInt())))
+                    .json();
+            QCOMPARE(report["series"], "noise");
+            QCOMPARE(report["profile_kind"], kind);
+            QCOMPARE(report["block_size"], blockSize);
+        }
     }
 
     void analyzeFindsWhatWasPlanted() {
