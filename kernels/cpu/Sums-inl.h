@@ -92,9 +92,11 @@ HWY_INLINE Doubles firstLanes(int count, Doubles vector) {
 }
 
 HWY_INLINE Doubles differenceAt(const NormalisedWindow& a, const NormalisedWindow& b, int t) {
-    const Doubles left = (fromFirst(a.values, t, a.scale) - hn::Set(f64, a.mean)) * hn::Set(f64, a.inverseNorm);
-    const Doubles right = (fromFirst(b.values, t, b.scale) - hn::Set(f64, b.mean)) * hn::Set(f64, b.inverseNorm);
-    return left - right;
+    const auto centred = [t](const NormalisedWindow& window) HWY_ATTR {
+        return hn::MulSub(hn::LoadU(f64, window.values + t), hn::Set(f64, window.scale), hn::Set(f64, window.origin)) -
+               hn::Set(f64, window.mean);
+    };
+    return centred(a) * hn::Set(f64, a.inverseNorm) - centred(b) * hn::Set(f64, b.inverseNorm);
 }
 
 /// directGap in vectors.

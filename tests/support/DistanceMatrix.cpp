@@ -48,12 +48,14 @@ struct DistanceMatrix::Check {
     }
 
     [[nodiscard]] bool agree(double a, double b) const {
-        if (a == b || std::isinf(a) || std::isinf(b)) {
-            return a == b;
+        if (spec.metric == kernels::Metric::Plain && !std::isnan(a) && !std::isnan(b)) {
+            // A distance within tolerance of the largest double may overflow, and one near the smallest has few bits.
+            constexpr double largest = std::numeric_limits<double>::max();
+            return std::abs(std::min(a, largest) - std::min(b, largest)) <=
+                   (exact ? 1e-6 : 1e-2) * std::min(b, largest) + 1e-313;
         }
-        if (spec.metric == kernels::Metric::Plain) {
-            // The second term is for distances so small that a double has few bits left for them.
-            return std::abs(a - b) <= (exact ? 1e-6 : 1e-2) * b + 1e-313;
+        if (std::isinf(a) || std::isinf(b)) {
+            return a == b;
         }
         return exact ? std::abs(a - b) <= exactTolerance : std::abs(correlation(a) - correlation(b)) <= 1e-3;
     }
