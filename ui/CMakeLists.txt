@@ -5,6 +5,10 @@ add_library(refrain_ui STATIC
     bridge/PreviewLoader.h
     bridge/ProfileRunner.cpp
     bridge/SeriesLoader.cpp
+    bridge/TuningRunner.cpp
+    charts/BarPlot.cpp
+    charts/CurvePlot.cpp
+    charts/HeatMap.cpp
     charts/OverviewStrip.cpp
     charts/Plot.cpp
     charts/ProfilePlot.cpp
@@ -21,6 +25,7 @@ add_library(refrain_ui STATIC
     models/MinMaxPyramid.cpp
     models/PreviewModel.cpp
     models/SeriesData.cpp
+    models/TuningText.cpp
     models/ViewRange.cpp
     models/Workspace.cpp
     panels/ColumnPicker.cpp
@@ -38,8 +43,14 @@ add_library(refrain_ui STATIC
     shell/HelpCommands.cpp
     shell/MainWindow.cpp
     shell/OpenCommands.cpp
+    shell/TuningCommands.cpp
     shell/ViewCommands.cpp
     theme/Theme.cpp
+    tuning/HardwareView.cpp
+    tuning/SweepCharts.cpp
+    tuning/SweepFilters.cpp
+    tuning/SweepView.cpp
+    tuning/TuningWindow.cpp
     "${PROJECT_SOURCE_DIR}/resources/refrain.qrc")
 set_target_properties(refrain_ui PROPERTIES AUTOMOC ON AUTORCC ON)
 target_link_libraries(refrain_ui PUBLIC refrain_engine Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)

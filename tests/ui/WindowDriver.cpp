@@ -65,6 +65,7 @@ Sandbox::Sandbox() {
     for (const QSettings::Format format : {QSettings::IniFormat, QSettings::NativeFormat}) {
         QSettings::setPath(format, QSettings::UserScope, pathOf("settings"));
     }
+    qputenv("REFRAIN_TUNING_CACHE", pathOf("tunings.json").toLocal8Bit());
     QSettings().setValue("appearance/dark", false);
 }
 
@@ -117,7 +118,7 @@ void WindowDriver::give(ui::Command command) {
 bool WindowDriver::settle() {
     return waitUntil([this] {
         return !context.loader.isBusy() && !context.runner.isBusy() && !context.exporter.isBusy() &&
-               context.runner.devices();
+               !context.tuner.isBusy() && context.runner.devices();
     });
 }
 

@@ -23,7 +23,7 @@ inline constexpr std::int64_t plantedFirst = 300;
 inline constexpr std::int64_t plantedSecond = 1500;
 inline constexpr int plantedWindow = 64;
 
-/// Points QSettings at an empty folder, and keeps file dialogs inside Qt.
+/// Points QSettings and the tuning cache at an empty folder, and keeps file dialogs inside Qt.
 class Sandbox {
 public:
     Sandbox();

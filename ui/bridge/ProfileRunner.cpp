@@ -1,5 +1,6 @@
 #include "ui/bridge/ProfileRunner.h"
 
+#include "engine/tuning/Lookup.h"
 #include "ui/bridge/Disposal.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/Workspace.h"
@@ -23,24 +24,41 @@ ProfileRunner::ProfileRunner(Workspace& workspace) : m_workspace(workspace) {
     findDevices();
 }
 
-void ProfileRunner::run(std::int64_t window, DeviceChoice device) {
+void ProfileRunner::setChoices(const RunChoices& choices) {
+    if (choices != m_choices) {
+        m_choices = choices;
+        emit choicesChanged();
+    }
+}
+
+const kernels::Device* ProfileRunner::chosenDevice() const {
+    if (!m_devices) {
+        return nullptr;
+    }
+    return m_choices.device == DeviceChoice::Cpu ? &m_devices->devices.back() : &m_devices->devices.front();
+}
+
+void ProfileRunner::run() {
     if (!m_workspace.series()) {
         return;
     }
     emit started();
-    m_profileLane.start([this, compute = m_compute, data = m_workspace.series(), window,
-                         device](const JobContext& job) {
+    m_profileLane.start([this, compute = m_compute, data = m_workspace.series(),
+                         choices = m_choices](const JobContext& job) {
         ProfileRequest request;
         request.series = data->series.values();
-        request.window = window;
-        request.device = device;
+        request.window = choices.window;
+        request.device = choices.device;
 
         double fractionDone = 0;
         ProfileObserver observer;
         observer.onPlanned = [&](const ProfilePlan& plan) {
-            job.deliver([this, plan] {
+            job.deliver([this, plan, hint = tuning::claimHint(plan)] {
                 m_workspace.setProfile(nullptr);
                 emit planned(plan);
+                if (hint) {
+                    emit tuningSuggested();
+                }
             });
         };
         observer.onProgress = [&, report = job.progressCallback()](const Progress& progress) {
@@ -50,7 +68,7 @@ void ProfileRunner::run(std::int64_t window, DeviceChoice device) {
         observer.onSnapshot = [&](Profile best) {
             ProfileResult soFar;
             soFar.profile = std::move(best);
-            soFar.window = window;
+            soFar.window = choices.window;
             soFar.complete = false;
             const auto snapshot = makeDisposable<ProfileData>(std::move(soFar), ProfileState::Running, fractionDone);
             job.deliver([this, snapshot] { m_workspace.setProfile(snapshot); });

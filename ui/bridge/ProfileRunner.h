@@ -3,6 +3,7 @@
 
 #include "engine/profile/ComputeProfile.h"
 #include "ui/bridge/JobLane.h"
+#include "ui/models/RunChoices.h"
 
 #include <optional>
 
@@ -25,8 +26,11 @@ public:
 
     void setProfileFunction(ProfileFunction function) { m_compute = std::move(function); }
 
+    [[nodiscard]] const RunChoices& choices() const { return m_choices; }
+    void setChoices(const RunChoices& choices);
+
     /// The last result stays in the workspace until the engine has accepted the new request.
-    void run(std::int64_t window, DeviceChoice device);
+    void run();
 
     /// Keeps the best so far as a partial result.
     void stop();
@@ -40,7 +44,13 @@ public:
     /// Absent until the search has finished.
     [[nodiscard]] const std::optional<kernels::DeviceList>& devices() const { return m_devices; }
 
+    /// The one that the choices lead to. Null until the search has finished.
+    [[nodiscard]] const kernels::Device* chosenDevice() const;
+
 signals:
+    void choicesChanged();
+    /// Once at most, for a run that no tuning covers.
+    void tuningSuggested();
     void devicesFound();
     void started();
     void planned(const refrain::ProfilePlan& plan);
@@ -56,6 +66,7 @@ private:
 
     Workspace& m_workspace;
     ProfileFunction m_compute = computeProfile;
+    RunChoices m_choices;
     int m_top = defaultTop;
     std::optional<kernels::DeviceList> m_devices;
     JobLane m_deviceLane;

@@ -1,5 +1,6 @@
 #include "ui/charts/Plot.h"
 
+#include "ui/models/Formatting.h"
 #include "ui/theme/Theme.h"
 
 #include <QBuffer>
@@ -7,8 +8,10 @@
 #include <QChart>
 #include <QChartView>
 #include <QGraphicsLayout>
+#include <QHelpEvent>
 #include <QLegend>
 #include <QSvgGenerator>
+#include <QToolTip>
 
 namespace refrain::ui {
 namespace {
@@ -150,6 +153,26 @@ QByteArray Plot::toSvg() {
 }
 
 void Plot::paintPointer(QPainter&) const {}
+
+QString Plot::toolTipAt(QPointF) const {
+    return {};
+}
+
+void Plot::hideGrid(Qt::Orientations axes) {
+    m_chart->horizontal->setGridLineVisible(!axes.testFlag(Qt::Horizontal));
+    m_chart->horizontal->setLineVisible(!axes.testFlag(Qt::Horizontal));
+    m_chart->vertical->setGridLineVisible(!axes.testFlag(Qt::Vertical));
+}
+
+bool Plot::event(QEvent* event) {
+    if (event->type() != QEvent::ToolTip) {
+        return QWidget::event(event);
+    }
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const QString text = toolTipAt(help->pos());
+    QToolTip::showText(help->globalPos(), text.isEmpty() ? text : plainToolTip(text), this);
+    return true;
+}
 
 int Plot::leftMargin() const {
     return QFontMetrics(labelFont()).horizontalAdvance(QStringLiteral("-0.0")) + 20;

@@ -55,6 +55,12 @@ protected:
     /// The room left of the area. Stacked plots line up by giving the same answer.
     [[nodiscard]] virtual int leftMargin() const;
 
+    /// Plain text; empty for no tooltip.
+    [[nodiscard]] virtual QString toolTipAt(QPointF point) const;
+
+    /// Leaves out the grid lines of these axes.
+    void hideGrid(Qt::Orientations axes);
+
     /// Lays out and paints again; repaintData() only paints.
     void refresh();
     void repaintData();
@@ -65,6 +71,7 @@ protected:
     [[nodiscard]] const ThemeColors& colors() const;
     [[nodiscard]] QFont labelFont() const;
 
+    bool event(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:

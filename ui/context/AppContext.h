@@ -4,6 +4,7 @@
 #include "ui/bridge/Exporter.h"
 #include "ui/bridge/ProfileRunner.h"
 #include "ui/bridge/SeriesLoader.h"
+#include "ui/bridge/TuningRunner.h"
 #include "ui/context/ActionRegistry.h"
 #include "ui/context/RecentFiles.h"
 #include "ui/models/MessageLog.h"
@@ -20,6 +21,7 @@ struct AppContext {
     Workspace workspace;
     SeriesLoader loader{workspace};
     ProfileRunner runner{workspace};
+    TuningRunner tuner;
     Exporter exporter;
 };
 

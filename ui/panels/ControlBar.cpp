@@ -82,6 +82,9 @@ ControlBar::ControlBar(AppContext& context, QMenu* exportMenu)
     auto* spacer = new QWidget;
     spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     addWidget(spacer);
+    QToolButton* tuneButton = toolButton(context.actions[Command::Tune]);
+    tuneButton->setProperty("outlined", true);
+    addButton(tuneButton);
     auto* exportButton = new QToolButton;
     exportButton->setText(tr("Export"));
     exportButton->setToolTip(tr("Export results or pictures"));
@@ -99,7 +102,7 @@ ControlBar::ControlBar(AppContext& context, QMenu* exportMenu)
 }
 
 void ControlBar::resizeEvent(QResizeEvent* event) {
-    const bool roomy = width() >= 72 * fontMetrics().height();
+    const bool roomy = width() >= 82 * fontMetrics().height();
     for (QToolButton* button : m_captionedButtons) {
         button->setToolButtonStyle(roomy ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
     }
@@ -130,6 +133,7 @@ void ControlBar::connectToContext() {
     context.actions.handle(Command::Stop, this, [&context] {
         context.loader.stop();
         context.runner.stop();
+        context.tuner.stop();
         context.exporter.stop();
     });
     QAction* runOnOpening = context.actions[Command::RunOnOpening];
@@ -145,13 +149,16 @@ void ControlBar::connectToContext() {
     connect(m_window, &QSpinBox::valueChanged, this, [this] {
         m_windowChosen = true;
         describeWindow();
+        storeChoices();
     });
+    connect(m_device, &QComboBox::currentIndexChanged, this, &ControlBar::storeChoices);
     connect(&context.workspace, &Workspace::seriesChanged, this, &ControlBar::listColumns);
     connect(&context.loader, &SeriesLoader::opened, this, &ControlBar::begin);
     connect(&context.loader, &SeriesLoader::columnSelected, this,
             [this] { begin(m_windowChosen ? std::optional<std::int64_t>(m_window->value()) : std::nullopt); });
     connect(&context.loader, &SeriesLoader::busyChanged, this, &ControlBar::updateEnabled);
     connect(&context.runner, &ProfileRunner::busyChanged, this, &ControlBar::updateEnabled);
+    connect(&context.tuner, &TuningRunner::busyChanged, this, &ControlBar::updateEnabled);
     connect(&context.exporter, &Exporter::busyChanged, this, &ControlBar::updateEnabled);
 }
 
@@ -185,12 +192,12 @@ void ControlBar::describeWindow() {
 
 void ControlBar::updateEnabled() {
     const SeriesData* shown = m_context.workspace.series().get();
-    for (QWidget* field : std::initializer_list<QWidget*>{m_column, m_window, m_device}) {
+    for (QWidget* field : std::initializer_list<QWidget*>{m_column, m_window}) {
         field->setEnabled(shown != nullptr);
     }
     m_context.actions[Command::Run]->setEnabled(shown != nullptr);
     m_context.actions[Command::Stop]->setEnabled(m_context.loader.isBusy() || m_context.runner.isBusy() ||
-                                                 m_context.exporter.isBusy());
+                                                 m_context.tuner.isTiming() || m_context.exporter.isBusy());
     // Also puts the choice back when a change of column was stopped.
     if (shown != nullptr && !m_context.loader.isBusy()) {
         m_column->setCurrentIndex(m_column->findData(qulonglong{shown->series.column()}));
@@ -207,9 +214,16 @@ void ControlBar::begin(std::optional<std::int64_t> window) {
     }
 }
 
+void ControlBar::storeChoices() {
+    RunChoices choices = m_context.runner.choices();
+    choices.window = m_window->value();
+    choices.device = static_cast<DeviceChoice>(m_device->currentData().toInt());
+    m_context.runner.setChoices(choices);
+}
+
 void ControlBar::run() {
     m_window->interpretText();
-    m_context.runner.run(m_window->value(), static_cast<DeviceChoice>(m_device->currentData().toInt()));
+    m_context.runner.run();
 }
 
 } // namespace refrain::ui

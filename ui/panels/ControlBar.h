@@ -34,6 +34,7 @@ private:
     void describeWindow();
     void updateEnabled();
     void begin(std::optional<std::int64_t> window);
+    void storeChoices();
     void run();
 
     AppContext& m_context;

@@ -6,6 +6,7 @@
 
 #include <QHBoxLayout>
 #include <QProgressBar>
+#include <QPushButton>
 
 #include <cmath>
 
@@ -46,6 +47,7 @@ StatusPanel::StatusPanel(AppContext& context)
     layout->setSpacing(14);
     layout->addWidget(m_bar);
     layout->addWidget(m_activity, 1);
+    layout->addWidget(makeHint());
     layout->addWidget(m_source);
     layout->addWidget(m_device);
     addPermanentWidget(row, 1);
@@ -83,12 +85,49 @@ StatusPanel::StatusPanel(AppContext& context)
     connect(&context.runner, &ProfileRunner::busyChanged, this, &StatusPanel::showActivity);
     connect(&context.runner, &ProfileRunner::devicesFound, this, &StatusPanel::showDevice);
     connect(&context.workspace, &Workspace::seriesChanged, this, &StatusPanel::showSource);
+    connect(&context.tuner, &TuningRunner::changed, this, &StatusPanel::showActivity);
     showSource();
     showDevice();
 }
 
+QWidget* StatusPanel::makeHint() {
+    m_hint = new QWidget;
+    m_hint->setObjectName("tuningHint");
+    m_hint->hide();
+    auto* layout = new QHBoxLayout(m_hint);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(mutedLabel(tr("Tuning may make this faster. ")));
+    QPushButton* tune = pushButton(tr("Tune"), "followHint");
+    QPushButton* silence = pushButton(tr("Don't suggest"), "silenceHint");
+    for (QPushButton* link : {tune, silence}) {
+        link->setProperty("link", true);
+        link->setProperty("slim", true);
+        layout->addWidget(link);
+    }
+    const auto hinting = [this](bool on) {
+        return [this, on] {
+            m_isHinting = on;
+            showExtras();
+        };
+    };
+    connect(&m_context.runner, &ProfileRunner::tuningSuggested, this, hinting(true));
+    connect(&m_context.tuner, &TuningRunner::started, this, hinting(false));
+    connect(tune, &QPushButton::clicked, m_context.actions[Command::Tune], &QAction::trigger);
+    connect(silence, &QPushButton::clicked, this, hinting(false));
+    connect(silence, &QPushButton::clicked, &m_context.tuner, &TuningRunner::silenceHint);
+    return m_hint;
+}
+
+/// In a narrow window the device matters more.
+void StatusPanel::showExtras() {
+    const int room = width() / fontMetrics().height();
+    m_hint->setVisible(m_isHinting && room >= 66);
+    m_source->setVisible(room >= (m_isHinting ? 90 : 72));
+}
+
 void StatusPanel::resizeEvent(QResizeEvent* event) {
-    m_source->setVisible(width() >= 72 * fontMetrics().height()); // The device matters more.
+    showExtras();
     QStatusBar::resizeEvent(event);
 }
 
@@ -104,6 +143,9 @@ QString StatusPanel::activityText() const {
     }
     if (m_context.exporter.isBusy()) {
         return tr("Exporting…");
+    }
+    if (const auto& status = m_context.tuner.status()) {
+        return progressText(tr("Tuning"), status->progress);
     }
     return m_lastExport.isEmpty() ? resultText() : m_lastExport;
 }
@@ -156,6 +198,9 @@ void StatusPanel::showDevice() {
     QString text = kind + ": " + fromUtf8(device.name);
     if (m_plan) {
         text += QStringLiteral(" · ") + fromUtf8(m_plan->variant.id);
+        if (m_plan->source != PlanSource::Default) {
+            text += m_plan->source == PlanSource::Pinned ? tr(" (pinned)") : tr(" (tuned)");
+        }
     }
     m_device->setText(text);
     m_device->setToolTip(plainToolTip((text + u'\n' + whyNoGpu).trimmed()));

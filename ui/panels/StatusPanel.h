@@ -26,6 +26,8 @@ protected:
 private:
     [[nodiscard]] QString activityText() const;
     [[nodiscard]] QString resultText() const;
+    QWidget* makeHint();
+    void showExtras();
     void showActivity();
     void showSource();
     void showDevice();
@@ -35,6 +37,8 @@ private:
     QProgressBar* m_bar;
     QLabel* m_source;
     QLabel* m_device;
+    QWidget* m_hint = nullptr;
+    bool m_isHinting = false;
     QString m_loadingName;
     QString m_lastExport; ///< Shown until something else happens.
     Progress m_loading;

@@ -2,7 +2,10 @@
 
 #include "ui/theme/Theme.h"
 
+#include <QBoxLayout>
+#include <QComboBox>
 #include <QPainter>
+#include <QPushButton>
 #include <QStyle>
 #include <QToolButton>
 
@@ -47,6 +50,30 @@ QFrame* card() {
     auto* frame = new QFrame;
     frame->setProperty("card", true);
     return frame;
+}
+
+QFrame* inCard(QWidget* content) {
+    QFrame* frame = card();
+    auto* layout = new QVBoxLayout(frame);
+    layout->setContentsMargins(0, 3, 0, 3);
+    layout->addWidget(content);
+    return frame;
+}
+
+QPushButton* pushButton(const QString& text, const char* name) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
+
+QComboBox* comboBox(const char* name, const QString& purpose) {
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setAccessibleName(purpose);
+    box->setToolTip(purpose);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    return box;
 }
 
 QFrame* rule() {

@@ -3,6 +3,8 @@
 
 #include <QLabel>
 
+class QComboBox;
+class QPushButton;
 class QToolButton;
 
 namespace refrain::ui {
@@ -24,7 +26,10 @@ QLabel* mutedLabel(const QString& text = {});
 QLabel* headingLabel(const QString& text, double scale = 1);
 
 QFrame* card();
+QFrame* inCard(QWidget* content);
 QFrame* rule();
+QPushButton* pushButton(const QString& text, const char* name);
+QComboBox* comboBox(const char* name, const QString& purpose);
 QToolButton* toolButton(QAction* action);
 
 /// Sets a property that the style sheet selects on, after the widget has been styled once.

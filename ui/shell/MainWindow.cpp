@@ -14,6 +14,7 @@
 #include "ui/shell/ExportCommands.h"
 #include "ui/shell/HelpCommands.h"
 #include "ui/shell/OpenCommands.h"
+#include "ui/shell/TuningCommands.h"
 #include "ui/shell/ViewCommands.h"
 
 #include <QBoxLayout>
@@ -59,6 +60,7 @@ MainWindow::MainWindow(AppContext& context)
     m_exporting->addPlot(Command::ExportProfilePlot, plots->profilePlot(), "profile");
     m_exporting->addPlot(Command::ExportShapePlot, findings->shapePlot(), "shapes");
     connectViewCommands(context, *this);
+    connectTuningCommands(context, *this);
     connectHelpCommands(context, *this);
     context.actions.handle(Command::Quit, this, &QWidget::close);
     buildMenus();
@@ -106,6 +108,7 @@ void MainWindow::buildMenus() {
     addGroup(analysis, {Command::Run, Command::Stop, Command::RunOnOpening});
     addGroup(analysis,
              {Command::NextMotif, Command::NextAnomaly, Command::PreviousOccurrence, Command::NextOccurrence});
+    addGroup(analysis, {Command::Tune, Command::TuneForSeries, Command::TuningPanel});
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     addGroup(view, {Command::ZoomIn, Command::ZoomOut, Command::ZoomAll});

@@ -1,0 +1,39 @@
+// What each chart of the tuning panel shows of a sweep.
+#pragma once
+
+#include "engine/tuning/Search.h"
+#include "ui/charts/BarPlot.h"
+#include "ui/charts/CurvePlot.h"
+#include "ui/charts/HeatMap.h"
+
+namespace refrain::ui {
+
+/// A target's trials, by variant and block size.
+class TrialGrid {
+public:
+    explicit TrialGrid(const tuning::TargetResult& result);
+
+    [[nodiscard]] QPoint cellOf(const tuning::Configuration& configuration) const;
+    [[nodiscard]] tuning::Configuration at(QPoint cell) const { return {m_variants[cell.y()], m_blockSizes[cell.x()]}; }
+
+    [[nodiscard]] const std::vector<std::string>& variants() const { return m_variants; }
+    [[nodiscard]] const std::vector<int>& blockSizes() const { return m_blockSizes; }
+
+private:
+    std::vector<std::string> m_variants;
+    std::vector<int> m_blockSizes;
+};
+
+/// A bar a target. `running` is the one being searched, or -1.
+BarPlot::Content gainChart(const tuning::Sweep& sweep, int running, const ThemeColors& colors);
+
+HeatMap::Content trialChart(const tuning::TargetResult& result, const ThemeColors& colors);
+
+/// A bar for each of standingsOf().
+BarPlot::Content rankingChart(const tuning::TargetResult& result, const ThemeColors& colors);
+
+CurvePlot::Content bestSoFarChart(const tuning::TargetResult& result);
+
+BarPlot::Content allRoundChart(const tuning::Sweep& sweep, kernels::Precision precision, const ThemeColors& colors);
+
+} // namespace refrain::ui
