@@ -41,6 +41,7 @@ Plot::Axes HeatMap::layOut(const QRectF& area) {
     for (Tick& tick : axes.vertical) {
         tick.fraction = 1 - tick.fraction;
     }
+    std::ranges::reverse(axes.vertical); // An axis takes its ticks in rising order.
     if (m_content.columnTicks) {
         axes.horizontal = m_content.columnTicks(area.width() / (5.0 * fontMetrics().height()));
     }
