@@ -14,6 +14,7 @@ add_library(refrain_ui STATIC
     charts/ProfilePlot.cpp
     charts/SeriesPlot.cpp
     charts/ShapePlot.cpp
+    charts/SummaryMap.cpp
     charts/TimePlot.cpp
     charts/TracePainter.cpp
     context/ActionRegistry.cpp
@@ -24,6 +25,8 @@ add_library(refrain_ui STATIC
     models/MessageLog.h
     models/MinMaxPyramid.cpp
     models/PreviewModel.cpp
+    models/ProfileData.cpp
+    models/ProfileText.cpp
     models/SeriesData.cpp
     models/TuningText.cpp
     models/ViewRange.cpp
@@ -36,6 +39,8 @@ add_library(refrain_ui STATIC
     panels/MessageBar.cpp
     panels/PlotsPanel.cpp
     panels/PreviewTable.cpp
+    panels/ProfileBar.cpp
+    panels/ReferencePicker.cpp
     panels/StatusPanel.cpp
     panels/WelcomeView.cpp
     panels/Widgets.cpp

@@ -16,11 +16,11 @@
 namespace refrain::test {
 namespace {
 
-/// The offscreen platform says this for every window, which buries the tests' own output.
+/// The offscreen platform says these for every window, which buries the tests' own output.
 void dropSizeHintWarnings() {
     static const QtMessageHandler previous =
         qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& where, const QString& text) {
-            if (!text.contains("propagateSizeHints") && previous != nullptr) {
+            if (!text.contains("propagateSizeHints") && !text.contains("raise()") && previous != nullptr) {
                 previous(type, where, text);
             }
         });
@@ -118,7 +118,7 @@ void WindowDriver::give(ui::Command command) {
 bool WindowDriver::settle() {
     return waitUntil([this] {
         return !context.loader.isBusy() && !context.runner.isBusy() && !context.exporter.isBusy() &&
-               !context.tuner.isBusy() && context.runner.devices();
+               !context.referenceLoader.isBusy() && !context.tuner.isBusy() && context.runner.devices();
     });
 }
 

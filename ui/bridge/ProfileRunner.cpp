@@ -7,8 +7,9 @@
 
 namespace refrain::ui {
 
-ProfileRunner::ProfileRunner(Workspace& workspace) : m_workspace(workspace) {
-    for (const JobLane* lane : {&m_deviceLane, &m_profileLane, &m_findingsLane}) {
+ProfileRunner::ProfileRunner(Workspace& workspace, const Workspace& reference)
+    : m_workspace(workspace), m_reference(reference) {
+    for (const JobLane* lane : {&m_deviceLane, &m_profileLane, &m_readoutLane, &m_findingsLane}) {
         connect(lane, &JobLane::busyChanged, this, &ProfileRunner::busyChanged);
         connect(lane, &JobLane::ended, this, &ProfileRunner::reportFailure);
     }
@@ -21,12 +22,14 @@ ProfileRunner::ProfileRunner(Workspace& workspace) : m_workspace(workspace) {
     });
     connect(&workspace, &Workspace::seriesChanged, &m_profileLane, &JobLane::abandon);
     connect(&workspace, &Workspace::profileChanged, this, &ProfileRunner::pick);
+    connect(&workspace, &Workspace::profileChanged, this, &ProfileRunner::applyReadout);
     findDevices();
 }
 
 void ProfileRunner::setChoices(const RunChoices& choices) {
     if (choices != m_choices) {
         m_choices = choices;
+        applyReadout();
         emit choicesChanged();
     }
 }
@@ -43,16 +46,23 @@ void ProfileRunner::run() {
         return;
     }
     emit started();
-    m_profileLane.start([this, compute = m_compute, data = m_workspace.series(),
+    m_profileLane.start([this, compute = m_compute, data = m_workspace.series(), against = m_reference.series(),
                          choices = m_choices](const JobContext& job) {
         ProfileRequest request;
         request.series = data->series.values();
         request.window = choices.window;
         request.device = choices.device;
+        request.spec = choices.spec;
+        request.precision = choices.precision;
+        if (against) {
+            request.against = against->series.values();
+        }
 
         double fractionDone = 0;
+        ProfilePlan chosenPlan;
         ProfileObserver observer;
         observer.onPlanned = [&](const ProfilePlan& plan) {
+            chosenPlan = plan;
             job.deliver([this, plan, hint = tuning::claimHint(plan)] {
                 m_workspace.setProfile(nullptr);
                 emit planned(plan);
@@ -69,14 +79,19 @@ void ProfileRunner::run() {
             ProfileResult soFar;
             soFar.profile = std::move(best);
             soFar.window = choices.window;
+            soFar.selfJoin = !against;
+            soFar.spec = choices.spec;
+            soFar.plan = chosenPlan;
             soFar.complete = false;
-            const auto snapshot = makeDisposable<ProfileData>(std::move(soFar), ProfileState::Running, fractionDone);
+            const auto snapshot = makeDisposable<ProfileData>(std::move(soFar), ProfileState::Running, fractionDone,
+                                                              choices.readout, against);
             job.deliver([this, snapshot] { m_workspace.setProfile(snapshot); });
         };
 
         ProfileResult result = compute(request, observer, job.stop());
         const ProfileState state = result.complete ? ProfileState::Complete : ProfileState::Partial;
-        job.deliver([this, profile = makeDisposable<ProfileData>(std::move(result), state, fractionDone)] {
+        job.deliver([this, profile = makeDisposable<ProfileData>(std::move(result), state, fractionDone,
+                                                                 choices.readout, against)] {
             m_workspace.setProfile(profile);
             for (const std::string& notice : profile->result.notices) {
                 emit noticed(fromUtf8(notice));
@@ -104,6 +119,18 @@ void ProfileRunner::findDevices() {
     });
 }
 
+void ProfileRunner::applyReadout() {
+    const std::shared_ptr<const ProfileData> profile = m_workspace.profile();
+    if (!profile || profile->state == ProfileState::Running ||
+        profile->readout == readoutFor(profile->result.spec, m_choices.readout)) {
+        m_readoutLane.abandon();
+        return;
+    }
+    m_readoutLane.start([this, profile, readout = m_choices.readout](const JobContext& job) {
+        job.deliver([this, shown = makeDisposable<ProfileData>(*profile, readout)] { m_workspace.setProfile(shown); });
+    });
+}
+
 void ProfileRunner::pick() {
     const std::shared_ptr<const ProfileData> profile = m_workspace.profile();
     if (!profile || profile->state == ProfileState::Running) {
@@ -113,8 +140,8 @@ void ProfileRunner::pick() {
     FindingOptions options;
     options.top = m_top;
     m_findingsLane.start([this, data = m_workspace.series(), profile, options](const JobContext& job) {
-        const auto findings = std::make_shared<const Findings>(
-            pickFindings(data->series.values(), profile->result.window, profile->result.profile, options, job.stop()));
+        const auto findings =
+            std::make_shared<const Findings>(pickFindings(data->series.values(), profile->result, options, job.stop()));
         job.deliver([this, findings] { m_workspace.setFindings(findings); });
     });
 }

@@ -21,12 +21,14 @@ class ProfileRunner : public QObject {
 public:
     static constexpr int defaultTop = 5;
 
-    /// Starts looking for devices at once.
-    explicit ProfileRunner(Workspace& workspace);
+    /// Starts looking for devices at once. A series in `reference` makes each run an AB join.
+    ProfileRunner(Workspace& workspace, const Workspace& reference);
 
     void setProfileFunction(ProfileFunction function) { m_compute = std::move(function); }
 
     [[nodiscard]] const RunChoices& choices() const { return m_choices; }
+
+    /// They hold from the next run, except for the readout, which also changes the present profile.
     void setChoices(const RunChoices& choices);
 
     /// The last result stays in the workspace until the engine has accepted the new request.
@@ -38,7 +40,9 @@ public:
     /// How many motifs and anomalies to list. Picks them again from the present profile.
     void setTop(int top);
 
-    [[nodiscard]] bool isBusy() const { return m_profileLane.isBusy() || m_findingsLane.isBusy(); }
+    [[nodiscard]] bool isBusy() const {
+        return m_profileLane.isBusy() || m_readoutLane.isBusy() || m_findingsLane.isBusy();
+    }
     [[nodiscard]] bool isComputing() const { return m_profileLane.isBusy(); }
 
     /// Absent until the search has finished.
@@ -61,16 +65,19 @@ signals:
 
 private:
     void findDevices();
+    void applyReadout();
     void pick();
     void reportFailure(const JobOutcome& outcome);
 
     Workspace& m_workspace;
+    const Workspace& m_reference;
     ProfileFunction m_compute = computeProfile;
     RunChoices m_choices;
     int m_top = defaultTop;
     std::optional<kernels::DeviceList> m_devices;
     JobLane m_deviceLane;
     JobLane m_profileLane;
+    JobLane m_readoutLane;
     JobLane m_findingsLane;
 };
 

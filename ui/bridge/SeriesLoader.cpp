@@ -74,8 +74,7 @@ void SeriesLoader::openReviewed(const ImportDraft& draft) {
     read(nameText(draft.source.name()), makeDraft, true);
 }
 
-void SeriesLoader::selectColumn(std::size_t column) {
-    const std::shared_ptr<const Table> table = m_workspace.series()->table;
+void SeriesLoader::selectColumn(const std::shared_ptr<const Table>& table, std::size_t column) {
     begin(nameText(table->label(column)), [this, table, column](const JobContext& job) {
         job.deliver([this, data = makeDisposable<SeriesData>(table, column, job.stop())] {
             m_workspace.setSeries(data);

@@ -27,8 +27,8 @@ public:
     /// Reads with choices that the user has reviewed, and so asks no questions.
     void openReviewed(const ImportDraft& draft);
 
-    /// Another numeric column of the open table.
-    void selectColumn(std::size_t column);
+    /// A numeric column of a table that has been read.
+    void selectColumn(const std::shared_ptr<const Table>& table, std::size_t column);
 
     void stop() { m_lane.abandon(); }
     [[nodiscard]] bool isBusy() const { return m_lane.isBusy(); }

@@ -27,6 +27,7 @@ OverviewStrip::OverviewStrip(Workspace& workspace, const Theme& theme, const Plo
         update();
     };
     connect(&workspace, &Workspace::seriesChanged, this, invalidate);
+    connect(&workspace, &Workspace::profileChanged, this, invalidate);
     connect(&workspace, &Workspace::selectionChanged, this, invalidate);
     connect(&theme, &Theme::changed, this, invalidate);
     connect(&workspace.view(), &ViewRange::changed, this, qOverload<>(&QWidget::update));
@@ -139,7 +140,7 @@ void OverviewStrip::redrawMiniature() {
     const std::vector<std::int64_t> positions = m_workspace.selectedPositions();
     for (std::size_t i = 0; i < positions.size(); ++i) {
         const double left = whole.x(static_cast<double>(positions[i]));
-        const double right = whole.x(static_cast<double>(positions[i] + m_workspace.findings()->window - 1));
+        const double right = whole.x(static_cast<double>(positions[i] + m_workspace.highlight()->window - 1));
         painter.fillRect(QRectF(left, whole.area.bottom() + 2, std::max(right - left, 3.0), 4),
                          withAlpha(selectionColor(m_workspace, colors, i), i < 2 ? 1.0 : 0.4));
     }

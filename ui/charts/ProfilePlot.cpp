@@ -1,7 +1,7 @@
 #include "ui/charts/ProfilePlot.h"
 
-#include "ui/models/FindingsModel.h"
-#include "ui/models/Formatting.h"
+#include "ui/models/ProfileText.h"
+#include "ui/models/Workspace.h"
 #include "ui/theme/Theme.h"
 
 #include <QPainter>
@@ -9,28 +9,44 @@
 #include <algorithm>
 
 namespace refrain::ui {
+namespace {
+
+QString howToRead(const ProfileData& profile) {
+    const bool isDistance = profile.readout == Readout::Distance;
+    const bool isPartial = profile.state == ProfileState::Partial;
+    if (profile.result.spec.kind == ProfileKind::Sum) {
+        return isPartial ? ProfilePlot::tr("some pairs are not in the sums")
+                         : ProfilePlot::tr("high: a common shape · low: a rare one");
+    }
+    if (isPartial) {
+        return isDistance ? ProfilePlot::tr("true distances may be lower")
+                          : ProfilePlot::tr("true correlations may be higher");
+    }
+    if (profile.furthest.size() > 0) {
+        return ProfilePlot::tr("strong: the nearest · faint: the last of them");
+    }
+    if (profile.against) {
+        return isDistance ? ProfilePlot::tr("low: shared · high: new") : ProfilePlot::tr("high: shared · low: new");
+    }
+    return isDistance ? ProfilePlot::tr("low: a repeated shape · high: an unusual one")
+                      : ProfilePlot::tr("high: a repeated shape · low: an unusual one");
+}
+
+} // namespace
 
 ProfilePlot::ProfilePlot(Workspace& workspace, const Theme& theme, QWidget* parent)
     : TimePlot(workspace, theme, parent) {
     setObjectName("profilePlot");
     setAccessibleName(tr("Matrix profile"));
-    connect(&workspace, &Workspace::profileChanged, this, &ProfilePlot::refresh);
     connect(&workspace, &Workspace::findingsChanged, this, &ProfilePlot::repaintData);
 }
 
 Plot::Heading ProfilePlot::heading() const {
-    Heading words{.title = tr("Matrix profile")};
-    if (const ProfileData* profile = workspace().profile().get()) {
-        words.detail = tr("window %1").arg(countText(profile->result.window));
-        words.corner = tr("low: a repeated shape · high: an unusual one");
-        if (profile->state == ProfileState::Running) {
-            words.badge = tr("Best so far");
-        } else if (profile->state == ProfileState::Partial) {
-            words.badge = tr("Partial: stopped at %1").arg(percentText(profile->fractionDone));
-            words.corner = tr("true distances may be lower");
-        }
+    const ProfileData* profile = workspace().profile().get();
+    if (profile == nullptr) {
+        return {.title = tr("Matrix profile")};
     }
-    return words;
+    return {profileTitle(profile->result.spec), profileDetail(*profile), profileBadge(*profile), howToRead(*profile)};
 }
 
 void ProfilePlot::setPlaceholder(const QString& text) {
@@ -48,9 +64,19 @@ QColor ProfilePlot::traceColor() const {
 
 /// The same at every zoom, so that a height always means the same. The room at both ends is for the markers' labels.
 Span ProfilePlot::valueRange() const {
-    const double highest = trace() != nullptr ? trace()->extent().high : 0;
-    const double top = highest > 0 ? highest : 1;
-    return {-0.12 * top, 1.18 * top};
+    const ProfileData* profile = workspace().profile().get();
+    if (profile == nullptr || profile->pyramid.extent().isEmpty()) {
+        return {};
+    }
+    const Extent nearest = profile->pyramid.extent();
+    const Extent furthest = profile->furthest.extent();
+    Span values{std::min({0.0, nearest.low, furthest.low}), std::max({0.0, nearest.high, furthest.high})};
+    if (profile->readout == Readout::Correlation && profile->result.spec.kind != ProfileKind::Sum) {
+        values = {std::min({0.9, nearest.low, furthest.low}), 1};
+    } else if (values.width() == 0) {
+        values.last = 1;
+    }
+    return {values.at(-0.12), values.at(1.18)};
 }
 
 void ProfilePlot::paintData(QPainter& painter) const {
@@ -65,6 +91,9 @@ void ProfilePlot::paintData(QPainter& painter) const {
     }
     paintSelection(painter);
     paintGaps(painter);
+    if (const MinMaxPyramid& furthest = workspace().profile()->furthest; furthest.size() > 0) {
+        paintTrace(painter, furthest, scale(), {.color = withAlpha(traceColor(), 0.35)});
+    }
     paintTrace(painter, *trace(), scale(), {.color = traceColor()});
     paintMarkers(painter);
 }
@@ -77,9 +106,10 @@ void ProfilePlot::paintMarkers(QPainter& painter) const {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(scaledFont(font(), 0.8, true));
     const QRectF area = plotArea();
+    const ProfileData& profile = *workspace().profile();
     std::vector<QRectF> labels;
     const auto mark = [&](Selection finding, std::int64_t position, double distance) {
-        const QPointF point(scale().x(static_cast<double>(position)), scale().y(distance));
+        const QPointF point(scale().x(static_cast<double>(position)), scale().y(profile.shown(distance)));
         if (!area.contains(point)) {
             return;
         }
@@ -92,7 +122,8 @@ void ProfilePlot::paintMarkers(QPainter& painter) const {
         const QString name = findingName(finding);
         QRectF label(0, 0, painter.fontMetrics().horizontalAdvance(name) + 8, painter.fontMetrics().height());
         const double offset = label.height() / 2 + 6;
-        const bool below = isMotif && point.y() + offset + label.height() / 2 <= area.bottom();
+        const bool below = isMotif == (profile.readout == Readout::Distance) &&
+                           point.y() + offset + label.height() / 2 <= area.bottom();
         label.moveCenter({std::clamp(point.x(), area.left() + label.width() / 2, area.right() - label.width() / 2),
                           std::max(point.y() + (below ? offset : -offset), area.top() + label.height() / 2)});
         // Better findings come first, and keep their place.
@@ -111,8 +142,13 @@ void ProfilePlot::paintMarkers(QPainter& painter) const {
     }
     for (int rank = 0; rank < std::ssize(findings->motifs); ++rank) {
         const Motif& motif = findings->motifs[rank];
-        mark({FindingKind::Motif, rank}, motif.positions[0], motif.distance);
-        mark({FindingKind::Motif, rank}, motif.positions[1], motif.distance);
+        // A pair shows in a left profile only at its later end, and in a right profile at its earlier one.
+        if (!findings->selfJoin || findings->spec.kind != ProfileKind::Left) {
+            mark({FindingKind::Motif, rank}, motif.positions[0], motif.distance);
+        }
+        if (findings->selfJoin && findings->spec.kind != ProfileKind::Right) {
+            mark({FindingKind::Motif, rank}, motif.positions[1], motif.distance);
+        }
     }
 }
 

@@ -26,8 +26,13 @@ Plot::Heading SeriesPlot::heading() const {
     };
     const QString range = series.table().time.kind == TimeKind::None ? tr("positions %1 to %2") : tr("%1 to %2");
     return {.title = nameText(series.name()),
-            .detail = nameText(series.table().columns[series.column()].unit),
+            .detail = QString(nameText(series.table().columns[series.column()].unit) + u' ' + m_role).trimmed(),
             .corner = range.arg(moment(visible.first), moment(visible.last))};
+}
+
+void SeriesPlot::setRole(const QString& role) {
+    m_role = role;
+    repaintData();
 }
 
 const MinMaxPyramid* SeriesPlot::trace() const {
@@ -88,7 +93,7 @@ void SeriesPlot::paintGapLabels(QPainter& painter) const {
 void SeriesPlot::paintSelectedWindows(QPainter& painter) const {
     const std::vector<std::int64_t> positions = workspace().selectedPositions();
     for (std::size_t i = 0; i < std::min<std::size_t>(positions.size(), 2); ++i) {
-        const QRectF band = windowBand(positions[i]);
+        const QRectF band = windowBand(positions[i], workspace().highlight()->window);
         if (band.isEmpty()) {
             continue;
         }
@@ -106,9 +111,11 @@ void SeriesPlot::paintSelectedWindows(QPainter& painter) const {
 /// Underlines the window at the crosshair and its nearest neighbour.
 void SeriesPlot::paintPointer(QPainter& painter) const {
     const std::optional<std::int64_t> position = workspace().cursor();
-    if (position && workspace().profile() && *position < workspace().profile()->pyramid.size()) {
-        for (const std::int64_t start : {*position, workspace().profile()->result.profile.index[*position]}) {
-            if (QRectF band = start == noNeighbour ? QRectF() : windowBand(start); !band.isEmpty()) {
+    const ProfileData* profile = workspace().profile().get();
+    if (position && profile != nullptr && *position < profile->pyramid.size()) {
+        for (const std::int64_t start : {*position, profile->against ? noNeighbour : profile->neighbourOf(*position)}) {
+            if (QRectF band = start == noNeighbour ? QRectF() : windowBand(start, profile->result.window);
+                !band.isEmpty()) {
                 band.setTop(band.bottom() - 3);
                 painter.fillRect(band, start == *position ? colors().muted : colors().profile);
             }

@@ -13,6 +13,9 @@ public:
 
     [[nodiscard]] Heading heading() const override;
 
+    /// Says in the heading what part this series plays.
+    void setRole(const QString& role);
+
 protected:
     [[nodiscard]] const MinMaxPyramid* trace() const override;
     [[nodiscard]] QColor traceColor() const override;
@@ -23,6 +26,8 @@ protected:
 private:
     void paintGapLabels(QPainter& painter) const;
     void paintSelectedWindows(QPainter& painter) const;
+
+    QString m_role;
 };
 
 } // namespace refrain::ui

@@ -1,8 +1,7 @@
 #include "ui/charts/ShapePlot.h"
 
 #include "ui/charts/TimePlot.h"
-#include "ui/models/FindingsModel.h"
-#include "ui/models/Formatting.h"
+#include "ui/models/Workspace.h"
 #include "ui/theme/Theme.h"
 
 #include <QPainter>
@@ -22,17 +21,27 @@ ShapePlot::ShapePlot(const Workspace& workspace, const Theme& theme, QWidget* pa
     setObjectName("shapePlot");
     setAccessibleName(tr("Shapes"));
     connect(&workspace, &Workspace::selectionChanged, this, &ShapePlot::measureShapes);
+    connect(&workspace, &Workspace::profileChanged, this, &ShapePlot::repaintData);
 }
 
 Plot::Heading ShapePlot::heading() const {
-    const std::optional<Selection> selection = m_workspace.selection();
-    if (!selection) {
+    const std::optional<Highlight>& shown = m_workspace.highlight();
+    if (!shown) {
         return {.title = tr("Shapes")};
     }
-    if (selection->kind == FindingKind::Anomaly) {
-        return {.title = findingName(*selection), .detail = tr("over its nearest neighbour")};
+    if (shown->role == Highlight::Role::Anomaly) {
+        return {.title = shown->title, .detail = shapeCount() > 1 ? tr("over its nearest neighbour") : QString()};
     }
-    return {.title = findingName(*selection), .detail = tr("%1 occurrences, normalised").arg(shapeCount())};
+    return {.title = shown->title,
+            .detail = (shown->normalised ? tr("%1 occurrences, normalised") : tr("%1 occurrences")).arg(shapeCount())};
+}
+
+int ShapePlot::leftMargin() const {
+    int margin = Plot::leftMargin();
+    for (const Tick& tick : valueTicks(m_deviations, height() / 28.0)) {
+        margin = std::max(margin, QFontMetrics(labelFont()).horizontalAdvance(tick.label) + 20);
+    }
+    return margin;
 }
 
 Plot::Axes ShapePlot::layOut(const QRectF& area) {
@@ -45,7 +54,9 @@ Plot::Axes ShapePlot::layOut(const QRectF& area) {
 
 void ShapePlot::paintData(QPainter& painter) const {
     if (m_shapes.empty()) {
-        paintPlaceholder(painter, tr("Select a motif or an anomaly."));
+        const bool isSummary = m_workspace.profile() && m_workspace.profile()->isSummary();
+        paintPlaceholder(painter,
+                         isSummary ? tr("Click a cell of the heat map.") : tr("Select a motif or an anomaly."));
         return;
     }
     // Backwards, so that the most important shape ends up on top.
@@ -56,33 +67,45 @@ void ShapePlot::paintData(QPainter& painter) const {
             {static_cast<double>(shape.position), static_cast<double>(shape.position + m_window - 1)},
             {shape.mean + m_deviations.first * shape.deviation, shape.mean + m_deviations.last * shape.deviation}};
         TraceStyle style{.color = selectionColor(m_workspace, colors(), i), .width = 1.6};
-        if (i == 1 && m_workspace.selection()->kind == FindingKind::Motif) {
+        if (i == 1 && m_workspace.highlight()->role == Highlight::Role::Repeats) {
             style.color = colors().series;
         } else if (i >= 2) {
             style = {.color = withAlpha(colors().muted, 0.3), .width = 1};
         }
-        paintTrace(painter, m_workspace.series()->pyramid, scale, style);
+        paintTrace(painter, *shape.values, scale, style);
     }
+}
+
+ShapePlot::Shape ShapePlot::measure(const MinMaxPyramid& values, std::int64_t position) const {
+    if (!m_workspace.highlight()->normalised) {
+        return {&values, position, 0, 1};
+    }
+    double count = 0, mean = 0, squares = 0; // Welford's method, which a large offset does not upset.
+    for (std::int64_t i = 0; i < m_window; i += 1 + m_window / mostValuesMeasured) {
+        const double value = values.values()[position + i];
+        const double step = value - mean;
+        mean += step / ++count;
+        squares += step * (value - mean);
+    }
+    return {&values, position, mean, squares > 0 ? std::sqrt(squares / count) : std::max(std::abs(mean), 1.0)};
 }
 
 void ShapePlot::measureShapes() {
     m_shapes.clear();
-    Extent deviations;
-    for (const std::int64_t position : m_workspace.selectedPositions()) {
-        m_window = m_workspace.findings()->window;
-        const MinMaxPyramid& pyramid = m_workspace.series()->pyramid;
-        double count = 0, mean = 0, squares = 0; // Welford's method, which a large offset does not upset.
-        for (std::int64_t i = 0; i < m_window; i += 1 + m_window / mostValuesMeasured) {
-            const double value = pyramid.values()[position + i];
-            const double step = value - mean;
-            mean += step / ++count;
-            squares += step * (value - mean);
+    if (const std::optional<Highlight>& shown = m_workspace.highlight()) {
+        m_window = shown->window;
+        for (const std::int64_t position : shown->positions) {
+            m_shapes.push_back(measure(m_workspace.series()->pyramid, position));
         }
-        const double deviation = squares > 0 ? std::sqrt(squares / count) : std::max(std::abs(mean), 1.0);
-        const Extent extent = pyramid.extent(position, position + m_window);
-        deviations.low = std::min(deviations.low, (extent.low - mean) / deviation);
-        deviations.high = std::max(deviations.high, (extent.high - mean) / deviation);
-        m_shapes.push_back({position, mean, deviation});
+        if (shown->matchSeries) {
+            m_shapes.push_back(measure(shown->matchSeries->pyramid, shown->match));
+        }
+    }
+    Extent deviations;
+    for (const Shape& shape : m_shapes) {
+        const Extent extent = shape.values->extent(shape.position, shape.position + m_window);
+        deviations.low = std::min(deviations.low, (extent.low - shape.mean) / shape.deviation);
+        deviations.high = std::max(deviations.high, (extent.high - shape.mean) / shape.deviation);
     }
     m_deviations = valueRangeFor(deviations);
     refresh();

@@ -1,4 +1,4 @@
-// The selected windows on top of one another, z-normalised as the matrix profile compares them.
+// The selected windows on top of one another, as the profile compares them: z-normalised, or plain.
 #pragma once
 
 #include "ui/charts/Plot.h"
@@ -7,6 +7,7 @@
 
 namespace refrain::ui {
 
+class MinMaxPyramid;
 class Workspace;
 
 class ShapePlot : public Plot {
@@ -21,15 +22,18 @@ public:
 protected:
     Axes layOut(const QRectF& area) override;
     void paintData(QPainter& painter) const override;
+    [[nodiscard]] int leftMargin() const override;
 
 private:
     struct Shape {
+        const MinMaxPyramid* values;
         std::int64_t position;
         double mean;
         double deviation;
     };
 
     void measureShapes();
+    [[nodiscard]] Shape measure(const MinMaxPyramid& values, std::int64_t position) const;
 
     const Workspace& m_workspace;
     std::vector<Shape> m_shapes;

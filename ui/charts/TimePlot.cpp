@@ -29,18 +29,19 @@ TimePlot::TimePlot(Workspace& workspace, const Theme& theme, QWidget* parent)
     setFocusPolicy(Qt::ClickFocus);
     setCursor(Qt::CrossCursor);
     connect(&workspace, &Workspace::seriesChanged, this, &TimePlot::refresh);
+    connect(&workspace, &Workspace::profileChanged, this, &TimePlot::refresh);
     connect(&workspace.view(), &ViewRange::changed, this, &TimePlot::refresh);
     connect(&workspace, &Workspace::selectionChanged, this, &TimePlot::repaintData);
     connect(&workspace, &Workspace::cursorMoved, this, &TimePlot::repaintData);
 }
 
-QRectF TimePlot::windowBand(std::int64_t position) const {
+QRectF TimePlot::windowBand(std::int64_t position, std::int64_t window) const {
     const QRectF& area = m_scale.area;
     const auto edge = [&](std::int64_t at) {
         return std::clamp(m_scale.x(static_cast<double>(at)), area.left() - 10, area.right() + 10);
     };
     const double left = edge(position);
-    const double right = edge(position + m_workspace.profile()->result.window - 1);
+    const double right = edge(position + window - 1);
     const double widening = std::max(0.0, narrowestBand - (right - left)) / 2;
     return QRectF(QPointF(left - widening, area.top()), QPointF(right + widening, area.bottom())).intersected(area);
 }
@@ -75,7 +76,7 @@ void TimePlot::paintSelection(QPainter& painter) const {
     const std::vector<std::int64_t> positions = m_workspace.selectedPositions();
     painter.setRenderHint(QPainter::Antialiasing, false);
     for (std::size_t i = 0; i < positions.size(); ++i) {
-        const QRectF band = windowBand(positions[i]);
+        const QRectF band = windowBand(positions[i], m_workspace.highlight()->window);
         if (!band.isEmpty()) {
             // The closest pair stands out from the further occurrences.
             const QColor color = selectionColor(m_workspace, colors(), i);
@@ -119,7 +120,8 @@ void TimePlot::paintPointer(QPainter& painter) const {
     }
 }
 
-/// Depends on the whole series alone, so that the stacked plots agree and do not shift while zooming.
+/// Depends on the whole series and the kind of profile alone, so that the stacked plots agree and do not shift while
+/// zooming.
 int TimePlot::leftMargin() const {
     const QFontMetrics metrics(labelFont());
     int widest = metrics.horizontalAdvance(QStringLiteral("0.00"));
@@ -127,6 +129,12 @@ int TimePlot::leftMargin() const {
         for (const Tick& tick : valueTicks(valueRangeFor(m_workspace.series()->pyramid.extent()), 8)) {
             widest = std::max(widest, metrics.horizontalAdvance(tick.label));
         }
+    }
+    // Sums and plain distances have no bound.
+    if (const ProfileData* profile = m_workspace.profile().get();
+        profile != nullptr &&
+        (profile->result.spec.kind == ProfileKind::Sum || profile->result.spec.metric == Metric::Plain)) {
+        widest = std::max(widest, metrics.horizontalAdvance(QStringLiteral("000,000")));
     }
     return widest + metrics.horizontalAdvance(QStringLiteral("00")) + 16;
 }
@@ -185,10 +193,11 @@ void TimePlot::moveCrosshair(QPointF pointer) {
 }
 
 QColor selectionColor(const Workspace& workspace, const ThemeColors& colors, std::size_t occurrence) {
-    if (workspace.selection()->kind == FindingKind::Motif) {
+    const Highlight::Role role = workspace.highlight()->role;
+    if (role == Highlight::Role::Repeats) {
         return colors.motif;
     }
-    return occurrence == 0 ? colors.anomaly : colors.muted;
+    return occurrence == 0 && role == Highlight::Role::Anomaly ? colors.anomaly : colors.muted;
 }
 
 double zoomFactorOf(const QWheelEvent& event) {

@@ -33,7 +33,7 @@ protected:
     [[nodiscard]] const Workspace& workspace() const { return m_workspace; }
 
     /// The pixels that a window covers, widened to be seen at any zoom.
-    [[nodiscard]] QRectF windowBand(std::int64_t position) const;
+    [[nodiscard]] QRectF windowBand(std::int64_t position, std::int64_t window) const;
 
     [[nodiscard]] std::span<const Gap> visibleGaps() const;
 

@@ -18,6 +18,7 @@ struct Definition {
 constexpr auto definitions = std::to_array<Definition>({
     {Command::Open, "file.open", "&Open…", "Ctrl+O", "open"},
     {Command::Paste, "file.paste", "&Paste data", "Ctrl+V", "paste"},
+    {Command::OpenReference, "file.openReference", "Compare &with a file…", "", ""},
     {Command::ImportOptions, "file.importOptions", "&Import options…", "Ctrl+I", "table"},
     {Command::Close, "file.close", "&Close", "Ctrl+W", ""},
     {Command::Quit, "file.quit", "&Quit", "Ctrl+Q", ""},
@@ -26,9 +27,11 @@ constexpr auto definitions = std::to_array<Definition>({
     {Command::ExportProfile, "export.profile", "Matrix &profile…", "Ctrl+Shift+P", ""},
     {Command::ExportSeriesPlot, "export.seriesPlot", "Picture of the &series…", "", ""},
     {Command::ExportProfilePlot, "export.profilePlot", "Picture of the p&rofile…", "", ""},
+    {Command::ExportSummaryPlot, "export.summaryPlot", "Picture of the h&eat map…", "", ""},
     {Command::ExportShapePlot, "export.shapePlot", "Picture of the s&hapes…", "", ""},
     {Command::Run, "analysis.run", "&Run", "Ctrl+R; F5", "run"},
     {Command::Stop, "analysis.stop", "&Stop", "Esc", "stop"},
+    {Command::ProfileOptions, "analysis.profileOptions", "Opt&ions", "Ctrl+K", "options"},
     {Command::RunOnOpening, "analysis.runOnOpening", "Run on &opening", "", ""},
     {Command::Tune, "tuning.tune", "&Tune this GPU", "", "tune"},
     {Command::TuneForSeries, "tuning.tuneForSeries", "Tune &for this series", "", ""},
@@ -62,7 +65,7 @@ ActionRegistry::ActionRegistry(const Theme& theme) {
         }
         m_actions[definition.command] = action;
     }
-    for (const Command toggle : {Command::RunOnOpening, Command::DarkTheme}) {
+    for (const Command toggle : {Command::ProfileOptions, Command::RunOnOpening, Command::DarkTheme}) {
         m_actions[toggle]->setCheckable(true);
         m_actions[toggle]->setIconVisibleInMenu(false);
     }

@@ -20,7 +20,9 @@ struct AppContext {
     RecentFiles recentFiles;
     Workspace workspace;
     SeriesLoader loader{workspace};
-    ProfileRunner runner{workspace};
+    Workspace reference; ///< Holds the series to compare with, if one is chosen, and nothing else.
+    SeriesLoader referenceLoader{reference};
+    ProfileRunner runner{workspace, reference};
     TuningRunner tuner;
     Exporter exporter;
 };

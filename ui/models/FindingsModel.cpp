@@ -2,6 +2,7 @@
 
 #include "engine/analysis/Occurrences.h"
 #include "ui/models/Formatting.h"
+#include "ui/models/ProfileText.h"
 
 namespace refrain::ui {
 namespace {
@@ -18,6 +19,7 @@ FindingsModel::FindingsModel(const Workspace& workspace, FindingKind kind, QObje
         beginResetModel();
         m_findings = workspace.findings();
         m_series = m_findings ? workspace.series() : nullptr;
+        m_profile = m_findings ? workspace.profile() : nullptr;
         endResetModel();
     };
     connect(&workspace, &Workspace::findingsChanged, this, follow);
@@ -35,7 +37,8 @@ int FindingsModel::columnCount(const QModelIndex& parent) const {
     if (parent.isValid()) {
         return 0;
     }
-    return m_kind == FindingKind::Motif ? Count + 1 : Count;
+    const bool isCounted = !m_findings || hasFurtherOccurrences(m_findings->spec, m_findings->selfJoin);
+    return m_kind == FindingKind::Motif && isCounted ? Count + 1 : Count;
 }
 
 QVariant FindingsModel::data(const QModelIndex& index, int role) const {
@@ -56,7 +59,8 @@ QVariant FindingsModel::data(const QModelIndex& index, int role) const {
 
 QVariant FindingsModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation == Qt::Horizontal && role == Qt::DisplayRole) {
-        return QStringList{tr("#"), tr("Starts at"), tr("Distance"), tr("Count")}.value(section);
+        return QStringList{tr("#"), tr("Starts at"), m_profile ? readoutName(*m_profile) : tr("Distance"), tr("Count")}
+            .value(section);
     }
     return orientation == Qt::Horizontal && role == Qt::TextAlignmentRole ? alignmentOf(section) : QVariant();
 }
@@ -69,8 +73,10 @@ QString FindingsModel::text(int rank, int field) const {
     case Start:
         return momentText(m_series->series,
                           isMotif ? m_findings->motifs[rank].positions[0] : m_findings->discords[rank].position);
-    case Distance:
-        return distanceText(isMotif ? m_findings->motifs[rank].distance : m_findings->discords[rank].distance);
+    case Distance: {
+        const double distance = isMotif ? m_findings->motifs[rank].distance : m_findings->discords[rank].distance;
+        return m_profile ? readoutText(*m_profile, m_profile->shown(distance)) : distanceText(distance);
+    }
     default: {
         const std::size_t count = m_findings->motifs[rank].positions.size();
         return QString::number(count) + (count >= mostOccurrences ? "+" : ""); // The search ends there.
@@ -79,24 +85,26 @@ QString FindingsModel::text(int rank, int field) const {
 }
 
 QString FindingsModel::description(int rank) const {
-    const auto place = [this](std::int64_t position) {
+    const auto placeIn = [](const SeriesData& source, std::int64_t position) {
         const QString where = tr("position %1").arg(countText(position));
-        return m_series->table->time.kind == TimeKind::None
+        return source.table->time.kind == TimeKind::None
                    ? where
-                   : tr("%1 (%2)").arg(momentText(m_series->series, position), where);
+                   : tr("%1 (%2)").arg(momentText(source.series, position), where);
+    };
+    const auto place = [&](std::int64_t position) { return placeIn(*m_series, position); };
+    const auto match = [&](std::int64_t position) {
+        return m_profile && m_profile->against
+                   ? tr("%1 in %2").arg(placeIn(*m_profile->against, position), sourceAndColumn(*m_profile->against))
+                   : place(position);
     };
     if (m_kind == FindingKind::Motif) {
         const Motif& motif = m_findings->motifs[rank];
-        return tr("Closest pair:\n%1\n%2").arg(place(motif.positions[0]), place(motif.positions[1]));
+        return tr("Closest pair:\n%1\n%2").arg(place(motif.positions[0]), match(motif.positions[1]));
     }
     const Discord& discord = m_findings->discords[rank];
     return discord.neighbour == noNeighbour
                ? place(discord.position)
-               : tr("%1\nNearest neighbour: %2").arg(place(discord.position), place(discord.neighbour));
-}
-
-QString findingName(Selection finding) {
-    return (finding.kind == FindingKind::Motif ? u'M' : u'A') + QString::number(finding.rank + 1);
+               : tr("%1\nNearest neighbour: %2").arg(place(discord.position), match(discord.neighbour));
 }
 
 } // namespace refrain::ui

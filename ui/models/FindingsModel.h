@@ -11,7 +11,7 @@ class FindingsModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    /// Only motifs have the last column.
+    /// Only motifs whose further occurrences are known have the last column.
     enum Field { Rank, Start, Distance, Count };
 
     FindingsModel(const Workspace& workspace, FindingKind kind, QObject* parent = nullptr);
@@ -27,10 +27,8 @@ private:
 
     FindingKind m_kind;
     std::shared_ptr<const SeriesData> m_series;
+    std::shared_ptr<const ProfileData> m_profile;
     std::shared_ptr<const Findings> m_findings;
 };
-
-/// "M1" or "A1": what tables and plots call a finding.
-QString findingName(Selection finding);
 
 } // namespace refrain::ui

@@ -1,12 +1,17 @@
-// A matrix profile made ready for drawing. Built on a background thread, and never changed afterwards.
+// A profile of any kind made ready for drawing. Built on a background thread, and never changed afterwards.
 #pragma once
 
+#include "engine/analysis/Readout.h"
 #include "engine/profile/ComputeProfile.h"
 #include "ui/models/MinMaxPyramid.h"
 
-#include <utility>
+#include <QImage>
+
+#include <memory>
 
 namespace refrain::ui {
+
+struct SeriesData;
 
 enum class ProfileState {
     Running,  ///< The best so far; more is coming.
@@ -14,18 +19,45 @@ enum class ProfileState {
     Complete, ///< Every pair of windows was compared.
 };
 
-struct ProfileData {
-    ProfileData(ProfileResult computed, ProfileState reached, double fraction)
-        : result(std::move(computed)), pyramid(result.profile.distance), state(reached), fractionDone(fraction) {}
+class ProfileData {
+    // Declared first, because the public members point into them.
+    std::shared_ptr<const ProfileResult> m_result;
+    std::vector<double> m_nearest;
+    std::vector<double> m_furthest;
 
-    // The pyramid points into the result.
+public:
+    ProfileData(ProfileResult computed, ProfileState reached, double fraction, Readout wanted = Readout::Distance,
+                std::shared_ptr<const SeriesData> second = nullptr);
+
+    /// The same result, shown another way.
+    ProfileData(const ProfileData& other, Readout wanted);
+
     ProfileData(const ProfileData&) = delete;
     ProfileData& operator=(const ProfileData&) = delete;
 
-    ProfileResult result;
-    MinMaxPyramid pyramid;
+    [[nodiscard]] bool isApproximate() const { return !result.plan.variant.exact; }
+    [[nodiscard]] bool isSummary() const { return result.spec.kind == ProfileKind::Summary; }
+
+    /// A window's nearest, or `noNeighbour` when it has none or the kind keeps no index.
+    [[nodiscard]] std::int64_t neighbourOf(std::int64_t position) const;
+
+    [[nodiscard]] double shown(double distance) const { return valueAs(readout, distance, result.window); }
+
+    const ProfileResult& result;
+    std::shared_ptr<const SeriesData> against; ///< Null for a self-join.
     ProfileState state;
     double fractionDone;
+    Readout readout;        ///< The one wanted, if the kind has it.
+    MinMaxPyramid pyramid;  ///< Each window's nearest neighbour, or its sum. Empty for a summary.
+    MinMaxPyramid furthest; ///< The last of several neighbours; otherwise empty.
+    QImage summaryCells;    ///< A pixel a cell, the nearest brightest.
+    Extent summaryDistances;
+
+private:
+    void prepare();
 };
+
+/// `wanted`, unless the kind has only the other.
+Readout readoutFor(const ProfileSpec& spec, Readout wanted);
 
 } // namespace refrain::ui

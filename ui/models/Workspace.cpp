@@ -13,6 +13,10 @@ constexpr std::int64_t widestPairWindows = 24;
 
 } // namespace
 
+QString findingName(Selection finding) {
+    return (finding.kind == FindingKind::Motif ? u'M' : u'A') + QString::number(finding.rank + 1);
+}
+
 void Workspace::setSeries(std::shared_ptr<const SeriesData> series) {
     setCursor(std::nullopt);
     setProfile(nullptr);
@@ -25,6 +29,7 @@ void Workspace::setSeries(std::shared_ptr<const SeriesData> series) {
 }
 
 void Workspace::setProfile(std::shared_ptr<const ProfileData> profile) {
+    setHighlight(std::nullopt);
     setFindings(nullptr);
     m_profile = std::move(profile);
     emit profileChanged();
@@ -39,17 +44,33 @@ void Workspace::setFindings(std::shared_ptr<const Findings> findings) {
 }
 
 std::vector<std::int64_t> Workspace::selectedPositions() const {
-    if (!m_selection) {
-        return {};
+    return m_highlight ? m_highlight->positions : std::vector<std::int64_t>();
+}
+
+Highlight Workspace::highlightOf(Selection selection) const {
+    Highlight shown{.title = findingName(selection),
+                    .window = m_findings->window,
+                    .normalised = m_findings->spec.metric == Metric::Normalised};
+    if (selection.kind == FindingKind::Motif) {
+        shown.positions = m_findings->motifs[selection.rank].positions;
+    } else {
+        const Discord& discord = m_findings->discords[selection.rank];
+        shown.role = Highlight::Role::Anomaly;
+        shown.positions = {discord.position};
+        if (discord.neighbour != noNeighbour) {
+            shown.positions.push_back(discord.neighbour);
+        }
     }
-    if (m_selection->kind == FindingKind::Motif) {
-        return m_findings->motifs[m_selection->rank].positions;
+    if (m_profile && m_profile->against && shown.positions.size() > 1) {
+        shown.matchSeries = m_profile->against;
+        shown.match = shown.positions[1];
+        shown.positions.resize(1);
     }
-    const Discord& discord = m_findings->discords[m_selection->rank];
-    if (discord.neighbour == noNeighbour) {
-        return {discord.position};
-    }
-    return {discord.position, discord.neighbour};
+    return shown;
+}
+
+void Workspace::setHighlight(std::optional<Highlight> highlight) {
+    point(std::nullopt, std::move(highlight));
 }
 
 void Workspace::select(std::optional<Selection> selection) {
@@ -60,18 +81,24 @@ void Workspace::select(std::optional<Selection> selection) {
             selection.reset();
         }
     }
-    if (selection != m_selection) {
+    point(selection, selection ? std::optional(highlightOf(*selection)) : std::nullopt);
+}
+
+void Workspace::point(std::optional<Selection> selection, std::optional<Highlight> highlight) {
+    if (selection != m_selection || highlight != m_highlight) {
         m_selection = selection;
+        m_highlight = std::move(highlight);
         emit selectionChanged();
     }
-    const std::vector<std::int64_t> positions = selectedPositions();
-    if (positions.empty()) {
+    if (!m_highlight) {
         return;
     }
+    const std::vector<std::int64_t> positions = m_highlight->positions;
     m_occurrence = positions[0];
-    const bool showPair = m_selection->kind == FindingKind::Motif &&
-                          positions[1] - positions[0] <= widestPairWindows * m_findings->window;
-    reveal(positions[0], positions[showPair ? 1 : 0]);
+    const bool showPair = m_highlight->role == Highlight::Role::Repeats && positions.size() > 1 &&
+                          std::abs(positions[1] - positions[0]) <= widestPairWindows * m_highlight->window;
+    const auto [first, last] = std::minmax(positions[0], positions[showPair ? 1 : 0]);
+    reveal(first, last);
 }
 
 void Workspace::stepOccurrence(int direction) {
@@ -94,7 +121,7 @@ void Workspace::setCursor(std::optional<std::int64_t> position) {
 }
 
 void Workspace::reveal(std::int64_t firstPosition, std::int64_t lastPosition) {
-    const auto window = static_cast<double>(m_findings->window);
+    const auto window = static_cast<double>(m_highlight->window);
     m_view.jumpTo({static_cast<double>(firstPosition) - contextWindows * window,
                    static_cast<double>(lastPosition) + (contextWindows + 1) * window});
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/analysis/Findings.h"
+#include "ui/models/Highlight.h"
 #include "ui/models/ProfileData.h"
 #include "ui/models/SeriesData.h"
 #include "ui/models/ViewRange.h"
@@ -24,6 +25,9 @@ struct Selection {
     bool operator==(const Selection&) const = default;
 };
 
+/// "M1" or "A1": what tables and plots call a finding.
+QString findingName(Selection finding);
+
 class Workspace : public QObject {
     Q_OBJECT
 
@@ -43,7 +47,13 @@ public:
 
     [[nodiscard]] std::optional<Selection> selection() const { return m_selection; }
 
-    /// Where the selected windows start: a motif's occurrences, or an anomaly and then its nearest neighbour.
+    /// The selected finding's windows, or those given to setHighlight().
+    [[nodiscard]] const std::optional<Highlight>& highlight() const { return m_highlight; }
+
+    /// Takes the place of the selection, and brings the first window into view.
+    void setHighlight(std::optional<Highlight> highlight);
+
+    /// Where the highlighted windows start in the open series.
     [[nodiscard]] std::vector<std::int64_t> selectedPositions() const;
 
     /// Also brings the finding into view.
@@ -64,6 +74,8 @@ signals:
     void cursorMoved();
 
 private:
+    [[nodiscard]] Highlight highlightOf(Selection selection) const;
+    void point(std::optional<Selection> selection, std::optional<Highlight> highlight);
     void reveal(std::int64_t firstPosition, std::int64_t lastPosition);
 
     std::shared_ptr<const SeriesData> m_series;
@@ -71,6 +83,7 @@ private:
     std::shared_ptr<const Findings> m_findings;
     ViewRange m_view;
     std::optional<Selection> m_selection;
+    std::optional<Highlight> m_highlight;
     std::int64_t m_occurrence = 0; ///< The selected window that was last brought into view.
     std::optional<std::int64_t> m_cursor;
 };

@@ -72,6 +72,7 @@ ControlBar::ControlBar(AppContext& context, QMenu* exportMenu)
     addField(tr("Window"), m_window);
     addWidget(m_windowDuration);
     m_spareCaptions << addField(tr("Device"), m_device);
+    addButton(toolButton(context.actions[Command::ProfileOptions]));
     addSeparator();
     QToolButton* runButton = toolButton(context.actions[Command::Run]);
     runButton->setProperty("primary", true);
@@ -132,6 +133,7 @@ void ControlBar::connectToContext() {
     context.actions.handle(Command::Run, this, &ControlBar::run);
     context.actions.handle(Command::Stop, this, [&context] {
         context.loader.stop();
+        context.referenceLoader.stop();
         context.runner.stop();
         context.tuner.stop();
         context.exporter.stop();
@@ -143,7 +145,7 @@ void ControlBar::connectToContext() {
     connect(m_column, &QComboBox::activated, this, [this] {
         const auto column = static_cast<std::size_t>(m_column->currentData().toULongLong());
         if (column != m_context.workspace.series()->series.column() || m_context.loader.isBusy()) {
-            m_context.loader.selectColumn(column);
+            m_context.loader.selectColumn(m_context.workspace.series()->table, column);
         }
     });
     connect(m_window, &QSpinBox::valueChanged, this, [this] {
@@ -157,6 +159,7 @@ void ControlBar::connectToContext() {
     connect(&context.loader, &SeriesLoader::columnSelected, this,
             [this] { begin(m_windowChosen ? std::optional<std::int64_t>(m_window->value()) : std::nullopt); });
     connect(&context.loader, &SeriesLoader::busyChanged, this, &ControlBar::updateEnabled);
+    connect(&context.referenceLoader, &SeriesLoader::busyChanged, this, &ControlBar::updateEnabled);
     connect(&context.runner, &ProfileRunner::busyChanged, this, &ControlBar::updateEnabled);
     connect(&context.tuner, &TuningRunner::busyChanged, this, &ControlBar::updateEnabled);
     connect(&context.exporter, &Exporter::busyChanged, this, &ControlBar::updateEnabled);
@@ -196,8 +199,9 @@ void ControlBar::updateEnabled() {
         field->setEnabled(shown != nullptr);
     }
     m_context.actions[Command::Run]->setEnabled(shown != nullptr);
-    m_context.actions[Command::Stop]->setEnabled(m_context.loader.isBusy() || m_context.runner.isBusy() ||
-                                                 m_context.tuner.isTiming() || m_context.exporter.isBusy());
+    m_context.actions[Command::Stop]->setEnabled(m_context.loader.isBusy() || m_context.referenceLoader.isBusy() ||
+                                                 m_context.runner.isBusy() || m_context.tuner.isTiming() ||
+                                                 m_context.exporter.isBusy());
     // Also puts the choice back when a change of column was stopped.
     if (shown != nullptr && !m_context.loader.isBusy()) {
         m_column->setCurrentIndex(m_column->findData(qulonglong{shown->series.column()}));

@@ -1,6 +1,7 @@
 #include "ui/panels/FindingsPanel.h"
 
 #include "ui/charts/ShapePlot.h"
+#include "ui/charts/SummaryMap.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/FindingsModel.h"
 #include "ui/panels/Widgets.h"
@@ -79,14 +80,25 @@ protected:
         if (model()->rowCount() == 0) {
             QPainter painter(viewport());
             painter.setPen(m_context.theme.colors().muted);
-            painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap,
-                             m_context.workspace.findings() ? FindingsPanel::tr("None with this window.")
-                             : m_context.runner.isBusy()    ? FindingsPanel::tr("Ranked when the run ends.")
-                                                            : FindingsPanel::tr("Nothing yet."));
+            painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap, whyEmpty());
         }
     }
 
 private:
+    [[nodiscard]] QString whyEmpty() const {
+        const Findings* findings = m_context.workspace.findings().get();
+        if (findings == nullptr) {
+            return m_context.runner.isBusy() ? FindingsPanel::tr("Ranked when the run ends.")
+                                             : FindingsPanel::tr("Nothing yet.");
+        }
+        if (m_kind == FindingKind::Motif ? hasMotifs(findings->spec) : hasDiscords(findings->spec)) {
+            return FindingsPanel::tr("None with this window.");
+        }
+        return findings->spec.kind == ProfileKind::KNearest
+                   ? FindingsPanel::tr("A threshold drops the distances that would show them.")
+                   : FindingsPanel::tr("This kind of profile has none.");
+    }
+
     void choose(int row) { m_context.workspace.select(Selection{m_kind, row}); }
 
     void follow() {
@@ -109,14 +121,35 @@ private:
 } // namespace
 
 FindingsPanel::FindingsPanel(AppContext& context)
-    : m_context(context), m_shapePlot(new ShapePlot(context.workspace, context.theme)) {
-    setMinimumWidth(19 * fontMetrics().height());
+    : m_context(context), m_shapePlot(new ShapePlot(context.workspace, context.theme)),
+      m_summaryMap(new SummaryMap(context.workspace, context.theme)) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(8);
-    layout->addWidget(makeList(FindingKind::Motif), 6);
-    layout->addWidget(makeList(FindingKind::Anomaly), 6);
+    QWidget* motifs = makeList(FindingKind::Motif);
+    QWidget* anomalies = makeList(FindingKind::Anomaly);
+    QWidget* summary = inCard(m_summaryMap);
+    layout->addWidget(motifs, 6);
+    layout->addWidget(anomalies, 6);
+    layout->addWidget(summary, 16);
     layout->addWidget(makeShapes(), 7);
+
+    // A summary has no lists, and its heat map takes their place.
+    const auto arrange = [=, this] {
+        const bool isSummary = m_context.workspace.profile() && m_context.workspace.profile()->isSummary();
+        motifs->setVisible(!isSummary);
+        anomalies->setVisible(!isSummary);
+        summary->setVisible(isSummary);
+        const int line = fontMetrics().height();
+        setMinimumWidth(isSummary ? std::clamp(window()->width() - 48 * line, 19 * line, 35 * line) : 19 * line);
+    };
+    connect(&context.workspace, &Workspace::seriesChanged, this, arrange);
+    connect(&context.workspace, &Workspace::profileChanged, this, [this, arrange] {
+        if (m_context.workspace.profile()) {
+            arrange();
+        }
+    });
+    arrange();
 }
 
 QWidget* FindingsPanel::makeList(FindingKind kind) {
@@ -133,10 +166,17 @@ QWidget* FindingsPanel::makeList(FindingKind kind) {
     const auto showNote = [this, note, isMotif] {
         const ProfileData* profile = m_context.workspace.profile().get();
         const bool partial = profile != nullptr && profile->state == ProfileState::Partial;
-        note->setText(partial   ? tr("from a partial profile")
-                      : isMotif ? tr("shapes that repeat")
-                                : tr("shapes that do not"));
-        restyle(*note, "tone", partial ? "warning" : "muted");
+        const bool approximate = profile != nullptr && profile->isApproximate();
+        if (approximate) {
+            note->setText(partial ? tr("approximate and partial") : tr("approximate"));
+        } else if (partial) {
+            note->setText(tr("from a partial profile"));
+        } else if (profile != nullptr && profile->against) {
+            note->setText(isMotif ? tr("shapes that both have") : tr("shapes that the other lacks"));
+        } else {
+            note->setText(isMotif ? tr("shapes that repeat") : tr("shapes that do not"));
+        }
+        restyle(*note, "tone", partial || approximate ? "warning" : "muted");
     };
     connect(&m_context.workspace, &Workspace::profileChanged, this, showNote);
     showNote();

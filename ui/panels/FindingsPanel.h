@@ -9,6 +9,7 @@ namespace refrain::ui {
 
 struct AppContext;
 class ShapePlot;
+class SummaryMap;
 
 class FindingsPanel : public QWidget {
     Q_OBJECT
@@ -17,6 +18,7 @@ public:
     explicit FindingsPanel(AppContext& context);
 
     [[nodiscard]] ShapePlot& shapePlot() const { return *m_shapePlot; }
+    [[nodiscard]] SummaryMap& summaryMap() const { return *m_summaryMap; }
 
 private:
     QWidget* makeList(FindingKind kind);
@@ -25,6 +27,7 @@ private:
 
     AppContext& m_context;
     ShapePlot* m_shapePlot;
+    SummaryMap* m_summaryMap;
 };
 
 } // namespace refrain::ui

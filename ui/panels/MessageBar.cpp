@@ -44,6 +44,14 @@ void MessageBar::collectMessages() {
             log.add(Severity::Notice, Topic::OpenFile, fromUtf8(notice));
         }
     });
+    connect(&m_context.referenceLoader, &SeriesLoader::started, this, dismissing(Topic::Opening));
+    connect(&m_context.referenceLoader, &SeriesLoader::failed, this, adding(Severity::Error, Topic::Opening));
+    connect(&m_context.referenceLoader, &SeriesLoader::opened, this, [this, &log] {
+        const Table& table = *m_context.reference.series()->table;
+        for (const std::string& notice : table.notices) {
+            log.add(Severity::Notice, Topic::Opening, nameText(table.sourceName) + ": " + fromUtf8(notice));
+        }
+    });
     connect(&m_context.workspace, &Workspace::seriesChanged, this, [this, &log] {
         log.dismissAll(Topic::Run);
         if (!m_context.workspace.series()) {

@@ -5,6 +5,7 @@
 #include "ui/charts/SeriesPlot.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
+#include "ui/models/ProfileText.h"
 #include "ui/panels/Widgets.h"
 
 #include <QBoxLayout>
@@ -14,8 +15,9 @@ namespace refrain::ui {
 
 PlotsPanel::PlotsPanel(AppContext& context)
     : m_context(context), m_seriesPlot(new SeriesPlot(context.workspace, context.theme)),
-      m_profilePlot(new ProfilePlot(context.workspace, context.theme)), m_time(new ElidedLabel),
-      m_value(new ElidedLabel), m_distance(new ElidedLabel), m_neighbour(new ElidedLabel) {
+      m_profilePlot(new ProfilePlot(context.workspace, context.theme)),
+      m_otherPlot(new SeriesPlot(m_other, context.theme)), m_time(new ElidedLabel), m_value(new ElidedLabel),
+      m_distance(new ElidedLabel), m_neighbour(new ElidedLabel) {
     setProperty("card", true);
     setFocusPolicy(Qt::ClickFocus);
     setMinimumWidth(32 * fontMetrics().height());
@@ -26,7 +28,18 @@ PlotsPanel::PlotsPanel(AppContext& context)
     layout->addWidget(rule());
     layout->addWidget(m_seriesPlot, 11);
     layout->addWidget(m_profilePlot, 9);
-    layout->addWidget(new OverviewStrip(context.workspace, context.theme, *m_profilePlot));
+    layout->addWidget(new OverviewStrip(context.workspace, context.theme, *m_seriesPlot));
+    layout->addWidget(m_otherPlot, 9);
+    m_otherPlot->setObjectName("otherPlot");
+    m_otherPlot->hide();
+    connect(&context.workspace, &Workspace::seriesChanged, this, &PlotsPanel::arrangePlots);
+    connect(&context.workspace, &Workspace::profileChanged, this, [this] {
+        // Between two runs there is no profile, and the plots keep their places.
+        if (m_context.workspace.profile()) {
+            arrangePlots();
+        }
+    });
+    connect(&context.workspace, &Workspace::selectionChanged, this, &PlotsPanel::showMatch);
 
     for (const auto signal : {&Workspace::cursorMoved, &Workspace::seriesChanged, &Workspace::profileChanged}) {
         connect(&context.workspace, signal, this, &PlotsPanel::showReadout);
@@ -37,6 +50,42 @@ PlotsPanel::PlotsPanel(AppContext& context)
     };
     connect(&context.runner, &ProfileRunner::busyChanged, this, showPlaceholder);
     showPlaceholder();
+}
+
+PlotsPanel::~PlotsPanel() {
+    delete m_otherPlot; // Before the workspace that it refers to.
+}
+
+void PlotsPanel::arrangePlots() {
+    const Workspace& workspace = m_context.workspace;
+    const ProfileData* profile = workspace.profile().get();
+    const bool isSummary = profile != nullptr && profile->isSummary();
+    std::shared_ptr<const SeriesData> other = profile != nullptr ? profile->against : nullptr;
+    if (isSummary && !other) {
+        other = workspace.series();
+    }
+    if (other != m_other.series()) {
+        m_other.setSeries(other);
+    }
+    m_seriesPlot->setRole(isSummary ? tr("rows of the heat map") : QString());
+    if (other) {
+        m_otherPlot->setRole(isSummary ? tr("columns of the heat map")
+                                       : tr("compared with, from %1").arg(nameText(other->table->sourceName)));
+    }
+    m_otherPlot->setVisible(other != nullptr);
+    m_profilePlot->setVisible(!isSummary);
+}
+
+void PlotsPanel::showMatch() {
+    const std::optional<Highlight>& shown = m_context.workspace.highlight();
+    if (!shown || !shown->matchSeries || shown->matchSeries != m_other.series()) {
+        m_other.setHighlight(std::nullopt);
+        return;
+    }
+    const bool repeats = shown->role == Highlight::Role::Repeats;
+    m_other.setHighlight(Highlight{.role = repeats ? shown->role : Highlight::Role::Neighbour,
+                                   .window = shown->window,
+                                   .positions = {shown->match}});
 }
 
 /// In a narrow panel the readout needs the room of the zoom buttons.
@@ -66,7 +115,7 @@ QLayout* PlotsPanel::makeReadout() {
     };
     m_timeCaption = addField("readoutTime", {}, m_time, 9);
     addField("readoutValue", tr("Value"), m_value, 5);
-    addField("readoutDistance", tr("Distance"), m_distance, 4);
+    m_distanceCaption = addField("readoutDistance", tr("Distance"), m_distance, 4);
     addField("readoutNeighbour", tr("Nearest neighbour"), m_neighbour, 9);
     for (const Command command : {Command::Back, Command::ZoomOut, Command::ZoomIn, Command::ZoomAll}) {
         row->addWidget(toolButton(m_context.actions[command]));
@@ -90,16 +139,24 @@ void PlotsPanel::showReadout() {
     m_time->setText(position ? momentText(series, *position) : nothing);
     m_value->setText(position ? valueText(series.values()[*position]) : nothing);
 
-    if (!position || !workspace.profile() || *position >= workspace.profile()->pyramid.size()) {
-        m_distance->setText(nothing);
-        m_neighbour->setText(nothing);
+    const ProfileData* profile = workspace.profile().get();
+    m_distanceCaption->setText(profile != nullptr ? readoutName(*profile) : tr("Distance"));
+    m_distance->setText(nothing);
+    m_neighbour->setText(nothing);
+    if (!position || profile == nullptr || *position >= profile->pyramid.size()) {
         return;
     }
-    const ProfileResult& result = workspace.profile()->result;
-    const std::int64_t neighbour = result.profile.index[*position];
-    const QString bound = result.complete ? QString() : QStringLiteral("≤ ");
-    m_distance->setText(neighbour == noNeighbour ? nothing : bound + distanceText(result.profile.distance[*position]));
-    m_neighbour->setText(neighbour == noNeighbour ? tr("none") : momentText(series, neighbour));
+    if (const double value = profile->pyramid.values()[*position]; std::isfinite(value)) {
+        const bool isBound = !profile->result.complete && profile->result.spec.kind != ProfileKind::Sum;
+        const QString bound = profile->readout == Readout::Distance ? QStringLiteral("≤ ") : QStringLiteral("≥ ");
+        m_distance->setText((isBound ? bound : QString()) + readoutText(*profile, value));
+    }
+    if (!profile->result.profile.index.empty()) {
+        const std::int64_t neighbour = profile->neighbourOf(*position);
+        m_neighbour->setText(neighbour == noNeighbour
+                                 ? tr("none")
+                                 : momentText(profile->against ? profile->against->series : series, neighbour));
+    }
 }
 
 } // namespace refrain::ui

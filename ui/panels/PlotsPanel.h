@@ -1,5 +1,8 @@
 // The series over its profile on one time axis, with the crosshair's readout above and the overview below.
+// Matches that lie in a second series, or in a summary's columns, get a plot of their own.
 #pragma once
+
+#include "ui/models/Workspace.h"
 
 #include <QFrame>
 
@@ -17,6 +20,7 @@ class PlotsPanel : public QFrame {
 
 public:
     explicit PlotsPanel(AppContext& context);
+    ~PlotsPanel() override;
 
     [[nodiscard]] SeriesPlot& seriesPlot() const { return *m_seriesPlot; }
     [[nodiscard]] ProfilePlot& profilePlot() const { return *m_profilePlot; }
@@ -27,11 +31,16 @@ protected:
 private:
     QLayout* makeReadout();
     void showReadout();
+    void arrangePlots();
+    void showMatch();
 
     AppContext& m_context;
     SeriesPlot* m_seriesPlot;
     ProfilePlot* m_profilePlot;
+    Workspace m_other; ///< What the plot of matches shows, with a view of its own.
+    SeriesPlot* m_otherPlot;
     QLabel* m_timeCaption = nullptr;
+    QLabel* m_distanceCaption = nullptr;
     QLabel* m_time;
     QLabel* m_value;
     QLabel* m_distance;

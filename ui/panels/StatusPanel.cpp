@@ -52,15 +52,18 @@ StatusPanel::StatusPanel(AppContext& context)
     layout->addWidget(m_device);
     addPermanentWidget(row, 1);
 
-    connect(&context.loader, &SeriesLoader::started, this, [this](const QString& name) {
-        m_loadingName = name;
-        m_loading = {};
-        m_lastExport.clear();
-    });
-    connect(&context.loader, &SeriesLoader::progressed, this, [this](const Progress& progress) {
-        m_loading = progress;
-        showActivity();
-    });
+    for (const SeriesLoader* loader : {&context.loader, &context.referenceLoader}) {
+        connect(loader, &SeriesLoader::started, this, [this](const QString& name) {
+            m_loadingName = name;
+            m_loading = {};
+            m_lastExport.clear();
+        });
+        connect(loader, &SeriesLoader::progressed, this, [this](const Progress& progress) {
+            m_loading = progress;
+            showActivity();
+        });
+        connect(loader, &SeriesLoader::busyChanged, this, &StatusPanel::showActivity);
+    }
     connect(&context.runner, &ProfileRunner::started, this, [this] {
         m_computing = {};
         m_lastExport.clear();
@@ -81,7 +84,6 @@ StatusPanel::StatusPanel(AppContext& context)
         m_lastExport.clear();
         showActivity();
     });
-    connect(&context.loader, &SeriesLoader::busyChanged, this, &StatusPanel::showActivity);
     connect(&context.runner, &ProfileRunner::busyChanged, this, &StatusPanel::showActivity);
     connect(&context.runner, &ProfileRunner::devicesFound, this, &StatusPanel::showDevice);
     connect(&context.workspace, &Workspace::seriesChanged, this, &StatusPanel::showSource);
@@ -132,7 +134,7 @@ void StatusPanel::resizeEvent(QResizeEvent* event) {
 }
 
 QString StatusPanel::activityText() const {
-    if (m_context.loader.isBusy()) {
+    if (m_context.loader.isBusy() || m_context.referenceLoader.isBusy()) {
         return progressText(tr("Reading %1").arg(m_loadingName), m_loading);
     }
     if (m_context.runner.isComputing()) {
@@ -156,13 +158,14 @@ QString StatusPanel::resultText() const {
         return tr("Ready");
     }
     if (profile->state == ProfileState::Complete) {
-        return tr("Exact profile in %1").arg(roughDurationText(std::max(profile->result.seconds, 1e-3)));
+        return (profile->isApproximate() ? tr("Approximate profile in %1") : tr("Exact profile in %1"))
+            .arg(roughDurationText(std::max(profile->result.seconds, 1e-3)));
     }
     return tr("Stopped at %1: partial result").arg(percentText(profile->fractionDone));
 }
 
 void StatusPanel::showActivity() {
-    const bool loading = m_context.loader.isBusy();
+    const bool loading = m_context.loader.isBusy() || m_context.referenceLoader.isBusy();
     m_activity->setText(activityText());
     m_bar->setVisible(loading || m_context.runner.isComputing());
     m_bar->setValue(qRound((loading ? m_loading : m_computing).fraction * barSteps));

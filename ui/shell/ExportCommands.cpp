@@ -41,7 +41,9 @@ QString suggestedName(const Workspace& workspace, const QString& subject, bool p
                                             QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression awkward(R"([^\w.]+)", QRegularExpression::UseUnicodePropertiesOption);
     const QString source = nameText(workspace.series()->table->sourceName).remove(endings).left(80);
-    return QString(source + u' ' + subject + (partial ? " partial" : "")).replace(awkward, "-");
+    const bool approximate = workspace.profile() && workspace.profile()->isApproximate() && subject != u"series";
+    return QString(source + u' ' + subject + (approximate ? " approximate" : "") + (partial ? " partial" : ""))
+        .replace(awkward, "-");
 }
 
 } // namespace
@@ -80,12 +82,15 @@ void ExportCommands::exportResult(Command command, const QString& subject) const
                              findings = workspace.findings()](const QString& ending) -> Exporter::Writer {
         const ExportFormat format = ending == u"json" ? ExportFormat::Json : ExportFormat::Csv;
         return [=](std::ostream& out, const std::stop_token& stop) {
-            if (command == Command::ExportMotifs) {
+            const Series& neighbours = (profile->against ? profile->against : data)->series;
+            if (command == Command::ExportMotifs && profile->against) {
+                writeMatches(out, format, data->series, neighbours, *findings);
+            } else if (command == Command::ExportMotifs) {
                 writeMotifs(out, format, data->series, *findings);
             } else if (command == Command::ExportAnomalies) {
                 writeAnomalies(out, format, data->series, *findings);
             } else {
-                writeProfile(out, format, data->series, data->series, profile->result, stop);
+                writeProfile(out, format, data->series, neighbours, profile->result, stop, profile->readout);
             }
         };
     };
@@ -123,16 +128,23 @@ void ExportCommands::write(const QString& path, bool partial, Exporter::Writer w
     m_context.log.dismissAll(Topic::Export);
     if (partial) {
         m_context.log.add(Severity::Notice, Topic::Export,
-                          tr("%1 is from a partial profile, so its distances are only the best found so far. Run to "
+                          tr("%1 is from a partial profile, so its values are only the best found so far. Run to "
                              "the end and export again for the exact result.")
                               .arg(QFileInfo(path).fileName()));
     }
-    const std::optional<ImportDraft>& origin = m_context.loader.origin();
-    m_context.exporter.write(path, [source = origin ? origin->source.path() : std::filesystem::path(),
-                                    target = QFileInfo(path).filesystemFilePath(),
+    std::vector<std::filesystem::path> sources;
+    for (const SeriesLoader* loader : {&m_context.loader, &m_context.referenceLoader}) {
+        if (const std::optional<ImportDraft>& origin = loader->origin()) {
+            sources.push_back(origin->source.path());
+        }
+    }
+    m_context.exporter.write(path, [sources, target = QFileInfo(path).filesystemFilePath(),
                                     writer = std::move(writer)](std::ostream& out, const std::stop_token& stop) {
-        if (std::error_code absent; std::filesystem::equivalent(source, target, absent)) {
-            throw InputError("That is the file being analysed, and the export would replace it. Choose another name.");
+        for (const std::filesystem::path& source : sources) {
+            if (std::error_code absent; std::filesystem::equivalent(source, target, absent)) {
+                throw InputError(
+                    "That is the file being analysed, and the export would replace it. Choose another name.");
+            }
         }
         writer(out, stop);
     });
@@ -142,12 +154,14 @@ void ExportCommands::updateEnabled() const {
     const Workspace& workspace = m_context.workspace;
     const ActionRegistry& actions = m_context.actions;
     const ProfileData* profile = workspace.profile().get();
-    actions[Command::ExportMotifs]->setEnabled(workspace.findings() != nullptr);
-    actions[Command::ExportAnomalies]->setEnabled(workspace.findings() != nullptr);
+    const Findings* findings = workspace.findings().get();
+    actions[Command::ExportMotifs]->setEnabled(findings != nullptr && hasMotifs(findings->spec));
+    actions[Command::ExportAnomalies]->setEnabled(findings != nullptr && hasDiscords(findings->spec));
     actions[Command::ExportProfile]->setEnabled(profile != nullptr && profile->state != ProfileState::Running);
     actions[Command::ExportSeriesPlot]->setEnabled(workspace.series() != nullptr);
-    actions[Command::ExportProfilePlot]->setEnabled(profile != nullptr);
-    actions[Command::ExportShapePlot]->setEnabled(workspace.selection().has_value());
+    actions[Command::ExportProfilePlot]->setEnabled(profile != nullptr && !profile->isSummary());
+    actions[Command::ExportSummaryPlot]->setEnabled(profile != nullptr && profile->isSummary());
+    actions[Command::ExportShapePlot]->setEnabled(workspace.highlight().has_value());
 }
 
 } // namespace refrain::ui

@@ -3,12 +3,14 @@
 #include "ui/charts/ProfilePlot.h"
 #include "ui/charts/SeriesPlot.h"
 #include "ui/charts/ShapePlot.h"
+#include "ui/charts/SummaryMap.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
 #include "ui/panels/ControlBar.h"
 #include "ui/panels/FindingsPanel.h"
 #include "ui/panels/MessageBar.h"
 #include "ui/panels/PlotsPanel.h"
+#include "ui/panels/ProfileBar.h"
 #include "ui/panels/StatusPanel.h"
 #include "ui/panels/WelcomeView.h"
 #include "ui/shell/ExportCommands.h"
@@ -58,13 +60,17 @@ MainWindow::MainWindow(AppContext& context)
 
     m_exporting->addPlot(Command::ExportSeriesPlot, plots->seriesPlot(), "series");
     m_exporting->addPlot(Command::ExportProfilePlot, plots->profilePlot(), "profile");
+    m_exporting->addPlot(Command::ExportSummaryPlot, findings->summaryMap(), "summary");
     m_exporting->addPlot(Command::ExportShapePlot, findings->shapePlot(), "shapes");
     connectViewCommands(context, *this);
     connectTuningCommands(context, *this);
     connectHelpCommands(context, *this);
     context.actions.handle(Command::Quit, this, &QWidget::close);
     buildMenus();
+    auto* options = new ProfileBar(context);
     addToolBar(new ControlBar(context, m_exporting->menu()));
+    addToolBarBreak();
+    addToolBar(options);
 
     const auto followSeries = [=, this] {
         pages->setCurrentWidget(m_context.workspace.series() ? static_cast<QWidget*>(analysis) : welcome);
@@ -100,12 +106,12 @@ void MainWindow::buildMenus() {
     addGroup(file, {Command::Open});
     file->addMenu(m_opening->recentMenu());
     file->addAction(m_context.actions[Command::Paste]);
-    addGroup(file, {Command::ImportOptions});
+    addGroup(file, {Command::OpenReference, Command::ImportOptions});
     file->addMenu(m_exporting->menu());
     addGroup(file, {Command::Close, Command::Quit});
 
     QMenu* analysis = menuBar()->addMenu(tr("&Analysis"));
-    addGroup(analysis, {Command::Run, Command::Stop, Command::RunOnOpening});
+    addGroup(analysis, {Command::Run, Command::Stop, Command::ProfileOptions, Command::RunOnOpening});
     addGroup(analysis,
              {Command::NextMotif, Command::NextAnomaly, Command::PreviousOccurrence, Command::NextOccurrence});
     addGroup(analysis, {Command::Tune, Command::TuneForSeries, Command::TuningPanel});

@@ -28,7 +28,9 @@ OpenCommands::OpenCommands(AppContext& context, QWidget& window)
     m_recentMenu->setObjectName("recentFiles");
     m_recentMenu->setToolTipsVisible(true);
 
-    context.actions.handle(Command::Open, this, &OpenCommands::browse);
+    context.actions.handle(Command::Open, this, [this] { browse(m_context.loader, tr("Open a time series")); });
+    context.actions.handle(Command::OpenReference, this,
+                           [this] { browse(m_context.referenceLoader, tr("Choose the series to compare with")); });
     context.actions.handle(Command::Paste, this, [this] { openMimeData(QGuiApplication::clipboard()->mimeData()); });
     context.actions.handle(Command::ImportOptions, this, &OpenCommands::reviewOpenTable);
     context.actions.handle(Command::Close, this, [&context] {
@@ -43,7 +45,12 @@ OpenCommands::OpenCommands(AppContext& context, QWidget& window)
     };
     connect(&context.workspace, &Workspace::seriesChanged, this, updateEnabled);
     connect(&context.loader, &SeriesLoader::opened, this, &OpenCommands::remember);
-    connect(&context.loader, &SeriesLoader::reviewNeeded, this, &OpenCommands::review);
+    for (SeriesLoader* loader : {&context.loader, &context.referenceLoader}) {
+        connect(loader, &SeriesLoader::reviewNeeded, this,
+                [this, loader](const ImportDraft& draft) { review(*loader, draft); });
+    }
+    connect(&context.referenceLoader, &SeriesLoader::opened, this,
+            [&context] { context.actions[Command::ProfileOptions]->setChecked(true); });
     connect(&context.recentFiles, &RecentFiles::changed, this, &OpenCommands::listRecentFiles);
     updateEnabled();
     listRecentFiles();
@@ -66,13 +73,12 @@ bool OpenCommands::eventFilter(QObject* watched, QEvent* event) {
     return true;
 }
 
-void OpenCommands::browse() {
-    auto* dialog =
-        new QFileDialog(&m_window, tr("Open a time series"), QFileInfo(RecentFiles::paths().value(0)).path());
+void OpenCommands::browse(SeriesLoader& loader, const QString& title) {
+    auto* dialog = new QFileDialog(&m_window, title, QFileInfo(RecentFiles::paths().value(0)).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setNameFilters({tr("Data files (*.csv *.tsv *.txt *.dat *.gz *.npy)"), tr("All files (*)")});
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) { m_context.loader.openFile(path); });
+    connect(dialog, &QFileDialog::fileSelected, this, [&loader](const QString& path) { loader.openFile(path); });
     dialog->open();
 }
 
@@ -88,10 +94,10 @@ void OpenCommands::openMimeData(const QMimeData* data) {
     }
 }
 
-void OpenCommands::review(const ImportDraft& draft) {
+void OpenCommands::review(SeriesLoader& loader, const ImportDraft& draft) {
     auto* dialog = new ImportDialog(draft, m_context.theme, &m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this, [this, dialog] { m_context.loader.openReviewed(dialog->draft()); });
+    connect(dialog, &QDialog::accepted, this, [&loader, dialog] { loader.openReviewed(dialog->draft()); });
     if (!draft.error.isEmpty()) {
         // Also outside the dialog, so that the reason is still there after Cancel.
         m_context.log.add(Severity::Error, Topic::Opening, draft.error);
@@ -106,7 +112,7 @@ void OpenCommands::reviewOpenTable() {
     const ProfileData* profile = m_context.workspace.profile().get();
     draft.choices = {.column = fromUtf8(series.table().columns[series.column()].name),
                      .window = profile != nullptr ? std::optional(profile->result.window) : std::nullopt};
-    review(draft);
+    review(m_context.loader, draft);
 }
 
 void OpenCommands::remember() {

@@ -9,6 +9,7 @@ class QMimeData;
 namespace refrain::ui {
 
 struct AppContext;
+class SeriesLoader;
 struct ImportDraft;
 
 class OpenCommands : public QObject {
@@ -24,9 +25,9 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    void browse();
+    void browse(SeriesLoader& loader, const QString& title);
     void openMimeData(const QMimeData* data);
-    void review(const ImportDraft& draft);
+    void review(SeriesLoader& loader, const ImportDraft& draft);
     void reviewOpenTable();
     void remember();
     void listRecentFiles();

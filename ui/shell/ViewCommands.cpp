@@ -25,8 +25,8 @@ void updateEnabled(const AppContext& context) {
     context.actions[Command::Back]->setEnabled(workspace.view().canGoBack());
     context.actions[Command::NextMotif]->setEnabled(findings != nullptr && !findings->motifs.empty());
     context.actions[Command::NextAnomaly]->setEnabled(findings != nullptr && !findings->discords.empty());
-    context.actions[Command::PreviousOccurrence]->setEnabled(workspace.selection().has_value());
-    context.actions[Command::NextOccurrence]->setEnabled(workspace.selection().has_value());
+    context.actions[Command::PreviousOccurrence]->setEnabled(workspace.highlight().has_value());
+    context.actions[Command::NextOccurrence]->setEnabled(workspace.highlight().has_value());
 }
 
 } // namespace

@@ -1,0 +1,31 @@
+// Windows to point out: every plot shades them, and the shape plot lays them over one another.
+#pragma once
+
+#include "ui/models/SeriesData.h"
+
+#include <QString>
+
+#include <vector>
+
+namespace refrain::ui {
+
+struct Highlight {
+    enum class Role {
+        Repeats,   ///< Occurrences of one shape, the closest pair first.
+        Anomaly,   ///< An unusual window, and then what it is compared with.
+        Neighbour, ///< Only for comparison.
+    };
+
+    QString title = {};
+    Role role = Role::Repeats;
+    std::int64_t window = 0;
+    std::vector<std::int64_t> positions = {}; ///< Where they start in the open series. Never empty.
+    /// When set, one more window starts at `match` in this series, and has a plot of its own.
+    std::shared_ptr<const SeriesData> matchSeries = nullptr;
+    std::int64_t match = 0;
+    bool normalised = true; ///< False when level and scale count.
+
+    bool operator==(const Highlight&) const = default;
+};
+
+} // namespace refrain::ui
