@@ -164,6 +164,21 @@ private slots:
         QVERIFY(contentsOf(app.pathOf("out.csv")).split('\n')[0].contains("correlation"));
     }
 
+    void aChangeAfterASlowRunWaitsForRun() {
+        Analyst app;
+        app.context.runner.setProfileFunction([](const auto&... arguments) {
+            ProfileResult result = computeProfile(arguments...);
+            result.seconds = result.spec.kind == ProfileKind::Nearest ? 0.1 : 30;
+            return result;
+        });
+        QVERIFY(app.openColumns() && app.run(kindsWindow));
+        app.choose("kind", "Left (earlier only)");
+        QVERIFY(app.settle() && app.profile().result.spec.kind == ProfileKind::Left);
+        app.choose("kind", "Right (later only)");
+        QVERIFY(app.settle() && app.profile().result.spec.kind == ProfileKind::Left);
+        QVERIFY(app.labelText("activity").endsWith("Press Run."));
+    }
+
     void singlePrecisionIsLabelledEverywhere() {
         Analyst app;
         app.choose("precision", "Approximate");

@@ -146,7 +146,7 @@ private slots:
 
         app.find<QTabWidget>("tuningTabs").setCurrentIndex(1);
         QCOMPARE(app.labelText("memoryRate"), "2.00 TB/s");
-        // 2^40 / 2 pairs in 62.5 ms, against a ceiling that this build may know better than the file.
+        // 2^40 / 2 pairs in 62.5 ms.
         QCOMPARE(app.find<BarPlot>("nearness").content().bars.size(), 1U);
         QVERIFY(app.find<BarPlot>("nearness").content().bars[0].toolTip.contains("8,796 G pairs"));
 

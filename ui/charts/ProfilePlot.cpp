@@ -71,12 +71,21 @@ Span ProfilePlot::valueRange() const {
     const Extent nearest = profile->pyramid.extent();
     const Extent furthest = profile->furthest.extent();
     Span values{std::min({0.0, nearest.low, furthest.low}), std::max({0.0, nearest.high, furthest.high})};
-    if (profile->readout == Readout::Correlation && profile->result.spec.kind != ProfileKind::Sum) {
+    if (profile->showsCorrelations()) {
         values = {std::min({0.9, nearest.low, furthest.low}), 1};
     } else if (values.width() == 0) {
         values.last = 1;
     }
     return {values.at(-0.12), values.at(1.18)};
+}
+
+Plot::Axes ProfilePlot::layOut(const QRectF& area) {
+    Axes axes = TimePlot::layOut(area);
+    if (workspace().profile() && workspace().profile()->showsCorrelations()) {
+        std::erase_if(axes.vertical,
+                      [this](const Tick& tick) { return std::abs(scale().values.at(tick.fraction)) > 1.001; });
+    }
+    return axes;
 }
 
 void ProfilePlot::paintData(QPainter& painter) const {

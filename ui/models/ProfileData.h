@@ -37,6 +37,9 @@ public:
 
     [[nodiscard]] bool isApproximate() const { return !result.plan.variant.exact; }
     [[nodiscard]] bool isSummary() const { return result.spec.kind == ProfileKind::Summary; }
+    [[nodiscard]] bool showsCorrelations() const {
+        return readout == Readout::Correlation && result.spec.kind != ProfileKind::Sum;
+    }
 
     /// A window's nearest, or `noNeighbour` when it has none or the kind keeps no index.
     [[nodiscard]] std::int64_t neighbourOf(std::int64_t position) const;

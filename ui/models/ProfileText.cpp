@@ -29,7 +29,7 @@ QString profileDetail(const ProfileData& profile) {
     QStringList parts{QObject::tr("window %1").arg(countText(profile.result.window))};
     if (spec.metric == Metric::Plain) {
         parts << QObject::tr("plain distance");
-    } else if (profile.readout == Readout::Correlation && spec.kind != ProfileKind::Sum) {
+    } else if (profile.showsCorrelations()) {
         parts << QObject::tr("correlation");
     }
     if (spec.threshold || spec.kind == ProfileKind::Sum) {
@@ -62,8 +62,7 @@ QString readoutName(const ProfileData& profile) {
 }
 
 QString readoutText(const ProfileData& profile, double shown) {
-    const bool isCorrelation = profile.readout == Readout::Correlation && profile.result.spec.kind != ProfileKind::Sum;
-    QString text = isCorrelation ? QString::number(shown, 'f', 4) : distanceText(shown);
+    QString text = profile.showsCorrelations() ? QString::number(shown, 'f', 4) : distanceText(shown);
     // A plain distance has the data's own scale, which may be tiny or vast.
     if (profile.result.spec.metric == Metric::Plain && (shown < 0.1 || shown >= 1e7)) {
         text = QString::number(shown, 'g', 4);

@@ -48,7 +48,7 @@ private:
 
 ControlBar::ControlBar(AppContext& context, QMenu* exportMenu)
     : m_context(context), m_column(new QComboBox), m_window(new WindowBox(context.actions[Command::Run])),
-      m_windowDuration(mutedLabel()), m_device(new QComboBox) {
+      m_windowDuration(mutedLabel()), m_device(new QComboBox), m_tune(toolButton(context.actions[Command::Tune])) {
     setObjectName("controlBar");
     setMovable(false);
     setIconSize({20, 16}); // The spare width parts an icon from its caption.
@@ -83,9 +83,8 @@ ControlBar::ControlBar(AppContext& context, QMenu* exportMenu)
     auto* spacer = new QWidget;
     spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     addWidget(spacer);
-    QToolButton* tuneButton = toolButton(context.actions[Command::Tune]);
-    tuneButton->setProperty("outlined", true);
-    addButton(tuneButton);
+    m_tune->setProperty("outlined", true);
+    addWidget(m_tune);
     auto* exportButton = new QToolButton;
     exportButton->setText(tr("Export"));
     exportButton->setToolTip(tr("Export results or pictures"));
@@ -107,6 +106,8 @@ void ControlBar::resizeEvent(QResizeEvent* event) {
     for (QToolButton* button : m_captionedButtons) {
         button->setToolButtonStyle(roomy ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
     }
+    m_tune->setToolButtonStyle(width() >= 63 * fontMetrics().height() ? Qt::ToolButtonTextBesideIcon
+                                                                      : Qt::ToolButtonIconOnly);
     for (QAction* caption : m_spareCaptions) {
         caption->setVisible(roomy);
     }

@@ -42,6 +42,7 @@ private:
     QSpinBox* m_window;
     QLabel* m_windowDuration;
     QComboBox* m_device;
+    QToolButton* m_tune;
     QList<QToolButton*> m_captionedButtons; ///< These lose their captions in a narrow window.
     QList<QAction*> m_spareCaptions;        ///< And these go altogether.
     bool m_windowChosen = false;            ///< By the user, so that another column must not replace it.

@@ -36,9 +36,14 @@ ProfileBar::ProfileBar(AppContext& context)
     setMovable(false);
     setContextMenuPolicy(Qt::PreventContextMenu);
     makeFields();
-    for (QWidget* field : std::initializer_list<QWidget*>{
-             mutedLabel(tr(" Profile")), m_kind, m_neighbours, m_useThreshold, m_threshold, m_grid, m_metric, m_readout,
-             m_precision, mutedLabel(tr("  Compare with")), new ReferencePicker(context)}) {
+    const auto caption = [](const QString& text) {
+        QLabel* label = mutedLabel(text);
+        label->setContentsMargins(6, 0, 0, 0);
+        return label;
+    };
+    for (QWidget* field : std::initializer_list<QWidget*>{caption(tr("Profile")), m_kind, m_neighbours, m_useThreshold,
+                                                          m_threshold, m_grid, m_metric, m_readout, m_precision,
+                                                          caption(tr("Compare with")), new ReferencePicker(context)}) {
         m_places[field] = addWidget(field);
     }
     connectFields();

@@ -87,6 +87,8 @@ StatusPanel::StatusPanel(AppContext& context)
     connect(&context.runner, &ProfileRunner::busyChanged, this, &StatusPanel::showActivity);
     connect(&context.runner, &ProfileRunner::devicesFound, this, &StatusPanel::showDevice);
     connect(&context.workspace, &Workspace::seriesChanged, this, &StatusPanel::showSource);
+    connect(&context.runner, &ProfileRunner::choicesChanged, this, &StatusPanel::showActivity);
+    connect(&context.reference, &Workspace::seriesChanged, this, &StatusPanel::showActivity);
     connect(&context.tuner, &TuningRunner::changed, this, &StatusPanel::showActivity);
     showSource();
     showDevice();
@@ -156,6 +158,11 @@ QString StatusPanel::resultText() const {
     const ProfileData* profile = m_context.workspace.profile().get();
     if (profile == nullptr) {
         return tr("Ready");
+    }
+    const RunChoices& choices = m_context.runner.choices();
+    if (choices.spec != profile->result.spec || choices.precision != profile->result.plan.variant.precision() ||
+        m_context.reference.series() != profile->against) {
+        return tr("The options have changed. Press Run.");
     }
     if (profile->state == ProfileState::Complete) {
         return (profile->isApproximate() ? tr("Approximate profile in %1") : tr("Exact profile in %1"))
