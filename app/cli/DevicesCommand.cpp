@@ -116,7 +116,9 @@ void runDevices(const DevicesOptions& options, const std::stop_token& stop) {
             measured[device.id] = measure(device, options.threads, stop);
         }
     }
-    output.write([&](std::ostream& out) { (output.wantsJson() ? writeJson : writeText)(out, list.devices, measured); });
+    output.write([&](std::ostream& out) {
+        output.wantsJson() ? writeJson(out, list.devices, measured) : writeText(out, list.devices, measured);
+    });
 }
 
 } // namespace refrain::cli

@@ -158,7 +158,9 @@ void runInspect(const InspectOptions& options, const std::stop_token& stop) {
     const Output output(options.output, {options.input.file}, stop);
     ImportResult result = importFile(options.input, options.threads, stop);
     const Series series = selectSeries(std::make_shared<const Table>(std::move(result.table)), options.input);
-    output.write([&](std::ostream& out) { (output.wantsJson() ? writeJson : writeText)(out, series, result.report); });
+    output.write([&](std::ostream& out) {
+        output.wantsJson() ? writeJson(out, series, result.report) : writeText(out, series, result.report);
+    });
 }
 
 } // namespace refrain::cli

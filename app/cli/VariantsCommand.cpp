@@ -108,7 +108,7 @@ void writeText(std::ostream& out) {
 
 void runVariants(const VariantsOptions& options, const std::stop_token& stop) {
     const Output output(options.output, {}, stop);
-    output.write(output.wantsJson() ? writeJson : writeText);
+    output.write([&](std::ostream& out) { output.wantsJson() ? writeJson(out) : writeText(out); });
 }
 
 } // namespace refrain::cli

@@ -10,7 +10,7 @@
 namespace refrain {
 namespace {
 
-constexpr std::size_t bytesPerWrite = 1 << 16;
+constexpr std::size_t mostPendingBytes = 1 << 16;
 
 bool needsNoEscape(char character) {
     return character >= ' ' && character <= '~' && character != '"' && character != '\\';
@@ -34,7 +34,7 @@ void JsonWriter::end() {
     if (m_levels.empty()) {
         m_pending += '\n';
     }
-    if (m_levels.empty() || m_pending.size() >= bytesPerWrite) {
+    if (m_levels.empty() || m_pending.size() >= mostPendingBytes) {
         m_out << m_pending;
         m_pending.clear();
     }

@@ -1,4 +1,16 @@
 # Enables CUDA when a toolkit is present, and sets REFRAIN_HAS_CUDA.
+
+# Machine code for each generation that the toolkit knows, and the last one's PTX, which newer GPUs compile on first use.
+function(refrain_release_architectures result)
+    set(architectures 75 80 86 89 90)
+    if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+        list(APPEND architectures 100 120)
+    endif()
+    list(POP_BACK architectures last)
+    list(TRANSFORM architectures APPEND -real)
+    set(${result} ${architectures} ${last} PARENT_SCOPE)
+endfunction()
+
 set(REFRAIN_HAS_CUDA OFF)
 if(REFRAIN_CUDA)
     if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
@@ -14,9 +26,9 @@ if(REFRAIN_CUDA)
 endif()
 
 if(REFRAIN_HAS_CUDA)
-    if(NOT CMAKE_CUDA_ARCHITECTURES)
-        # Newer GPUs compile the embedded sm_90 PTX on first use.
-        set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPU architectures to build for")
+    if(NOT CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
+        refrain_release_architectures(architectures)
+        set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPU architectures to build for")
     endif()
     enable_language(CUDA)
     # CMake 3.25 does not know that nvcc speaks C++20.
