@@ -27,6 +27,7 @@ enum class TimeFormat {
     EpochNanoseconds,
     SpreadsheetDays, ///< Days since 1899-12-30, as spreadsheets store dates; a time of day may follow.
     Years,           ///< Calendar dates turned into decimal years, for dates outside 1678 to 2261.
+    DotNetTicks,     ///< Steps of 100 ns since the year 1, with no zone.
 };
 
 /// As a separator: one column. As a thousands mark: none.

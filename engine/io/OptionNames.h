@@ -42,7 +42,7 @@ inline constexpr OptionNames<char, 5> thousandsMarkNames{{
 
 inline constexpr OptionNames<bool, 2> headerNames{{{"yes", true}, {"no", false}}};
 
-inline constexpr OptionNames<TimeFormat, 10> timeFormatNames{{
+inline constexpr OptionNames<TimeFormat, 11> timeFormatNames{{
     {"calendar", TimeFormat::Calendar},
     {"date-parts", TimeFormat::DateParts},
     {"clock", TimeFormat::Clock},
@@ -53,6 +53,7 @@ inline constexpr OptionNames<TimeFormat, 10> timeFormatNames{{
     {"epoch-ns", TimeFormat::EpochNanoseconds},
     {"spreadsheet", TimeFormat::SpreadsheetDays},
     {"years", TimeFormat::Years},
+    {"dotnet-ticks", TimeFormat::DotNetTicks},
 }};
 
 inline constexpr OptionNames<DayOrder, 3> dayOrderNames{{

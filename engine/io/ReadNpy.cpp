@@ -15,7 +15,6 @@ namespace refrain::io {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
-constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 
 struct ArrayHeader {
     char kind = 'f'; ///< f, i, u or b.
@@ -45,7 +44,7 @@ double fromHalf(std::uint64_t bits) {
     const double size = exponent == 0   ? std::ldexp(fraction, -24)
                         : exponent < 31 ? std::ldexp(fraction + 1024, exponent - 25)
                         : fraction == 0 ? std::numeric_limits<double>::infinity()
-                                        : missing;
+                                        : missingValue;
     return (bits & 0x8000) != 0 ? -size : size;
 }
 
@@ -127,7 +126,8 @@ ArrayHeader readHeader(ByteStream& stream, const ImportLimits& limits) {
 void takeTime(Table& table, const ImportOptions& options) {
     TimeLayout time;
     time.format = options.timeFormat.value_or(TimeFormat::Elapsed);
-    const bool calendar = time.format == TimeFormat::Calendar || time.format == TimeFormat::SpreadsheetDays;
+    const bool calendar = time.format == TimeFormat::Calendar || time.format == TimeFormat::SpreadsheetDays ||
+                          time.format == TimeFormat::DotNetTicks;
     time.kind = time.format == TimeFormat::Elapsed ? TimeKind::Elapsed : calendar ? TimeKind::Local : TimeKind::Utc;
     if (options.timeColumns->size() > 1 || time.format == TimeFormat::DateParts || time.format == TimeFormat::Years) {
         throw InputError("The time of a NumPy array is one column of elapsed or epoch numbers. Choose one column "
@@ -188,7 +188,7 @@ ImportResult readNpy(const DataSource& source, const ImportOptions& options, con
             if (row < rows) {
                 const double value = toDouble({block.data() + at, header.itemBytes}, header);
                 table.columns[column].values.reserve(rows);
-                table.columns[column].values.push_back(std::ranges::count(options.fillValues, value) > 0 ? missing
+                table.columns[column].values.push_back(std::ranges::count(options.fillValues, value) > 0 ? missingValue
                                                                                                          : value);
             }
             auto [fast, slow] = header.columnsFirst ? std::tie(row, column) : std::tie(column, row);

@@ -112,6 +112,7 @@ void ImportOptionsForm::addTimeSection() {
                                                  {TimeFormat::EpochMicroseconds, tr("Epoch µs")},
                                                  {TimeFormat::EpochNanoseconds, tr("Epoch ns")},
                                                  {TimeFormat::SpreadsheetDays, tr("Spreadsheet days")},
+                                                 {TimeFormat::DotNetTicks, tr(".NET ticks")},
                                                  {TimeFormat::Years, tr("Dates, as years")}}),
            ImportChoice::TimeFormat);
     addRow("--day-order", tr("Day order"),

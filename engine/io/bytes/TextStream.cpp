@@ -1,6 +1,7 @@
 #include "engine/io/bytes/TextStream.h"
 
 #include "engine/core/Errors.h"
+#include "engine/io/bytes/WrappedRows.h"
 #include "engine/io/cells/Text.h"
 
 #include <fmt/core.h>
@@ -150,8 +151,10 @@ Encoding detectEncoding(std::string_view start) {
     return utf8 ? Encoding::Utf8 : Encoding::Windows1252;
 }
 
-std::unique_ptr<ByteStream> openText(const DataSource& source, Encoding encoding, const ImportLimits& limits) {
-    return std::make_unique<DecodedStream>(openBytes(source, limits), encoding);
+std::unique_ptr<ByteStream> openText(const DataSource& source, Encoding encoding, bool wrappedRows,
+                                     const ImportLimits& limits) {
+    std::unique_ptr<ByteStream> text = std::make_unique<DecodedStream>(openBytes(source, limits), encoding);
+    return wrappedRows ? unwrapRows(std::move(text)) : std::move(text);
 }
 
 } // namespace refrain::io

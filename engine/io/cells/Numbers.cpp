@@ -176,7 +176,8 @@ bool isMissing(std::string_view cell, std::span<const std::string> further) {
     return word.empty() || std::ranges::find(further, word) != further.end() || word == "no data" ||
            word == "#n/a n/a" ||
            isListed(word, " na n/a n.a. n.a n/d n.d. nd nan -nan +nan nan% nat <na> null (null) <null> [null] none nil "
-                          "missing nodata undefined (blank) (empty) - -- --- ---- ? . .. ... … * \\n k.a. nan(ind) "
+                          "missing nodata undefined unavailable unknown (blank) (empty) - -- --- ---- "
+                          "? . .. ... … * \\n k.a. nan(ind) "
                           "-nan(ind) 1.#qnan -1.#qnan 1.#ind -1.#ind #n/a #na #div/0! #value! #ref! #num! #name? "
                           "#null! #error! #calc! #spill! #nv #wert! #zahl! #bezug! #n/d #n/b #valeur! #¡valor! ");
 }

@@ -3,12 +3,15 @@
 
 #include "engine/io/ImportOptions.h"
 
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace refrain::io {
+
+inline constexpr double missingValue = std::numeric_limits<double>::quiet_NaN();
 
 struct NumberFormat {
     char decimalMark = '.'; ///< `noMark` admits whole numbers only.

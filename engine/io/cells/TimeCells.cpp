@@ -10,7 +10,8 @@ namespace refrain::io {
 namespace {
 
 /// Exact for plain decimals, since a double holds a present-day epoch only to a quarter of a microsecond.
-TimeFault parseEpoch(std::string_view text, std::int64_t unitsPerSecond, const NumberFormat& format, Stamp& stamp) {
+TimeFault parseEpoch(std::string_view text, std::int64_t unitsPerSecond, const NumberFormat& format, Stamp& stamp,
+                     std::int64_t secondsBefore1970 = 0) {
     const std::int64_t unit = nanosecondsPerSecond / unitsPerSecond;
     const char* const end = text.data() + text.size();
     std::int64_t whole = 0;
@@ -32,7 +33,7 @@ TimeFault parseEpoch(std::string_view text, std::int64_t unitsPerSecond, const N
         whole = static_cast<std::int64_t>(value);
         nanoseconds = std::llround((value - std::trunc(value)) * static_cast<double>(unit) / 1e3) * 1000;
     }
-    stamp = {.seconds = whole / unitsPerSecond,
+    stamp = {.seconds = whole / unitsPerSecond - secondsBefore1970,
              .nanoseconds = static_cast<std::int32_t>(whole % unitsPerSecond * unit + nanoseconds)};
     return stamp.inRange() ? TimeFault::None : TimeFault::OutOfRange;
 }
@@ -94,6 +95,8 @@ TimeFault parseInFormat(const TimeLayout& layout, std::string_view text, RowTime
         return parseEpoch(text, 1'000'000, layout.number, time.stamp);
     case TimeFormat::EpochNanoseconds:
         return parseEpoch(text, nanosecondsPerSecond, layout.number, time.stamp);
+    case TimeFormat::DotNetTicks:
+        return parseEpoch(text, 10'000'000, layout.number, time.stamp, 719'162 * secondsPerDay);
     case TimeFormat::SpreadsheetDays:
         return parseSpreadsheetDays(text, layout.number, time.stamp);
     }
@@ -107,7 +110,9 @@ std::string_view timeText(const TimeLayout& layout, std::span<const std::string_
         return fields[layout.fields.front()];
     }
     scratch.clear();
-    const std::string_view joints = layout.format == TimeFormat::DateParts ? " -- ::" : "      ";
+    const std::string_view joints = layout.format != TimeFormat::DateParts ? "      "
+                                    : layout.dayOfYear                     ? " D :::"
+                                                                           : " -- ::";
     for (std::size_t i = 0; i < layout.fields.size(); ++i) {
         std::string_view field = fields[layout.fields[i]];
         if (field.empty()) {

@@ -138,21 +138,22 @@ bool parseIso(std::string_view cell, Stamp& stamp) {
     return digits && offsetFits && cursor.atEnd() && finish(civil, stamp);
 }
 
-/// 2024-Q1, Q1 2024, 2024M01, 2024-W05 and 2024-W05-3, each read as its first day.
+/// 2024-Q1, Q1 2024, 2024M01, 2024D031, 2024-W05 and 2024-W05-3, each read as its first day.
 bool takePeriod(Cursor& cursor, Civil& civil) {
     Cursor ahead = cursor;
     const bool yearLeads = ahead.digitsAhead() == 4;
     const int leadingYear = yearLeads ? ahead.takeNumber(4) : 0;
     ahead.skipAny("- ");
     const char letter = ahead.peek();
-    if (letter != 'Q' && (!yearLeads || (letter != 'M' && letter != 'W'))) {
+    if (letter != 'Q' && (!yearLeads || (letter != 'M' && letter != 'W' && letter != 'D'))) {
         return false;
     }
     ahead.skip(1);
     const std::size_t digits = ahead.digitsAhead();
-    const int number = digits == 1 || digits == 2 ? ahead.takeNumber(digits) : 0;
+    const int number = digits <= 4 ? ahead.takeNumber(digits) : 0;
+    const int most = letter != 'D' ? 53 : std::chrono::year(leadingYear).is_leap() ? 366 : 365;
     ahead.skipAny("- /");
-    if (number == 0 || number > 53 || (!yearLeads && ahead.digitsAhead() != 4)) {
+    if (number == 0 || number > most || (!yearLeads && ahead.digitsAhead() != 4)) {
         return false;
     }
     civil.year = yearLeads ? leadingYear : ahead.takeNumber(4);
@@ -161,6 +162,8 @@ bool takePeriod(Cursor& cursor, Civil& civil) {
         const int weekday = ahead.peek() >= '1' && ahead.peek() <= '7' ? ahead.takeNumber(1) : 1;
         civil.day = 4;
         civil.extraDays = (number - 1) * 7 + weekday - static_cast<int>(fourth.iso_encoding());
+    } else if (letter == 'D') {
+        civil.extraDays = number - 1;
     } else {
         civil.month = letter == 'Q' ? number * 3 - 2 : number;
     }

@@ -61,6 +61,11 @@ Detection detect(const Sample& sample, const ImportOptions& options) {
     Detection detection;
     Layout& layout = detection.layout;
     layout.encoding = sample.encoding;
+    layout.wrappedRows = sample.wrappedRows;
+    if (sample.wrappedRows) {
+        detection.remarks.note("Each row is inside one cell, as when a spreadsheet saves a file that it did not split. "
+                               "The rows are split into their fields; --separator none leaves them whole.");
+    }
     layout.separator = detectSeparator(sample, options, detection.remarks);
 
     std::vector<SampleRow> rows = sampleRows(sample.body(), layout.separator, sample.line, options);

@@ -24,7 +24,9 @@ std::string cleanName(std::string_view field) {
         name.erase(0, name.starts_with(padding) ? padding.size() : 0);
         name.resize(name.size() - (name.ends_with(padding) ? padding.size() : 0));
     }
-    return std::string(trimmed(name));
+    const std::string_view bare = trimmed(name);
+    const bool singleQuoted = bare.size() > 2 && bare.front() == '\'' && bare.back() == '\'';
+    return std::string(singleQuoted ? bare.substr(1, bare.size() - 2) : bare);
 }
 
 /// Between blanks, a name may be several words: "flow rate  level (m)".
@@ -227,6 +229,10 @@ Top findTop(const std::vector<SampleRow>& rows, const BodyShape& body, const Imp
         while (rows[top.start - 1].isBlank()) { // These may be missing values.
             --top.start;
         }
+    }
+    // This is how pandas and spreadsheets write a missing value in a single column.
+    while (!top.header && body.width == 1 && top.start > 0 && rows[top.start - 1].text == "\"\"") {
+        --top.start;
     }
     return top;
 }

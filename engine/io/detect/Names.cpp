@@ -15,6 +15,12 @@ constexpr std::string_view timeUnits = " t s sec secs second seconds ms msec mil
                                        "week month year years yr jahr ";
 constexpr std::string_view qualifiers = " stamp utc gmt local in since rel relative abs absolute sample posix of ";
 
+std::string nameKey(std::string_view name) {
+    std::string key = lowerCase(name);
+    std::erase_if(key, [](char c) { return c == ' ' || c == '_' || c == '.' || c == ':'; });
+    return key;
+}
+
 } // namespace
 
 TimeName timeName(std::string_view name) {
@@ -27,7 +33,8 @@ TimeName timeName(std::string_view name) {
     if (times > 0) {
         return nothingElse ? TimeName::Yes : TimeName::Perhaps;
     }
-    const bool suggests = (nothingElse && countIn(timeUnits) > 0) || countIn(" uptime created recorded mjd jd ") > 0;
+    const bool suggests =
+        (nothingElse && countIn(timeUnits) > 0) || countIn(" ticks uptime created recorded mjd jd ") > 0;
     return suggests ? TimeName::Perhaps : TimeName::No;
 }
 
@@ -48,12 +55,21 @@ std::optional<TimeFormat> statedTimeUnit(std::string_view name) {
     return hasWord(name, " s sec secs seconds ") ? std::optional(TimeFormat::EpochSeconds) : std::nullopt;
 }
 
+bool isDayOfYearName(std::string_view name) {
+    return isListed(nameKey(name), " doy yday jday dayofyear julianday ");
+}
+
 bool isRowLabelName(std::string_view name) {
-    std::string key = lowerCase(name);
-    std::erase_if(key, [](char c) { return c == ' ' || c == '_' || c == '.' || c == ':'; });
-    return isListed(key, " # index idx id i n x no nr num number row rowid rownum rownumber rownames unnamed0 level0 "
-                         "sample samples sample# sampleno samplenumber sampleindex record recno scan seq sequence "
-                         "frame step line obs observation ");
+    return isListed(nameKey(name),
+                    " # index idx id i n x no nr num number row rowid rownum rownumber rownames unnamed0 level0 "
+                    "sample samples sample# sampleno samplenumber sampleindex record recno scan seq sequence "
+                    "frame step line obs observation ");
+}
+
+bool isIdentifierName(std::string_view name) {
+    const std::vector<std::string> words = wordsOf(name);
+    return !words.empty() && (isListed(words.back(), " id serial station site device ") ||
+                              (words.size() > 1 && isListed(words.back(), " no nr number ")));
 }
 
 bool isUnitText(std::string_view cell) {

@@ -25,6 +25,11 @@ std::optional<TimeFormat> statedTimeUnit(std::string_view name);
 /// index, id, "Unnamed: 0" and the like.
 bool isRowLabelName(std::string_view name);
 
+bool isDayOfYearName(std::string_view name);
+
+/// Such as "sensor_id" or "Site No".
+bool isIdentifierName(std::string_view name);
+
 /// A unit, a date pattern or a type's name: what a row below the header holds.
 bool isUnitText(std::string_view cell);
 

@@ -139,6 +139,11 @@ void detectRowLabels(const std::vector<const SampleRow*>& data, Layout& layout, 
             if (field.role == ColumnRole::RowLabels && !layout.hasHeader) {
                 remarks.note("The first column counts the rows, so it is taken as row labels.");
             }
+        } else if (field.role == ColumnRole::Numeric && isIdentifierName(field.name) && hasOtherNumbers(layout)) {
+            const Course course = courseOf(data, layout, i);
+            if (course.whole && course.values.size() > 4 && course.rising == 0 && course.falling == 0) {
+                field.role = ColumnRole::RowLabels;
+            }
         }
         leads = leads && !field.shown;
     }
@@ -169,14 +174,27 @@ std::vector<std::size_t> findDateParts(const Layout& layout) {
                                                            " day dy dd tag ",     " hour hr hh stunde ",
                                                            " minute min mn mi ",  " second sec ss "};
     std::vector<std::size_t> fields;
-    for (const std::string_view names : parts) {
-        const auto found = std::ranges::find_if(layout.fields, [&](const Field& field) {
-            return field.role == ColumnRole::Numeric && isListed(lowerCase(field.name), names);
-        });
-        if (found == layout.fields.end()) {
-            break;
+    const auto add = [&](const auto& isPart) {
+        const auto found = std::ranges::find_if(
+            layout.fields, [&](const Field& field) { return field.role == ColumnRole::Numeric && isPart(field.name); });
+        if (found != layout.fields.end()) {
+            fields.push_back(static_cast<std::size_t>(found - layout.fields.begin()));
         }
-        fields.push_back(static_cast<std::size_t>(found - layout.fields.begin()));
+        return found != layout.fields.end();
+    };
+    const auto addPart = [&](std::size_t part) {
+        return add([&](const std::string& name) { return isListed(lowerCase(name), parts[part]); });
+    };
+    if (!addPart(0)) {
+        return {};
+    }
+    bool hasDay = addPart(1) && addPart(2);
+    if (!hasDay && add(isDayOfYearName)) {
+        fields = {fields.front(), fields.back()};
+        hasDay = true;
+    }
+    if (hasDay && addPart(3) && addPart(4)) {
+        addPart(5);
     }
     return fields.size() > 1 ? fields : std::vector<std::size_t>();
 }
@@ -195,6 +213,10 @@ TimeFormatGuess guessNumberedFormat(const std::vector<const SampleRow*>& data, c
     // A counter of microseconds that starts near zero soon passes through the range of epoch seconds.
     const bool fromZero =
         !course.values.empty() && std::min(course.values.front(), course.values.back()) < course.median / 50;
+    // As nanoseconds, the ticks of 1997 to 2060 would all fall within eight months around 1990.
+    if (course.median > 6.3e17 && course.median < 6.5e17 && !stated && !fromZero) {
+        return {TimeFormat::DotNetTicks, true};
+    }
     if (const auto epoch = epochFormat(course.median, year1973); epoch && !fromZero) {
         return {!stated || stated == epoch ? *epoch : TimeFormat::Elapsed};
     }

@@ -2,6 +2,7 @@
 
 #include "engine/core/Errors.h"
 #include "engine/io/bytes/TextStream.h"
+#include "engine/io/bytes/WrappedRows.h"
 #include "engine/io/cells/Numbers.h"
 #include "engine/io/cells/Text.h"
 #include "engine/io/cells/Timestamps.h"
@@ -38,12 +39,17 @@ Sample readSample(const DataSource& source, const ImportOptions& options) {
     std::string start;
     openBytes(source, options.limits)->append(start, std::size_t{1} << 16);
     sample.encoding = options.encoding ? *options.encoding : detectEncoding(start);
+    if (options.separator != noMark) {
+        std::string top;
+        const bool more = openText(source, sample.encoding, false, options.limits)->append(top, std::size_t{1} << 16);
+        sample.wrappedRows = hasWrappedRows(std::string_view(top).substr(0, more ? wholeLinesLength(top) : top.size()));
+    }
 
     // Wide rows and many skipped lines need more than one block.
     constexpr std::int64_t fewestLines = 20;
     constexpr std::size_t mostBytes = std::size_t{1} << 26;
     const std::int64_t skipRows = options.skipRows.value_or(0);
-    const auto stream = openText(source, sample.encoding, options.limits);
+    const auto stream = openText(source, sample.encoding, sample.wrappedRows, options.limits);
     std::int64_t lines = 0;
     std::size_t whole = 0;
     while (!sample.wholeFile && lines - fewestLines < skipRows &&

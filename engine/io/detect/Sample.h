@@ -15,7 +15,8 @@ namespace refrain::io {
 
 struct Sample {
     Encoding encoding = Encoding::Utf8;
-    std::string text; ///< Whole lines of UTF-8.
+    bool wrappedRows = false; ///< Each row was inside one cell, and has been taken out of it.
+    std::string text;         ///< Whole lines of UTF-8.
     bool wholeFile = false;
 
     std::size_t offset = 0;                ///< After the lines that the options skip, or Excel's "sep=;".

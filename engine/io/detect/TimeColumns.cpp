@@ -51,11 +51,17 @@ std::vector<std::string> timeTexts(const Rows& data, const TimeLayout& time) {
     return texts;
 }
 
-bool readsAsDates(const Rows& data, const Fields& fields, TimeFormat format) {
+void setFormat(TimeLayout& time, TimeFormat format, const Rows& data, const Layout& layout) {
+    time.format = format;
+    time.clockDigits = clockDigits(data, time.fields);
+    time.dayOfYear = format == TimeFormat::DateParts && time.fields.size() > 1 &&
+                     isDayOfYearName(layout.fields[time.fields[1]].name);
+}
+
+bool readsAsDates(const Rows& data, const Layout& layout, const Fields& fields, TimeFormat format) {
     TimeLayout time;
     time.fields = fields;
-    time.format = format;
-    time.clockDigits = clockDigits(data, fields);
+    setFormat(time, format, data, layout);
     const std::vector<std::string> texts = timeTexts(data, time);
     const auto dates =
         std::ranges::count_if(texts, [](const std::string& text) { return parseStampInAnyOrder(text).has_value(); });
@@ -79,7 +85,7 @@ Fields withTimeOfDay(const Rows& data, const Layout& layout, std::size_t date) {
         // With one row a day, a clock under another name is a measurement, such as the time of sunrise.
         const bool likely = usualKind(data, field) == CellKind::Clock ? timeNamed || datesRepeat || name.empty()
                                                                       : timeNamed && datesRepeat;
-        if (likely && readsAsDates(data, {date, field}, TimeFormat::Calendar)) {
+        if (likely && readsAsDates(data, layout, {date, field}, TimeFormat::Calendar)) {
             const bool halfOfDay =
                 isListed(lowerCase(data[0]->cell(field + 1)), " am pm ") && field + 1 < layout.fields.size();
             return halfOfDay ? Fields{date, field, field + 1} : Fields{date, field};
@@ -115,7 +121,8 @@ Fields findTimeFields(const Rows& data, const Layout& layout) {
             return fields;
         }
     }
-    if (Fields parts = findDateParts(layout); !parts.empty() && readsAsDates(data, parts, TimeFormat::DateParts)) {
+    if (Fields parts = findDateParts(layout);
+        !parts.empty() && readsAsDates(data, layout, parts, TimeFormat::DateParts)) {
         return parts;
     }
     if (numbered) {
@@ -157,7 +164,12 @@ TimeFormat chooseFormat(const Rows& data, const Layout& layout, Remarks& remarks
         return kind == CellKind::Clock ? TimeFormat::Clock : TimeFormat::Calendar;
     }
     const TimeFormatGuess guess = guessNumberedFormat(data, layout, fields[0]);
-    if (guess.doubtful) {
+    if (guess.format == TimeFormat::DotNetTicks) {
+        remarks.ask(ImportChoice::TimeFormat,
+                    fmt::format("In column {}, {} can be .NET ticks or epoch nanoseconds. It is read as ticks; set the "
+                                "time format (--time-format epoch-ns) for the other reading.",
+                                layout.label(fields[0]), excerpt(data[0]->cell(fields[0]))));
+    } else if (guess.doubtful) {
         const bool dates = guess.format == TimeFormat::SpreadsheetDays;
         remarks.ask(
             ImportChoice::TimeFormat,
@@ -246,8 +258,7 @@ DateFindings detectTimeColumns(const Sample& sample, const Rows& data, const Imp
     if (time.fields.empty()) {
         return {};
     }
-    time.format = options.timeFormat ? *options.timeFormat : chooseFormat(data, layout, remarks);
-    time.clockDigits = clockDigits(data, time.fields);
+    setFormat(time, options.timeFormat ? *options.timeFormat : chooseFormat(data, layout, remarks), data, layout);
     time.number = layout.fields[time.fields[0]].number;
     const bool calendar = time.format == TimeFormat::Calendar || time.format == TimeFormat::Years;
     const std::size_t mostFields = time.format == TimeFormat::DateParts                     ? 6
@@ -272,7 +283,8 @@ DateFindings detectTimeColumns(const Sample& sample, const Rows& data, const Imp
     if (calendar || time.format == TimeFormat::DateParts) {
         findings = settleDates(sample, data, options, layout, remarks);
     } else {
-        time.kind = time.format == TimeFormat::SpreadsheetDays ? TimeKind::Local : TimeKind::Utc;
+        const bool local = time.format == TimeFormat::SpreadsheetDays || time.format == TimeFormat::DotNetTicks;
+        time.kind = local ? TimeKind::Local : TimeKind::Utc;
     }
     if (time.format == TimeFormat::Years || time.format == TimeFormat::Clock || time.format == TimeFormat::Elapsed) {
         time.kind = TimeKind::Elapsed;

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <limits>
 
 namespace refrain::io {
 namespace {
 
-constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 constexpr std::ptrdiff_t isoLength = 19;
 
 /// The seconds that "12:34:56" stands for, or -1.
@@ -70,7 +68,7 @@ inline const char* PlainRows::takeNumber(const char* at, const char* end, const 
         return next;
     }
     next = takeCell(next, end);
-    value = missing;
+    value = missingValue;
     return next == at || parseNumber(trimmed({at, next}), *step.format, value) ? next : nullptr;
 }
 
@@ -159,7 +157,7 @@ PlainRows::Run PlainRows::read(std::string_view text, ColumnBlock& block) {
             break;
         }
         for (const double fill : m_options.fillValues) {
-            std::ranges::replace(m_values, fill, missing);
+            std::ranges::replace(m_values, fill, missingValue);
         }
         for (std::size_t i = 0; i < m_values.size(); ++i) {
             block.values[i].push_back(m_values[i]);

@@ -6,14 +6,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 
 namespace refrain::io {
-namespace {
-
-constexpr double missing = std::numeric_limits<double>::quiet_NaN();
-
-} // namespace
+namespace {} // namespace
 
 RowParser::RowParser(const Layout& layout, const ImportOptions& options) : m_layout(layout), m_options(options) {
     for (std::size_t field = 0; field < layout.fields.size(); ++field) {
@@ -51,13 +46,13 @@ RowKind RowParser::parseFields(const Record& record) {
         const std::string_view cell = field < width ? record.fields[field] : std::string_view();
         double& value = m_values[i];
         if (!parseNumber(cell, m_layout.fields[field].number, value)) {
-            value = missing;
+            value = missingValue;
             if (!isMissing(cell, spellings)) {
                 m_badFields.push_back(field);
             }
         } else if (std::ranges::find(m_options.fillValues, value) != m_options.fillValues.end() ||
                    (!spellings.empty() && std::ranges::find(spellings, lowerCase(cell)) != spellings.end())) {
-            value = missing;
+            value = missingValue;
         }
     }
     return m_badFields.empty() ? RowKind::Data : RowKind::BadNumber;
@@ -71,7 +66,7 @@ RowKind RowParser::parse(const Record& record) {
     }
     const bool startsEmpty = record.fields.front().empty();
     if (startsEmpty && record.filledWidth() == 0) {
-        std::ranges::fill(m_values, missing);
+        std::ranges::fill(m_values, missingValue);
         return blankKind(record);
     }
     if (record.text.starts_with("# ")) {

@@ -1,5 +1,6 @@
 // A libFuzzer target: any bytes give either an InputError or a consistent table, however the work is divided.
 #include "engine/core/Errors.h"
+#include "engine/io/OptionNames.h"
 #include "engine/io/Preview.h"
 #include "engine/io/ReadTable.h"
 #include "engine/io/cells/Text.h"
@@ -28,7 +29,7 @@ ImportOptions optionsFor(std::size_t size) {
     options.gaps.handling = static_cast<GapHandling>(size % 3);
     if (size % 7 == 1) {
         options.timeColumns = std::vector<std::string>(1, "0");
-        options.timeFormat = static_cast<TimeFormat>(size / 7 % 10);
+        options.timeFormat = static_cast<TimeFormat>(size / 7 % timeFormatNames.size());
     }
     if (size % 11 == 1) {
         options.header = size % 2 == 0;

@@ -107,6 +107,15 @@ void DialectsTest::readsLayouts_data() {
     reading("last time cut short", "v,date\n1,2024-01-20\n2,2024-01-21\n3,2024-01-2",
             "v,date@ | 2024-01-20 1 | 2024-01-21 2", "cut short");
     reading("footer", "a,b\n1.5,7\n2.5,3\n\nSource: us\nCopyright, all of it\n", plain, "last 2 lines");
+    reading("rows in quotes", "\"a,\"\"b\"\"\"\r\n\"1.5,7\"\r\n\"2.5,3\"", plain, "inside one cell");
+    reading("rows before empty cells", "a,b;;\n1.5,7;;\n2.5,3;;\n;;\n", plain, "inside one cell");
+    reading("rows in quotes before empty cells", "\"a;b\",\n\"1,5;7\",\n\"2,5;3\",\n", plain, "inside one cell");
+    reading("quoted numbers are no rows", "\"a, b\"\n\"1,234.5\"\n\"2,000.5\"\n", "a, b | 1234.5 | 2000.5");
+    reading("decimal commas before empty cells", "a;\n1,5;\n2,5;\n", "a | 1.5 | 2.5");
+    reading("single quotes", "'a','b'\n'1.5','7'\n'2.5','3'\n", plain);
+    reading("empty quotes first", "\"\"\n1\n2\n", " | nan | 1 | 2");
+    reading("a constant identifier", "sensor_id,v\n7,1\n7,2\n7,3\n7,4\n7,5\n", "sensor_id#,v | 1 | 2 | 3 | 4 | 5");
+    reading("nitric oxide", "mean NO,v\n7,1\n8,1\n7,1\n6,1\n7,1\n", "mean NO,v | 7 1 | 8 1 | 7 1 | 6 1 | 7 1");
     reading("totals", "item,v\nx,1\ny,2\nTotal,3\n", "item$,v | 1 | 2", "sums up");
 }
 
@@ -115,6 +124,7 @@ void DialectsTest::readsNumbers_data() {
     reading("forms", "v\n+1.\n-.5\n1E3\n1.5D+02\n−2\n１２\n-inf\n0.1000000000000000055\n",
             "v | 1 | -0.5 | 1000 | 150 | -2 | 12 | -inf | 0.1");
     reading("spellings", "v\n1\nNA\n#N/A\nnull\n#DIV/0!\n-\n\\N\n2\n", "v | 1 | nan | nan | nan | nan | nan | nan | 2");
+    reading("Home Assistant", "state\n1\nunavailable\nunknown\n2\n", "state | 1 | nan | nan | 2");
     reading("German", "a;b\n1.234,5;1.234\n7,25;987\n", "a,b | 1234.5 1234 | 7.25 987");
     reading("French", "a;b\n1\u202F234,5;1\n2\u00A0000;2\n3 000,25;1\n", "a,b | 1234.5 1 | 2000 2 | 3000.25 1");
     reading("Swiss", "a;b\n1'234.5;1\n2’000;2\n", "a,b | 1234.5 1 | 2000 2");
@@ -148,6 +158,12 @@ void DialectsTest::findsTime_data() {
     reading("sunrise is no time of day", "date,sunrise,v\n2024-01-01,8:15,1\n2024-01-02,8:14,2\n",
             "date@,sunrise$,v | 2024-01-01 1 | 2024-01-02 2");
     reading("parts", "Year,Month,Day,Hour,v\n2024,1,31,5,1\n", "Year@,Month@,Day@,Hour@,v | 2024-01-31T05:00:00 1");
+    reading("day of year", "YEAR,DOY,v\n2024,5,1\n2024,60,2\n2024,366,3\n",
+            "YEAR@,DOY@,v | 2024-01-05 1 | 2024-02-29 2 | 2024-12-31 3");
+    reading("day of year and hour", "year,day_of_year,hour,v\n2023,60,7,1\n",
+            "year@,day_of_year@,hour@,v | 2023-03-01T07:00:00 1");
+    reading(".NET ticks", "timestamp,v\n638396640000000001,1\n", "timestamp@,v | 2024-01-01T00:00:00.000000100 1",
+            "?epoch-ns");
     reading("compact", "date,v\n20240131,1\n20240201,2\n", "date@,v | 2024-01-31 1 | 2024-02-01 2");
     reading("compact with time", "date,time,v\n20240131,093000,1\n20240131,093100,2\n",
             "date@,time@,v | 2024-01-31T09:30:00 1 | 2024-01-31T09:31:00 2");
