@@ -9,10 +9,13 @@ add_library(refrain_kernels STATIC
     common/ConstantWindows.cpp
     common/JoinDriver.cpp
     common/JoinShape.cpp
+    common/Scout.cpp
+    common/Screener.cpp
     common/ScreenPreparation.cpp
     common/SeriesSurvey.cpp
     common/Tiling.cpp
     common/Walker.cpp
+    cpu/Arena.cpp
     cpu/CpuExecutor.cpp
     cpu/Processor.cpp
     cpu/SimdKernels.cpp
@@ -20,6 +23,9 @@ add_library(refrain_kernels STATIC
 target_include_directories(refrain_kernels PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(refrain_kernels PRIVATE hwy::hwy Threads::Threads)
 target_compile_options(refrain_kernels PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno>")
+# g++ would carry loaded vectors from one row to the next, which costs the screen the registers of its sums.
+set_source_files_properties(cpu/SimdKernels.cpp PROPERTIES
+    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-predictive-commoning>")
 
 # Tunings are trusted only for the kernels that they timed.
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS common/* cpu/* cuda/*)

@@ -37,7 +37,7 @@ kernels::WorkUnit RoundSchedule::nextRound(double mostPairs) {
         m_nextBand += m_nextRow == 0 ? 1 : 0;
         return {part, {first}};
     }
-    const double wanted = std::min(mostPairs, static_cast<double>(m_pairsDealt) / 2);
+    const double wanted = std::min(mostPairs, static_cast<double>(m_pairsDealt + m_join.paths().scoutedPairs) / 2);
     kernels::WorkUnit round{rows, {}};
     std::int64_t pairs = 0;
     do {

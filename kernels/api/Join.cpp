@@ -23,7 +23,7 @@ std::unique_ptr<Join> openJoin(const JoinProblem& problem, const Device& device,
                                                std::max(spec.summaryRows, spec.summaryColumns) > mostSummaryCells))) {
         throw std::invalid_argument("The number of neighbours or cells is out of range.");
     }
-    return startJoin(problem, variant, options.stop,
+    return startJoin(problem, variant, options,
                      device.kind == DeviceKind::Gpu ? cuda::makeExecutor(problem, device, variant, options)
                                                     : cpu::makeExecutor(variant, options));
 }

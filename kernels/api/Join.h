@@ -72,8 +72,8 @@ public:
 
     virtual void run(const WorkUnit& unit) = 0;
 
-    /// Takes in the neighbours of another join of the same problem, which tightens this one's thresholds. Each is measured
-    /// again, so a wrong entry costs only time. A Sum or a Summary has none to take, and is left as it is.
+    /// Takes in the neighbours of another join of the same problem, which tightens this one's thresholds. Each is
+    /// measured again, so a wrong entry costs only time. A Sum or a Summary has none to take, and is left as it is.
     virtual void adopt(const Profile& found) = 0;
 
     /// Real neighbours with their distances to within 1e-6, though nearer ones may be in units not yet run.

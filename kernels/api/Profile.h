@@ -38,6 +38,8 @@ struct Profile {
 struct PathCounts {
     std::int64_t sievePairs = 0;    ///< Left to the low-precision screen.
     std::int64_t diagonalPairs = 0; ///< Walked by the FP64 diagonal kernel.
+    std::int64_t scoutedPairs = 0;  ///< Looked over beforehand to tighten the thresholds, and counted above too.
+    std::int64_t followedPairs = 0; ///< The part of `diagonalPairs` that was walked around the screen's hits.
     std::int64_t screenHits = 0;    ///< Times the screen asked for a closer look.
     std::int64_t directSums = 0;    ///< FP64 sums over a whole window, made to confirm a hit.
     std::int64_t redoneTiles = 0;   ///< Tiles that flooded or found the queue full, redone in FP64.

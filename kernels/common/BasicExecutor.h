@@ -14,8 +14,8 @@
 
 namespace refrain::kernels {
 
-/// Beyond what WindowPreparation.h lists, the Platform gives `gapFunction()`, `guessesPerWindow`, `screenEpsilon()`
-/// and `collect(answer)`, which fills the distances and indices of a Profile.
+/// Beyond what WindowPreparation.h lists, the Platform gives `gapFunction()`, `screenEpsilon()`, `collect(answer)`,
+/// which fills the distances and indices of a Profile, and `expect(answer)`, which gives it time to get ready for that.
 template <typename Platform>
 class BasicExecutor : public Executor {
 public:
@@ -61,9 +61,10 @@ public:
         return coverage;
     }
 
-    void guess() override {
-        const FirstGuess<GapFunction> guess{m_join, Platform::guessesPerWindow, m_platform.gapFunction()};
+    void guess(int perWindow) override {
+        const FirstGuess<GapFunction> guess{m_join, perWindow, m_platform.gapFunction()};
         m_platform.forEach({0, guess.items()}, 32 * guess.stretchRows() + m_join.window, guess);
+        m_platform.expect(Answer<GapFunction>{m_join, true, m_platform.gapFunction()});
     }
 
     void adopt(std::span<const double> distances, std::span<const std::int64_t> indices) override {
@@ -76,7 +77,9 @@ public:
             const std::int64_t count = std::min(atOnce, std::ssize(indices) - first);
             m_platform.upload(indices.subspan(first, count), m_adoptedIndices);
             m_platform.upload(distances.subspan(first, count), m_adoptedDistances);
-            m_platform.forEach({0, count}, m_join.window, Adoption<GapFunction>{m_join, m_platform.gapFunction(), first, m_adoptedDistances, m_adoptedIndices});
+            m_platform.forEach(
+                {0, count}, m_join.window,
+                Adoption<GapFunction>{m_join, m_platform.gapFunction(), first, m_adoptedDistances, m_adoptedIndices});
         }
     }
 
@@ -154,8 +157,8 @@ private:
     ScreenView m_rowScreen;
     ScreenView m_columnScreen;
     bool m_sameSeries = false;
- double* m_adoptedDistances = nullptr;
- std::int64_t* m_adoptedIndices = nullptr;
+    double* m_adoptedDistances = nullptr;
+    std::int64_t* m_adoptedIndices = nullptr;
 };
 
 } // namespace refrain::kernels

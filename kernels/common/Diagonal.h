@@ -99,8 +99,8 @@ struct Diagonal {
             return startingAt(join, i, j, (1 - gap) * join.rows.norm[i] * join.columns.norm[j]);
         }
         // The walk sees an extreme window's samples clipped, so its score is not the true one.
-        return join.isExtreme(i, j) ? unknown(join)
-                                    : startingAt(join, i, j, squared(directDistance(join, i, j, gap) * join.rows.unit));
+        const double score = squared(directDistance(join, i, j, gap) * join.rows.unit);
+        return join.isExtreme(i, j) || std::isinf(score) ? unknown(join) : startingAt(join, i, j, score);
     }
 
     [[nodiscard]] REFRAIN_SHARED Verdict visit(const JoinView& join, Position i, Position j) const {

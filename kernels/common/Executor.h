@@ -3,6 +3,7 @@
 
 #include "kernels/api/Profile.h"
 #include "kernels/common/JoinShape.h"
+#include "kernels/common/Screen.h"
 #include "kernels/common/SeriesSurvey.h"
 #include "kernels/common/Tiling.h"
 
@@ -16,17 +17,19 @@ struct ExecutorTraits {
     int walkWidth = 0;
     int screenWidth = 0;
     int screenStagger = 0;
-    std::int64_t parallelWalks = 1; ///< Enough tiles to keep the device busy.
-    std::int64_t parallelScreens = 1;
+    std::int64_t parallelWalks = 1;   ///< Enough tiles to keep the device busy.
+    std::int64_t parallelScreens = 1; ///< The tiles that the device screens at once.
     std::int64_t firstBatchPairs = 0; ///< Takes well under 200 ms on the slowest device of the kind.
     std::int64_t queueRecords = 0;    ///< Hits that one call of screen() can hold; 0 when there is no queue.
     double startCost = 1;             ///< Of one sample of a run's starting product, in rows of the run.
     double screenPairCost = 0;
     double hitCost = 0;
     double directSampleCost = 0;
+    double settleCost = 0;       ///< Of entering the pairs over two cores, once their sum is known.
+    double followedPairCost = 0; ///< 0 where HitHandling::Follow is not offered.
+    bool thinsColumns = false;   ///< Whether Strictness::columnsApart is heeded.
 
-    /// Settling the pairs over two cores costs about as much as 200 more samples.
-    [[nodiscard]] double directSumCost(int window) const { return directSampleCost * (window + 200); }
+    [[nodiscard]] double directSumCost(int window) const { return directSampleCost * window + settleCost; }
 };
 
 /// What preparing the screen found.
@@ -40,8 +43,14 @@ struct ScreenOutcome {
     std::vector<Tile> unfinished; ///< What is left of the tiles that flooded or found the queue full.
     std::int64_t hits = 0;
     std::int64_t directSums = 0;
+    std::int64_t followedPairs = 0;
     double worstBoundUse = 0;
     std::int64_t queueRecordsUsed = 0;
+};
+
+enum class HitHandling {
+    Refine, ///< Each hit alone, with a direct sum if it stays in contention.
+    Follow, ///< The stretch of diagonal around a hit is walked in FP64, which is cheaper when hits come in streaks.
 };
 
 enum class Orientation { Normal, Transposed };
@@ -56,7 +65,7 @@ public:
     /// In a self-join `columns` is the same object as `rows`.
     virtual void prepareWindows(const JoinShape& shape, const SeriesSurvey& rows, const SeriesSurvey& columns) = 0;
     virtual ScreenCoverage prepareScreen(const SeriesSurvey& rows, const SeriesSurvey& columns) = 0;
-    virtual void guess() = 0;
+    virtual void guess(int perWindow) = 0;
 
     /// Both hold an entry for each neighbour of each row.
     virtual void adopt(std::span<const double> distances, std::span<const std::int64_t> indices) = 0;
@@ -65,10 +74,10 @@ public:
     virtual void walk(std::span<const Tile> tiles, Orientation orientation) = 0;
 
     /// Tightens the screen to the best neighbours so far.
-    virtual void refreshLimits() = 0;
+    virtual void refreshLimits(Strictness strictness) = 0;
 
     /// A tile gives up once its hits cost more than `patience` times what walking it would.
-    virtual ScreenOutcome screen(std::span<const Tile> tiles, double patience) = 0;
+    virtual ScreenOutcome screen(std::span<const Tile> tiles, double patience, HitHandling handling) = 0;
 
     /// Distances and indices in the form that Answer gives them.
     virtual Profile answer(bool direct) = 0;

@@ -2,8 +2,10 @@
 
 #include "kernels/common/ConstantWindows.h"
 #include "kernels/common/Interruption.h"
-#include "kernels/common/Pace.h"
+
 #include "kernels/common/PathChooser.h"
+#include "kernels/common/Scout.h"
+#include "kernels/common/Slices.h"
 #include "kernels/common/Walker.h"
 
 #include <deque>
@@ -46,18 +48,18 @@ void arrange(Profile& profile, const JoinView& join) {
 
 class JoinDriver final : public Join {
 public:
-    JoinDriver(const JoinProblem& problem, const Variant& variant, std::stop_token stop,
+    JoinDriver(const JoinProblem& problem, const Variant& variant, const JoinOptions& options,
                std::unique_ptr<Executor> executor)
-        : m_executor(std::move(executor)), m_traits(m_executor->traits()), m_stop(std::move(stop)), m_shape(problem),
+        : m_executor(std::move(executor)), m_traits(m_executor->traits()), m_stop(options.stop), m_shape(problem),
           m_window(m_shape.view.window), m_stride(variant.stride),
           m_walker(*m_executor, m_shape, variant.exact || variant.stride > 0, m_stop),
           m_chooser(64.0 * m_shape.view.neighbours * static_cast<double>(m_shape.rowCount) *
-                    (m_traits.hitCost + m_traits.directSumCost(m_window) / 4)),
-          m_screenPace(static_cast<double>(m_traits.firstBatchPairs)) {
+                        (m_traits.hitCost + m_traits.directSumCost(m_window) / 4),
+                    m_traits.followedPairCost > 0 && variant.exact) {
         const Metric metric = problem.spec.metric;
-        const SeriesSurvey rowSurvey(problem.series, m_window, metric, m_stop);
+        const SeriesSurvey rowSurvey(problem.series, m_window, metric, options);
         const auto otherSurvey =
-            problem.against ? std::make_unique<SeriesSurvey>(*problem.against, m_window, metric, m_stop) : nullptr;
+            problem.against ? std::make_unique<SeriesSurvey>(*problem.against, m_window, metric, options) : nullptr;
         const SeriesSurvey& columnSurvey = otherSurvey ? *otherSurvey : rowSurvey;
         if (rowSurvey.hasConstantWindows() || columnSurvey.hasConstantWindows()) {
             m_rowKinds.assign(rowSurvey.kinds().begin(), rowSurvey.kinds().end());
@@ -69,10 +71,18 @@ public:
             m_coverage = m_executor->prepareScreen(rowSurvey, columnSurvey);
             const double leftOut = shareOf(m_coverage.leftOutRows, m_shape.rowCount, m_window) +
                                    shareOf(m_coverage.leftOutColumns, m_shape.columnCount, m_window);
-            m_screens = leftOut < 0.9;
+            if (leftOut < 0.9) {
+                m_screener.emplace(*m_executor, m_window, m_stride, m_coverage.runLength);
+            }
+        }
+        if (m_screener && Scout::suits(m_traits, m_shape)) {
+            m_scout.emplace(*m_executor, *m_screener, m_shape, m_stop);
         }
         if (problem.spec.kind != ProfileKind::Sum) {
-            m_executor->guess();
+            m_executor->guess(m_scout && m_traits.thinsColumns ? 2 : 6);
+        }
+        if (m_scout) {
+            m_scout->open();
         }
     }
 
@@ -80,7 +90,7 @@ public:
     [[nodiscard]] Range diagonals() const override { return m_shape.diagonals; }
 
     [[nodiscard]] std::int64_t bandWidth() const override {
-        return m_screens ? m_traits.screenWidth : m_traits.walkWidth;
+        return m_screener ? m_traits.screenWidth : m_traits.walkWidth;
     }
 
     [[nodiscard]] std::int64_t pairsIn(Range someRows, Range someDiagonals) const override {
@@ -91,8 +101,8 @@ public:
         std::deque<Patch> pending = bandsOf(unit);
         while (!pending.empty()) {
             throwIfStopped(m_stop);
-            if (m_screens && m_chooser.prefersScreen()) {
-                screen(takeSlice(pending, screenSlicePairs()));
+            if (m_screener && m_chooser.prefersScreen()) {
+                screen(takeSlice(pending, m_chooser.allowance(m_screener->slicePairs())));
             } else {
                 const std::vector<Patch> slice = takeSlice(pending, m_walker.batchPairs());
                 const std::int64_t pairs = m_walker.walk(slice, Orientation::Normal);
@@ -106,7 +116,8 @@ public:
         if (found.index.empty() || m_shape.view.kind == ProfileKind::Sum || m_shape.view.kind == ProfileKind::Summary) {
             return;
         }
-        if (std::ssize(found.index) != m_shape.rowCount * m_shape.view.neighbours || found.distance.size() != found.index.size()) {
+        if (std::ssize(found.index) != m_shape.rowCount * m_shape.view.neighbours ||
+            found.distance.size() != found.index.size()) {
             throw std::invalid_argument("That profile belongs to another join.");
         }
         m_executor->adopt(found.distance, found.index);
@@ -115,7 +126,12 @@ public:
 
     [[nodiscard]] Profile bestSoFar() override { return answer(false); }
     [[nodiscard]] Profile finish() override { return answer(true); }
-    [[nodiscard]] PathCounts paths() const override { return m_paths; }
+
+    [[nodiscard]] PathCounts paths() const override {
+        PathCounts counts = m_paths;
+        counts.scoutedPairs = static_cast<std::int64_t>(scoutedPairs());
+        return counts;
+    }
 
 private:
     [[nodiscard]] Profile answer(bool direct) {
@@ -142,70 +158,49 @@ private:
         return bands;
     }
 
-    /// Takes about `pairs` from the front, cutting a band across if need be.
-    static std::vector<Patch> takeSlice(std::deque<Patch>& pending, double pairs) {
-        constexpr std::int64_t fewestRows = 4096;
-        std::vector<Patch> slice;
-        while (!pending.empty() && pairs > 0) {
-            Patch& band = pending.front();
-            const auto width = static_cast<double>(band.diagonals.size());
-            const std::int64_t rowsWanted =
-                std::max(fewestRows, static_cast<std::int64_t>(std::min(pairs / width, 4e9)));
-            if (band.rows.size() > rowsWanted + rowsWanted / 4) {
-                slice.push_back({{band.rows.begin, band.rows.begin + rowsWanted}, band.diagonals});
-                band.rows.begin += rowsWanted;
-                break;
-            }
-            pairs -= width * static_cast<double>(band.rows.size());
-            slice.push_back(band);
-            pending.pop_front();
-        }
-        return slice;
-    }
-
-    [[nodiscard]] double screenSlicePairs() const {
-        double pairs = m_screenPace.batch();
-        if (m_traits.queueRecords > 0) {
-            pairs = std::min(pairs, 0.6 * static_cast<double>(m_traits.queueRecords) / m_recordsPerPair);
-        }
-        return m_chooser.isOnTrial() ? std::min(pairs, m_chooser.pairsDone() / 8) : pairs;
-    }
+    [[nodiscard]] double scoutedPairs() const { return m_scout ? m_scout->pairs() : 0; }
 
     void screen(const std::vector<Patch>& slice) {
         // Refreshing is a pass over the whole series, and gains little until the thresholds have had time to move.
-        if (m_chooser.pairsDone() >= m_refreshAt) {
-            m_executor->refreshLimits();
-            m_refreshAt = std::max(1.1 * m_chooser.pairsDone(), 64.0 * static_cast<double>(m_shape.rowCount));
+        const double known = m_chooser.pairsDone() + scoutedPairs();
+        if (known >= m_refreshAt) {
+            m_executor->refreshLimits({});
+            m_refreshAt = std::max(1.1 * known, 64.0 * static_cast<double>(m_shape.rowCount));
         }
-        const int height =
-            tileHeight(slice, m_traits.screenWidth, m_traits.parallelScreens, {m_window / 2, m_coverage.runLength});
+        const bool early = known < 4096.0 * m_shape.view.neighbours * static_cast<double>(m_shape.rowCount);
+        ScreenedSlice done = m_screener->screen(slice, early ? 8 : 1, m_chooser.hitHandling());
         std::int64_t pairs = 0;
-        double area = 0;
-        m_tiles.clear();
         for (const Patch& band : slice) {
-            appendScreenTiles(m_tiles, band, m_stride, m_traits.screenStagger, height);
             pairs += band.pairs(m_shape.columnCount);
-            area += static_cast<double>(band.rows.size() * band.diagonals.size());
         }
-        const bool early =
-            m_chooser.pairsDone() < 4096.0 * m_shape.view.neighbours * static_cast<double>(m_shape.rowCount);
-        ScreenOutcome outcome;
-        m_screenPace.time(area, [&] { outcome = m_executor->screen(m_tiles, early ? 8 : 1); });
-        const std::int64_t walked = std::min(pairs, walkLeftOut(slice) + redo(outcome.unfinished));
-
-        const auto hits = static_cast<double>(outcome.hits);
-        const bool overflowed = outcome.queueRecordsUsed > m_traits.queueRecords;
-        m_recordsPerPair = static_cast<double>(outcome.queueRecordsUsed + 1) / area * (overflowed ? 3 : 1);
-        m_chooser.screened(static_cast<double>(pairs),
-                           m_traits.screenPairCost * static_cast<double>(pairs) + m_traits.hitCost * hits +
-                               m_traits.directSumCost(m_window) * static_cast<double>(outcome.directSums) +
-                               static_cast<double>(walked));
+        const std::int64_t leftOut = walkLeftOut(slice);
+        const std::int64_t redone = redo(done.unfinished);
+        const std::int64_t walked = std::min(pairs, leftOut + redone + done.followedPairs);
         m_paths.sievePairs += pairs - walked;
         m_paths.diagonalPairs += walked;
-        m_paths.screenHits += outcome.hits;
-        m_paths.directSums += outcome.directSums;
-        m_paths.redoneTiles += std::ssize(outcome.unfinished);
-        m_paths.worstBoundUse = std::max(m_paths.worstBoundUse, outcome.worstBoundUse);
+        m_paths.followedPairs += std::min(walked, done.followedPairs);
+        m_paths.screenHits += done.hits;
+        m_paths.directSums += done.directSums;
+        m_paths.redoneTiles += std::ssize(done.unfinished);
+        m_paths.worstBoundUse = std::max(m_paths.worstBoundUse, done.worstBoundUse);
+
+        const double sumCost = m_traits.directSumCost(m_window) * static_cast<double>(done.directSums);
+        const bool streaky = redone > 0 || sumCost > done.cost / 2;
+        m_chooser.screened(static_cast<double>(pairs), done.cost + static_cast<double>(leftOut + redone), streaky);
+        if (m_scout && m_chooser.prefersScreen() && !m_chooser.isOnTrial()) {
+            scoutAhead((done.cost + static_cast<double>(redone)) / areaOf(slice));
+        }
+    }
+
+    void scoutAhead(double exactCostPerPair) {
+        const double refreshAt = std::exchange(m_refreshAt, 0); // A scout's limits must never screen for real.
+        const double before = m_scout->pairs();
+        m_scout->keepAhead(m_chooser.pairsDone(), exactCostPerPair);
+        if (m_scout->pairs() == before) {
+            m_refreshAt = refreshAt;
+        } else {
+            m_screener->expectRecords(m_screener->recordsPerPair() * 0.75);
+        }
     }
 
     /// Walks the pairs of the slice in which either window is one that the screen ignores.
@@ -248,22 +243,21 @@ private:
     int m_stride;
     Walker m_walker;
     PathChooser m_chooser;
-    Pace m_screenPace;
-    bool m_screens = false;
     ScreenCoverage m_coverage;
-    double m_recordsPerPair = 1.0 / 256;
+    std::optional<Screener> m_screener;
+    std::optional<Scout> m_scout;
     double m_refreshAt = 0;
     PathCounts m_paths;
-    std::vector<Tile> m_tiles;
+
     std::vector<WindowKind> m_rowKinds; ///< Kept only when there are constant windows.
     std::vector<WindowKind> m_columnKinds;
 };
 
 } // namespace
 
-std::unique_ptr<Join> startJoin(const JoinProblem& problem, const Variant& variant, const std::stop_token& stop,
+std::unique_ptr<Join> startJoin(const JoinProblem& problem, const Variant& variant, const JoinOptions& options,
                                 std::unique_ptr<Executor> executor) {
-    return std::make_unique<JoinDriver>(problem, variant, stop, std::move(executor));
+    return std::make_unique<JoinDriver>(problem, variant, options, std::move(executor));
 }
 
 } // namespace refrain::kernels

@@ -8,7 +8,7 @@
 
 namespace refrain::kernels {
 
-std::unique_ptr<Join> startJoin(const JoinProblem& problem, const Variant& variant, const std::stop_token& stop,
+std::unique_ptr<Join> startJoin(const JoinProblem& problem, const Variant& variant, const JoinOptions& options,
                                 std::unique_ptr<Executor> executor);
 
 } // namespace refrain::kernels

@@ -51,15 +51,32 @@ struct CoreLimits {
     [[nodiscard]] REFRAIN_SHARED bool isMasked() const { return reach == 0; }
 };
 
-REFRAIN_SHARED CoreLimits limitsOf(const ScreenView& screen, std::int64_t core, int stride) {
+/// The defaults rule out only what the bound proves.
+struct Strictness {
+    bool scouting = false; ///< A core stands for its windows, with no allowance for their ends or for rounding.
+    int columnsApart = 1;  ///< Above 2, a scout sees one pair of adjacent columns in this many, and those do not ask.
+
+    [[nodiscard]] REFRAIN_SHARED bool isThinned() const { return columnsApart > 2; }
+    bool operator==(const Strictness&) const = default;
+};
+
+REFRAIN_SHARED CoreLimits limitsOf(const ScreenView& screen, std::int64_t core, int stride, bool scouting) {
     float pull = -3e38F;
     float reach = 0;
     for (std::int64_t i = core - stride + 1; i <= core; ++i) {
         const float norm = screen.windowNorm[i];
-        pull = norm > 0 ? larger(pull, smaller(screen.windowGap[i], screen.gapCeiling) * norm) : pull;
+        const float gap = smaller(screen.windowGap[i], screen.gapCeiling);
+        pull = norm > 0 ? larger(pull, scouting ? gap : gap * norm) : pull;
         reach = larger(reach, norm);
     }
-    return reach > 0 ? CoreLimits{screen.coreRadius[core], pull, reach} : CoreLimits{};
+    if (reach == 0) {
+        return {};
+    }
+    if (scouting) {
+        const float norm = std::sqrt(squared(screen.coreRadius[core]) + squared(screen.coreBound[core]));
+        return {norm, pull * norm, norm};
+    }
+    return {screen.coreRadius[core], pull, reach};
 }
 
 /// For the rows of `join`.

@@ -1,6 +1,7 @@
 #include "kernels/common/SeriesSurvey.h"
 
 #include "kernels/common/Interruption.h"
+#include "kernels/cpu/ThreadPool.h"
 
 #include <algorithm>
 #include <array>
@@ -73,16 +74,18 @@ bool allFinite(std::span<const double> values) {
 
 } // namespace
 
-SeriesSurvey::SeriesSurvey(std::span<const double> series, int window, Metric metric, const std::stop_token& stop)
+SeriesSurvey::SeriesSurvey(std::span<const double> series, int window, Metric metric, const JoinOptions& options)
     : m_original(series), m_kinds(series.size() - static_cast<std::size_t>(window) + 1, WindowKind::Ordinary),
       m_blockLength(std::max(window, 64)) {
     if (metric == Metric::Normalised) {
-        markConstant(window, stop);
+        markConstant(window, options.stop);
     }
-    if (markMissing(window, stop)) {
-        fillMissing(stop);
+    std::vector<int> exponents = measureBlocks(options);
+    if (exponents.empty()) {
+        markMissing(window, options.stop);
+        fillMissing(options.stop);
+        exponents = measureBlocks(options);
     }
-    const std::vector<int> exponents = measureBlocks(stop);
     m_unit = typicalUnit(exponents);
     level(exponents);
 }
@@ -111,7 +114,7 @@ void SeriesSurvey::markConstant(int window, const std::stop_token& stop) {
     });
 }
 
-bool SeriesSurvey::markMissing(int window, const std::stop_token& stop) {
+void SeriesSurvey::markMissing(int window, const std::stop_token& stop) {
     std::int64_t markedTo = 0;
     inParts({0, std::ssize(m_original)}, 4096, stop, [&](Range part) {
         if (allFinite(m_original.subspan(part.begin, part.size()))) {
@@ -125,7 +128,6 @@ bool SeriesSurvey::markMissing(int window, const std::stop_token& stop) {
             }
         }
     });
-    return markedTo > 0;
 }
 
 void SeriesSurvey::fillMissing(const std::stop_token& stop) {
@@ -140,16 +142,36 @@ void SeriesSurvey::fillMissing(const std::stop_token& stop) {
     });
 }
 
-std::vector<int> SeriesSurvey::measureBlocks(const std::stop_token& stop) {
-    std::vector<int> exponents;
-    inParts({0, std::ssize(m_original)}, m_blockLength, stop, [&](Range block) {
-        // The step into a block counts as part of it.
-        const std::int64_t begin = std::max<std::int64_t>(block.begin - 1, 0);
-        const auto [low, high] = extremesOf(values().subspan(begin, block.end - begin));
-        exponents.push_back(exponentOf(high - low));
-        m_peak = std::max({m_peak, high, -low});
+/// Gives nothing when a value is missing.
+std::vector<int> SeriesSurvey::measureBlocks(const JoinOptions& options) {
+    constexpr std::int64_t samplesPerPart = 1 << 16;
+    const std::int64_t length = std::ssize(m_original);
+    const std::int64_t partLength = (samplesPerPart / m_blockLength + 1) * m_blockLength;
+    const std::int64_t parts = (length + partLength - 1) / partLength;
+    const std::int64_t threads =
+        std::min<std::int64_t>({options.threads > 0 ? options.threads : cpuDevice().cores, parts / 2 + 1, 6});
+    std::vector<int> exponents((length + m_blockLength - 1) / m_blockLength);
+    std::vector<double> peaks(parts);
+    std::atomic<bool> missing = false;
+    cpu::ThreadPool(static_cast<int>(threads)).run(parts, [&](std::int64_t part, int /*thread*/) {
+        double peak = 0;
+        inParts({part * partLength, std::min((part + 1) * partLength, length)}, m_blockLength, options.stop,
+                [&](Range block) {
+                    // The step into a block counts as part of it.
+                    const std::int64_t begin = std::max<std::int64_t>(block.begin - 1, 0);
+                    const std::span<const double> samples = values().subspan(begin, block.end - begin);
+                    if (missing || !allFinite(samples)) {
+                        missing = true;
+                        return;
+                    }
+                    const auto [low, high] = extremesOf(samples);
+                    exponents[block.begin / m_blockLength] = exponentOf(high - low);
+                    peak = std::max({peak, high, -low});
+                });
+        peaks[part] = peak;
     });
-    return exponents;
+    m_peak = std::ranges::max(peaks);
+    return missing ? std::vector<int>() : exponents;
 }
 
 void SeriesSurvey::level(const std::vector<int>& exponents) {

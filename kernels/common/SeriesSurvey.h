@@ -1,6 +1,7 @@
 // One pass over a series on the host: what is missing, what is constant, and how loud each stretch is.
 #pragma once
 
+#include "kernels/api/Join.h"
 #include "kernels/common/Windows.h"
 
 #include <span>
@@ -25,7 +26,7 @@ struct Levelling {
 class SeriesSurvey {
 public:
     /// Borrows `series`. Throws Interrupted.
-    SeriesSurvey(std::span<const double> series, int window, Metric metric, const std::stop_token& stop);
+    SeriesSurvey(std::span<const double> series, int window, Metric metric, const JoinOptions& options);
 
     /// The series with each missing sample replaced by the one before it.
     [[nodiscard]] std::span<const double> values() const { return m_filled.empty() ? m_original : m_filled; }
@@ -44,10 +45,10 @@ public:
     [[nodiscard]] std::span<const Levelling> levels() const { return m_levels; }
 
 private:
-    bool markMissing(int window, const std::stop_token& stop);
+    void markMissing(int window, const std::stop_token& stop);
     void markConstant(int window, const std::stop_token& stop);
     void fillMissing(const std::stop_token& stop);
-    std::vector<int> measureBlocks(const std::stop_token& stop);
+    std::vector<int> measureBlocks(const JoinOptions& options);
     void level(const std::vector<int>& exponents);
 
     std::span<const double> m_original;

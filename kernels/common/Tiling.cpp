@@ -49,10 +49,32 @@ void appendWalkTiles(std::vector<Tile>& tiles, const Patch& patch, std::int64_t 
     }
 }
 
-void appendScreenTiles(std::vector<Tile>& tiles, const Patch& patch, int stride, int stagger, int height) {
-    const Range cores{roundDownToTile(patch.rows.begin - stagger),
-                      roundDownToTile(patch.rows.end + stride - 1 + tileRowMultiple - 1)};
-    appendColumnOfTiles(tiles, {cores, patch.diagonals}, height);
+std::vector<Tile> screenTiles(const std::vector<Patch>& bands, int stride, int stagger, std::int64_t wave,
+                              Range heights) {
+    std::vector<Patch> cores;
+    std::int64_t rows = 0;
+    for (const Patch& band : bands) {
+        cores.push_back({{roundDownToTile(band.rows.begin - stagger),
+                          roundDownToTile(band.rows.end + stride - 1 + tileRowMultiple - 1)},
+                         band.diagonals});
+        rows += cores.back().rows.size();
+    }
+    // Each band ends in a short tile, which still takes a place in a wave.
+    const std::int64_t waves = (rows / heights.end + std::ssize(bands)) / wave + 1;
+    const std::int64_t wanted = rows / std::max<std::int64_t>(waves * wave - std::ssize(bands), 1);
+    const std::int64_t height =
+        std::min(roundDownToTile(std::max(wanted, heights.begin)) + tileRowMultiple, heights.end);
+    std::vector<Tile> tiles;
+    tiles.reserve(rows / height + bands.size());
+    while (!cores.empty()) {
+        for (Patch& band : cores) {
+            appendColumnOfTiles(tiles, {band.rows.within({band.rows.begin, band.rows.begin + height}), band.diagonals},
+                                static_cast<int>(height));
+            band.rows.begin += height;
+        }
+        std::erase_if(cores, [](const Patch& band) { return band.rows.begin >= band.rows.end; });
+    }
+    return tiles;
 }
 
 } // namespace refrain::kernels

@@ -38,8 +38,10 @@ int tileHeight(const std::vector<Patch>& patches, int width, std::int64_t tileCo
 /// Tiles for a diagonal kernel, at most `width` by `height`.
 void appendWalkTiles(std::vector<Tile>& tiles, const Patch& patch, std::int64_t columnCount, int width, int height);
 
-/// Tiles for a screen. Its accumulators share operands by running up to `stagger` rows ahead of the tile's own rows,
-/// so the first tile starts that much earlier.
-void appendScreenTiles(std::vector<Tile>& tiles, const Patch& patch, int stride, int stagger, int height);
+/// Tiles for a screen, one band to a patch, in whole waves of `wave` tiles where `heights` allows. They are in order of
+/// their rows, so that those that run together share them in the cache. A screen's accumulators share operands by
+/// running up to `stagger` rows ahead of the tile's own rows, so the first tile starts that much earlier.
+std::vector<Tile> screenTiles(const std::vector<Patch>& bands, int stride, int stagger, std::int64_t wave,
+                              Range heights);
 
 } // namespace refrain::kernels

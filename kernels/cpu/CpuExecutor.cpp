@@ -19,8 +19,9 @@ public:
         // Threads look for a stop before every tile, so a batch need not be short.
         m_traits.firstBatchPairs = std::int64_t{threads} << 28;
         m_traits.screenPairCost = 0.2;
-        m_traits.hitCost = 20.0 * chosen.stride;
-        m_traits.directSampleCost = 1;
+        m_traits.hitCost = 400 + 30.0 * chosen.stride;
+        m_traits.directSampleCost = 0.3;
+        m_traits.settleCost = 300 + 50.0 * chosen.stride;
     }
 
     [[nodiscard]] const ExecutorTraits& traits() const override { return m_traits; }
@@ -32,12 +33,15 @@ public:
             std::ssize(tiles), [&](std::int64_t tile, int thread) { kernel(view, tiles[tile], m_workspaces[thread]); });
     }
 
-    void refreshLimits() override {
+    void refreshLimits(Strictness strictness) override {
         refreshGaps();
-        storeLimits(m_rows, join().rows.count);
+        storeLimits(m_rows, join().rows.count, strictness);
+        if (!columnsAsk() && std::exchange(m_columnStrictness, strictness) != strictness) {
+            storeLimits(m_columns, join().columns.count, strictness);
+        }
     }
 
-    ScreenOutcome screen(std::span<const Tile> tiles, double patience) override {
+    ScreenOutcome screen(std::span<const Tile> tiles, double patience, HitHandling /*handling*/) override {
         const ScreenJob job{join(),
                             m_rows,
                             m_columns,
@@ -65,9 +69,6 @@ private:
                          const ScreenPreparation<CpuPlatform>& columns) override {
         m_rows = sideOf(rows, rowScreen());
         m_columns = columnsAsk() ? m_rows : sideOf(columns, columnScreen());
-        if (!columnsAsk()) {
-            storeLimits(m_columns, join().columns.count);
-        }
     }
 
     ScreenSide sideOf(const ScreenPreparation<CpuPlatform>& prepared, const ScreenView& view) {
@@ -83,10 +84,10 @@ private:
         return side;
     }
 
-    void storeLimits(const ScreenSide& side, Position count) {
+    void storeLimits(const ScreenSide& side, Position count, Strictness strictness) {
         const Range padded = paddedRange<CpuPlatform>(count);
         platform().forEachPart({padded.begin + 64, padded.end}, stride(),
-                               [&](Range cores) { m_kernels.limits(side, stride(), cores); });
+                               [&](Range cores) { m_kernels.limits(side, stride(), strictness.scouting, cores); });
     }
 
     const SimdKernels& m_kernels;
@@ -94,6 +95,7 @@ private:
     std::vector<Workspace> m_workspaces;
     ScreenSide m_rows;
     ScreenSide m_columns;
+    std::optional<Strictness> m_columnStrictness; ///< Of columns that never ask, whose limits change with nothing else.
 };
 
 Variant variantOf(std::string_view instructionSet, int stride, bool exact) {

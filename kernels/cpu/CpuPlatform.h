@@ -4,13 +4,11 @@
 #include "kernels/api/Profile.h"
 #include "kernels/common/Answer.h"
 #include "kernels/common/Interruption.h"
+#include "kernels/cpu/Arena.h"
 #include "kernels/cpu/SimdKernels.h"
 #include "kernels/cpu/ThreadPool.h"
 
-#include <hwy/aligned_allocator.h>
-
 #include <algorithm>
-#include <new>
 
 namespace refrain::kernels::cpu {
 
@@ -20,7 +18,7 @@ public:
 
     static constexpr int widestTile = 1024;
     static constexpr int padding = widestTile + 256;
-    static constexpr int guessesPerWindow = 4;
+
     static constexpr bool interleavesRecords = false;
 
     CpuPlatform(const SimdKernels& kernels, int threads, std::stop_token stop)
@@ -34,11 +32,7 @@ public:
     /// Uninitialised, so that the threads that fill the pages are the ones that fault them in.
     template <typename T>
     T* allocate(std::int64_t count) {
-        auto bytes = hwy::AllocateAligned<std::byte>(static_cast<std::size_t>(count) * sizeof(T));
-        if (!bytes) {
-            throw std::bad_alloc();
-        }
-        return reinterpret_cast<T*>(m_allocations.emplace_back(std::move(bytes)).get());
+        return static_cast<T*>(m_arena.allocate(static_cast<std::size_t>(count) * sizeof(T)));
     }
 
     template <typename T>
@@ -63,6 +57,8 @@ public:
                               squares + part.begin);
         });
     }
+
+    static void expect(const Answer<GapFunction>& /*answer*/) {}
 
     Profile collect(Answer<GapFunction> answer) {
         const auto entries = static_cast<std::size_t>(answer.items() * answer.join.neighbours);
@@ -115,7 +111,7 @@ private:
 
     const SimdKernels& m_kernels;
     std::stop_token m_stop;
-    std::vector<hwy::AlignedFreeUniquePtr<std::byte[]>> m_allocations;
+    Arena m_arena;
     ThreadPool m_pool;
 };
 

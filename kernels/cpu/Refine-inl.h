@@ -8,6 +8,8 @@
 
 #include "kernels/cpu/Sums-inl.h"
 
+#include <hwy/cache_control.h>
+
 HWY_BEFORE_NAMESPACE();
 namespace refrain::kernels::cpu::HWY_NAMESPACE {
 
@@ -25,6 +27,13 @@ HWY_INLINE Floats offsetsOf(const SplitField& value, Position at, const SplitFie
            (hn::LoadU(f32, value.low.data + at) - hn::LoadU(f32, centre.low.data + core));
 }
 
+/// About the cores' correlation. Adjacent diagonals often all beat the threshold; taking the best first spares the
+/// rest.
+HWY_INLINE Floats promiseOf(const ScreenJob& job, Position core, Position firstCore, Floats covariance) {
+    return covariance / hn::MulAdd(hn::Set(f32, job.rows.radius[core]), hn::LoadU(f32, job.columns.radius + firstCore),
+                                   hn::Set(f32, 1));
+}
+
 /// One row core against a vector of consecutive column cores. Pair `back` is the two windows that start `back`
 /// samples before the cores.
 template <int Stride>
@@ -34,12 +43,51 @@ public:
         : m_job(job), m_core(core), m_firstCore(firstCore), m_workspace(workspace) {}
 
     void run(Floats covariance) {
-        for (unsigned lanes = estimate(covariance); lanes != 0; lanes &= lanes - 1) {
-            m_job.exact ? confirm(std::countr_zero(lanes)) : offerEstimates(std::countr_zero(lanes));
+        unsigned lanes = estimate(covariance);
+        if (lanes == 0) {
+            return;
+        }
+        HWY_ALIGN std::array<float, floatLanes> promise;
+        hn::Store(promiseOf(m_job, m_core, m_firstCore, covariance), f32, promise.data());
+        while (lanes != 0) {
+            int best = std::countr_zero(lanes);
+            for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
+                best = promise[std::countr_zero(rest)] > promise[best] ? std::countr_zero(rest) : best;
+            }
+            lanes ^= 1U << best;
+            m_job.exact ? confirm(best) : offerEstimates(best);
         }
     }
 
+    void prefetch() const {
+        prefetchSide(m_job.rows.screen, m_job.join.rows, m_core, 1);
+        prefetchSide(m_job.columns.screen, m_job.join.columns, m_firstCore, floatLanes);
+    }
+
 private:
+    HWY_INLINE void prefetchSide(const ScreenView& view, const WindowView& windows, Position core, int lanes) const {
+        const auto fetch = [lanes](const auto* last) {
+            for (int back = 0; back < Stride + lanes; back += 64 / sizeof *last) {
+                hwy::Prefetch(last + lanes - 1 - back);
+            }
+            hwy::Prefetch(last - Stride + 1);
+        };
+        for (const Field& field : {view.sample.high, view.sample.low, view.windowMean.high, view.windowMean.low,
+                                   view.windowNorm, view.windowGap}) {
+            fetch(field.data + core);
+        }
+        for (const Field& field : {view.sample.high, view.sample.low}) {
+            fetch(field.data + core + m_job.join.window - 1);
+        }
+        for (const Field& field : {view.coreMean.high, view.coreMean.low, view.coreBound}) {
+            hwy::Prefetch(field.data + core);
+            hwy::Prefetch(field.data + core + lanes - 1);
+        }
+        if (windows.ledger.best != nullptr) {
+            fetch(windows.ledger.best + core);
+        }
+    }
+
     /// Adds the samples on either side of the cores, and returns the lanes with a pair still in contention.
     unsigned estimate(Floats covariance) {
         const ScreenView& rows = m_job.rows.screen;

@@ -34,7 +34,7 @@ public:
         Block sums;
         start(sums, rowBegin);
         // A burst of hits around one good match is normal, so there is some credit to start with.
-        double credit = 256.0 * blockWidth;
+        double credit = 1024.0 * blockWidth;
         for (Position row = rowBegin; row < rowEnd; row += Stride) {
             Floats misses[rowSlots];
             test(sums, row, misses);
@@ -54,6 +54,7 @@ public:
                 }
                 credit -= refine(row);
                 if (credit + static_cast<double>(row - rowBegin) * blockWidth < 0) {
+                    refineWaiting();
                     return row + Stride;
                 }
                 // Reloading tells the compiler that the sums need not survive the call in registers.
@@ -67,6 +68,7 @@ public:
             }
             advance(sums, row);
         }
+        refineWaiting();
         return rowEnd;
     }
 
@@ -156,6 +158,7 @@ private:
     HWY_NOINLINE double refine(Position row) {
         const std::int64_t hitsBefore = m_workspace.hits;
         const std::int64_t sumsBefore = m_workspace.directSums;
+        refineWaiting();
         for (int u = 0; u < rowSlots; ++u) {
             for (int v = 0; v < columnVectors && m_slotHasHit[u]; ++v) {
                 const Position core = row + u * blockColumns;
@@ -163,7 +166,13 @@ private:
                 const Floats sum = hn::Load(f32, m_spilled[u].data() + v * floatLanes);
                 if (nonNegativeLanes(f32, missesOf(sum, core, otherCore)) != 0) {
                     ++m_workspace.hits;
-                    Refinement<Stride>(m_job, core, otherCore, m_workspace).run(sum);
+
+                    Refinement<Stride>(m_job, core, otherCore, m_workspace).prefetch();
+                    WaitingHit& hit = m_hits[m_waiting++];
+                    hn::Store(sum, f32, hit.covariances.data());
+                    hit.promise = hn::GetLane(hn::MaxOfLanes(f32, promiseOf(m_job, core, otherCore, sum)));
+                    hit.core = core;
+                    hit.otherCore = otherCore;
                 }
             }
         }
@@ -171,6 +180,25 @@ private:
                m_job.directSumCost * static_cast<double>(m_workspace.directSums - sumsBefore);
     }
 
+    HWY_NOINLINE void refineWaiting() {
+        while (m_waiting > 0) {
+            WaitingHit& best =
+                *std::ranges::max_element(m_hits.begin(), m_hits.begin() + m_waiting, {}, &WaitingHit::promise);
+            const WaitingHit hit = std::exchange(best, m_hits[--m_waiting]);
+            Refinement<Stride>(m_job, hit.core, hit.otherCore, m_workspace).run(hn::Load(f32, hit.covariances.data()));
+        }
+    }
+
+    /// The hits of one row wait for those of the next, while what it will read is fetched.
+    struct WaitingHit {
+        HWY_ALIGN std::array<float, floatLanes> covariances;
+        float promise;
+        Position core;
+        Position otherCore;
+    };
+
+    std::array<WaitingHit, rowSlots * columnVectors> m_hits{};
+    int m_waiting = 0;
     HWY_ALIGN std::array<std::array<float, blockColumns>, rowSlots> m_spilled{};
     std::array<bool, rowSlots> m_slotHasHit{};
     const ScreenJob& m_job;
@@ -198,7 +226,7 @@ void screenTile(const ScreenJob& job, const Tile& tile, Workspace& workspace) {
     }
 }
 
-inline void storeLimits(const ScreenSide& side, int stride, Range cores) {
+inline void storeLimits(const ScreenSide& side, int stride, bool scouting, Range cores) {
     const ScreenView& screen = side.screen;
     const Floats zero = hn::Zero(f32);
     for (std::int64_t core = cores.begin; core < cores.end; core += floatLanes) {
@@ -207,13 +235,18 @@ inline void storeLimits(const ScreenSide& side, int stride, Range cores) {
         for (std::int64_t i = core - stride + 1; i <= core; ++i) {
             const Floats norm = hn::LoadU(f32, screen.windowNorm.data + i);
             const Floats gap = hn::Min(hn::LoadU(f32, screen.windowGap.data + i), hn::Set(f32, screen.gapCeiling));
-            pull = hn::IfThenElse(hn::Gt(norm, zero), hn::Max(pull, gap * norm), pull);
+            pull = hn::IfThenElse(hn::Gt(norm, zero), hn::Max(pull, scouting ? gap : gap * norm), pull);
             reach = hn::Max(reach, norm);
         }
         const auto covered = hn::Gt(reach, zero);
-        hn::StoreU(
-            hn::IfThenElse(covered, hn::LoadU(f32, screen.coreRadius.data + core), hn::Set(f32, CoreLimits().radius)),
-            f32, side.radius + core);
+        Floats radius = hn::LoadU(f32, screen.coreRadius.data + core);
+        if (scouting) {
+            const Floats bound = hn::LoadU(f32, screen.coreBound.data + core);
+            radius = hn::Sqrt(hn::MulAdd(radius, radius, bound * bound));
+            pull = hn::IfThenElseZero(covered, pull) * radius;
+            reach = hn::IfThenElseZero(covered, radius);
+        }
+        hn::StoreU(hn::IfThenElse(covered, radius, hn::Set(f32, CoreLimits().radius)), f32, side.radius + core);
         hn::StoreU(hn::IfThenElseZero(covered, pull), f32, side.pull + core);
         hn::StoreU(reach, f32, side.reach + core);
     }

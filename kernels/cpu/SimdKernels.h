@@ -5,9 +5,11 @@
 #include "kernels/common/Screen.h"
 #include "kernels/common/Tiling.h"
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace refrain::kernels::cpu {
@@ -66,7 +68,7 @@ struct SimdKernels {
     void (*walk)(const JoinView& join, const Tile& tile, Workspace& workspace) = nullptr;
     void (*walkInSingle)(const JoinView& join, const Tile& tile, Workspace& workspace) = nullptr;
     /// limitsOf for a whole number of vectors of cores.
-    void (*limits)(const ScreenSide& side, int stride, Range cores) = nullptr;
+    void (*limits)(const ScreenSide& side, int stride, bool scouting, Range cores) = nullptr;
     void (*screen)(const ScreenJob& job, const Tile& tile, Workspace& workspace) = nullptr;
 };
 

@@ -22,7 +22,8 @@ include(Variants.cmake)
 configure_file(VariantList.cpp.in VariantList.cpp @ONLY)
 
 target_sources(refrain_kernels PRIVATE
-    FindGpus.cu GpuExecutor.cu GpuStream.cu "${CMAKE_CURRENT_BINARY_DIR}/VariantList.cpp")
+    FindGpus.cu GpuExecutor.cu GpuStream.cu HostCopier.cu SieveSegments.cu
+    "${CMAKE_CURRENT_BINARY_DIR}/VariantList.cpp")
 target_link_libraries(refrain_kernels PRIVATE Eigen3::Eigen CUDA::cudart_static)
 # Eigen's device code is wrong without relaxed constexpr, and marks defaulted functions in a way nvcc warns about.
 target_compile_options(refrain_kernels PRIVATE

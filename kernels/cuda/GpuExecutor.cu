@@ -41,13 +41,16 @@ public:
         m_traits.screenWidth = m_shape.width();
         m_traits.screenStagger = m_shape.stagger();
         m_traits.parallelWalks = 2 * m_walker.tilesPerMultiprocessor * device.cores;
-        m_traits.parallelScreens = 2 * m_own.tilesPerMultiprocessor * device.cores;
+        m_traits.parallelScreens = m_own.tilesPerMultiprocessor * device.cores;
         m_traits.startCost = chosen.operands == OperandFormat::Half ? 3 : 1.5;
         m_traits.firstBatchPairs = static_cast<std::int64_t>(device.cores * 1e8 / walkSlowness);
         m_traits.queueRecords = queueRecordsFor(problem, options);
-        m_traits.screenPairCost = 0.1 / walkSlowness;
-        m_traits.hitCost = 12 * chosen.stride / walkSlowness;
-        m_traits.directSampleCost = 1 / std::sqrt(walkSlowness);
+        m_traits.screenPairCost = 0.06 / walkSlowness;
+        m_traits.hitCost = 20 * chosen.stride / walkSlowness;
+        m_traits.directSampleCost = 3 / std::sqrt(walkSlowness);
+        m_traits.settleCost = 200 * m_traits.directSampleCost;
+        m_traits.followedPairCost = 20 / std::sqrt(walkSlowness);
+        m_traits.thinsColumns = true;
     }
 
     [[nodiscard]] const ExecutorTraits& traits() const override { return m_traits; }
@@ -58,28 +61,44 @@ public:
         platform().wait();
     }
 
-    void refreshLimits() override {
+    void refreshLimits(Strictness strictness) override {
         const Range rows = paddedRange<GpuPlatform>(join().rows.count);
+        const Range columns = paddedRange<GpuPlatform>(join().columns.count);
+        m_job.columns.gapCeiling = strictness.isThinned() ? static_cast<float>(notAsking) : columnScreen().gapCeiling;
         refreshGaps();
-        platform().forEach({rows.begin / stride() + 1, rows.end / stride()}, stride(), StoreRowLimits{m_job, stride()});
-        if (columnsAsk()) {
-            refreshColumnLimits();
+        platform().forEach({rows.begin / stride() + 1, rows.end / stride()}, stride(),
+                           StoreRowLimits{m_job, stride(), strictness});
+        if (std::exchange(m_columnStrictness, std::nullopt) != strictness || columnsAsk()) {
+            platform().forEach({columns.begin + stride(), columns.end - 1}, stride(),
+                               StoreColumnLimits{m_job, stride(), strictness});
         }
+        m_columnStrictness = strictness;
     }
 
-    ScreenOutcome screen(std::span<const Tile> tiles, double patience) override {
+    ScreenOutcome screen(std::span<const Tile> tiles, double patience, HitHandling handling) override {
+        if (handling == HitHandling::Follow && m_segments == nullptr) {
+            m_segments = platform().allocate<Segment>(m_traits.queueRecords);
+        }
+        m_job.segments = handling == HitHandling::Follow ? m_segments : nullptr;
+        // A segment is long enough to repay the direct sum that starts it.
+        m_job.segmentRows = std::clamp(join().window / 4, 256, 4096) / tileRowMultiple * tileRowMultiple;
+        m_job.mostSegments =
+            static_cast<int>(std::min(4 * patience / m_traits.followedPairCost, 1.0) * m_shape.width());
         m_job.tiles = send(tiles);
         m_job.unfinished = m_tiles + m_tileCapacity;
         m_job.tileCount = static_cast<int>(tiles.size());
-        const double recordCost = 3 * m_traits.hitCost + m_traits.directSumCost(join().window) / 8;
+        const double recordCost = 2 * m_traits.hitCost + m_traits.directSumCost(join().window) / 8;
         m_job.recordsPerStep =
-            static_cast<int>(std::clamp(patience * m_shape.width() * stride() / recordCost, 4.0, 96.0));
+            static_cast<int>(std::clamp(patience * m_shape.width() * stride() / recordCost, 8.0, 96.0));
         check(cudaMemsetAsync(m_job.tally, 0, sizeof(SieveTally), platform().get()), "starting the sieve");
         m_own.sieve(m_job, {m_blockSize, m_multiprocessors, platform().get()});
         SieveTally tally{};
         platform().download(m_job.tally, std::span(&tally, 1));
-        ScreenOutcome outcome{std::vector<Tile>(tally.unfinishedTiles), static_cast<std::int64_t>(tally.hits),
-                              static_cast<std::int64_t>(tally.directSums), tally.worstBoundUse,
+        ScreenOutcome outcome{std::vector<Tile>(tally.unfinishedTiles),
+                              static_cast<std::int64_t>(tally.hits),
+                              static_cast<std::int64_t>(tally.directSums),
+                              static_cast<std::int64_t>(tally.followedPairs),
+                              tally.worstBoundUse,
                               static_cast<std::int64_t>(tally.claimed)};
         if (!outcome.unfinished.empty()) {
             platform().download(m_job.unfinished, std::span(outcome.unfinished));
@@ -108,14 +127,6 @@ private:
         const Range upperHalves{rows.padded().begin, rows.padded().end - m_shape.lowerHalfOffset()};
         platform().forEach(every(2, upperHalves), 16, StoreRowOperands{rows.cores(), m_shape, m_job.rowOperands});
         platform().forEach(columns.padded(), 8, StoreColumnOperands{columns.cores(), m_job.columnOperands});
-        if (!columnsAsk()) {
-            refreshColumnLimits();
-        }
-    }
-
-    void refreshColumnLimits() {
-        const Range columns = paddedRange<GpuPlatform>(join().columns.count);
-        platform().forEach({columns.begin + stride(), columns.end - 1}, stride(), StoreColumnLimits{m_job, stride()});
     }
 
     /// The buffer has as much room again behind the tiles, for those that the screen leaves unfinished.
@@ -136,6 +147,8 @@ private:
     int m_walkBlockSize;
     ExecutorTraits m_traits;
     SieveJob m_job;
+    std::optional<Strictness> m_columnStrictness; ///< Columns that never ask change their limits with nothing else.
+    Segment* m_segments = nullptr;
     Tile* m_tiles = nullptr;
     std::int64_t m_tileCapacity = 0;
 };

@@ -7,6 +7,7 @@
 #include "kernels/cuda/GpuStream.cuh"
 
 #include <algorithm>
+#include <future>
 
 namespace refrain::kernels::cuda {
 
@@ -43,7 +44,7 @@ public:
     using GapFunction = ThreadGap;
 
     static constexpr int padding = 4096;
-    static constexpr int guessesPerWindow = 8;
+
     static constexpr bool interleavesRecords = true;
 
     GpuPlatform(const Device& device, std::stop_token stop)
@@ -70,6 +71,15 @@ public:
         forEach(range, length, StoreMoments{values, length, scale, mean, squares});
     }
 
+    /// Touching fresh pages takes as long as a fifth of a job, so another thread does it while the GPU works.
+    void expect(const Answer<GapFunction>& answer) {
+        const auto entries = static_cast<std::size_t>(answer.items() * answer.join.neighbours);
+        const std::size_t indices = answer.hasIndices() ? entries : 0;
+        m_blank = std::async(entries < 1 << 16 ? std::launch::deferred : std::launch::async, [entries, indices] {
+            return Profile{std::vector<double>(entries), std::vector<std::int64_t>(indices)};
+        });
+    }
+
     Profile collect(Answer<GapFunction> answer) {
         const std::int64_t each = answer.join.neighbours;
         const std::int64_t itemsAtOnce = std::min(answer.items(), itemsPerCopy / each);
@@ -80,15 +90,16 @@ public:
         answer.distances = m_distances;
         answer.indices = m_indices;
         const std::stop_token stop = answer.direct ? m_stop : std::stop_token();
-        Profile profile;
-        profile.distance.reserve(answer.items() * each);
-        profile.index.reserve(answer.hasIndices() ? answer.items() * each : 0);
+        if (!m_blank.valid()) {
+            expect(answer);
+        }
+        Profile profile = m_blank.get();
         inParts({0, answer.items()}, itemsAtOnce, stop, [&](Range part) {
             answer.firstItem = part.begin;
             forEachUnless(stop, part, each * (answer.direct ? answer.join.window : 1), answer);
-            append(profile.distance, m_distances, part.size() * each);
+            download(m_distances, std::span(profile.distance).subspan(part.begin * each, part.size() * each));
             if (answer.hasIndices()) {
-                append(profile.index, m_indices, part.size() * each);
+                download(m_indices, std::span(profile.index).subspan(part.begin * each, part.size() * each));
             }
         });
         return profile;
@@ -96,12 +107,6 @@ public:
 
 private:
     static constexpr std::int64_t itemsPerCopy = 1 << 22;
-
-    template <typename T>
-    void append(std::vector<T>& to, const T* from, std::int64_t count) {
-        to.resize(to.size() + count);
-        download(from, std::span(to).last(count));
-    }
 
     /// Waits now and then, so that the work queued ahead of a stop is short.
     template <typename Function>
@@ -126,6 +131,7 @@ private:
     std::int64_t m_queuedCost = 0;
     double* m_distances = nullptr;
     std::int64_t* m_indices = nullptr;
+    std::future<Profile> m_blank;
 };
 
 } // namespace refrain::kernels::cuda

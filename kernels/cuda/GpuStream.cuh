@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/Check.cuh"
+#include "kernels/cuda/HostCopier.cuh"
 
 #include <cstddef>
 #include <span>
@@ -29,14 +30,13 @@ public:
     /// `from` may be changed as soon as this returns.
     template <typename T>
     void upload(std::span<const T> from, T* to) {
-        check(cudaMemcpyAsync(to, from.data(), from.size_bytes(), cudaMemcpyHostToDevice, get()), "receiving data");
+        m_copier.upload(from.data(), to, from.size_bytes(), get());
     }
 
     /// Waits for all earlier work.
     template <typename T>
     void download(const T* from, std::span<T> to) {
-        check(cudaMemcpyAsync(to.data(), from, to.size_bytes(), cudaMemcpyDeviceToHost, get()), "computing");
-        wait();
+        m_copier.download(from, to.data(), to.size_bytes(), get());
     }
 
     void wait() const { check(cudaStreamSynchronize(get()), "computing"); }
@@ -48,6 +48,7 @@ private:
     cudaMemPool_t m_pool = nullptr;
     cudaStream_t m_stream = nullptr;
     std::vector<void*> m_allocations;
+    HostCopier m_copier;
 };
 
 } // namespace refrain::kernels::cuda

@@ -31,4 +31,7 @@ struct GpuVariant {
 
 std::span<const GpuVariant> gpuVariants();
 
+/// Walks the segments that a screen has listed.
+void followSegments(const SieveJob& job, const Launch& launch);
+
 } // namespace refrain::kernels::cuda

@@ -28,6 +28,15 @@ public:
     }
 
     static void sieve(const SieveJob& job, const Launch& launch) {
+        if constexpr (Exact) {
+            if (job.segments != nullptr) {
+                using Marking = WarpScreen<Stride, RowSlots, Operands, HitHandling::Follow>;
+                launchByWarp<typename Marking::Shared>(screenKernel<Marking>, job.tileCount, launch,
+                                                       "starting the sieve", job);
+                followSegments(job, launch);
+                return;
+            }
+        }
         launchByWarp<typename Screen::Shared>(screenKernel<Screen>, job.tileCount, launch, "starting the sieve", job);
         refineKernel<WarpRefinement<Stride, RowSlots, Exact>>
             <<<refineBlocksPerMultiprocessor * launch.multiprocessors, refineWarps * warpLanes, 0, launch.stream>>>(
@@ -36,7 +45,7 @@ public:
     }
 
 private:
-    using Screen = WarpScreen<Stride, RowSlots, Operands>;
+    using Screen = WarpScreen<Stride, RowSlots, Operands, HitHandling::Refine>;
 };
 
 } // namespace refrain::kernels::cuda

@@ -26,6 +26,11 @@ struct SieveShape {
     /// From the row of accumulators 0 and 1 of a tensor-core tile to that of accumulators 2 and 3.
     [[nodiscard]] REFRAIN_SHARED constexpr int lowerHalfOffset() const { return 8 * rowSlots * stride; }
 
+    /// Cell 4u + k is accumulator k of row slot u. Its column is the lane's first, plus k % 2.
+    [[nodiscard]] REFRAIN_SHARED constexpr int rowOfCell(int cell) const {
+        return cell / 4 * stride + cell / 2 % 2 * lowerHalfOffset();
+    }
+
     /// In 16-byte words.
     [[nodiscard]] REFRAIN_SHARED constexpr int recordSize() const { return rowSlots + 1; }
 };
@@ -82,10 +87,18 @@ struct HitQueue {
     }
 };
 
+/// A stretch of one diagonal, from its first pair of windows.
+struct Segment {
+    Position row;
+    Position column;
+    int length;
+};
+
 struct SieveTally {
     unsigned long long hits;
     unsigned long long directSums;
-    unsigned claimed; ///< Records; beyond the capacity when the queue ran out.
+    unsigned long long followedPairs;
+    unsigned claimed; ///< Records or segments; beyond the capacity when the queue ran out.
     unsigned unfinishedTiles;
     float worstBoundUse;
 };
@@ -100,11 +113,14 @@ struct SieveJob {
     ColumnPairLimits* evenColumnLimits = nullptr; ///< Of cores c and c + 1 at c / 2, rounded down.
     ColumnPairLimits* oddColumnLimits = nullptr;
     HitQueue queue;
+    Segment* segments = nullptr; ///< As many as the queue has records. Null unless hits are followed.
     SieveTally* tally = nullptr;
     const Tile* tiles = nullptr;
     Tile* unfinished = nullptr;
     int tileCount = 0;
     int recordsPerStep = 0; ///< A tile that averages more gives up.
+    int segmentRows = 0;
+    int mostSegments = 0; ///< A tile with more in one stretch of rows gives up.
 
     [[nodiscard]] REFRAIN_SHARED ColumnPairLimits* columnLimits(Position core) const {
         return ((core & 1) != 0 ? oddColumnLimits : evenColumnLimits) + (core >> 1);

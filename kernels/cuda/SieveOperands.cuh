@@ -46,9 +46,10 @@ struct StoreColumnOperands {
 struct StoreRowLimits {
     SieveJob job;
     int stride;
+    Strictness strictness;
 
     __device__ void operator()(std::int64_t slot) const {
-        const CoreLimits limits = limitsOf(job.rows, slot * stride, stride);
+        const CoreLimits limits = limitsOf(job.rows, slot * stride, stride, strictness.scouting);
         job.rowLimits[slot] = {limits.radius, limits.pull, limits.reach};
     }
 };
@@ -56,14 +57,17 @@ struct StoreRowLimits {
 struct StoreColumnLimits {
     SieveJob job;
     int stride;
+    Strictness strictness;
 
     __device__ void operator()(std::int64_t core) const {
+        const bool seen = !strictness.isThinned() || (core & (strictness.columnsApart - 1)) < 2;
         float inverseRadius[2];
         float reach = 0;
         float pull = notAsking;
 #pragma unroll
         for (int k = 0; k < 2; ++k) {
-            const CoreLimits limits = limitsOf(job.columns, core + k, stride);
+            const CoreLimits limits =
+                seen ? limitsOf(job.columns, core + k, stride, strictness.scouting) : CoreLimits{};
             inverseRadius[k] = limits.isMasked() ? 0 : 1 / limits.radius;
             reach = fmaxf(reach, limits.reach * inverseRadius[k]);
             pull = limits.isMasked() ? pull : fmaxf(pull, limits.pull * inverseRadius[k]);

@@ -123,10 +123,8 @@ private:
     }
 
     __device__ __forceinline__ Hit hitAt(unsigned record, int2 cores, int cell) const {
-        const auto* sums =
-            reinterpret_cast<const float*>(m_job.queue.record<rowSlots>(record).covariances);
-        return {cores.x + cell / 4 * Stride + cell / 2 % 2 * SieveShape{Stride, rowSlots}.lowerHalfOffset(), cores.y + cell % 2,
-                sums[cell]};
+        const auto* sums = reinterpret_cast<const float*>(m_job.queue.record<rowSlots>(record).covariances);
+        return {cores.x + SieveShape{Stride, rowSlots}.rowOfCell(cell), cores.y + cell % 2, sums[cell]};
     }
 
     /// A lane brings the product of its pair's first samples and that of their last. Its pair holds the first ones of
@@ -170,7 +168,8 @@ private:
                         centred(__ldg(samples + m_job.join.window - 1)),
                         centred({window.x, window.y}),
                         centre.z,
-                        window.z, fminf(window.w, view.gapCeiling)};
+                        window.z,
+                        fminf(window.w, view.gapCeiling)};
         };
         const Side row = sideOf(m_job.rows, hit.core);
         const Side column = sideOf(m_job.columns, hit.otherCore);
@@ -191,15 +190,17 @@ private:
             const JoinView& join = m_job.join;
             const Position i = hit.core - back();
             const Position j = hit.otherCore - back();
-            const auto asked = static_cast<float>(larger(askingGap(join, join.rows, i), askingGap(join, join.columns, j)));
-            contends = join.exclusion.allows(i, j) && pair.covariance + pair.bound >= (1 - asked - screenSlack) * pair.norms;
+            const auto asked =
+                static_cast<float>(larger(askingGap(join, join.rows, i), askingGap(join, join.columns, j)));
+            contends =
+                join.exclusion.allows(i, j) && pair.covariance + pair.bound >= (1 - asked - screenSlack) * pair.norms;
             if (!Exact && contends) {
                 offer(join, i, j, encodeGap(1 - pair.covariance / pair.norms));
             }
         }
         const unsigned lanes = __ballot_sync(wholeWarp, contends);
         if (Exact && lanes != 0) {
- m_contending.push(back() == 0 && (lanes >> threadIdx.x % warpLanes & ((1U << Stride) - 1)) != 0, hit);
+            m_contending.push(back() == 0 && (lanes >> threadIdx.x % warpLanes & ((1U << Stride) - 1)) != 0, hit);
         }
     }
 
@@ -249,7 +250,8 @@ private:
 };
 
 template <typename Refinement>
-__global__ __launch_bounds__(refineWarps* warpLanes, refineBlocksPerMultiprocessor) void refineKernel(const __grid_constant__ SieveJob job) {
+__global__ __launch_bounds__(refineWarps* warpLanes,
+                             refineBlocksPerMultiprocessor) void refineKernel(const __grid_constant__ SieveJob job) {
     __shared__ typename Refinement::Shared shared[refineWarps];
     Refinement(job, shared[threadIdx.x / warpLanes]).run(blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x);
 }

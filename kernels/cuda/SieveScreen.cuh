@@ -1,7 +1,8 @@
 // The screening kernel: core covariances on tensor cores, tested once a step. SieveLayout.cuh gives the geometry.
 #pragma once
 
-#include "kernels/cuda/SieveLayout.cuh"
+#include "kernels/common/Executor.h"
+#include "kernels/cuda/SieveHits.cuh"
 #include "kernels/cuda/SplitHalves.cuh"
 #include "kernels/cuda/WarpLaunch.cuh"
 
@@ -9,29 +10,7 @@
 
 namespace refrain::kernels::cuda {
 
-
-/// The stretch of the queue that a warp has claimed for itself.
-struct QueueClaim {
-    unsigned next = 0;
-    unsigned end = 0;
-
-    /// Makes room for `records`. False when the queue is full.
-    __device__ __forceinline__ bool reserve(const SieveJob& job, unsigned records) {
-        if (next + records > end) {
-            const unsigned size = (records + warpLanes - 1) / warpLanes * warpLanes;
-            // In PTX, because the compiler wraps an atomicAdd in code that would crowd the instruction cache.
-            unsigned first = 0;
-            if (threadIdx.x == 0) {
-                asm volatile("atom.global.add.u32 %0, [%1], %2;" : "=r"(first) : "l"(&job.tally->claimed), "r"(size));
-            }
-            next = __shfl_sync(wholeWarp, first, 0);
-            end = next + size;
-        }
-        return end <= job.queue.capacity;
-    }
-};
-
-template <int Stride, int rowSlots, OperandFormat Operands>
+template <int Stride, int rowSlots, OperandFormat Operands, HitHandling Handling>
 class WarpScreen {
 public:
     static constexpr bool split = Operands == OperandFormat::SplitHalf;
@@ -40,7 +19,6 @@ public:
     static constexpr int lowerHalfOffset = SieveShape{Stride, rowSlots}.lowerHalfOffset();
     static constexpr int groups = Stride / 8; ///< Tensor-core products a step, and tiles of columns a stream.
     static constexpr int streams = columnTiles / groups;
-    static constexpr int streamsApart = 16 * rowSlots * Stride;
     static constexpr int rowsPerLap = rowSlots * Stride; ///< The row operands rotate once in a lap.
     static_assert(tileRowMultiple % rowsPerLap == 0, "A tile must be a whole number of laps.");
 
@@ -52,7 +30,7 @@ public:
 
     using Shared = std::array<Columns, 2>;
 
- __device__ WarpScreen(const SieveJob& job, const Tile& tile, Shared& buffers)
+    __device__ WarpScreen(const SieveJob& job, const Tile& tile, Shared& buffers)
         : m_job(job), m_buffers(buffers), m_columnOffset(tile.diagonalBegin + stagger) {}
 
     /// Returns the row at which it gave up, or `rowEnd`.
@@ -63,35 +41,34 @@ public:
         for (int u = 0; u < rowSlots; ++u) {
             m_rows[u] = fetchRow(rowBegin + u * Stride);
         }
-        // A burst of hits around one good match is normal, so there is some credit to start with.
-        m_credit = 64 * m_job.recordsPerStep;
+        Hits hits(m_job, rowBegin, m_columnOffset);
         Position row = rowBegin;
-        for (int buffer = 0; row < rowEnd && m_credit >= 0; buffer ^= 1) {
+        for (int buffer = 0; row < rowEnd; buffer ^= 1) {
             __pipeline_wait_prior(0);
             __syncwarp();
             stage(row + rowsPerLap, m_buffers[buffer ^ 1]);
-            if (!lap(row, m_buffers[buffer])) {
+            if (!lap(row, m_buffers[buffer], hits)) {
                 break;
             }
             row += rowsPerLap;
-            m_credit += rowSlots * m_job.recordsPerStep;
+            if (!hits.endLap(row, rowEnd)) {
+                break;
+            }
         }
         __pipeline_wait_prior(0);
-        return row;
+        return hits.settledUpTo(row);
     }
 
 private:
+    using Place = LanePlace<Stride, rowSlots>;
+    using Hits = std::conditional_t<Handling == HitHandling::Refine, HitRecorder<Stride, rowSlots>,
+                                    DiagonalMarker<Stride, rowSlots>>;
+
     struct Row {
         uint4 high[groups];
         uint4 low[groups];
         RowLimits limits[2];
     };
-
-    // A lane's place in a tensor-core fragment.
-    static __device__ __forceinline__ int quad() { return threadIdx.x / 4; }
-    static __device__ __forceinline__ int pairInQuad() { return 2 * (threadIdx.x % 4); }
-
-    static __device__ __forceinline__ int columnTileOffset(int v) { return v / groups * streamsApart + v % groups * 8; }
 
     static __device__ __forceinline__ SplitPair centredPair(const ScreenView& view, Position core, float2 mean, int t,
                                                             int length) {
@@ -120,7 +97,7 @@ private:
             rowMean[u][1] = meanOf(m_job.rows, lowerCore + u * Stride);
 #pragma unroll
             for (int v = 0; v < columnTiles; ++v) {
-                columnMean[v] = meanOf(m_job.columns, columnCore + columnTileOffset(v));
+                columnMean[v] = meanOf(m_job.columns, columnCore + Place::columnTileOffset(v));
                 m_sums[u][v] = {};
             }
         }
@@ -129,7 +106,7 @@ private:
             uint4 columns[columnTiles];
 #pragma unroll
             for (int v = 0; v < columnTiles; ++v) {
-                const Position core = columnCore + columnTileOffset(v);
+                const Position core = columnCore + Place::columnTileOffset(v);
                 const SplitPair early = centredPair(m_job.columns, core, columnMean[v], t, length);
                 const SplitPair late = centredPair(m_job.columns, core, columnMean[v], t + 8, length);
                 columns[v] = {early.high, late.high, early.low, late.low};
@@ -159,7 +136,7 @@ private:
     __device__ __forceinline__ void stage(Position row, Columns& columns) const {
         const int stream = threadIdx.x / Stride;
         const int lane = threadIdx.x % Stride;
-        const Position first = row + m_columnOffset + stream * streamsApart;
+        const Position first = row + m_columnOffset + stream * Place::streamsApart;
         // The last step of a lap reads a stride further.
 #pragma unroll
         for (int at = 0; at <= rowsPerLap; at += Stride) {
@@ -191,10 +168,10 @@ private:
     }
 
     /// False when the queue is full.
-    __device__ __forceinline__ bool lap(Position row, const Columns& columns) {
+    __device__ __forceinline__ bool lap(Position row, const Columns& columns, Hits& hits) {
 #pragma unroll
         for (int step = 0; step < rowSlots; ++step) {
-            if (!test(row + step * Stride, step, columns)) {
+            if (!hits.take(row + step * Stride, test(step, columns), m_sums)) {
                 return false;
             }
             advance(row + step * Stride, step, columns);
@@ -202,55 +179,21 @@ private:
         return true;
     }
 
-    __device__ __forceinline__ bool test(Position row, int step, const Columns& columns) {
-        int misses[columnTiles];
-        int allMisses = -1;
+    __device__ __forceinline__ StepTests<rowSlots> test(int step, const Columns& columns) const {
+        StepTests<rowSlots> tests;
 #pragma unroll
         for (int v = 0; v < columnTiles; ++v) {
             const ColumnPairLimits limits =
                 columns.limits[v / groups][(step * Stride + v % groups * 8 + pairInQuad()) / 2];
-            misses[v] = -1;
 #pragma unroll
             for (int u = 0; u < rowSlots; ++u) {
                 const Row& slot = m_rows[(step + u) % rowSlots];
                 const PairTest upper(m_sums[u][v].x, m_sums[u][v].y, slot.limits[0], limits);
                 const PairTest lower(m_sums[u][v].z, m_sums[u][v].w, slot.limits[1], limits);
-                misses[v] &= upper.first & upper.second & lower.first & lower.second;
+                tests.signs[v][u] = {upper.first, upper.second, lower.first, lower.second};
             }
-            allMisses &= misses[v];
         }
-        if (__all_sync(wholeWarp, allMisses < 0)) {
-            return true;
-        }
-        return record(row, misses);
-    }
-
-    /// Kept short, since it is compiled once for each step of a lap and the loop must fit the instruction cache.
-    __device__ __forceinline__ bool record(Position row, const int (&misses)[columnTiles]) {
-        unsigned lanes[columnTiles];
-        int total = 0;
-#pragma unroll
-        for (int v = 0; v < columnTiles; ++v) {
-            lanes[v] = __ballot_sync(wholeWarp, misses[v] >= 0);
-            total += __popc(lanes[v]);
-        }
-        if (!m_claim.reserve(m_job, total)) {
-            return false;
-        }
-        m_credit -= total;
-#pragma unroll
-        for (int v = 0; v < columnTiles; ++v) {
-            auto* slot = &m_job.queue.record<rowSlots>(m_claim.next + __popc(lanes[v] & lanesBelow()));
-            if (misses[v] >= 0) {
-                slot->cores = {row + quad() * rowsPerLap, row + m_columnOffset + columnTileOffset(v) + pairInQuad()};
-#pragma unroll
-                for (int u = 0; u < rowSlots; ++u) {
-                    slot->covariances[u] = m_sums[u][v];
-                }
-            }
-            m_claim.next += __popc(lanes[v]);
-        }
-        return true;
+        return tests;
     }
 
     __device__ __forceinline__ void advance(Position row, int step, const Columns& columns) {
@@ -286,15 +229,14 @@ private:
 
     const SieveJob& m_job;
     Shared& m_buffers;
-    QueueClaim m_claim;
-    int m_credit = 0; ///< Records that the tile may still write.
     Position m_columnOffset;
     float4 m_sums[rowSlots][columnTiles];
     Row m_rows[rowSlots];
 };
 
 template <typename Screen>
-__global__ __launch_bounds__(Screen::residentWarps* warpLanes, 1) void screenKernel(const __grid_constant__ SieveJob job) {
+__global__ __launch_bounds__(Screen::residentWarps* warpLanes,
+                             1) void screenKernel(const __grid_constant__ SieveJob job) {
 #if __CUDA_ARCH__ >= 800
     if (tileOfWarp() >= job.tileCount) {
         return;

@@ -6,25 +6,6 @@
 
 namespace refrain::kernels::cuda {
 
-/// A bound on a positive double in half the space: its high word, rounded up. Such words order as the doubles do.
-struct Ceiling {
-    int word;
-
-    static __device__ __forceinline__ Ceiling of(double value) { return {__double2hiint(value) + 1}; }
-    __device__ __forceinline__ double value() const { return __hiloint2double(word, 0); }
-
-    /// The largest in each aligned team of `Lanes`.
-    template <int Lanes>
-    __device__ __forceinline__ Ceiling peak() const {
-        int largest = word;
-#pragma unroll
-        for (int distance = 1; distance < Lanes; distance *= 2) {
-            largest = max(largest, __shfl_xor_sync(wholeWarp, largest, distance));
-        }
-        return {largest};
-    }
-};
-
 /// The Terms of `Positions` windows in blocks of `Block`. Window `slot` of every block lies in one row of 16-byte
 /// words, so lanes that are a block apart load without conflicts.
 template <typename Real, int Block, int Positions>

@@ -24,6 +24,25 @@ __device__ __forceinline__ Real teamSum(Real value, unsigned mask = wholeWarp) {
     return value;
 }
 
+/// A bound on a positive double in half the space: its high word, rounded up. Such words order as the doubles do.
+struct Ceiling {
+    int word;
+
+    static __device__ __forceinline__ Ceiling of(double value) { return {__double2hiint(value) + 1}; }
+    __device__ __forceinline__ double value() const { return __hiloint2double(word, 0); }
+
+    /// The largest in each aligned team of `Lanes`.
+    template <int Lanes>
+    __device__ __forceinline__ Ceiling peak() const {
+        int largest = word;
+#pragma unroll
+        for (int distance = 1; distance < Lanes; distance *= 2) {
+            largest = max(largest, __shfl_xor_sync(wholeWarp, largest, distance));
+        }
+        return {largest};
+    }
+};
+
 /// The whole warp computes the directGap of each lane that `wants` one, and each such lane gets its own.
 __device__ __forceinline__ double directGapsByWarp(const WindowView& rows, const WindowView& columns, int window,
                                                    bool wants, Position i, Position j) {

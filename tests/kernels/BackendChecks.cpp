@@ -1,5 +1,6 @@
 #include "tests/kernels/BackendChecks.h"
 
+#include "engine/samples/BenchSeries.h"
 #include "kernels/api/Join.h"
 #include "tests/support/AwkwardSeries.h"
 #include "tests/support/BruteForce.h"
@@ -30,6 +31,11 @@ std::vector<double> readNumbers(const QJsonValue& name, int skippedLines = 0) {
         }
     }
     return numbers;
+}
+
+bool haveSameDistances(const Profile& some, const Profile& other) {
+    return std::ranges::equal(some.distance, other.distance,
+                              [](double a, double b) { return a == b || std::abs(a - b) <= exactTolerance; });
 }
 
 } // namespace
@@ -77,6 +83,10 @@ std::vector<Variant> BackendChecks::sieves() const {
     std::vector<Variant> found = variantsFor(0);
     std::erase_if(found, [](const Variant& variant) { return variant.family != kernels::Family::Sieve; });
     return found;
+}
+
+const Variant& BackendChecks::diagonalVariant() const {
+    return *std::ranges::find(m_variants, 0, &Variant::stride);
 }
 
 void BackendChecks::numericCases_data() {
@@ -199,9 +209,7 @@ void BackendChecks::passesTwoToThe31Pairs() {
         VERIFY_NO_FAULT(variant, made.faultIn(result, truth, 101));
         // Brute force takes a sample of the windows; the variants must agree on all of them.
         first = first.value_or(result.profile);
-        QVERIFY2(std::ranges::equal(result.profile.distance, first->distance,
-                                    [](double a, double b) { return a == b || std::abs(a - b) <= exactTolerance; }),
-                 variant.id.c_str());
+        QVERIFY2(haveSameDistances(result.profile, *first), variant.id.c_str());
     }
 }
 
@@ -263,6 +271,66 @@ void BackendChecks::floodsGoToTheDiagonalKernel() {
     }
 }
 
+void BackendChecks::streaksAreFollowed_data() {
+    QTest::addColumn<int>("window");
+    QTest::addColumn<bool>("joined");
+    QTest::addColumn<int>("queueRecords");
+    QTest::newRow("self-join") << 200 << false << 0;
+    QTest::newRow("two series") << 200 << true << 0;
+    QTest::newRow("long window") << 1500 << false << 0;
+    QTest::newRow("small queue") << 200 << false << 4096;
+}
+
+// In a clean sine every diagonal near a multiple of the period is a hit from end to end.
+void BackendChecks::streaksAreFollowed() {
+    if (m_device.kind != kernels::DeviceKind::Gpu) {
+        QSKIP("Only a GPU follows streaks.");
+    }
+    QFETCH(const int, window);
+    QFETCH(const bool, joined);
+    QFETCH(const int, queueRecords);
+    const std::vector<double> sine = generateBenchSeries(BenchKind::Sine, 150000);
+    Case made{{sine.begin(), sine.begin() + 100000}, std::nullopt, window};
+    if (joined) {
+        made.other.emplace(sine.begin() + 100000, sine.end());
+    }
+    SeriesMaker(10).damage(made.series, Damage::Gaps, window);
+    BruteForce truth = made.reference();
+    const Profile walked = made.solve(diagonalVariant()).profile;
+    for (const Variant& variant : sieves()) {
+        const auto join = kernels::openJoin(made.problem(), m_device, variant, {0, queueRecords, {}});
+        join->run({join->rows(), {join->diagonals()}});
+        const Profile profile = join->finish();
+        QVERIFY2(join->paths().followedPairs > 0, variant.id.c_str());
+        QVERIFY2(haveSameDistances(profile, walked), variant.id.c_str());
+        VERIFY_NO_FAULT(variant, truth.faultIn(profile, 4999));
+    }
+}
+
+void BackendChecks::scoutsLoseNothing_data() {
+    addSeeds(8, 8);
+}
+
+// Long enough for a GPU to scout. The diagonal kernel, which never does, gives every window's answer.
+void BackendChecks::scoutsLoseNothing() {
+    QFETCH(const int, seed);
+    SeriesMaker maker(3000 + seed);
+    Case made{{}, std::nullopt, maker.between(32, seed % 4 == 3 ? 1200 : 300)};
+    const std::int64_t length = m_device.kind == kernels::DeviceKind::Gpu ? 60000 : 12000;
+    made.series = seed < 4 ? maker.make(Shape::Walk, length) : maker.anything(length, made.window);
+    if (seed % 3 == 2) {
+        made.other = maker.make(Shape::Walk, length);
+    }
+    const std::array kinds{ProfileKind::Nearest, ProfileKind::Left, ProfileKind::Right, ProfileKind::KNearest};
+    const ProfileSpec spec{kinds[(seed + seed / 4) % 4]};
+    const Profile walked = made.solve(diagonalVariant(), spec).profile;
+    for (const Variant& variant : sieves()) {
+        const ProfileResult result = made.solve(variant, spec);
+        QVERIFY2(seed >= 4 || result.paths.scoutedPairs > 0, variant.id.c_str());
+        QVERIFY2(haveSameDistances(result.profile, walked), variant.id.c_str());
+    }
+}
+
 void BackendChecks::fullQueueIsRedone() {
     if (m_device.kind != kernels::DeviceKind::Gpu) {
         QSKIP("Only a GPU queues its hits.");
@@ -285,7 +353,8 @@ void BackendChecks::quick() {
     }
     const Case joined{maker.make(Shape::Walk, 700), self.series, self.window};
     const Case flooded{maker.make(Shape::Ramp, 1500), std::nullopt, 32};
-    for (const Case* made : {&std::as_const(self), &joined, &flooded}) {
+    const Case streaky{generateBenchSeries(BenchKind::Sine, 7000), std::nullopt, 64};
+    for (const Case* made : {&std::as_const(self), &joined, &flooded, &streaky}) {
         BruteForce truth = made->reference();
         for (const Variant& variant : variantsFor(0)) {
             VERIFY_NO_FAULT(variant, made->faultIn(made->solve(variant), truth));

@@ -23,11 +23,15 @@ private slots:
     void matchesOnEveryBorder();
     void unitsOfAnyShapeAddUp();
     void halvesOfAJoinAreAdopted();
- void passesTwoToThe31Pairs();
+    void passesTwoToThe31Pairs();
     void longWindows();
     void pathShares_data();
     void pathShares();
     void floodsGoToTheDiagonalKernel();
+    void streaksAreFollowed_data();
+    void streaksAreFollowed();
+    void scoutsLoseNothing_data();
+    void scoutsLoseNothing();
     void fullQueueIsRedone();
     void everyKind_data();
     void everyKind();
@@ -46,6 +50,7 @@ private:
     /// All of a GPU's variants. A CPU's instruction sets take turns; turn 0 is the widest.
     [[nodiscard]] std::vector<kernels::Variant> variantsFor(int turn, Precision precision = Precision::Double) const;
     [[nodiscard]] std::vector<kernels::Variant> sieves() const;
+    [[nodiscard]] const kernels::Variant& diagonalVariant() const;
 
     kernels::Device m_device;
     std::vector<kernels::Variant> m_variants; ///< The exact ones.

@@ -9,8 +9,6 @@
 namespace refrain::test {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 bool agree(double a, double b) {
     return a == b || std::abs(a - b) <= exactTolerance;
 }

@@ -4,6 +4,7 @@
 #include "kernels/api/Profile.h"
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,7 @@
 namespace refrain::test {
 
 inline constexpr double exactTolerance = 1e-5;
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// Every window of a series, z-normalised in extended precision.
 class ReferenceWindows {

@@ -13,7 +13,6 @@ namespace {
 
 using kernels::ProfileKind;
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double notAPair = std::numeric_limits<double>::quiet_NaN();
 
 std::vector<bool> missingWindows(std::span<const double> series, std::int64_t window) {
