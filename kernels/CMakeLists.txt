@@ -38,3 +38,4 @@ target_sources(refrain_kernels PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/KernelVersio
 
 add_subdirectory(cuda)
 add_subdirectory(mma)
+add_subdirectory(multichannel)

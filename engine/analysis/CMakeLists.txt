@@ -1,1 +1,2 @@
-target_sources(refrain_engine PRIVATE Findings.cpp Occurrences.cpp Shape.cpp SuggestWindow.cpp)
+target_sources(refrain_engine PRIVATE Discords.cpp DistanceScanner.cpp Findings.cpp KthNeighbour.cpp Mask.cpp
+    Occurrences.cpp Shape.cpp SuggestWindow.cpp Task.cpp WindowLength.cpp)

@@ -102,20 +102,6 @@ private:
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> m_heap;
 };
 
-void ruleOutConstantWindows(std::span<const double> series, std::size_t window, std::vector<bool>& allowed,
-                            const std::stop_token& stop) {
-    std::size_t equalValues = 1;
-    for (std::size_t i = 1; i < series.size(); ++i) {
-        if (i % 65536 == 0 && stop.stop_requested()) {
-            throw Stopped();
-        }
-        equalValues = series[i] == series[i - 1] ? equalValues + 1 : 1;
-        if (equalValues >= window) {
-            allowed[i + 1 - window] = false;
-        }
-    }
-}
-
 void ruleOutLeadIn(const Findings& findings, std::vector<bool>& allowed) {
     const std::int64_t leadIn = std::min<std::int64_t>(leadInWindows * findings.window, std::ssize(allowed));
     if (findings.spec.kind == ProfileKind::Left) {
@@ -125,8 +111,8 @@ void ruleOutLeadIn(const Findings& findings, std::vector<bool>& allowed) {
     }
 }
 
-void pickDiscords(Findings& findings, const Profile& profile, std::vector<bool> allowed, int top,
-                  const std::stop_token& stop) {
+void addDiscords(Findings& findings, const Profile& profile, std::vector<bool> allowed, int top,
+                 const std::stop_token& stop) {
     ruleOutLeadIn(findings, allowed);
     Picker picker(Kind::Discord, profile, findings.window, std::move(allowed), stop);
     while (std::ssize(findings.discords) < top) {
@@ -140,12 +126,12 @@ void pickDiscords(Findings& findings, const Profile& profile, std::vector<bool> 
     }
 }
 
-void pickMotifs(Findings& findings, std::span<const double> series, const Profile& profile, std::vector<bool> allowed,
-                int top, const std::stop_token& stop) {
+void pickMotifs(Findings& findings, std::span<const double> series, const Profile& profile,
+                const std::vector<bool>& allowed, int top, const std::stop_token& stop) {
     const std::size_t motifsSearched = hasFurtherOccurrences(findings.spec, findings.selfJoin)
                                            ? std::max(leastMotifsSearched, windowsSearched / allowed.size())
                                            : 0;
-    Picker picker(findings.selfJoin ? Kind::Motif : Kind::Match, profile, findings.window, std::move(allowed), stop);
+    Picker picker(findings.selfJoin ? Kind::Motif : Kind::Match, profile, findings.window, allowed, stop);
     while (std::ssize(findings.motifs) < top) {
         const auto picked = picker.next();
         if (!picked) {
@@ -156,7 +142,8 @@ void pickMotifs(Findings& findings, std::span<const double> series, const Profil
             std::ranges::sort(motif.positions);
         }
         if (findings.motifs.size() < motifsSearched) {
-            const std::vector<std::int64_t> further = findOccurrences(series, findings.window, profile, motif, stop);
+            const std::vector<std::int64_t> further =
+                findOccurrences(series, findings.window, profile, motif, stop, allowed);
             motif.positions.insert(motif.positions.end(), further.begin(), further.end());
         }
         findings.motifs.push_back(std::move(motif));
@@ -172,15 +159,16 @@ void pick(Findings& findings, std::span<const double> series, const Profile& pro
         (hasMotifs(findings.spec) && profile.index.size() != windows)) {
         throw std::invalid_argument("The profile does not belong to this series and window. Compute it again.");
     }
-    std::vector<bool> allowed(windows, true);
-    if (!options.includeConstantWindows) {
-        ruleOutConstantWindows(series, static_cast<std::size_t>(findings.window), allowed, stop);
-    }
+    std::vector<bool> allowed =
+        allowedWindows(series, findings.window, options.mask, options.includeConstantWindows, stop);
     if (hasDiscords(findings.spec)) {
-        pickDiscords(findings, profile, allowed, options.top, stop);
+        addDiscords(findings, profile, allowed, options.top, stop);
     }
     if (hasMotifs(findings.spec)) {
-        pickMotifs(findings, series, profile, std::move(allowed), options.top, stop);
+        for (const RowRange rows : options.dismissed) {
+            ruleOutRows(allowed, findings.window, rows);
+        }
+        pickMotifs(findings, series, profile, allowed, options.top, stop);
     }
 }
 
@@ -213,6 +201,13 @@ Findings pickFindings(std::span<const double> series, const ProfileResult& resul
         pick(findings, series, result.profile, options, stop);
     }
     return findings;
+}
+
+std::vector<Discord> pickDiscords(std::span<const double> series, const ProfileResult& result,
+                                  const FindingOptions& options, const std::stop_token& stop) {
+    FindingOptions withoutMotifs = options;
+    withoutMotifs.dismissed = {{0, std::ssize(series)}};
+    return pickFindings(series, result, withoutMotifs, stop).discords;
 }
 
 } // namespace refrain

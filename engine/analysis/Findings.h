@@ -1,9 +1,11 @@
 // The top motifs and discords of a matrix profile. docs/results.md gives the picking rules.
 #pragma once
 
+#include "engine/analysis/Mask.h"
 #include "engine/profile/ComputeProfile.h"
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <stop_token>
 #include <vector>
@@ -21,11 +23,17 @@ struct Discord {
     std::int64_t position = 0;
     std::int64_t neighbour = kernels::noNeighbour;
     double distance = 0;
+    std::int64_t normalMatch = kernels::noNeighbour; ///< Set by addNormalMatches().
+    double normalDistance = std::numeric_limits<double>::infinity();
 };
 
 struct FindingOptions {
     int top = 3;
     bool includeConstantWindows = false;
+    Mask mask = {};
+    std::vector<RowRange> dismissed = {}; ///< Rows that no motif may touch. dismissMotif() adds to them.
+
+    bool operator==(const FindingOptions&) const = default;
 };
 
 /// Both lists are best first.
@@ -62,5 +70,9 @@ Findings pickFindings(std::span<const double> series, std::int64_t window, const
 /// The same for any kind of profile of `series`. A list that the kind does not have is empty.
 Findings pickFindings(std::span<const double> series, const ProfileResult& result, const FindingOptions& options = {},
                       const std::stop_token& stop = {});
+
+/// Its discords alone.
+std::vector<Discord> pickDiscords(std::span<const double> series, const ProfileResult& result,
+                                  const FindingOptions& options = {}, const std::stop_token& stop = {});
 
 } // namespace refrain

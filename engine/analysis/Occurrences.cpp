@@ -97,7 +97,7 @@ double occurrenceRadius(double pairDistance, std::int64_t window) {
 
 std::vector<std::int64_t> findOccurrences(std::span<const double> series, std::int64_t window,
                                           const kernels::Profile& profile, const Motif& motif,
-                                          const std::stop_token& stop) {
+                                          const std::stop_token& stop, const std::vector<bool>& allowed) {
     const auto length = static_cast<std::size_t>(window);
     const auto pair = std::span(motif.positions).first(2);
     MotifMatcher matcher(series.subspan(static_cast<std::size_t>(pair[0]), length));
@@ -112,7 +112,8 @@ std::vector<std::int64_t> findOccurrences(std::span<const double> series, std::i
         }
         // A window is no nearer to the motif than to its own nearest neighbour.
         const auto position = static_cast<std::int64_t>(i);
-        if (profile.distance[i] > radius + distanceTolerance || overlapsAny(pair, position, window)) {
+        if (profile.distance[i] > radius + distanceTolerance || overlapsAny(pair, position, window) ||
+            (!allowed.empty() && !allowed[i])) {
             continue;
         }
         const double distance = matcher.distanceTo(series.subspan(i, length), radius);

@@ -18,9 +18,9 @@ inline constexpr std::size_t mostOccurrences = 10;
 double occurrenceRadius(double pairDistance, std::int64_t window);
 
 /// The windows within occurrenceRadius() of the motif's first position that overlap neither its pair nor each other,
-/// nearest first. Throws Stopped when asked to stop.
+/// nearest first, and only those `allowed` unless that is empty. Throws Stopped when asked to stop.
 std::vector<std::int64_t> findOccurrences(std::span<const double> series, std::int64_t window,
                                           const kernels::Profile& profile, const Motif& motif,
-                                          const std::stop_token& stop = {});
+                                          const std::stop_token& stop = {}, const std::vector<bool>& allowed = {});
 
 } // namespace refrain

@@ -17,6 +17,8 @@ constexpr double leastProminence = 0.1;
 constexpr std::int64_t defaultWindow = 100;
 constexpr std::size_t stretchLength = 16384;
 constexpr std::size_t sampledStretches = 8;
+constexpr std::size_t coarsening = 8;
+constexpr std::size_t mostSuggestions = 5;
 
 /// The normalised residuals of a straight-line fit, with zeros for missing values. Empty when nothing is left.
 std::vector<double> withoutTrend(std::span<const double> values) {
@@ -63,9 +65,8 @@ void addAutocovariance(std::span<const double> values, std::vector<double>& sums
     }
 }
 
-} // namespace
-
-WindowSuggestion suggestWindow(std::span<const double> series) {
+/// The autocorrelation peaks that stand out, shortest first.
+std::vector<WindowSuggestion> periodsOf(std::span<const double> series) {
     std::vector<double> sums(std::min(periodLimit, series.size() / 10) + 1);
     if (series.size() <= sampledStretches * stretchLength) {
         addAutocovariance(series, sums);
@@ -76,20 +77,101 @@ WindowSuggestion suggestWindow(std::span<const double> series) {
         }
     }
 
-    std::size_t period = 0;
+    std::vector<WindowSuggestion> periods;
     double lowest = sums[0];
     for (std::size_t lag = 1; lag + 1 < sums.size(); ++lag) {
         const bool isPeak = sums[lag] > sums[lag - 1] && sums[lag] >= sums[lag + 1];
-        if (lag >= shortestPeriod && isPeak && sums[lag] - lowest >= leastProminence * sums[0] &&
-            (period == 0 || sums[lag] > sums[period])) {
-            period = lag;
+        if (lag >= shortestPeriod && isPeak && sums[lag] - lowest >= leastProminence * sums[0]) {
+            periods.push_back({static_cast<std::int64_t>(lag), true, sums[lag] / sums[0]});
         }
         lowest = std::min(lowest, sums[lag]);
     }
-    if (period != 0) {
-        return {static_cast<std::int64_t>(period), true};
+    return periods;
+}
+
+WindowSuggestion strongestOf(const std::vector<WindowSuggestion>& periods, std::int64_t length) {
+    if (periods.empty()) {
+        return {std::clamp<std::int64_t>(length / 4, shortestWindow, defaultWindow), false};
     }
-    return {std::clamp<std::int64_t>(std::ssize(series) / 4, shortestWindow, defaultWindow), false};
+    return std::ranges::max(periods, {}, &WindowSuggestion::strength);
+}
+
+/// Leaves out the echoes of a shorter period, which are no stronger than it, and the lesser bumps on one peak.
+std::vector<WindowSuggestion> distinctPeriods(const std::vector<WindowSuggestion>& periods) {
+    std::vector<WindowSuggestion> distinct;
+    for (const WindowSuggestion& period : periods) {
+        if (!distinct.empty() && 4 * period.window < 5 * distinct.back().window) {
+            distinct.back() = period.strength > distinct.back().strength ? period : distinct.back();
+        } else if (period.strength > (distinct.empty() ? 2 * leastProminence : distinct.back().strength + 0.02)) {
+            distinct.push_back(period);
+        }
+    }
+    return distinct;
+}
+
+std::vector<double> blockMeans(std::span<const double> values) {
+    std::vector<double> means(values.size() / coarsening);
+    for (std::size_t i = 0; i < means.size() * coarsening; ++i) {
+        means[i / coarsening] += values[i] / coarsening;
+    }
+    return means;
+}
+
+/// The lag near `rough` at which the series differs least from itself.
+std::int64_t sharpenPeriod(std::span<const double> series, std::int64_t rough, std::int64_t reach) {
+    const std::int64_t span = std::ssize(series) - rough - 2 * reach;
+    const std::int64_t stride = (span / 100'000) | 1;
+    const auto mismatch = [&](std::int64_t lag) {
+        double sum = 0;
+        for (std::int64_t i = 0; i < span; i += stride) {
+            const double gap = series[i + lag] - series[i];
+            sum += std::isfinite(gap) ? gap * gap : 0;
+        }
+        return sum;
+    };
+    for (std::int64_t step = reach / 2; step > 0; step /= 2) {
+        const double here = mismatch(rough);
+        const double below = mismatch(rough - step);
+        const double above = mismatch(rough + step);
+        rough += std::min(below, above) >= here ? 0 : below < above ? -step : step;
+    }
+    return rough;
+}
+
+} // namespace
+
+WindowSuggestion suggestWindow(std::span<const double> series) {
+    return strongestOf(periodsOf(series), std::ssize(series));
+}
+
+std::vector<WindowSuggestion> suggestWindows(std::span<const double> series) {
+    const std::vector<WindowSuggestion> periods = periodsOf(series);
+    std::vector<WindowSuggestion> others = distinctPeriods(periods);
+    std::vector<double> coarse = blockMeans(series);
+    for (std::int64_t scale = coarsening; coarse.size() * coarsening > 10 * periodLimit; scale *= coarsening) {
+        for (const WindowSuggestion& period : distinctPeriods(periodsOf(coarse))) {
+            if (static_cast<std::size_t>(period.window) * coarsening >= periodLimit) {
+                others.push_back({sharpenPeriod(series, period.window * scale, scale), true, period.strength});
+            }
+        }
+        coarse = blockMeans(coarse);
+    }
+    std::ranges::stable_sort(others, std::greater<>(), &WindowSuggestion::strength);
+
+    std::vector<WindowSuggestion> suggestions{strongestOf(periods, std::ssize(series))};
+    if (periods.empty() && others.empty()) {
+        others = {{suggestions[0].window / 4, false}, {suggestions[0].window * 4, false}};
+    }
+    for (const WindowSuggestion& other : others) {
+        const auto isClose = [&](const WindowSuggestion& known) {
+            return 8 * std::abs(known.window - other.window) < known.window;
+        };
+        if (suggestions.size() < mostSuggestions && other.window >= shortestWindow &&
+            other.window <= std::ssize(series) / 4 && std::ranges::none_of(suggestions, isClose)) {
+            suggestions.push_back(other);
+        }
+    }
+    return suggestions;
 }
 
 } // namespace refrain

@@ -3,17 +3,24 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace refrain {
 
 struct WindowSuggestion {
     std::int64_t window = 0;
     bool isPeriod = false; ///< The series repeats at this length. Otherwise the window is only a default.
+    double strength = 0;   ///< The autocorrelation at a period, at most 1.
 };
 
 /// The lag of the highest autocorrelation peak in [10, min(1000, n/10)) that stands at least 0.1 above the lowest value
 /// at shorter lags, after removing the linear trend. With no such peak: 100, or n/4 (at least 3) if that is less.
 /// Missing values are skipped. A long series is sampled, so this takes about a tenth of a second at most.
 WindowSuggestion suggestWindow(std::span<const double> series);
+
+/// Up to five, that of suggestWindow() first. The others are further periods, such as a day within a week, and those
+/// beyond 1000 rows. With no period at all they are a shorter and a longer default. windowDuration() gives each in
+/// time.
+std::vector<WindowSuggestion> suggestWindows(std::span<const double> series);
 
 } // namespace refrain

@@ -1,0 +1,43 @@
+// Where an analysis runs, and how it is watched and stopped. Every slow function of the workbench takes one, last.
+//
+//     const auto discords = findDiscords(values, 48, {}, {.onProgress = show, .stop = token});
+#pragma once
+
+#include "engine/core/Progress.h"
+#include "engine/profile/ComputeProfile.h"
+#include "kernels/api/Range.h"
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <stop_token>
+
+namespace refrain {
+
+/// Half-open, in positions of the series.
+using RowRange = kernels::Range;
+
+/// A function that takes a Task throws Stopped after a stop, and InputError for a parameter that cannot be used.
+struct Task {
+    DeviceChoice device = DeviceChoice::Auto;
+    int threads = 0;                  ///< CPU threads; 0 uses every core.
+    ProgressCallback onProgress = {}; ///< Called on the calling thread.
+    std::stop_token stop = {};
+
+    /// The same task, with its progress from 0 to 1 reported as `from` to `to` of this one's.
+    [[nodiscard]] Task part(double from, double to) const;
+
+    /// Reports progress, and throws Stopped when asked to stop.
+    void advance(double fraction) const;
+
+    [[nodiscard]] int threadCount() const;
+};
+
+/// An exact profile from computeProfile(): of `series` itself, or against another.
+ProfileResult runJoin(std::span<const double> series, std::optional<std::span<const double>> against,
+                      std::int64_t window, const ProfileSpec& spec, const Task& task);
+
+/// Throws InputError unless `window` is from 3 to `length`.
+void checkWindow(std::int64_t window, std::int64_t length);
+
+} // namespace refrain

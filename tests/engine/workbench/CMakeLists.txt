@@ -1,0 +1,1 @@
+refrain_add_test(tst_workbench SOURCES main.cpp tst_discords.cpp)
