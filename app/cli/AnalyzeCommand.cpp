@@ -1,7 +1,9 @@
 #include "app/cli/AnalyzeCommand.h"
 
+#include "app/cli/AnomaliesCommand.h"
 #include "app/cli/Console.h"
 #include "app/cli/TextTable.h"
+#include "engine/anomalies/AnomalyExport.h"
 #include "engine/core/Errors.h"
 #include "engine/export/Export.h"
 
@@ -32,24 +34,15 @@ std::vector<TextRow> motifRows(const Series& series, const Findings& findings) {
     return rows;
 }
 
-std::vector<TextRow> anomalyRows(const Series& series, const Findings& findings) {
-    std::vector<TextRow> rows{{"Rank", "Distance", "Position", "Time", "Nearest neighbour"}};
-    for (const Discord& discord : findings.discords) {
-        rows.push_back({std::to_string(rows.size()), fmt::format("{:.5f}", discord.distance),
-                        std::to_string(discord.position), series.timeText(discord.position),
-                        std::to_string(discord.neighbour)});
-    }
-    return rows;
-}
-
-void writeText(std::ostream& out, const Series& series, const Findings& findings, std::string_view only) {
+void writeText(std::ostream& out, const Series& series, const Findings& findings, const AnomalyList& merged,
+               std::string_view only) {
     out << printable(fmt::format("{}, \"{}\": {} rows, window {}{}\n", series.table().sourceName, series.name(),
                                  series.size(), findings.window, findings.approximate ? ", approximate" : ""));
     if (only != "anomalies") {
         writeSection(out, "Motifs", motifRows(series, findings));
     }
     if (only != "motifs") {
-        writeSection(out, "Anomalies", anomalyRows(series, findings));
+        writeAnomalyTable(out, series, merged);
     }
 }
 
@@ -61,7 +54,7 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
         throw InputError("A CSV file holds one table. Add --only motifs or --only anomalies, or use --json for both.");
     }
     const Series series = loadSeries(options.input, options.compute.threads, stop);
-    const ProfileResult result =
+    ProfileResult result =
         computeWithProgress(makeRequest(options.compute, series.values(), options.window), "Computing", stop);
     reportRun(result);
     const Findings findings = pickFindings(series.values(), result, options.findings, stop);
@@ -69,16 +62,25 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
         printNotice("Nothing was found: every window is constant, holds a missing value or has no neighbour.");
     }
 
+    const AnomalyOptions search{.top = options.findings.top,
+                                .window = result.window,
+                                .mask = options.findings.mask,
+                                .includeConstantWindows = options.findings.includeConstantWindows,
+                                .profile = &result};
+    const AnomalyList merged =
+        options.only == "motifs" ? AnomalyList() : findAnomaliesWithProgress(series, search, options.compute, stop);
+    result.notices.insert(result.notices.end(), merged.notices.begin(), merged.notices.end());
+
     const ExportFormat format = output.wantsJson() ? ExportFormat::Json : ExportFormat::Csv;
     output.write([&](std::ostream& out) {
         if (output.format() == OutputFormat::Text) {
-            writeText(out, series, findings, options.only);
+            writeText(out, series, findings, merged, options.only);
         } else if (options.only == "motifs") {
             writeMotifs(out, format, series, findings);
         } else if (options.only == "anomalies") {
-            writeAnomalies(out, format, series, findings);
+            writeAnomalyList(out, format, series, merged);
         } else {
-            writeAnalysisJson(out, series, result, findings);
+            writeAnalysisJson(out, series, result, findings, &merged);
         }
     });
 }

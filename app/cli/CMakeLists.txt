@@ -2,11 +2,13 @@ find_package(CLI11 2 REQUIRED)
 
 add_executable(refrain-cli
     AnalyzeCommand.cpp
+    AnomaliesCommand.cpp
     BenchCommand.cpp
     CommandLine.cpp
     Computation.cpp
     Console.cpp
     DevicesCommand.cpp
+    ForecastCommand.cpp
     ImportFlags.cpp
     InspectCommand.cpp
     Interrupt.cpp

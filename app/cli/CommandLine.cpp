@@ -1,14 +1,17 @@
 #include "app/cli/CommandLine.h"
 
 #include "app/cli/AnalyzeCommand.h"
+#include "app/cli/AnomaliesCommand.h"
 #include "app/cli/BenchCommand.h"
 #include "app/cli/DevicesCommand.h"
+#include "app/cli/ForecastCommand.h"
 #include "app/cli/InspectCommand.h"
 #include "app/cli/ProfileCommand.h"
 #include "app/cli/TuneCommand.h"
 #include "app/cli/VariantsCommand.h"
 #include "engine/core/Errors.h"
 #include "engine/export/AtomicFile.h"
+#include "engine/forecast/Training.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -73,9 +76,13 @@ void addThreads(CLI::App& command, int& threads) {
     addNumber(command, "--threads", threads, "CPU threads (default: 0, for every core)", 0, mostThreads);
 }
 
-void addComputeFlags(CLI::App& command, ComputeFlags& flags) {
+void addDeviceFlags(CLI::App& command, ComputeFlags& flags) {
     addChoice(command, "--device", flags.device, "Where to compute (default: auto)", {"auto", "cpu", "gpu"});
     addThreads(command, flags.threads);
+}
+
+void addComputeFlags(CLI::App& command, ComputeFlags& flags) {
+    addDeviceFlags(command, flags);
     command.add_option("--variant", flags.variant, "A kernel that `variants` lists (default: chosen for the job)")
         ->type_name("ID");
     addNumber(command, "--block-size", flags.blockSize, "One of that variant's block sizes (default: its first)", 1);
@@ -162,6 +169,40 @@ void declare(CLI::App& command, AnalyzeOptions& options) {
     addChoice(command, "--only", options.only, "Give one list alone, as CSV needs", {"motifs", "anomalies"});
     addComputeFlags(command, options.compute);
     addOutputFlags(command, options.output, {"text", "json", "csv"});
+}
+
+void declare(CLI::App& command, AnomaliesOptions& options) {
+    addImportFlags(command, options.input);
+    addWindow(command, options.search.window);
+    addNumber(command, "--top", options.search.top, "How many anomalies (default: 10)", 1);
+    addOption(command, "--detectors", "Some of shape, plain, kth-neighbour and forecast (default: all)",
+              [&options](const std::string& name) { options.detectors.push_back(name); })
+        ->type_name("NAME,...")
+        ->delimiter(',')
+        ->take_all();
+    command.add_flag("--include-constant", options.search.includeConstantWindows, "Let flat stretches count");
+    addDeviceFlags(command, options.compute);
+    addOutputFlags(command, options.output, {"text", "json", "csv"});
+}
+
+void declare(CLI::App& command, ForecastOptions& options) {
+    addImportFlags(command, options.input);
+    CLI::Option* model = command.add_option("--model", options.model, "Use a saved model")->type_name("FILE");
+    for (CLI::Option* training : {
+             command.add_option("--train", options.trainRows, "Learn from these rows (default: all)")->type_name("A:B"),
+             command.add_option("--horizons", options.horizons, "Rows ahead (default: by the period)")
+                 ->type_name("S,M,L"),
+             addNumber(command, "--steps", options.steps, "Training steps (default: by the length)", 0,
+                       mostTrainingSteps),
+             addNumber(command, "--validation", options.validationPercent, "Percent held back (default: 15)", 0, 50),
+             addNumber(command, "--seed", options.seed, "For the first weights and the batches (default: 1)",
+                       std::uint64_t{0}),
+             command.add_option("--save-model", options.saveModel, "Save the trained model")->type_name("FILE"),
+         }) {
+        training->excludes(model);
+    }
+    addDeviceFlags(command, options.compute);
+    addOutputFlags(command, options.output, {"csv", "json"});
 }
 
 void declare(CLI::App& command, InspectOptions& options) {
@@ -276,6 +317,8 @@ Command parseCommandLine(int argc, const char* const* argv) {
 
     Command chosen;
     addCommand(app, chosen, "analyze", "List the top motifs and anomalies", runAnalyze);
+    addCommand(app, chosen, "anomalies", "Rank the anomalies that all detectors find, with reasons", runAnomalies);
+    addCommand(app, chosen, "forecast", "Train a forecaster; write its forecasts and its surprise", runForecast);
     addCommand(app, chosen, "profile", "Write the matrix profile, one row a window", runProfile);
     addCommand(app, chosen, "inspect", "Show how a file is read", runInspect);
     addCommand(app, chosen, "devices", "List the processors that can compute a profile", runDevices);

@@ -48,14 +48,19 @@ ProfileSpec makeSpec(const KindFlags& flags) {
     return spec;
 }
 
+DeviceChoice deviceChoiceOf(const ComputeFlags& flags) {
+    if (flags.device == "auto") {
+        return DeviceChoice::Auto;
+    }
+    return flags.device == "gpu" ? DeviceChoice::Gpu : DeviceChoice::Cpu;
+}
+
 ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> series,
                            std::optional<std::int64_t> window) {
     ProfileRequest request;
     request.series = series;
     request.window = window ? *window : suggestAndAnnounce(series);
-    if (flags.device != "auto") {
-        request.device = flags.device == "gpu" ? DeviceChoice::Gpu : DeviceChoice::Cpu;
-    }
+    request.device = deviceChoiceOf(flags);
     request.variant = flags.variant;
     if (!flags.precision.empty()) {
         request.precision = flags.precision == nameOf(Precision::Single) ? Precision::Single : Precision::Double;

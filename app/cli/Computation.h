@@ -38,6 +38,8 @@ struct KindFlags {
 /// Throws InputError for a flag that the kind has no use for.
 ProfileSpec makeSpec(const KindFlags& flags);
 
+DeviceChoice deviceChoiceOf(const ComputeFlags& flags);
+
 /// With no `window`, suggests one and says which.
 ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> series,
                            std::optional<std::int64_t> window);

@@ -24,17 +24,6 @@ std::optional<std::int64_t> parseRow(std::string_view text, std::int64_t whenEmp
     return error == std::errc() && end == text.data() + text.size() ? std::optional(row) : std::nullopt;
 }
 
-Series sliceRows(const Series& series, std::string_view range) {
-    if (const std::size_t colon = range.find(':'); colon != std::string_view::npos) {
-        const auto begin = parseRow(range.substr(0, colon), 0);
-        const auto end = parseRow(range.substr(colon + 1), series.size());
-        if (begin && end) {
-            return series.slice(*begin, *end);
-        }
-    }
-    throw InputError(fmt::format("\"{}\" is not a range of rows. Write it as A:B, such as 1000:5000.", range));
-}
-
 using Store = std::function<void(const std::string&)>;
 
 constexpr const char* readingGroup = "Reading the file (whatever is not given is detected)";
@@ -167,6 +156,17 @@ ImportResult importFile(const ImportFlags& flags, int threads, const std::stop_t
 
 std::shared_ptr<const Table> loadTable(const ImportFlags& flags, int threads, const std::stop_token& stop) {
     return std::make_shared<const Table>(importFile(flags, threads, stop).table);
+}
+
+Series sliceRows(const Series& series, std::string_view range) {
+    if (const std::size_t colon = range.find(':'); colon != std::string_view::npos) {
+        const auto begin = parseRow(range.substr(0, colon), 0);
+        const auto end = parseRow(range.substr(colon + 1), series.size());
+        if (begin && end) {
+            return series.slice(*begin, *end);
+        }
+    }
+    throw InputError(fmt::format("\"{}\" is not a range of rows. Write it as A:B, such as 1000:5000.", range));
 }
 
 Series selectSeries(const std::shared_ptr<const Table>& table, const ImportFlags& flags) {

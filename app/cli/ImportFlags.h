@@ -32,6 +32,9 @@ ImportResult importFile(const ImportFlags& flags, int threads, const std::stop_t
 /// The table of importFile().
 std::shared_ptr<const Table> loadTable(const ImportFlags& flags, int threads, const std::stop_token& stop);
 
+/// `range` is "A:B", and either end may be left out.
+Series sliceRows(const Series& series, std::string_view range);
+
 /// The column and rows that `flags` name.
 Series selectSeries(const std::shared_ptr<const Table>& table, const ImportFlags& flags);
 

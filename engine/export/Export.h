@@ -14,6 +14,8 @@
 
 namespace refrain {
 
+struct AnomalyList;
+
 enum class ExportFormat { Csv, Json };
 
 /// `neighbours` is the series that the indices point into: `series` itself for a self-join. `readout` applies where
@@ -29,7 +31,9 @@ void writeMatches(std::ostream& out, ExportFormat format, const Series& series, 
 
 void writeAnomalies(std::ostream& out, ExportFormat format, const Series& series, const Findings& findings);
 
-/// One JSON document with the motifs, discords and anomalies, and how they were computed.
-void writeAnalysisJson(std::ostream& out, const Series& series, const ProfileResult& result, const Findings& findings);
+/// One JSON document with the motifs, discords and anomalies, and how they were computed. Without `merged`, the
+/// anomalies are the discords.
+void writeAnalysisJson(std::ostream& out, const Series& series, const ProfileResult& result, const Findings& findings,
+                       const AnomalyList* merged = nullptr);
 
 } // namespace refrain

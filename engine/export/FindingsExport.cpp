@@ -1,3 +1,4 @@
+#include "engine/anomalies/AnomalyExport.h"
 #include "engine/export/CsvText.h"
 #include "engine/export/Export.h"
 #include "engine/export/JsonParts.h"
@@ -134,12 +135,13 @@ void writeAnomalies(std::ostream& out, ExportFormat format, const Series& series
     }
 }
 
-void writeAnalysisJson(std::ostream& out, const Series& series, const ProfileResult& result, const Findings& findings) {
+void writeAnalysisJson(std::ostream& out, const Series& series, const ProfileResult& result, const Findings& findings,
+                       const AnomalyList* merged) {
     JsonWriter json(out);
     beginDocument(json, series, findings);
     writeMotifsMember(json, series, series, findings);
     writeDiscordsMember(json, series, findings);
-    writeAnomaliesMember(json, series, findings);
+    merged != nullptr ? writeAnomalyListMembers(json, series, *merged) : writeAnomaliesMember(json, series, findings);
     writeRunMembers(json, result);
     writeNoticesMember(json, series, result);
     json.end();

@@ -214,10 +214,10 @@ private slots:
         QCOMPARE(pair[1].toInt() - pair[0].toInt(), 1120);
         QVERIFY(std::abs(found["discords"][0]["position"].toInt() - 900) < 80);
         const QJsonValue anomaly = found["anomalies"][0];
-        QCOMPARE(anomaly["position"], found["discords"][0]["position"]);
-        QCOMPARE(anomaly["score"], found["discords"][0]["distance"]);
-        QCOMPARE(anomaly["length"], 80);
-        QCOMPARE(anomaly["reasons"], QJsonArray{"shape"});
+        QVERIFY(std::abs(anomaly["position"].toInt() - 900) < 80);
+        QVERIFY(anomaly["score"].toDouble() > found["anomalies"][1]["score"].toDouble());
+        QVERIFY(found["anomaly_windows"].toArray().contains(anomaly["length"]));
+        QVERIFY(anomaly["reasons"][0].toString().endsWith("as usual."));
 
         const QByteArray table = runCli(arguments).output;
         QVERIFY(table.contains("Motifs") && table.contains(QByteArray::number(pair[1].toInt())));

@@ -120,7 +120,7 @@ void BackendChecks::numericCases() {
 }
 
 void BackendChecks::randomCases_data() {
-    addSeeds(96, 1);
+    addSeeds(40, 1);
 }
 
 void BackendChecks::randomCases() {

@@ -7,3 +7,4 @@ refrain_add_test(tst_cpu_backend SOURCES tst_cpu_backend.cpp LIBRARIES refrain_b
 refrain_add_test(tst_gpu_backend SOURCES tst_gpu_backend.cpp LIBRARIES refrain_backend_checks LABELS gpu)
 
 add_subdirectory(mma)
+add_subdirectory(forecast)

@@ -1,0 +1,72 @@
+// One ranked list of anomalies, from every detector. docs/anomalies.md explains the scores.
+//
+//     for (const Anomaly& anomaly : findAnomalies(series).anomalies) { show(anomaly.position, anomaly.reasons); }
+#pragma once
+
+#include "engine/analysis/Mask.h"
+#include "engine/forecast/Forecast.h"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace refrain {
+
+enum class Detector {
+    Shape,        ///< Discords by normalised distance.
+    Plain,        ///< Discords by plain distance, so that level and size count.
+    KthNeighbour, ///< Discords by the third neighbour, for an anomaly that repeats.
+    Forecast,     ///< The forecaster's surprise.
+};
+
+inline constexpr std::array allDetectors{Detector::Shape, Detector::Plain, Detector::KthNeighbour, Detector::Forecast};
+
+/// "shape", "plain", "kth-neighbour", "forecast".
+constexpr std::string_view nameOf(Detector detector) {
+    constexpr std::array<std::string_view, 4> names{"shape", "plain", "kth-neighbour", "forecast"};
+    return names.at(static_cast<std::size_t>(detector));
+}
+
+/// What one detector saw in one window.
+struct Evidence {
+    Detector detector = Detector::Shape;
+    std::int64_t position = 0;
+    std::int64_t length = 0;
+    double value = 0;      ///< A distance, or the root mean square of the surprise.
+    double timesUsual = 0; ///< `value` over the level that the series' ordinary peaks reach.
+    double score = 0;      ///< On the common scale: 2 means that about one series in 100 would have such a peak.
+};
+
+struct Anomaly {
+    std::int64_t position = 0; ///< With `length`, the window of the strongest evidence.
+    std::int64_t length = 0;
+    double score = 0;
+    std::vector<Evidence> evidence;   ///< Strongest first, at most one a detector.
+    std::vector<std::string> reasons; ///< A sentence for each piece of evidence.
+};
+
+struct AnomalyList {
+    std::vector<Anomaly> anomalies; ///< Best first. No two overlap.
+    std::vector<std::int64_t> windows;
+    std::vector<std::string> notices;
+};
+
+struct AnomalyOptions {
+    int top = 10;
+    std::optional<std::int64_t> window = std::nullopt; ///< The main window; absent for the suggested one.
+    std::vector<Detector> detectors = {};              ///< Empty for all that suit the series' length.
+    Mask mask = {};
+    bool includeConstantWindows = false;
+    /// Results for this series that are at hand and need not be computed again. Borrowed, and may be null. A profile
+    /// of another kind or window is ignored.
+    const ProfileResult* profile = nullptr;
+    const Forecast* forecast = nullptr;
+};
+
+/// A series that is too short, flat or broken for a detector gives a notice, never an error. Throws Stopped,
+/// InputError for a window or device that cannot be used, and kernels::DeviceError.
+AnomalyList findAnomalies(const Series& series, const AnomalyOptions& options = {}, const Task& task = {});
+
+} // namespace refrain

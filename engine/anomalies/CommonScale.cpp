@@ -1,0 +1,64 @@
+#include "engine/anomalies/CommonScale.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace refrain::anomalies {
+namespace {
+
+/// Peaks that lie within a few percent of each other are alike, however tightly the rest are packed.
+constexpr double leastTailWidth = 0.02;
+
+/// Stands in for a width that too few peaks cannot show.
+constexpr double assumedTailWidth = 0.25;
+constexpr std::size_t leastMeasuredTail = 3;
+
+} // namespace
+
+std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window) {
+    const std::int64_t size = std::ssize(values);
+    const auto highestIn = [&](std::int64_t begin, std::int64_t end) {
+        std::int64_t best = -1;
+        for (std::int64_t i = std::max<std::int64_t>(begin, 0); i < std::min(end, size); ++i) {
+            best = std::isfinite(values[i]) && (best < 0 || values[i] > values[best]) ? i : best;
+        }
+        return best;
+    };
+    std::vector<Peak> peaks;
+    for (std::int64_t block = 0; block < size; block += window) {
+        const std::int64_t best = highestIn(block, block + window);
+        if (best >= 0 && highestIn(best - window, best + window + 1) == best) {
+            peaks.push_back({best, values[best]});
+        }
+    }
+    std::ranges::stable_sort(peaks, std::greater(), &Peak::value);
+    return peaks;
+}
+
+// Above a high threshold, the logarithms of peaks fall off roughly exponentially, whatever lies below. The width of
+// that tail comes from its median, so the anomalies in it do not widen it. Allowing for the error of that width turns
+// the exponential into a Lomax tail, which trusts a detector with few peaks less.
+std::vector<Evidence> scorePeaks(std::span<const Peak> peaks, Detector detector, std::int64_t window,
+                                 double negligible) {
+    if (peaks.empty()) {
+        return {};
+    }
+    const std::size_t tail = std::min<std::size_t>(tailPeaks, peaks.size() * 3 / 4);
+    const double usual = peaks[tail].value + negligible;
+    const auto excessOf = [&](std::size_t rank) { return std::log((peaks[rank].value + negligible) / usual); };
+    const double width =
+        tail < leastMeasuredTail ? assumedTailWidth : std::max(excessOf(tail / 2) / std::numbers::ln2, leastTailWidth);
+    const auto count = static_cast<double>(tail + 1);
+    const double freedom = 1 + count / 2; // A median is worth about half its sample.
+
+    std::vector<Evidence> scored;
+    for (std::size_t rank = 0; rank <= tail && peaks[rank].value > negligible; ++rank) {
+        const double expectedPeaks = count * std::pow(1 + excessOf(rank) / (freedom * width), -freedom);
+        scored.push_back({detector, peaks[rank].position, window, peaks[rank].value, std::exp(excessOf(rank)),
+                          std::log10(1 + 1 / expectedPeaks)});
+    }
+    return scored;
+}
+
+} // namespace refrain::anomalies

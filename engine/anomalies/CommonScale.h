@@ -1,0 +1,25 @@
+// Puts detectors on one scale, by judging each one's peaks against its own other peaks.
+#pragma once
+
+#include "engine/anomalies/Anomalies.h"
+
+#include <span>
+
+namespace refrain::anomalies {
+
+/// A detector is judged by this many of its highest peaks, and the one after them.
+inline constexpr int tailPeaks = 40;
+
+struct Peak {
+    std::int64_t position = 0;
+    double value = 0;
+};
+
+/// The finite values that are the highest within `window` on either side, highest first. Of equals, the first.
+std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window);
+
+/// `peaks` are highest first. Values below `negligible` differ only by rounding or by chance.
+std::vector<Evidence> scorePeaks(std::span<const Peak> peaks, Detector detector, std::int64_t window,
+                                 double negligible);
+
+} // namespace refrain::anomalies

@@ -1,0 +1,17 @@
+// Each detector's evidence at one window, on the common scale.
+#pragma once
+
+#include "engine/anomalies/Anomalies.h"
+
+#include <span>
+
+namespace refrain::anomalies {
+
+/// For Shape, Plain or KthNeighbour.
+std::vector<Evidence> discordEvidence(std::span<const double> values, Detector detector, std::int64_t window,
+                                      const AnomalyOptions& options, const Task& task);
+
+std::vector<Evidence> surpriseEvidence(std::span<const double> values, const Forecast& forecast, std::int64_t window,
+                                       const AnomalyOptions& options, const Task& task);
+
+} // namespace refrain::anomalies

@@ -1,0 +1,140 @@
+#include "engine/anomalies/CommonScale.h"
+#include "engine/anomalies/Merge.h"
+#include "engine/core/Errors.h"
+#include "tests/engine/forecast/MadeSeries.h"
+
+#include <QTest>
+
+#include <algorithm>
+
+namespace refrain::test {
+
+class TestAnomalies : public QObject {
+    Q_OBJECT
+
+    static bool overlaps(const Anomaly& anomaly, RowRange rows) {
+        return !rows.within({anomaly.position, anomaly.position + anomaly.length}).empty();
+    }
+
+    static bool cites(const Anomaly& anomaly, Detector detector) {
+        return std::ranges::count(anomaly.evidence, detector, &Evidence::detector) == 1;
+    }
+
+private slots:
+    void peaksAreThoseOfBruteForce() {
+        Random random(5);
+        std::vector<double> values(700);
+        std::ranges::generate(values, [&] { return random.uniform() < 0.2 ? NAN : std::round(3 * random.gaussian()); });
+        for (const std::int64_t window : {1, 7, 50, 900}) {
+            std::vector<std::int64_t> expected;
+            for (std::int64_t i = 0; i < std::ssize(values); ++i) {
+                bool highest = !std::isnan(values[i]);
+                for (std::int64_t j = 0; j < std::ssize(values); ++j) {
+                    const bool beats = j < i ? values[j] >= values[i] : values[j] > values[i];
+                    highest = highest && !(beats && std::abs(i - j) <= window);
+                }
+                if (highest) {
+                    expected.push_back(i);
+                }
+            }
+            std::ranges::stable_sort(expected, std::greater(), [&](std::int64_t i) { return values[i]; });
+            QVERIFY(std::ranges::equal(anomalies::findPeaks(values, window), expected, {}, &anomalies::Peak::position));
+        }
+    }
+
+    /// A score of 1 should come by chance to about one series in ten, however wide its tail.
+    void scoresMeanTheSameForAnyTail() {
+        Random random(6);
+        for (const double width : {0.05, 2.0}) {
+            int alarms = 0;
+            for (int trial = 0; trial < 1000; ++trial) {
+                std::vector<anomalies::Peak> peaks(200);
+                std::ranges::generate(peaks, [&] { return anomalies::Peak{0, std::pow(random.uniform(), -width)}; });
+                std::ranges::sort(peaks, std::greater(), &anomalies::Peak::value);
+                alarms += anomalies::scorePeaks(peaks, Detector::Shape, 10, 1e-9).front().score > 1 ? 1 : 0;
+            }
+            QVERIFY2(alarms > 50 && alarms < 150, qPrintable(QString::number(alarms)));
+        }
+    }
+
+    void overlapsBecomeOneEntry() {
+        const std::vector<Anomaly> merged = anomalies::mergeEvidence({{Detector::Shape, 500, 50, 1, 2, 5},
+                                                                      {Detector::Plain, 100, 20, 1, 3, 4},
+                                                                      {Detector::Plain, 90, 60, 1, 2, 3.5},
+                                                                      {Detector::Forecast, 110, 60, 1, 2, 3},
+                                                                      {Detector::Plain, 165, 20, 1, 2, 2}});
+        QCOMPARE(merged.size(), 2U);
+        QCOMPARE(merged[0].position, 100);
+        QCOMPARE(merged[0].length, 20);
+        QCOMPARE(merged[0].score, 5.5);
+        QCOMPARE(merged[0].reasons.size(), 2U);
+        QVERIFY(merged[0].reasons[0].starts_with("Unusual level or size") && cites(merged[0], Detector::Forecast));
+        QCOMPARE(merged[1].score, 5.0);
+    }
+
+    void eachKindOfAnomalyIsListedOnce() {
+        std::vector<double> values = cyclicValues(6000);
+        for (int row = 0; row < 150; ++row) {
+            values[1500 + row] *= 1 + 0.6 * std::sin(std::numbers::pi * row / 150); // Larger, in the same shape.
+        }
+        for (int row = 0; row < 12; ++row) {
+            values[3010 + row] = values[4510 + row] = -1; // The same fault twice.
+        }
+        std::fill_n(values.begin() + 5200, 80, NAN);
+        const AnomalyList list = findAnomalies(seriesOf(values));
+        const auto entryAt = [&](RowRange rows) {
+            return std::ranges::find_if(list.anomalies, [&](const Anomaly& a) { return overlaps(a, rows); });
+        };
+        for (const RowRange rows : {RowRange{1500, 1650}, RowRange{3010, 3022}, RowRange{4510, 4522}}) {
+            QVERIFY(entryAt(rows) - list.anomalies.begin() < 3);
+            QVERIFY(entryAt(rows)->score > 2 && std::ranges::count(list.windows, entryAt(rows)->length) == 1);
+        }
+        QVERIFY(cites(*entryAt({1500, 1650}), Detector::Plain));
+        QVERIFY(cites(*entryAt({3010, 3022}), Detector::KthNeighbour));
+        QVERIFY(cites(*entryAt({3010, 3022}), Detector::Forecast));
+        QVERIFY(list.anomalies.at(3).score < 2);
+        QVERIFY(entryAt({5210, 5270}) == list.anomalies.end());
+
+        const AnomalyList masked = findAnomalies(seriesOf(values), {.mask = {{{1400, 1750}}}});
+        QVERIFY(std::ranges::none_of(masked.anomalies, [](const Anomaly& a) { return overlaps(a, {1400, 1750}); }));
+    }
+
+    void awkwardSeriesGiveANotice() {
+        std::vector<double> gappy = cyclicValues(600);
+        for (std::size_t row = 0; row < gappy.size(); row += 2) {
+            gappy[row] = NAN;
+        }
+        for (const std::vector<double>& values :
+             {std::vector{1.0}, std::vector{1.0, 3.0, 2.0}, cyclicValues(9), cyclicValues(70), cyclicValues(1000, 0),
+              std::vector(500, 2.0), std::vector<double>(500, NAN), gappy}) {
+            const AnomalyList list = findAnomalies(seriesOf(values));
+            QVERIFY2(!list.notices.empty(), qPrintable(QString::number(values.size())));
+            for (const Anomaly& anomaly : list.anomalies) {
+                QVERIFY(anomaly.score > 0 && anomaly.score < 2);
+                QVERIFY(anomaly.position + anomaly.length <= std::ssize(values) && !anomaly.reasons.empty());
+            }
+        }
+    }
+
+    void progressRisesAndAStopIsHeard() {
+        const Series series = seriesOf(cyclicValues(1500));
+        std::vector<double> fractions;
+        findAnomalies(series, {}, {.onProgress = [&](const Progress& now) { fractions.push_back(now.fraction); }});
+        QVERIFY(std::ranges::is_sorted(fractions, [](double a, double b) { return a < b - 1e-12; }));
+        QCOMPARE(fractions.back(), 1.0);
+
+        const std::stop_source source;
+        const auto stopLate = [&](const Progress& now) { return now.fraction > 0.75 && source.request_stop(); };
+        QVERIFY_THROWS_EXCEPTION(Stopped,
+                                 findAnomalies(series, {}, {.onProgress = stopLate, .stop = source.get_token()}));
+    }
+};
+
+int runAnomalyTests(int argc, char** argv) {
+    TestAnomalies tests;
+    return QTest::qExec(&tests, argc, argv);
+}
+
+} // namespace refrain::test
+
+#include "tst_anomalies.moc"
