@@ -48,11 +48,6 @@ struct ScreenOutcome {
     std::int64_t queueRecordsUsed = 0;
 };
 
-enum class HitHandling {
-    Refine, ///< Each hit alone, with a direct sum if it stays in contention.
-    Follow, ///< The stretch of diagonal around a hit is walked in FP64, which is cheaper when hits come in streaks.
-};
-
 enum class Orientation { Normal, Transposed };
 
 /// Every call but answer(false) may throw Interrupted.

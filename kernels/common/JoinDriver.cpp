@@ -55,7 +55,7 @@ public:
           m_walker(*m_executor, m_shape, variant.exact || variant.stride > 0, m_stop),
           m_chooser(64.0 * m_shape.view.neighbours * static_cast<double>(m_shape.rowCount) *
                         (m_traits.hitCost + m_traits.directSumCost(m_window) / 4),
-                    m_traits.followedPairCost > 0 && variant.exact) {
+                    m_traits.followedPairCost > 0 && variant.exact, m_window) {
         const Metric metric = problem.spec.metric;
         const SeriesSurvey rowSurvey(problem.series, m_window, metric, options);
         const auto otherSurvey =
@@ -82,7 +82,7 @@ public:
             m_executor->guess(m_scout && m_traits.thinsColumns ? 2 : 6);
         }
         if (m_scout) {
-            m_scout->open();
+            m_scout->open(m_chooser.hitHandling());
         }
     }
 
@@ -187,7 +187,9 @@ private:
         const double sumCost = m_traits.directSumCost(m_window) * static_cast<double>(done.directSums);
         const bool streaky = redone > 0 || sumCost > done.cost / 2;
         m_chooser.screened(static_cast<double>(pairs), done.cost + static_cast<double>(leftOut + redone), streaky);
-        if (m_scout && m_chooser.prefersScreen() && !m_chooser.isOnTrial()) {
+        // Streaks are not thinned by tighter thresholds.
+        if (m_scout && m_chooser.prefersScreen() && !m_chooser.isOnTrial() &&
+            m_chooser.hitHandling() == HitHandling::Refine && !streaky) {
             scoutAhead((done.cost + static_cast<double>(redone)) / areaOf(slice));
         }
     }

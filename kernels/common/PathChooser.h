@@ -13,7 +13,9 @@ class PathChooser {
 public:
     /// `credit` is what the screen may lose before it is dropped. The first rounds are costly on either path, since
     /// most windows still find better neighbours.
-    PathChooser(double credit, bool canFollow) : m_credit(credit), m_canFollow(canFollow) {}
+    PathChooser(double credit, bool canFollow, int window)
+        : m_credit(credit), m_comparesHandlings(canFollow && window < alwaysFollowedWindow),
+          m_follows(canFollow && !m_comparesHandlings) {}
 
     [[nodiscard]] bool prefersScreen() const { return m_pairsDone >= m_retryAt; }
     [[nodiscard]] HitHandling hitHandling() const { return m_follows ? HitHandling::Follow : HitHandling::Refine; }
@@ -22,7 +24,7 @@ public:
 
     /// How many of the pairs `wanted` the next slice may have. A way that is on trial is given few.
     [[nodiscard]] double allowance(double wanted) const {
-        return isOnTrial() ? std::min(wanted, m_pairsDone / 8) : wanted;
+        return isOnTrial() ? std::min(wanted, m_pairsDone / 16) : wanted;
     }
 
     void walked(double pairs) { m_pairsDone += pairs; }
@@ -39,24 +41,29 @@ public:
     }
 
 private:
+    /// A lone hit then costs nearly as much as following it does.
+    static constexpr int alwaysFollowedWindow = 2048;
+
     void compareHandlings(double costPerPair, bool streaky) {
-        constexpr double cheapEnough = 0.25;
+        constexpr double cheapEnough = 0.15;
         if (m_costToBeat > 0) {
+            const bool clearLoss = costPerPair > 3 * m_costToBeat;
             m_follows = costPerPair < m_costToBeat ? m_follows : !m_follows;
             m_costToBeat = 0;
-            m_compareAt = 2 * m_pairsDone;
-        } else if (m_canFollow && m_pairsDone >= m_compareAt && (m_follows || (streaky && costPerPair > cheapEnough))) {
+            m_compareAt = (clearLoss ? 8 : 2) * m_pairsDone;
+        } else if (m_comparesHandlings && m_pairsDone >= m_compareAt &&
+                   (m_follows || (streaky && costPerPair > cheapEnough))) {
             m_follows = !m_follows;
             m_costToBeat = costPerPair;
         }
     }
 
     double m_credit;
-    bool m_canFollow;
+    bool m_comparesHandlings;
+    bool m_follows;
     double m_debt = 0;
     double m_pairsDone = 0;
     double m_retryAt = 0;
-    bool m_follows = false;
     double m_costToBeat = 0; ///< Of the other handling, while this one is on trial.
     double m_compareAt = 0;
 };

@@ -26,9 +26,10 @@ bool Scout::suits(const ExecutorTraits& traits, const JoinShape& shape) {
     return std::min(shape.columnCount, shape.diagonals.size()) >= 8 * std::int64_t{traits.screenWidth};
 }
 
-void Scout::open() {
+void Scout::open(HitHandling handling) {
+    m_handling = handling;
     const Range allowed = m_shape.diagonals;
-    if (m_executor.traits().thinsColumns) {
+    if (m_executor.traits().thinsColumns && handling == HitHandling::Refine) {
         // A whole band would be too large a step from the first guess. Thinned columns do not ask, so the last rows
         // of a self-join need the lower triangle.
         const Range both = m_shape.symmetric ? Range{1 - allowed.end, allowed.end} : allowed;
@@ -87,8 +88,7 @@ void Scout::pass(std::deque<Patch> pending, int columnsApart) {
     m_screener.expectRecords(1.5 * m_recordsPerPass / area);
     while (!pending.empty()) {
         throwIfStopped(m_stop);
-        const ScreenedSlice done =
-            m_screener.screen(takeSlice(pending, m_screener.slicePairs()), 8, HitHandling::Refine);
+        const ScreenedSlice done = m_screener.screen(takeSlice(pending, m_screener.slicePairs()), 8, m_handling);
         cost += done.cost;
         records += static_cast<double>(done.queueRecordsUsed);
     }

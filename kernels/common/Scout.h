@@ -20,7 +20,7 @@ public:
     static bool suits(const ExecutorTraits& traits, const JoinShape& shape);
 
     /// The passes that every join profits from.
-    void open();
+    void open(HitHandling handling);
 
     /// Goes further if the exact screen, having done `pairsDone`, costs much more for a pair than scouting does.
     void keepAhead(double pairsDone, double exactCostPerPair);
@@ -40,6 +40,7 @@ private:
     std::int64_t m_width;
     double m_pairsPerBand; ///< In the bands that give every window one band's candidates.
     int m_leastApart;      ///< Long windows differ little from the next, and are costly to confirm.
+    HitHandling m_handling = HitHandling::Refine;
     double m_pairs = 0;
     double m_costPerPair = 0;
     double m_recordsPerPass;

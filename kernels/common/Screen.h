@@ -51,6 +51,11 @@ struct CoreLimits {
     [[nodiscard]] REFRAIN_SHARED bool isMasked() const { return reach == 0; }
 };
 
+enum class HitHandling {
+    Refine, ///< Each hit alone, with a direct sum if it stays in contention.
+    Follow, ///< The stretch of diagonal around a hit is walked in FP64, which is cheaper when hits come in streaks.
+};
+
 /// The defaults rule out only what the bound proves.
 struct Strictness {
     bool scouting = false; ///< A core stands for its windows, with no allowance for their ends or for rounding.

@@ -25,6 +25,9 @@ ScreenedSlice Screener::screen(const std::vector<Patch>& slice, double patience,
     done.cost = traits.screenPairCost * area + traits.hitCost * static_cast<double>(done.hits) +
                 traits.directSumCost(m_window) * static_cast<double>(done.directSums) +
                 traits.followedPairCost * static_cast<double>(done.followedPairs);
+    if (handling == HitHandling::Follow) {
+        done.cost += traits.directSampleCost * m_window * static_cast<double>(done.queueRecordsUsed);
+    }
     return done;
 }
 

@@ -82,8 +82,9 @@ public:
         m_job.segments = handling == HitHandling::Follow ? m_segments : nullptr;
         // A segment is long enough to repay the direct sum that starts it.
         m_job.segmentRows = std::clamp(join().window / 4, 256, 4096) / tileRowMultiple * tileRowMultiple;
-        m_job.mostSegments =
-            static_cast<int>(std::min(4 * patience / m_traits.followedPairCost, 1.0) * m_shape.width());
+        // The diagonal kernel is slow to start long windows, so their tiles hold out for longer.
+        const double markedShare = (4 + join().window / 128.0) * patience / m_traits.followedPairCost;
+        m_job.mostSegments = static_cast<int>(std::min(markedShare, 1.0) * m_shape.width());
         m_job.tiles = send(tiles);
         m_job.unfinished = m_tiles + m_tileCapacity;
         m_job.tileCount = static_cast<int>(tiles.size());

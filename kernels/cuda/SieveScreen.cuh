@@ -1,7 +1,6 @@
 // The screening kernel: core covariances on tensor cores, tested once a step. SieveLayout.cuh gives the geometry.
 #pragma once
 
-#include "kernels/common/Executor.h"
 #include "kernels/cuda/SieveHits.cuh"
 #include "kernels/cuda/SplitHalves.cuh"
 #include "kernels/cuda/WarpLaunch.cuh"
