@@ -110,6 +110,7 @@ void parseGrid(std::string_view text, KindFlags& flags) {
 
 void addKindFlags(CLI::App& command, const std::string& kindFlag, KindFlags& flags) {
     std::vector<std::string> kinds;
+    kinds.reserve(kernels::allProfileKinds.size());
     for (const ProfileKind kind : kernels::allProfileKinds) {
         kinds.emplace_back(nameOf(kind));
     }

@@ -54,7 +54,8 @@ void addChoice(CLI::App& command, const std::string& flag, const std::string& he
         if (!value) {
             throw CLI::ValidationError(fmt::format("\"{}\" is not one of {}", word, words));
         }
-        target = *value;
+        const Value chosen = *value;
+        target = chosen;
     });
 }
 

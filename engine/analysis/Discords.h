@@ -1,4 +1,4 @@
-// The windows least like the rest, by four measures. docs/analyses.md says when each helps.
+// The windows least like the rest, by four measures.
 //
 //     const auto twice = findDiscords(values, 48, {.measure = DiscordMeasure::KthNeighbour, .neighbours = 2});
 #pragma once

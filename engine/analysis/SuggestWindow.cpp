@@ -19,6 +19,7 @@ constexpr std::size_t stretchLength = 16384;
 constexpr std::size_t sampledStretches = 8;
 constexpr std::size_t coarsening = 8;
 constexpr std::size_t mostSuggestions = 5;
+constexpr std::int64_t mostBeatsOff = 4;
 
 /// The normalised residuals of a straight-line fit, with zeros for missing values. Empty when nothing is left.
 std::vector<double> withoutTrend(std::span<const double> values) {
@@ -117,9 +118,11 @@ std::vector<double> blockMeans(std::span<const double> values) {
     return means;
 }
 
-/// The lag near `rough` at which the series differs least from itself.
-std::int64_t sharpenPeriod(std::span<const double> series, std::int64_t rough, std::int64_t reach) {
-    const std::int64_t span = std::ssize(series) - rough - 2 * reach;
+/// The lag near `rough` at which the series differs least from itself. Block means blur a shorter period, so `rough`
+/// may also be off by a few whole `beat`s of it.
+std::int64_t sharpenPeriod(std::span<const double> series, std::int64_t rough, std::int64_t reach, std::int64_t beat) {
+    const int beats = static_cast<int>(beat > 0 ? std::min<std::int64_t>(rough / (8 * beat), mostBeatsOff) : 0);
+    const std::int64_t span = std::ssize(series) - rough - 2 * reach - beats * beat;
     const std::int64_t stride = (span / 100'000) | 1;
     const auto mismatch = [&](std::int64_t lag) {
         double sum = 0;
@@ -129,11 +132,19 @@ std::int64_t sharpenPeriod(std::span<const double> series, std::int64_t rough, s
         }
         return sum;
     };
-    for (std::int64_t step = reach / 2; step > 0; step /= 2) {
+    const auto tryStep = [&](std::int64_t step) {
         const double here = mismatch(rough);
         const double below = mismatch(rough - step);
         const double above = mismatch(rough + step);
-        rough += std::min(below, above) >= here ? 0 : below < above ? -step : step;
+        if (std::min(below, above) < here) {
+            rough += below < above ? -step : step;
+        }
+    };
+    for (int i = 0; i < beats; ++i) {
+        tryStep(beat);
+    }
+    for (std::int64_t step = reach / 2; step > 0; step /= 2) {
+        tryStep(step);
     }
     return rough;
 }
@@ -147,18 +158,20 @@ WindowSuggestion suggestWindow(std::span<const double> series) {
 std::vector<WindowSuggestion> suggestWindows(std::span<const double> series) {
     const std::vector<WindowSuggestion> periods = periodsOf(series);
     std::vector<WindowSuggestion> others = distinctPeriods(periods);
+    const WindowSuggestion strongest = strongestOf(periods, std::ssize(series));
+    const std::int64_t beat = strongest.isPeriod ? strongest.window : 0;
     std::vector<double> coarse = blockMeans(series);
     for (std::int64_t scale = coarsening; coarse.size() * coarsening > 10 * periodLimit; scale *= coarsening) {
         for (const WindowSuggestion& period : distinctPeriods(periodsOf(coarse))) {
             if (static_cast<std::size_t>(period.window) * coarsening >= periodLimit) {
-                others.push_back({sharpenPeriod(series, period.window * scale, scale), true, period.strength});
+                others.push_back({sharpenPeriod(series, period.window * scale, scale, beat), true, period.strength});
             }
         }
         coarse = blockMeans(coarse);
     }
     std::ranges::stable_sort(others, std::greater<>(), &WindowSuggestion::strength);
 
-    std::vector<WindowSuggestion> suggestions{strongestOf(periods, std::ssize(series))};
+    std::vector<WindowSuggestion> suggestions{strongest};
     if (periods.empty() && others.empty()) {
         others = {{suggestions[0].window / 4, false}, {suggestions[0].window * 4, false}};
     }

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <span>
 
 namespace refrain {
@@ -83,7 +82,7 @@ ForecastModel modelFromBytes(std::string_view bytes) {
         if (rest.size() < field.size_bytes()) {
             refuseDamagedModel();
         }
-        std::memcpy(field.data(), rest.data(), field.size_bytes());
+        rest.copy(reinterpret_cast<char*>(field.data()), field.size_bytes());
         rest.remove_prefix(field.size_bytes());
     };
     std::uint32_t version = 0;

@@ -6,3 +6,7 @@ refrain_light_optimisation(bench_workloads)
 add_executable(bench_training_step bench_training_step.cpp)
 target_link_libraries(bench_training_step PRIVATE refrain_network_checks)
 refrain_light_optimisation(bench_training_step)
+
+add_executable(bench_stop bench_stop.cpp)
+target_link_libraries(bench_stop PRIVATE refrain_engine)
+refrain_light_optimisation(bench_stop)

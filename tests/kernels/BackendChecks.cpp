@@ -345,7 +345,18 @@ void BackendChecks::fullQueueIsRedone() {
     }
 }
 
+void BackendChecks::quick_data() {
+    QTest::addColumn<QString>("id");
+    for (const Precision precision : {Precision::Double, Precision::Single}) {
+        for (const Variant& variant : variantsFor(0, precision)) {
+            QTest::newRow(variant.id.c_str()) << QString::fromStdString(variant.id);
+        }
+    }
+}
+
 void BackendChecks::quick() {
+    QFETCH(QString, id);
+    const Variant& variant = *kernels::findVariant(id.toStdString());
     SeriesMaker maker(8);
     Case self{maker.make(Shape::Walk, 4500), std::nullopt, 45};
     for (const Damage damage : {Damage::Spikes, Damage::Gaps, Damage::FlatStretches, Damage::RangeEnds}) {
@@ -354,16 +365,15 @@ void BackendChecks::quick() {
     const Case joined{maker.make(Shape::Walk, 700), self.series, self.window};
     const Case flooded{maker.make(Shape::Ramp, 1500), std::nullopt, 32};
     const Case streaky{generateBenchSeries(BenchKind::Sine, 7000), std::nullopt, 64};
-    for (const Case* made : {&std::as_const(self), &joined, &flooded, &streaky}) {
-        BruteForce truth = made->reference();
-        for (const Variant& variant : variantsFor(0)) {
+    Case small{maker.make(Shape::Walk, 400), std::nullopt, 32};
+    if (variant.exact) {
+        for (const Case* made : {&std::as_const(self), &joined, &flooded, &streaky}) {
+            BruteForce truth = made->reference();
             VERIFY_NO_FAULT(variant, made->faultIn(made->solve(variant), truth));
         }
+        maker.damage(small.series, Damage::Spikes, small.window);
     }
-    Case small{maker.make(Shape::Walk, 400), std::nullopt, 32};
-    std::string fault = faultInKinds(small, variantsFor(0, Precision::Single), 0);
-    maker.damage(small.series, Damage::Spikes, small.window);
-    fault += faultInKinds(small, variantsFor(0), 0);
+    const std::string fault = faultInKinds(small, {&variant, 1}, 0);
     QVERIFY2(fault.empty(), fault.c_str());
 }
 

@@ -38,6 +38,7 @@ private slots:
     void singlePrecision_data();
     void singlePrecision();
     void singlePrecisionSurvivesAnything();
+    void quick_data();
     /// Touches every kernel and path in little time, for runs under a sanitizer.
     void quick();
 

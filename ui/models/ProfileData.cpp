@@ -40,9 +40,9 @@ QImage pictureOf(const kernels::MatrixSummary& summary, const Extent& distances)
 } // namespace
 
 ProfileData::ProfileData(ProfileResult computed, ProfileState reached, double fraction, Readout wanted,
-                         std::shared_ptr<const SeriesData> second)
+                         std::shared_ptr<const SeriesData> compared)
     : m_result(std::make_shared<const ProfileResult>(std::move(computed))), result(*m_result),
-      against(std::move(second)), state(reached), fractionDone(fraction), readout(readoutFor(result.spec, wanted)) {
+      against(std::move(compared)), state(reached), fractionDone(fraction), readout(readoutFor(result.spec, wanted)) {
     prepare();
 }
 

@@ -27,7 +27,7 @@ class ProfileData {
 
 public:
     ProfileData(ProfileResult computed, ProfileState reached, double fraction, Readout wanted = Readout::Distance,
-                std::shared_ptr<const SeriesData> second = nullptr);
+                std::shared_ptr<const SeriesData> compared = nullptr);
 
     /// The same result, shown another way.
     ProfileData(const ProfileData& other, Readout wanted);

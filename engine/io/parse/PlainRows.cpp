@@ -80,9 +80,10 @@ inline const char* PlainRows::takeTimeOnSameDay(const char* at, const char* end)
     at += isoLength;
     const std::int64_t fraction = takeFraction(at, end);
     for (const char c : m_zone) {
-        if (at == end || *at++ != c) {
+        if (at == end || *at != c) {
             return nullptr;
         }
+        ++at;
     }
     m_nanoseconds = (m_midnightSeconds + second) * nanosecondsPerSecond + fraction;
     return second >= 0 && at != end && m_endsCell[static_cast<unsigned char>(*at)] ? at : nullptr;

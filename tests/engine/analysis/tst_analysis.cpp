@@ -105,7 +105,6 @@ private slots:
             result.spec.kind = kind;
             return pickFindings(series, result, {.top = 1});
         };
-        using Positions = std::vector<std::int64_t>;
         QVERIFY(pickAs(ProfileKind::Nearest).motifs.at(0).positions.size() > 2);
         QCOMPARE(pickAs(ProfileKind::Right).discords.at(0).position, 2);
         QCOMPARE(pickAs(ProfileKind::Left).discords.at(0).position, 20);

@@ -83,6 +83,6 @@ inline std::string gzipped(std::string bytes) {
 
 #define REFRAIN_VERIFY_CONTAINS(text, part)                                                                            \
     do {                                                                                                               \
-        const QString whole = (text);                                                                                  \
+        const QString& whole = (text);                                                                                 \
         QVERIFY2(whole.contains(part), qPrintable(whole));                                                             \
     } while (false)
