@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 #include <tuple>
 
@@ -46,6 +47,34 @@ std::optional<Standing> standingAt(const TargetResult& result, std::size_t index
                     growth * slowest,
                     static_cast<int>(timing.seconds.size()),
                     confirmed != nullptr};
+}
+
+double pairsAt(std::int64_t length) {
+    return std::pow(static_cast<double>(length), 2) / 2;
+}
+
+/// Each variant's best pairs a second, over every target.
+std::map<std::string, double> bestRatesOf(const Sweep& sweep) {
+    std::map<std::string, double> rates;
+    for (const TargetResult& result : sweep.targets) {
+        for (const Trial& trial : result.trials) {
+            for (const Timing& timing : trial.timings) {
+                double& rate = rates[trial.configuration.variant];
+                rate = std::max(rate, pairsAt(timing.length) / medianOf(timing.seconds));
+            }
+        }
+    }
+    return rates;
+}
+
+/// A short series times mostly fixed costs, which must not be scaled by the number of pairs. Once under way, a diagonal
+/// kernel runs at about one rate on every target.
+double secondsBeyondStart(const TargetResult& result, const Standing& standing, double rate) {
+    const Trial& trial = result.trials[standing.trial];
+    if (standing.confirmed || isSieve(trial)) {
+        return standing.seconds;
+    }
+    return std::min(standing.seconds, medianOf(trial.timings.back().seconds) + pairsAt(result.length) / rate);
 }
 
 } // namespace
@@ -102,6 +131,7 @@ std::vector<Milestone> bestSoFarOf(const TargetResult& result) {
 }
 
 std::vector<AllRounder> allRoundersOf(const Sweep& sweep) {
+    const std::map<std::string, double> rates = bestRatesOf(sweep);
     std::vector<AllRounder> all;
     for (const TargetResult& result : sweep.targets) {
         if (!result.winner) {
@@ -118,7 +148,8 @@ std::vector<AllRounder> allRoundersOf(const Sweep& sweep) {
             if (entry == all.end()) {
                 entry = all.insert(entry, {variant, result.target.precision});
             }
-            const double slowdown = standing.seconds / standings.front().seconds;
+            const double slowdown =
+                std::max(1.0, secondsBeyondStart(result, standing, rates.at(variant)) / standings.front().seconds);
             entry->targets += 1;
             entry->meanSlowdown *= std::pow(slowdown / entry->meanSlowdown, 1.0 / entry->targets);
             entry->worstSlowdown = std::max(entry->worstSlowdown, slowdown);

@@ -27,6 +27,7 @@ struct ExecutorTraits {
     double directSampleCost = 0;
     double settleCost = 0;       ///< Of entering the pairs over two cores, once their sum is known.
     double followedPairCost = 0; ///< 0 where HitHandling::Follow is not offered.
+    int shortestWalkDivisor = 2; ///< When there are too few tiles, a walk is still this part of a window tall.
     bool thinsColumns = false;   ///< Whether Strictness::columnsApart is heeded.
 
     [[nodiscard]] double directSumCost(int window) const { return directSampleCost * window + settleCost; }

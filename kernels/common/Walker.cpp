@@ -23,7 +23,8 @@ std::int64_t Walker::walk(const std::vector<Patch>& patches, Orientation orienta
     const ExecutorTraits& traits = m_executor.traits();
     const std::int64_t columnCount = orientation == Orientation::Normal ? m_shape.columnCount : m_shape.rowCount;
     const int startRows = m_shape.view.window / 2; // What starting a tile's diagonals is worth.
-    const int height = tileHeight(patches, traits.walkWidth, traits.parallelWalks, {startRows, m_tallest});
+    const int shortest = m_shape.view.window / traits.shortestWalkDivisor;
+    const int height = tileHeight(patches, traits.walkWidth, traits.parallelWalks, {shortest, m_tallest});
     std::int64_t pairs = 0;
     m_tiles.clear();
     for (const Patch& patch : patches) {

@@ -50,6 +50,8 @@ public:
         m_traits.directSampleCost = 3 / std::sqrt(walkSlowness);
         m_traits.settleCost = 200 * m_traits.directSampleCost;
         m_traits.followedPairCost = 20 / std::sqrt(walkSlowness);
+        // Idle warps start diagonals for nothing, and a tall tile with many hits is slow however few run.
+        m_traits.shortestWalkDivisor = 32;
         m_traits.thinsColumns = true;
     }
 

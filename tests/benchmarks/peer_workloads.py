@@ -67,7 +67,7 @@ SUITES: dict[str, list[Workload]] = {
         Workload("90% zeros", lambda length: sprinkled(noise(length), 0.9, 0), MILLION, 100),
         Workload("a 1e9 spike every 10,000", spikes, MILLION, 100),
         Workload("1% missing", lambda length: sprinkled(walk(length), 0.01, np.nan), MILLION, 100),
-        Workload("random walk", walk, 10_000, 100),
+        *(Workload("random walk", walk, 10_000, 100, kind) for kind in ("nearest", "k-nearest", "sum", "summary")),
         *(Workload("random walk", walk, MILLION // 2, 100, kind) for kind in ("k-nearest", "sum", "summary")),
     ],
     "cpu": [

@@ -271,6 +271,17 @@ private slots:
         QCOMPARE(all[1].meanSlowdown, 2.0);
         QCOMPARE(all[1].worstSlowdown, 4.0);
     }
+
+    void aStartUpCostIsNotScaledByThePairs() {
+        TargetResult alone{{}, {"diagonal", 1}, {}, 1000, Configuration{"diagonal", 1}};
+        alone.trials = {{{"diagonal", 1}, Family::Shuffle, {{1000, {4}}}, {}, 1}};
+        TargetResult beaten{{}, {"sieve", 1}, {}, 1000, Configuration{"sieve", 1}};
+        beaten.trials = {{{"sieve", 1}, Family::Sieve, {{1000, {1}}}, {}, 1},
+                         {{"diagonal", 1}, Family::Shuffle, {{10, {2}}}, {}, 2}};
+        Sweep sweep;
+        sweep.targets = {alone, beaten};
+        QCOMPARE(allRoundersOf(sweep).front().worstSlowdown, 2.0 + 4.0);
+    }
 };
 
 QTEST_GUILESS_MAIN(TuningSearchTest)
