@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <limits>
 
 namespace refrain {
@@ -35,8 +36,12 @@ Profile emptyProfile(const ProfileRequest& request) {
         profile.summary.cells.assign(rows * columns, {infinity});
     } else {
         profile.neighbours = spec.kind == ProfileKind::KNearest ? spec.neighbours : 1;
-        profile.distance.assign(windows * profile.neighbours, infinity);
-        profile.index.assign(spec.kind == ProfileKind::NearestDistance ? 0 : profile.distance.size(), noNeighbour);
+        const std::int64_t entries = windows * profile.neighbours;
+        // Stop waits for this, and touching fresh memory is slow.
+        std::future<void> indices = std::async(
+            [&] { profile.index.assign(spec.kind == ProfileKind::NearestDistance ? 0 : entries, noNeighbour); });
+        profile.distance.assign(entries, infinity);
+        indices.get();
     }
     return profile;
 }

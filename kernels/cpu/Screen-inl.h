@@ -33,8 +33,8 @@ public:
     Position run(Position rowBegin, Position rowEnd) {
         Block sums;
         start(sums, rowBegin);
-        // A burst of hits around one good match is normal, so there is some credit to start with.
-        double credit = 1024.0 * blockWidth;
+        // A burst of hits around one good match is normal, and lasts longer for long windows.
+        double credit = std::max(1024.0, 6.0 * m_job.join.window) * blockWidth;
         for (Position row = rowBegin; row < rowEnd; row += Stride) {
             Floats misses[rowSlots];
             test(sums, row, misses);

@@ -61,7 +61,9 @@ def agreement(work: Workload, series: Array, ours: pd.DataFrame, theirs: dict[st
     distance, index = ours["distance"].to_numpy(), ours["index"].to_numpy()
     # No finite distance is above this, so windows with no neighbour on both sides agree.
     mine, other = (np.fmin(each, 3 * np.sqrt(work.window)) for each in (distance, theirs["distance"]))
-    difference = np.abs(mine - other)
+    # SCAMP's exclusion zone is one narrower, so a neighbour on its edge is no disagreement.
+    on_edge = np.abs(theirs["index"] - np.arange(len(other))) == -(-work.window // 4)
+    difference = np.where(on_edge & (other <= mine), 0, np.abs(mine - other))
     disputed = int((difference > TOLERANCE).sum())
     for i in np.argsort(-difference)[: min(disputed, MOST_ARBITRATED)]:
         claimed = direct_distance(series, work.window, i, index[i])
