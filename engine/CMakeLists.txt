@@ -5,6 +5,6 @@ target_link_libraries(refrain_engine
     PUBLIC refrain_kernels Threads::Threads
     PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
-foreach(part analysis export io profile samples series tuning anomalies forecast)
+foreach(part analysis export io profile samples series tuning anomalies forecast questions project)
     add_subdirectory(${part})
 endforeach()

@@ -4,11 +4,18 @@ add_library(refrain_ui STATIC
     bridge/JobLane.cpp
     bridge/PreviewLoader.h
     bridge/ProfileRunner.cpp
+    bridge/ProjectLoader.cpp
+    bridge/QuestionRunner.cpp
+    bridge/Recovery.cpp
     bridge/SeriesLoader.cpp
     bridge/TuningRunner.cpp
+    bridge/WorkSnapshot.cpp
+    charts/AnswerPlot.cpp
     charts/BarPlot.cpp
+    charts/ChannelsPlot.cpp
     charts/CurvePlot.cpp
     charts/HeatMap.cpp
+    charts/MarkPainter.cpp
     charts/OverviewStrip.cpp
     charts/Plot.cpp
     charts/ProfilePlot.cpp
@@ -19,7 +26,12 @@ add_library(refrain_ui STATIC
     charts/TracePainter.cpp
     context/ActionRegistry.cpp
     context/RecentFiles.h
+    explore/ExplorePanel.cpp
+    explore/Explorer.cpp
+    explore/QuestionControls.cpp
+    models/AnswerData.cpp
     models/AxisTicks.cpp
+    models/EntriesModel.cpp
     models/FindingsModel.cpp
     models/Formatting.cpp
     models/MessageLog.h
@@ -44,10 +56,12 @@ add_library(refrain_ui STATIC
     panels/StatusPanel.cpp
     panels/WelcomeView.cpp
     panels/Widgets.cpp
+    shell/EditCommands.cpp
     shell/ExportCommands.cpp
     shell/HelpCommands.cpp
     shell/MainWindow.cpp
     shell/OpenCommands.cpp
+    shell/ProjectCommands.cpp
     shell/TuningCommands.cpp
     shell/ViewCommands.cpp
     theme/Theme.cpp

@@ -2,7 +2,9 @@
 
 #include "app/cli/AnomaliesCommand.h"
 #include "app/cli/Console.h"
+#include "app/cli/ProjectCommands.h"
 #include "app/cli/TextTable.h"
+#include "engine/analysis/Regimes.h"
 #include "engine/anomalies/AnomalyExport.h"
 #include "engine/core/Errors.h"
 #include "engine/export/Export.h"
@@ -53,34 +55,70 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
     if (output.format() == OutputFormat::Csv && options.only.empty()) {
         throw InputError("A CSV file holds one table. Add --only motifs or --only anomalies, or use --json for both.");
     }
-    const Series series = loadSeries(options.input, options.compute.threads, stop);
-    ProfileResult result =
-        computeWithProgress(makeRequest(options.compute, series.values(), options.window), "Computing", stop);
+    if (!options.project.empty()) {
+        checkSecondTarget("--save", options.project, {options.input.file, options.output.path});
+    }
+    const DataSource origin = DataSource::fromPath(options.input.file, stop);
+    const Series series = selectSeries(
+        std::make_shared<const Table>(importFile(origin, options.input, options.compute.threads, stop).table),
+        options.input);
+    const FindingOptions picking = options.picking.resolve(series);
+    ProfileResult result = computeWithProgress(makeRequest(options.compute, series, options.window), "Computing", stop);
     reportRun(result);
-    const Findings findings = pickFindings(series.values(), result, options.findings, stop);
+    const Findings findings = pickFindings(series.values(), result, picking, stop);
     if (findings.discords.empty()) {
         printNotice("Nothing was found: every window is constant, holds a missing value or has no neighbour.");
     }
 
-    const AnomalyOptions search{.top = options.findings.top,
+    const AnomalyOptions search{.top = picking.top,
                                 .window = result.window,
-                                .mask = options.findings.mask,
-                                .includeConstantWindows = options.findings.includeConstantWindows,
+                                .mask = picking.mask,
+                                .includeConstantWindows = picking.includeConstantWindows,
                                 .profile = &result};
     const AnomalyList merged =
         options.only == "motifs" ? AnomalyList() : findAnomaliesWithProgress(series, search, options.compute, stop);
     result.notices.insert(result.notices.end(), merged.notices.begin(), merged.notices.end());
 
+    const std::vector<std::int64_t> regimes =
+        findRegimes(series.values(), result.window, result.profile,
+                    options.regimes > 0 ? std::optional(options.regimes) : std::nullopt, stop)
+            .boundaries;
+    if (std::ssize(regimes) + 1 < options.regimes) {
+        result.notices.push_back(
+            fmt::format("There is no room for {} regimes. Choose fewer, or a shorter window.", options.regimes));
+        printNotice(result.notices.back());
+    }
+    if (!options.project.empty()) {
+        Project project;
+        project.source = describeSource(series, &origin, options.input.options);
+        project.window = result.window;
+        project.annotations.picking = picking;
+        project.profile = std::make_shared<const ProfileResult>(result);
+        const Subject subject{.series = series, .profile = &result};
+        if (options.only != "motifs") {
+            project.answers.push_back(std::make_shared<const Answer>(
+                answerOf(merged, series, {QuestionKind::Anomalies, result.window, picking},
+                         {.threads = options.compute.threads, .stop = stop})));
+        }
+        project.answers.push_back(std::make_shared<const Answer>(
+            ask(subject, {.kind = QuestionKind::Regimes, .window = result.window, .count = options.regimes},
+                {deviceChoiceOf(options.compute), options.compute.threads, {}, stop})));
+        saveProject(project, options.project);
+    }
+
     const ExportFormat format = output.wantsJson() ? ExportFormat::Json : ExportFormat::Csv;
     output.write([&](std::ostream& out) {
         if (output.format() == OutputFormat::Text) {
             writeText(out, series, findings, merged, options.only);
+            if (options.only.empty() && !regimes.empty()) {
+                out << fmt::format("\nThe behaviour changes at {}.\n", fmt::join(regimes, ", "));
+            }
         } else if (options.only == "motifs") {
             writeMotifs(out, format, series, findings);
         } else if (options.only == "anomalies") {
             writeAnomalyList(out, format, series, merged);
         } else {
-            writeAnalysisJson(out, series, result, findings, &merged);
+            writeAnalysisJson(out, series, result, findings, &merged, regimes);
         }
     });
 }

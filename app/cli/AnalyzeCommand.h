@@ -4,10 +4,8 @@
 #include "app/cli/Computation.h"
 #include "app/cli/ImportFlags.h"
 #include "app/cli/Output.h"
-#include "engine/analysis/Findings.h"
+#include "app/cli/PickingFlags.h"
 
-#include <cstdint>
-#include <optional>
 #include <stop_token>
 #include <string>
 
@@ -15,9 +13,11 @@ namespace refrain::cli {
 
 struct AnalyzeOptions {
     ImportFlags input;
-    std::optional<std::int64_t> window; ///< Absent for a suggested one.
-    FindingOptions findings;
-    std::string only; ///< "motifs" or "anomalies"; empty for both.
+    std::string window;
+    PickingFlags picking;
+    int regimes = 0;     ///< 0 for as many as are clear.
+    std::string project; ///< Where to save one; empty for nowhere.
+    std::string only;    ///< "motifs" or "anomalies"; empty for both.
     ComputeFlags compute;
     OutputFlags output;
 };

@@ -57,11 +57,18 @@ void writeAnomalyTable(std::ostream& out, const Series& series, const AnomalyLis
 
 void runAnomalies(const AnomaliesOptions& options, const std::stop_token& stop) {
     const Output output(options.output, {options.input.file}, stop);
-    AnomalyOptions search = options.search;
+    AnomalyOptions search;
     for (const std::string& name : options.detectors) {
         search.detectors.push_back(detectorNamed(name));
     }
     const Series series = loadSeries(options.input, options.compute.threads, stop);
+    const FindingOptions picking = options.picking.resolve(series);
+    search.top = picking.top;
+    search.mask = picking.mask;
+    search.includeConstantWindows = picking.includeConstantWindows;
+    if (!options.window.empty() && options.window != "auto") {
+        search.window = chooseWindow(series, options.window);
+    }
     const AnomalyList list = findAnomaliesWithProgress(series, search, options.compute, stop);
     output.write([&](std::ostream& out) {
         if (output.format() == OutputFormat::Text) {

@@ -4,6 +4,7 @@
 #include "app/cli/Computation.h"
 #include "app/cli/ImportFlags.h"
 #include "app/cli/Output.h"
+#include "app/cli/PickingFlags.h"
 #include "engine/anomalies/Anomalies.h"
 
 #include <iosfwd>
@@ -13,7 +14,8 @@ namespace refrain::cli {
 
 struct AnomaliesOptions {
     ImportFlags input;
-    AnomalyOptions search;
+    std::string window;
+    PickingFlags picking = {{.top = AnomalyOptions().top}, {}, {}};
     std::vector<std::string> detectors;
     ComputeFlags compute;
     OutputFlags output;

@@ -8,12 +8,17 @@ add_executable(refrain-cli
     Computation.cpp
     Console.cpp
     DevicesCommand.cpp
+    Flags.cpp
     ForecastCommand.cpp
     ImportFlags.cpp
     InspectCommand.cpp
     Interrupt.cpp
     Output.cpp
+    PickingFlags.cpp
     ProfileCommand.cpp
+    ProjectCommands.cpp
+    QuestionCommand.cpp
+    QuestionFlags.cpp
     TextTable.cpp
     TuneCommand.cpp
     VariantsCommand.cpp
@@ -24,5 +29,5 @@ refrain_light_optimisation(refrain-cli)
 
 # These only read arguments, and optimising CLI11 would triple their compile time.
 if(NOT MSVC)
-    set_source_files_properties(CommandLine.cpp ImportFlags.cpp PROPERTIES COMPILE_OPTIONS -O0)
+    set_source_files_properties(CommandLine.cpp Flags.cpp ImportFlags.cpp QuestionFlags.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()

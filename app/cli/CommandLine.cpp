@@ -4,9 +4,11 @@
 #include "app/cli/AnomaliesCommand.h"
 #include "app/cli/BenchCommand.h"
 #include "app/cli/DevicesCommand.h"
+#include "app/cli/Flags.h"
 #include "app/cli/ForecastCommand.h"
 #include "app/cli/InspectCommand.h"
 #include "app/cli/ProfileCommand.h"
+#include "app/cli/QuestionFlags.h"
 #include "app/cli/TuneCommand.h"
 #include "app/cli/VariantsCommand.h"
 #include "engine/core/Errors.h"
@@ -16,70 +18,10 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include <charconv>
-#include <limits>
-
 namespace refrain::cli {
 namespace {
 
-constexpr int mostThreads = 4096;
 constexpr std::int64_t longestGeneratedSeries = std::int64_t{1} << 40;
-
-/// CLI11's own conversion would read a zero-padded number as octal.
-template <typename Integer>
-Integer parseWholeNumber(std::string_view flag, std::string_view text, Integer least, Integer most) {
-    Integer number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error == std::errc::result_out_of_range || number > most) {
-        throw InputError(fmt::format("{} must be between {} and {}, not {}.", flag, least, most, text));
-    }
-    if (error != std::errc() || end != text.data() + text.size() || number < least) {
-        throw InputError(fmt::format("{} needs a whole number of at least {}, not \"{}\".", flag, least, text));
-    }
-    return number;
-}
-
-CLI::Option* addOption(CLI::App& command, const std::string& flag, const std::string& help,
-                       const std::function<void(std::string)>& store) {
-    return command.add_option(flag)->description(help)->each(store);
-}
-
-template <typename Integer>
-CLI::Option* addNumber(CLI::App& command, const std::string& flag, Integer& target, const std::string& help,
-                       Integer least, Integer most = std::numeric_limits<Integer>::max()) {
-    const auto store = [=, &target](const std::string& text) { target = parseWholeNumber(flag, text, least, most); };
-    return addOption(command, flag, help, store)->type_name("N");
-}
-
-CLI::Option* addChoice(CLI::App& command, const std::string& flag, std::string& target, const std::string& help,
-                       const std::vector<std::string>& choices) {
-    const auto store = [=, &target](const std::string& text) {
-        if (std::ranges::find(choices, text) == choices.end()) {
-            throw InputError(fmt::format("{} cannot be \"{}\". Choose from: {}.", flag.substr(0, flag.find(',')), text,
-                                         fmt::join(choices, ", ")));
-        }
-        target = text;
-    };
-    return addOption(command, flag, help, store)->type_name(fmt::format("{}", fmt::join(choices, "|")));
-}
-
-CLI::Option* addWindow(CLI::App& command, std::optional<std::int64_t>& window) {
-    const auto store = [&window](const std::string& text) {
-        if (text != "auto") {
-            window = parseWholeNumber("--window", text, shortestWindow, std::numeric_limits<std::int64_t>::max());
-        }
-    };
-    return addOption(command, "--window", "Rows in a window; auto looks for a period", store)->type_name("M|auto");
-}
-
-void addThreads(CLI::App& command, int& threads) {
-    addNumber(command, "--threads", threads, "CPU threads (default: 0, for every core)", 0, mostThreads);
-}
-
-void addDeviceFlags(CLI::App& command, ComputeFlags& flags) {
-    addChoice(command, "--device", flags.device, "Where to compute (default: auto)", {"auto", "cpu", "gpu"});
-    addThreads(command, flags.threads);
-}
 
 void addComputeFlags(CLI::App& command, ComputeFlags& flags) {
     addDeviceFlags(command, flags);
@@ -88,15 +30,6 @@ void addComputeFlags(CLI::App& command, ComputeFlags& flags) {
     addNumber(command, "--block-size", flags.blockSize, "One of that variant's block sizes (default: its first)", 1);
     addChoice(command, "--precision", flags.precision, "double, the default, is exact; single is approximate",
               {"double", "single"});
-}
-
-double parseThreshold(std::string_view text) {
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size()) {
-        throw InputError(fmt::format("--threshold needs a number such as 0.9, not \"{}\".", text));
-    }
-    return number;
 }
 
 void parseGrid(std::string_view text, KindFlags& flags) {
@@ -123,7 +56,7 @@ void addKindFlags(CLI::App& command, const std::string& kindFlag, KindFlags& fla
     addOption(command, "--threshold",
               "For sum: the correlation to exceed (default: 0). For k-nearest: the least correlation, or the greatest "
               "plain distance",
-              [&flags](const std::string& text) { flags.threshold = parseThreshold(text); })
+              [&flags](const std::string& text) { flags.threshold = parseReal("--threshold", text); })
         ->type_name("X");
     addOption(
         command, "--grid",
@@ -136,26 +69,10 @@ void addKindFlags(CLI::App& command, const std::string& kindFlag, KindFlags& fla
               {"distance", "correlation"});
 }
 
-void addOutputFlags(CLI::App& command, OutputFlags& flags, const std::vector<std::string>& formats) {
-    command.add_option("-o,--output", flags.path, "Write here instead of to standard output")->type_name("FILE");
-    CLI::Option* format = addChoice(command, "--format", flags.format,
-                                    fmt::format("Default: by the extension of --output, or {}", formats[0]), formats);
-    command.add_flag("--json", flags.json, "Short for --format json")->excludes(format);
-}
-
 void declare(CLI::App& command, ProfileOptions& options) {
     addImportFlags(command, options.input);
     addWindow(command, options.window)->required();
-    CLI::Option* against =
-        command.add_option("--against", options.against, "Look for each window's neighbour in this file")
-            ->type_name("FILE")
-            ->check([](const std::string& name) { return name.empty() ? "the file name is empty" : ""; });
-    command.add_option("--against-column", options.againstColumn, "Its column (default: as --column)")
-        ->type_name("NAME|POSITION")
-        ->needs(against);
-    command.add_option("--against-rows", options.againstRows, "Its rows (default: all)")
-        ->type_name("A:B")
-        ->needs(against);
+    addSecondSeriesFlags(command, "--against", options.against, "Look for each window's neighbour in this file");
     addKindFlags(command, "--profile-kind,--kind", options.profile);
     addComputeFlags(command, options.compute);
     addOutputFlags(command, options.output, {"csv", "json"});
@@ -164,9 +81,14 @@ void declare(CLI::App& command, ProfileOptions& options) {
 void declare(CLI::App& command, AnalyzeOptions& options) {
     addImportFlags(command, options.input);
     addWindow(command, options.window);
-    addNumber(command, "--top", options.findings.top, "How many motifs, and how many anomalies (default: 3)", 1);
-    command.add_flag("--include-constant", options.findings.includeConstantWindows,
+    addNumber(command, "--top", options.picking.options.top, "How many motifs, and how many anomalies (default: 3)", 1);
+    command.add_flag("--include-constant", options.picking.options.includeConstantWindows,
                      "Let flat stretches count as motifs and anomalies");
+    addMaskFlags(command, options.picking);
+    addList(command, "--dismiss", options.picking.dismissed, "A:B,...", "Let no motif touch these rows");
+    addNumber(command, "--regimes", options.regimes, "How many regimes (default: as many as are clear)", 1);
+    command.add_option("--save", options.project, "Also save a project, for `report` or the desktop program")
+        ->type_name("FILE");
     addChoice(command, "--only", options.only, "Give one list alone, as CSV needs", {"motifs", "anomalies"});
     addComputeFlags(command, options.compute);
     addOutputFlags(command, options.output, {"text", "json", "csv"});
@@ -174,14 +96,12 @@ void declare(CLI::App& command, AnalyzeOptions& options) {
 
 void declare(CLI::App& command, AnomaliesOptions& options) {
     addImportFlags(command, options.input);
-    addWindow(command, options.search.window);
-    addNumber(command, "--top", options.search.top, "How many anomalies (default: 10)", 1);
-    addOption(command, "--detectors", "Some of shape, plain, kth-neighbour and forecast (default: all)",
-              [&options](const std::string& name) { options.detectors.push_back(name); })
-        ->type_name("NAME,...")
-        ->delimiter(',')
-        ->take_all();
-    command.add_flag("--include-constant", options.search.includeConstantWindows, "Let flat stretches count");
+    addWindow(command, options.window);
+    addNumber(command, "--top", options.picking.options.top, "How many anomalies (default: 10)", 1);
+    addList(command, "--detectors", options.detectors, "NAME,...",
+            "Some of shape, plain, kth-neighbour and forecast (default: all)");
+    command.add_flag("--include-constant", options.picking.options.includeConstantWindows, "Let flat stretches count");
+    addMaskFlags(command, options.picking);
     addDeviceFlags(command, options.compute);
     addOutputFlags(command, options.output, {"text", "json", "csv"});
 }
@@ -245,20 +165,15 @@ void declare(CLI::App& command, BenchOptions& options) {
 }
 
 void declare(CLI::App& command, TuneOptions& options) {
-    const auto addList = [&](const char* flag, std::vector<std::string>& list, const char* type, const char* help) {
-        addOption(command, flag, help, [&list](const std::string& text) { list.push_back(text); })
-            ->type_name(type)
-            ->delimiter(',')
-            ->take_all();
-    };
     addImportFlags(command, options.input, FileArgument::Optional);
     CLI::Option* file = command.get_option("FILE")->description("Tune for this series, at --window");
     command.get_option("--column")->needs(file);
     command.get_option("--rows")->needs(file);
-    addList("--profile-kind,--kind", options.kinds, "KIND,...", "Only these kinds of profile");
-    addList("--metric", options.metrics, "normalised|plain", "Only this distance");
-    addList("--precision", options.precisions, "double|single", "Only this precision");
-    addList("--family", options.families, "FAMILY,...", "Only these families of kernel, against the choice in use");
+    addList(command, "--profile-kind,--kind", options.kinds, "KIND,...", "Only these kinds of profile");
+    addList(command, "--metric", options.metrics, "normalised|plain", "Only this distance");
+    addList(command, "--precision", options.precisions, "double|single", "Only this precision");
+    addList(command, "--family", options.families, "FAMILY,...",
+            "Only these families of kernel, against the choice in use");
     const auto storeWindow = [&options](const std::string& text) {
         options.windows.push_back(parseWholeNumber("--window", text, shortestWindow, longestGeneratedSeries));
     };
@@ -294,8 +209,8 @@ void declare(CLI::App& command, TuneOptions& options) {
 
 template <typename Options>
 void addCommand(CLI::App& app, Command& chosen, const char* name, const char* summary,
-                void (*run)(const Options&, const std::stop_token&)) {
-    const auto options = std::make_shared<Options>();
+                void (*run)(const Options&, const std::stop_token&), Options defaults = {}) {
+    const auto options = std::make_shared<Options>(std::move(defaults));
     CLI::App* command = app.add_subcommand(name, summary);
     declare(*command, *options);
     command->callback([&chosen, options, run] { chosen = std::bind_front(run, *options); });
@@ -321,6 +236,22 @@ Command parseCommandLine(int argc, const char* const* argv) {
     addCommand(app, chosen, "anomalies", "Rank the anomalies that all detectors find, with reasons", runAnomalies);
     addCommand(app, chosen, "forecast", "Train a forecaster; write its forecasts and its surprise", runForecast);
     addCommand(app, chosen, "profile", "Write the matrix profile, one row a window", runProfile);
+    const auto addQuestion = [&](QuestionKind kind, const char* summary) {
+        QuestionOptions options;
+        options.question.kind = kind;
+        addCommand(app, chosen, std::string(nameOf(questionNames, kind)).c_str(), summary, runQuestion, options);
+    };
+    addQuestion(QuestionKind::Windows, "Try a range of windows, and name the periods among them");
+    addQuestion(QuestionKind::Similar, "Find every occurrence of a stretch, a motif or a pattern");
+    addQuestion(QuestionKind::Discords, "List anomalies by one measure, each with its normal match");
+    addQuestion(QuestionKind::Compare, "List what is new and what is shared, against a file or a normal range");
+    addQuestion(QuestionKind::Regimes, "Find where the behaviour changes");
+    addQuestion(QuestionKind::Chain, "Follow a pattern that drifts");
+    addQuestion(QuestionKind::Snippets, "Summarise the series by its typical stretches");
+    addQuestion(QuestionKind::Channels, "Find motifs and anomalies across several columns");
+    addQuestion(QuestionKind::Missing, "List the stretches of missing values");
+    addCommand(app, chosen, "note", "List or change the notes of a project", runNote);
+    addCommand(app, chosen, "report", "Write a project as one HTML page", runReport);
     addCommand(app, chosen, "inspect", "Show how a file is read", runInspect);
     addCommand(app, chosen, "devices", "List the processors that can compute a profile", runDevices);
     addCommand(app, chosen, "variants", "List the kernels", runVariants);

@@ -2,23 +2,26 @@
 
 #include "app/cli/Console.h"
 #include "engine/analysis/SuggestWindow.h"
+#include "engine/analysis/WindowLength.h"
 #include "engine/core/Errors.h"
 #include "engine/tuning/Lookup.h"
 
 #include <fmt/core.h>
 
 namespace refrain::cli {
-namespace {
 
-std::int64_t suggestAndAnnounce(std::span<const double> series) {
-    const WindowSuggestion suggestion = suggestWindow(series);
+std::int64_t chooseWindow(const Series& series, std::string_view text) {
+    if (!text.empty() && text != "auto") {
+        return parseWindow(text, series);
+    }
+    const WindowSuggestion suggestion = suggestWindow(series.values());
+    const std::string duration = windowDuration(series, suggestion.window);
     printNotice(
-        fmt::format("Using a window of {}, {}. Choose another with --window.", suggestion.window,
+        fmt::format("Using a window of {}{}, {}. Choose another with --window.", suggestion.window,
+                    duration.empty() ? "" : " (" + duration + ')',
                     suggestion.isPeriod ? "the series' strongest period" : "as the series shows no clear period"));
     return suggestion.window;
 }
-
-} // namespace
 
 ProfileSpec makeSpec(const KindFlags& flags) {
     ProfileSpec spec;
@@ -55,11 +58,10 @@ DeviceChoice deviceChoiceOf(const ComputeFlags& flags) {
     return flags.device == "gpu" ? DeviceChoice::Gpu : DeviceChoice::Cpu;
 }
 
-ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> series,
-                           std::optional<std::int64_t> window) {
+ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> series, std::int64_t window) {
     ProfileRequest request;
     request.series = series;
-    request.window = window ? *window : suggestAndAnnounce(series);
+    request.window = window;
     request.device = deviceChoiceOf(flags);
     request.variant = flags.variant;
     if (!flags.precision.empty()) {

@@ -3,6 +3,7 @@
 
 #include "engine/analysis/Readout.h"
 #include "engine/profile/ComputeProfile.h"
+#include "engine/series/Series.h"
 
 #include <cstdint>
 #include <optional>
@@ -40,9 +41,14 @@ ProfileSpec makeSpec(const KindFlags& flags);
 
 DeviceChoice deviceChoiceOf(const ComputeFlags& flags);
 
-/// With no `window`, suggests one and says which.
-ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> series,
-                           std::optional<std::int64_t> window);
+/// Rows, or a length of time. For "auto" or no text, suggests a window and says which.
+std::int64_t chooseWindow(const Series& series, std::string_view text);
+
+ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> series, std::int64_t window);
+
+inline ProfileRequest makeRequest(const ComputeFlags& flags, const Series& series, std::string_view window) {
+    return makeRequest(flags, series.values(), chooseWindow(series, window));
+}
 
 /// Shows progress under the name `activity`. Throws Stopped rather than return part of a profile.
 ProfileResult computeWithProgress(const ProfileRequest& request, const std::string& activity,

@@ -1,6 +1,7 @@
 #include "app/cli/ForecastCommand.h"
 
 #include "app/cli/Console.h"
+#include "app/cli/PickingFlags.h"
 #include "engine/core/Errors.h"
 #include "engine/export/AtomicFile.h"
 #include "engine/forecast/ForecastExport.h"
@@ -42,26 +43,13 @@ ForecastModel loadModel(const std::string& path) {
     return modelFromBytes(bytes);
 }
 
-void checkModelTarget(const ForecastOptions& options) {
-    std::error_code ignored;
-    const auto target = std::filesystem::weakly_canonical(std::filesystem::absolute(options.saveModel), ignored);
-    for (const std::string& other : {options.input.file, options.output.path}) {
-        if (!other.empty() && std::filesystem::weakly_canonical(std::filesystem::absolute(other), ignored) == target) {
-            throw InputError(fmt::format("--save-model would overwrite \"{}\". Choose another name.", other));
-        }
-    }
-    checkWritable(options.saveModel);
-}
-
 TrainingResult trainWithProgress(const Series& series, const ForecastOptions& flags, const std::stop_token& stop) {
     TrainingOptions options{.validationShare = flags.validationPercent / 100.0,
                             .seed = flags.seed,
                             .device = deviceChoiceOf(flags.compute),
                             .threads = flags.compute.threads};
     if (!flags.trainRows.empty()) {
-        const Series normal = sliceRows(series, flags.trainRows);
-        const std::int64_t begin = normal.firstRow() - series.firstRow();
-        options.normal = {begin, begin + normal.size()};
+        options.normal = parseRange(series, flags.trainRows);
     }
     if (!flags.horizons.empty()) {
         options.horizons = parseHorizons(flags.horizons);
@@ -106,7 +94,7 @@ void reportAccuracy(const Series& series, const Forecast& forecast, kernels::Ran
 void runForecast(const ForecastOptions& options, const std::stop_token& stop) {
     const Output output(options.output, {options.input.file, options.model}, stop);
     if (!options.saveModel.empty()) {
-        checkModelTarget(options);
+        checkSecondTarget("--save-model", options.saveModel, {options.input.file, options.output.path});
     }
     ForecastModel model = options.model.empty() ? ForecastModel() : loadModel(options.model);
     const Series series = loadSeries(options.input, options.compute.threads, stop);

@@ -33,15 +33,15 @@ CLI::Option* addValue(CLI::App& command, const std::string& flag, const std::str
     return command.add_option(flag)->description(help)->type_name(type)->group(readingGroup)->each(store);
 }
 
-void addList(CLI::App& command, const std::string& flag, const std::string& type, const std::string& help,
-             const Store& store) {
+void addRepeatable(CLI::App& command, const std::string& flag, const std::string& type, const std::string& help,
+                   const Store& store) {
     addValue(command, flag, type, help + "; may be repeated", store)->take_all();
 }
 
 /// The value of a mark may also be the mark itself, as in `--separator ';'`.
 template <typename Target, typename Value, std::size_t Count>
-void addChoice(CLI::App& command, const std::string& flag, const std::string& help,
-               const OptionNames<Value, Count>& names, Target& target) {
+void addNamedValue(CLI::App& command, const std::string& flag, const std::string& help,
+                   const OptionNames<Value, Count>& names, Target& target) {
     std::string words;
     for (const auto& entry : names) {
         words += (words.empty() ? "" : "|") + std::string(entry.first);
@@ -76,21 +76,21 @@ Store storeNumber(Target& target) {
 }
 
 void addTextFlags(CLI::App& command, ImportOptions& options) {
-    addChoice(command, "--encoding", "The text encoding", encodingNames, options.encoding);
-    addChoice(command, "--separator", "What stands between fields", separatorNames, options.separator);
-    addChoice(command, "--decimal", "The decimal mark", decimalMarkNames, options.decimalMark);
-    addChoice(command, "--thousands", "The thousands mark", thousandsMarkNames, options.thousandsMark);
+    addNamedValue(command, "--encoding", "The text encoding", encodingNames, options.encoding);
+    addNamedValue(command, "--separator", "What stands between fields", separatorNames, options.separator);
+    addNamedValue(command, "--decimal", "The decimal mark", decimalMarkNames, options.decimalMark);
+    addNamedValue(command, "--thousands", "The thousands mark", thousandsMarkNames, options.thousandsMark);
     addValue(command, "--skip-rows", "N", "Lines above the header, or above the data if there is none",
              storeNumber<std::int64_t>(options.skipRows));
-    addChoice(command, "--header", "Whether a line names the columns", headerNames, options.header);
+    addNamedValue(command, "--header", "Whether a line names the columns", headerNames, options.header);
     addValue(command, "--unit-rows", "N", "Lines between the header and the data",
              storeNumber<std::int64_t>(options.unitRows));
-    addList(command, "--text-column", "NAME|POSITION", "A column to leave unread",
-            [&options](const std::string& column) { options.textColumns.push_back(column); });
-    addList(command, "--missing", "TEXT", "A further spelling of a missing value",
-            [&options](const std::string& text) { options.missingSpellings.push_back(text); });
-    addList(command, "--fill-value", "NUMBER", "A number that stands for a missing value",
-            [&options](const std::string& text) { options.fillValues.push_back(toNumber<double>(text)); });
+    addRepeatable(command, "--text-column", "NAME|POSITION", "A column to leave unread",
+                  [&options](const std::string& column) { options.textColumns.push_back(column); });
+    addRepeatable(command, "--missing", "TEXT", "A further spelling of a missing value",
+                  [&options](const std::string& text) { options.missingSpellings.push_back(text); });
+    addRepeatable(command, "--fill-value", "NUMBER", "A number that stands for a missing value",
+                  [&options](const std::string& text) { options.fillValues.push_back(toNumber<double>(text)); });
     command
         .add_flag_callback(
             "--lenient", [&options] { options.lenient = true; },
@@ -99,23 +99,24 @@ void addTextFlags(CLI::App& command, ImportOptions& options) {
 }
 
 void addTimeFlags(CLI::App& command, ImportOptions& options) {
-    addList(command, "--time-column", "NAME|POSITION", "The time, or the date and then the time of day",
-            [&options](const std::string& column) {
-                (options.timeColumns ? *options.timeColumns : options.timeColumns.emplace()).push_back(column);
-            });
+    addRepeatable(command, "--time-column", "NAME|POSITION", "The time, or the date and then the time of day",
+                  [&options](const std::string& column) {
+                      (options.timeColumns ? *options.timeColumns : options.timeColumns.emplace()).push_back(column);
+                  });
     command.add_flag_callback(
                "--no-time", [&options] { options.timeColumns.emplace(); }, "Use no column as the time")
         ->excludes("--time-column")
         ->group(readingGroup);
-    addChoice(command, "--time-format", "How time is written", timeFormatNames, options.timeFormat);
-    addChoice(command, "--day-order", "How to read 01/02/03", dayOrderNames, options.dayOrder);
+    addNamedValue(command, "--time-format", "How time is written", timeFormatNames, options.timeFormat);
+    addNamedValue(command, "--day-order", "How to read 01/02/03", dayOrderNames, options.dayOrder);
     addValue(command, "--century-start", "YEAR", "The first year that two digits can mean (default: 1950)",
              storeNumber<int>(options.centuryStart));
     command
         .add_flag_callback(
             "--keep-order", [&options] { options.keepFileOrder = true; }, "Do not sort the rows by time")
         ->group(readingGroup);
-    addChoice(command, "--gaps", "What to do at gaps in time (default: keep)", gapHandlingNames, options.gaps.handling);
+    addNamedValue(command, "--gaps", "What to do at gaps in time (default: keep)", gapHandlingNames,
+                  options.gaps.handling);
     addValue(command, "--fill-up-to", "ROWS", "The longest gap to fill (default: 10); implies --gaps fill",
              [&options](const std::string& text) {
                  options.gaps.longestFill = toNumber<std::int64_t>(text);
@@ -143,11 +144,15 @@ void addImportFlags(CLI::App& command, ImportFlags& flags, FileArgument file) {
 }
 
 ImportResult importFile(const ImportFlags& flags, int threads, const std::stop_token& stop) {
+    return importFile(DataSource::fromPath(flags.file, stop), flags, threads, stop);
+}
+
+ImportResult importFile(const DataSource& source, const ImportFlags& flags, int threads, const std::stop_token& stop) {
     ImportOptions options = flags.options;
     options.threads = threads;
     ImportResult result = [&] {
         ProgressLine progress("Reading");
-        return importTable(DataSource::fromPath(flags.file, stop), options, progress.callback(), stop);
+        return importTable(source, options, progress.callback(), stop);
     }();
     for (const std::string& notice : result.table.notices) {
         printNotice(notice);
@@ -173,6 +178,16 @@ Series sliceRows(const Series& series, std::string_view range) {
 Series selectSeries(const std::shared_ptr<const Table>& table, const ImportFlags& flags) {
     const Series whole(table, table->findColumn(flags.column));
     return flags.rows.empty() ? whole : sliceRows(whole, flags.rows);
+}
+
+Series loadSecondSeries(const ImportFlags& first, const SecondSeriesFlags& second, int threads,
+                        const std::stop_token& stop) {
+    ImportFlags flags{second.file, first.column, second.rows, first.options};
+    const auto table = loadTable(flags, threads, stop);
+    if (!second.column.empty() || std::ranges::count(table->columns, ColumnRole::Numeric, &Column::role) == 1) {
+        flags.column = second.column;
+    }
+    return selectSeries(table, flags);
 }
 
 } // namespace refrain::cli

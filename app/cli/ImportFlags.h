@@ -21,6 +21,13 @@ struct ImportFlags {
     ImportOptions options;
 };
 
+/// A series to compare with, or to look for.
+struct SecondSeriesFlags {
+    std::string file; ///< Empty when there is none.
+    std::string column;
+    std::string rows;
+};
+
 enum class FileArgument { Required, Optional };
 
 /// `flags` must outlive the parsing.
@@ -28,6 +35,9 @@ void addImportFlags(CLI::App& command, ImportFlags& flags, FileArgument file = F
 
 /// Reads the file, with progress and notices on standard error.
 ImportResult importFile(const ImportFlags& flags, int threads, const std::stop_token& stop);
+
+/// The same, from a source that is already at hand.
+ImportResult importFile(const DataSource& source, const ImportFlags& flags, int threads, const std::stop_token& stop);
 
 /// The table of importFile().
 std::shared_ptr<const Table> loadTable(const ImportFlags& flags, int threads, const std::stop_token& stop);
@@ -41,5 +51,9 @@ Series selectSeries(const std::shared_ptr<const Table>& table, const ImportFlags
 inline Series loadSeries(const ImportFlags& flags, int threads, const std::stop_token& stop) {
     return selectSeries(loadTable(flags, threads, stop), flags);
 }
+
+/// Is read as `first` is. It follows that one's column, unless it has only one series to offer, as a bare pattern does.
+Series loadSecondSeries(const ImportFlags& first, const SecondSeriesFlags& second, int threads,
+                        const std::stop_token& stop);
 
 } // namespace refrain::cli

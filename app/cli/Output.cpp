@@ -55,4 +55,17 @@ void Output::write(const std::function<void(std::ostream&)>& writeResult) const 
     }
 }
 
+void checkSecondTarget(std::string_view flag, const std::string& path, std::initializer_list<std::string_view> others) {
+    const auto resolved = [](std::string_view name) {
+        std::error_code ignored;
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(name), ignored);
+    };
+    for (const std::string_view other : others) {
+        if (!other.empty() && resolved(other) == resolved(path)) {
+            throw InputError(fmt::format("{} would overwrite \"{}\". Choose another name.", flag, other));
+        }
+    }
+    checkWritable(path);
+}
+
 } // namespace refrain::cli

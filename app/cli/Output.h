@@ -37,4 +37,7 @@ private:
     std::stop_token m_stop;
 };
 
+/// For a file that is written beside the output. Throws InputError when it is one of `others` or cannot be written.
+void checkSecondTarget(std::string_view flag, const std::string& path, std::initializer_list<std::string_view> others);
+
 } // namespace refrain::cli

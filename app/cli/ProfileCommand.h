@@ -5,8 +5,6 @@
 #include "app/cli/ImportFlags.h"
 #include "app/cli/Output.h"
 
-#include <cstdint>
-#include <optional>
 #include <stop_token>
 #include <string>
 
@@ -14,10 +12,8 @@ namespace refrain::cli {
 
 struct ProfileOptions {
     ImportFlags input;
-    std::string against; ///< Series B of an AB join; empty for a self-join.
-    std::string againstColumn;
-    std::string againstRows;
-    std::optional<std::int64_t> window; ///< Absent for a suggested one.
+    SecondSeriesFlags against; ///< Series B of an AB join.
+    std::string window;
     KindFlags profile;
     ComputeFlags compute;
     OutputFlags output;

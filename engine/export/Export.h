@@ -34,6 +34,6 @@ void writeAnomalies(std::ostream& out, ExportFormat format, const Series& series
 /// One JSON document with the motifs, discords and anomalies, and how they were computed. Without `merged`, the
 /// anomalies are the discords.
 void writeAnalysisJson(std::ostream& out, const Series& series, const ProfileResult& result, const Findings& findings,
-                       const AnomalyList* merged = nullptr);
+                       const AnomalyList* merged = nullptr, std::span<const std::int64_t> regimes = {});
 
 } // namespace refrain

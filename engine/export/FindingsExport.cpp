@@ -136,12 +136,13 @@ void writeAnomalies(std::ostream& out, ExportFormat format, const Series& series
 }
 
 void writeAnalysisJson(std::ostream& out, const Series& series, const ProfileResult& result, const Findings& findings,
-                       const AnomalyList* merged) {
+                       const AnomalyList* merged, std::span<const std::int64_t> regimes) {
     JsonWriter json(out);
     beginDocument(json, series, findings);
     writeMotifsMember(json, series, series, findings);
     writeDiscordsMember(json, series, findings);
     merged != nullptr ? writeAnomalyListMembers(json, series, *merged) : writeAnomaliesMember(json, series, findings);
+    json.key("regimes").array(regimes);
     writeRunMembers(json, result);
     writeNoticesMember(json, series, result);
     json.end();

@@ -80,7 +80,7 @@ def generated_files(folder: Path) -> Iterator[tuple[Path, Labels]]:
 
 def labelled_files(folder: Path) -> Iterator[tuple[Path, Labels]]:
     for name, entry in json.loads((folder / "labels.json").read_text()).items():
-        yield folder / name, [(first, last) for first, last in entry["anomalies"]]
+        yield folder / name, [(first, last) for first, last in entry["windows"]]
 
 
 def main() -> None:

@@ -66,6 +66,10 @@ void addRecordingsWith(const QString& key) {
     }
 }
 
+QJsonValue entriesOf(QStringList arguments) {
+    return runCli(arguments << "--json").json()["entries"];
+}
+
 bool haveSameDistance(const QJsonValue& found, const QJsonValue& expected) {
     return std::abs(found["distance"].toDouble() - expected["distance"].toDouble()) <= exactTolerance;
 }
@@ -112,6 +116,77 @@ private slots:
         QVERIFY2(run.status == 0, run.errors);
         const QByteArray expected = readGzip(realFile(recording["full_profile"].toString()));
         QCOMPARE(profileFault(run.output, expected, seriesOf(recording).values(), {}, recording["m"].toInt()), "");
+    }
+
+    void plainDiscords_data() { addRecordingsWith("non_normalised_discords"); }
+
+    void plainDiscords() {
+        QFETCH(const QJsonObject, recording);
+        const QJsonValue found = entriesOf(argumentsFor("discords", recording) << "--by" << "plain");
+        for (int rank = 0; rank < 3; ++rank) {
+            const QJsonValue discord = recording["non_normalised_discords"][rank];
+            QCOMPARE(found[rank]["position"], discord["position"]);
+            QVERIFY(std::abs(found[rank]["distance"].toDouble() / discord["distance"].toDouble() - 1) < 1e-6);
+        }
+    }
+
+    void regimes_data() { addRecordingsWith("fluss"); }
+
+    void regimes() {
+        QFETCH(const QJsonObject, recording);
+        const QJsonArray expected = recording["fluss"]["boundaries"].toArray();
+        const QJsonArray proposed = entriesOf(argumentsFor("regimes", recording)).toArray();
+        const QJsonArray counted = runCli(argumentsFor("analyze", recording)
+                                          << "--json" << "--regimes" << QString::number(expected.size() + 1))
+                                       .json()["regimes"]
+                                       .toArray();
+        QCOMPARE(proposed.size(), expected.size());
+        QCOMPARE(counted.size(), expected.size());
+        for (int rank = 0; rank < expected.size(); ++rank) {
+            QVERIFY(std::abs(counted[rank].toInt() - expected[rank].toInt()) <= recording["m"].toInt());
+            QCOMPARE(proposed[rank].toObject()["position"].toInt(), counted[rank].toInt());
+        }
+    }
+
+    void chain_data() { addRecordingsWith("chain"); }
+
+    void chain() {
+        QFETCH(const QJsonObject, recording);
+        QJsonArray links;
+        for (const auto& entry : entriesOf(argumentsFor("chain", recording)).toArray()) {
+            links << entry.toObject()["position"];
+        }
+        QCOMPARE(links, recording["chain"].toArray());
+    }
+
+    void snippets_data() { addRecordingsWith("snippets"); }
+
+    void snippets() {
+        QFETCH(QJsonObject, recording);
+        const QJsonValue expected = recording["snippets"];
+        recording["m"] = expected["m"];
+        const QJsonValue found =
+            entriesOf(argumentsFor("snippets", recording) << "--count" << QString::number(expected["k"].toInt()));
+        for (int rank = 0; rank < expected["k"].toInt(); ++rank) {
+            QCOMPARE(found[rank]["position"], expected["positions"][rank]);
+            QVERIFY(std::abs(found[rank]["share"].toDouble() - expected["fractions"][rank].toDouble()) < 1e-6);
+        }
+    }
+
+    void channels_data() { addRecordingsWith("mstump"); }
+
+    void channels() {
+        QFETCH(const QJsonObject, recording);
+        const QJsonValue found = entriesOf(argumentsFor("channels", recording));
+        for (const auto& entry : recording["mstump"]["motifs"].toArray()) {
+            const QJsonValue expected = entry;
+            const QJsonValue motif = found[expected["k"].toInt() - 1];
+            QCOMPARE(motif["position"], expected["a"]);
+            QCOMPARE(motif["match"], expected["b"]);
+            QCOMPARE(motif["channels"].toArray().size(), expected["k"].toInt());
+            QVERIFY(haveSameDistance(motif, expected));
+        }
+        QCOMPARE(found[0]["channels"][0], recording["column"]);
     }
 
     void suggestedWindow_data() {

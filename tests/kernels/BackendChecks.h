@@ -35,6 +35,8 @@ private slots:
     void fullQueueIsRedone();
     void everyKind_data();
     void everyKind();
+    void channels_data();
+    void channels();
     void singlePrecision_data();
     void singlePrecision();
     void singlePrecisionSurvivesAnything();

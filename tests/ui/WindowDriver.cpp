@@ -66,6 +66,7 @@ Sandbox::Sandbox() {
         QSettings::setPath(format, QSettings::UserScope, pathOf("settings"));
     }
     qputenv("REFRAIN_TUNING_CACHE", pathOf("tunings.json").toLocal8Bit());
+    qputenv("REFRAIN_RECOVERY_FOLDER", pathOf("unsaved").toLocal8Bit());
     QSettings().setValue("appearance/dark", false);
 }
 
@@ -118,7 +119,9 @@ void WindowDriver::give(ui::Command command) {
 bool WindowDriver::settle() {
     return waitUntil([this] {
         return !context.loader.isBusy() && !context.runner.isBusy() && !context.exporter.isBusy() &&
-               !context.referenceLoader.isBusy() && !context.tuner.isBusy() && context.runner.devices();
+               !context.referenceLoader.isBusy() && !context.tuner.isBusy() && context.runner.devices() &&
+               !context.questions.isBusy() && !context.projectLoader.isBusy() && !context.patternLoader.isBusy() &&
+               !context.recovery.isBusy();
     });
 }
 

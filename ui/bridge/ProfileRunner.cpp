@@ -23,6 +23,11 @@ ProfileRunner::ProfileRunner(Workspace& workspace, const Workspace& reference)
     connect(&workspace, &Workspace::seriesChanged, &m_profileLane, &JobLane::abandon);
     connect(&workspace, &Workspace::profileChanged, this, &ProfileRunner::pick);
     connect(&workspace, &Workspace::profileChanged, this, &ProfileRunner::applyReadout);
+    connect(&workspace, &Workspace::annotationsChanged, this, [this] {
+        if (m_workspace.annotations().picking != m_picking) {
+            pick();
+        }
+    });
     findDevices();
 }
 
@@ -106,8 +111,23 @@ void ProfileRunner::stop() {
 }
 
 void ProfileRunner::setTop(int top) {
-    m_top = top;
-    pick();
+    if (std::exchange(m_top, top) != top) {
+        pick();
+        emit topChanged();
+    }
+}
+
+void ProfileRunner::runWith(std::int64_t window) {
+    RunChoices choices = m_choices;
+    choices.window = window;
+    setChoices(choices);
+    run();
+}
+
+void ProfileRunner::restore(const RunChoices& choices, int top) {
+    setChoices(choices);
+    setTop(top);
+    emit restored();
 }
 
 void ProfileRunner::findDevices() {
@@ -137,7 +157,8 @@ void ProfileRunner::pick() {
         m_findingsLane.abandon();
         return;
     }
-    FindingOptions options;
+    m_picking = m_workspace.annotations().picking;
+    FindingOptions options = m_picking;
     options.top = m_top;
     m_findingsLane.start([this, data = m_workspace.series(), profile, options](const JobContext& job) {
         const auto findings =

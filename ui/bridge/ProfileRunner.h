@@ -1,7 +1,7 @@
 // Computes the profile of the workspace's series, then its findings, and puts each into the workspace as it comes.
 #pragma once
 
-#include "engine/profile/ComputeProfile.h"
+#include "engine/analysis/Findings.h"
 #include "ui/bridge/JobLane.h"
 #include "ui/models/RunChoices.h"
 
@@ -34,11 +34,17 @@ public:
     /// The last result stays in the workspace until the engine has accepted the new request.
     void run();
 
+    void runWith(std::int64_t window);
+
+    /// The choices of a project, for the controls to follow.
+    void restore(const RunChoices& choices, int top);
+
     /// Keeps the best so far as a partial result.
     void stop();
 
     /// How many motifs and anomalies to list. Picks them again from the present profile.
     void setTop(int top);
+    [[nodiscard]] int top() const { return m_top; }
 
     [[nodiscard]] bool isBusy() const {
         return m_profileLane.isBusy() || m_readoutLane.isBusy() || m_findingsLane.isBusy();
@@ -53,6 +59,8 @@ public:
 
 signals:
     void choicesChanged();
+    void restored();
+    void topChanged();
     /// Once at most, for a run that no tuning covers.
     void tuningSuggested();
     void devicesFound();
@@ -74,6 +82,7 @@ private:
     ProfileFunction m_compute = computeProfile;
     RunChoices m_choices;
     int m_top = defaultTop;
+    FindingOptions m_picking; ///< What the findings were last picked with.
     std::optional<kernels::DeviceList> m_devices;
     JobLane m_deviceLane;
     JobLane m_profileLane;

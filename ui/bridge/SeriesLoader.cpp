@@ -9,6 +9,7 @@
 #include "ui/models/Workspace.h"
 
 #include <QFileInfo>
+#include <QMetaMethod>
 
 namespace refrain::ui {
 namespace {
@@ -41,6 +42,12 @@ SeriesLoader::SeriesLoader(Workspace& workspace) : m_workspace(workspace) {
 }
 
 void SeriesLoader::openFile(const QString& path, const StartingChoices& choices) {
+    if (path.endsWith(fromUtf8(projectExtension), Qt::CaseInsensitive) &&
+        isSignalConnected(QMetaMethod::fromSignal(&SeriesLoader::projectRequested))) {
+        stop();
+        emit projectRequested(path);
+        return;
+    }
     const QFileInfo file(path);
     const auto makeDraft = [where = file.filesystemFilePath(), choices](const std::stop_token& stop) {
         return ImportDraft{.source = DataSource::fromPath(where, stop), .choices = choices};
@@ -63,7 +70,7 @@ void SeriesLoader::openSample(const QString& id, StartingChoices choices) {
         }
     }
     begin(tr("the sample"), [this, sampleId, choices](const JobContext& job) {
-        prepare(this, job, generateSample(sampleId), choices, std::nullopt);
+        prepare(this, job, generateSample(sampleId), choices, {.sample = sampleId});
     });
 }
 
@@ -83,6 +90,12 @@ void SeriesLoader::selectColumn(const std::shared_ptr<const Table>& table, std::
     });
 }
 
+void SeriesLoader::adopt(std::shared_ptr<const SeriesData> series, TableOrigin origin) {
+    stop();
+    m_origin = std::move(origin);
+    m_workspace.setSeries(std::move(series));
+}
+
 void SeriesLoader::begin(const QString& name, JobLane::Work work) {
     m_name = name;
     emit started(name);
@@ -97,7 +110,7 @@ void SeriesLoader::read(const QString& name, std::function<ImportDraft(const std
             ImportResult result = importTable(draft.source, draft.options, job.progressCallback(), job.stop());
             draft.report = std::move(result.report);
             if (reviewed || draft.report->questions.empty()) {
-                prepare(this, job, std::move(result.table), draft.choices, draft);
+                prepare(this, job, std::move(result.table), draft.choices, {draft});
                 return;
             }
         } catch (const InputError& error) {
@@ -113,7 +126,7 @@ void SeriesLoader::read(const QString& name, std::function<ImportDraft(const std
 
 /// Runs on the job's thread, where `loader` may be gone already: only what is delivered may use it.
 void SeriesLoader::prepare(SeriesLoader* loader, const JobContext& job, Table table, const StartingChoices& choices,
-                           std::optional<ImportDraft> origin) {
+                           TableOrigin origin) {
     const ChosenColumn column(table, choices.column);
     const auto data =
         makeDisposable<SeriesData>(std::make_shared<const Table>(std::move(table)), column.index, job.stop());

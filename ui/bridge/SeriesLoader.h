@@ -4,13 +4,11 @@
 
 #include "engine/series/Table.h"
 #include "ui/bridge/JobLane.h"
-#include "ui/models/ImportDraft.h"
+#include "ui/bridge/WorkSnapshot.h"
 
 #include <optional>
 
 namespace refrain::ui {
-
-class Workspace;
 
 class SeriesLoader : public QObject {
     Q_OBJECT
@@ -30,11 +28,15 @@ public:
     /// A numeric column of a table that has been read.
     void selectColumn(const std::shared_ptr<const Table>& table, std::size_t column);
 
+    /// Takes over a series that a project has read.
+    void adopt(std::shared_ptr<const SeriesData> series, TableOrigin origin);
+
     void stop() { m_lane.abandon(); }
     [[nodiscard]] bool isBusy() const { return m_lane.isBusy(); }
 
     /// How the open table was read. Absent for a sample.
-    [[nodiscard]] const std::optional<ImportDraft>& origin() const { return m_origin; }
+    [[nodiscard]] const std::optional<ImportDraft>& origin() const { return m_origin.draft; }
+    [[nodiscard]] const TableOrigin& tableOrigin() const { return m_origin; }
 
 signals:
     void started(const QString& name);
@@ -44,6 +46,7 @@ signals:
     /// A new table is in the workspace. `window` is the one that was asked for, if any.
     void opened(std::optional<std::int64_t> window);
     void columnSelected();
+    void projectRequested(const QString& path);
 
     /// The source allows two readings, or none with the present options. Nothing was opened.
     void reviewNeeded(const refrain::ui::ImportDraft& draft);
@@ -53,10 +56,10 @@ private:
     void begin(const QString& name, JobLane::Work work);
     void read(const QString& name, std::function<ImportDraft(const std::stop_token&)> makeDraft, bool reviewed);
     static void prepare(SeriesLoader* loader, const JobContext& job, Table table, const StartingChoices& choices,
-                        std::optional<ImportDraft> origin);
+                        TableOrigin origin);
 
     Workspace& m_workspace;
-    std::optional<ImportDraft> m_origin;
+    TableOrigin m_origin;
     QString m_name; ///< Of what is being read.
     JobLane m_lane;
 };

@@ -18,7 +18,7 @@ constexpr double narrowestFrame = 4;
 } // namespace
 
 OverviewStrip::OverviewStrip(Workspace& workspace, const Theme& theme, const Plot& above, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_theme(theme), m_above(above) {
+    : QWidget(parent), m_workspace(workspace), m_theme(theme), m_above(&above) {
     setAccessibleName(tr("Overview"));
     setFixedHeight(56);
     setMouseTracking(true);
@@ -33,8 +33,14 @@ OverviewStrip::OverviewStrip(Workspace& workspace, const Theme& theme, const Plo
     connect(&workspace.view(), &ViewRange::changed, this, qOverload<>(&QWidget::update));
 }
 
+void OverviewStrip::alignWith(const Plot& above) {
+    m_above = &above;
+    m_miniature = {};
+    update();
+}
+
 PlotScale OverviewStrip::scale() const {
-    const QRectF above = m_above.plotArea();
+    const QRectF above = m_above->plotArea();
     return {QRectF(above.left(), 4, above.width(), height() - 14), m_workspace.view().whole(),
             m_workspace.series() ? valueRangeFor(m_workspace.series()->pyramid.extent()) : Span()};
 }

@@ -19,6 +19,8 @@ public:
     /// The strip lines up with the area of `above`.
     OverviewStrip(Workspace& workspace, const Theme& theme, const Plot& above, QWidget* parent = nullptr);
 
+    void alignWith(const Plot& above);
+
     [[nodiscard]] PlotScale scale() const;
 
 protected:
@@ -37,7 +39,7 @@ private:
 
     Workspace& m_workspace;
     const Theme& m_theme;
-    const Plot& m_above;
+    const Plot* m_above;
     QPixmap m_miniature; ///< Null when stale.
     Grip m_grip = Grip::Outside;
     double m_gripOffset = 0; ///< From the start of the visible range to the position that is held.

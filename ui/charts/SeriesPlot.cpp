@@ -1,5 +1,6 @@
 #include "ui/charts/SeriesPlot.h"
 
+#include "ui/charts/MarkPainter.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/Workspace.h"
 #include "ui/theme/Theme.h"
@@ -58,9 +59,37 @@ void SeriesPlot::paintData(QPainter& painter) const {
     }
     paintSelection(painter);
     paintGaps(painter);
+    paintOverlays(painter);
     paintTrace(painter, *trace(), scale(), {.color = traceColor(), .missingColor = colors().warning});
     paintSelectedWindows(painter);
     paintGapLabels(painter);
+    painter.setFont(scaledFont(font(), 0.8, true));
+    paintFlags(painter, workspace(), scale(), colors());
+    paintOverlayKey(painter);
+}
+
+QColor SeriesPlot::overlayColor(std::size_t overlay) const {
+    return std::array{colors().motif, colors().warning, colors().profile}[overlay % 3];
+}
+
+void SeriesPlot::paintOverlays(QPainter& painter) const {
+    const AnswerData* shown = workspace().answer().get();
+    for (std::size_t i = shown != nullptr ? shown->overlays.size() : 0; i-- > 0;) {
+        paintTrace(painter, shown->overlays[i], scale(), {.color = withAlpha(overlayColor(i), 0.8), .width = 1});
+    }
+}
+
+void SeriesPlot::paintOverlayKey(QPainter& painter) const {
+    const AnswerData* shown = workspace().answer().get();
+    QRectF place(plotArea().left() + 2, plotArea().bottom() - painter.fontMetrics().height() - 5, 0,
+                 painter.fontMetrics().height());
+    for (std::size_t i = 0; shown != nullptr && i < shown->overlays.size(); ++i) {
+        const QString name = nameText(shown->answer->curves[i + 1].name);
+        place = {place.right(), place.top(), painter.fontMetrics().horizontalAdvance(name) + 14.0, place.height()};
+        painter.fillRect(place, withAlpha(colors().surface, 0.88));
+        painter.setPen(overlayColor(i));
+        painter.drawText(place, Qt::AlignCenter, name);
+    }
 }
 
 /// Rows are evenly spaced on screen, so only a label can say how long a gap is.

@@ -25,6 +25,9 @@ protected:
 
 private:
     void paintGapLabels(QPainter& painter) const;
+    [[nodiscard]] QColor overlayColor(std::size_t overlay) const;
+    void paintOverlays(QPainter& painter) const;
+    void paintOverlayKey(QPainter& painter) const;
     void paintSelectedWindows(QPainter& painter) const;
 
     QString m_role;

@@ -1,6 +1,7 @@
 #include "ui/charts/ShapePlot.h"
 
 #include "ui/charts/TimePlot.h"
+#include "ui/models/Formatting.h"
 #include "ui/models/Workspace.h"
 #include "ui/theme/Theme.h"
 
@@ -13,6 +14,7 @@ namespace {
 
 /// A longer window is sampled, which is close enough for drawing and keeps the GUI thread free.
 constexpr std::int64_t mostValuesMeasured = 50000;
+constexpr std::size_t mostShapes = 40;
 
 } // namespace
 
@@ -22,6 +24,7 @@ ShapePlot::ShapePlot(const Workspace& workspace, const Theme& theme, QWidget* pa
     setAccessibleName(tr("Shapes"));
     connect(&workspace, &Workspace::selectionChanged, this, &ShapePlot::measureShapes);
     connect(&workspace, &Workspace::profileChanged, this, &ShapePlot::repaintData);
+    connect(&workspace, &Workspace::exploringChanged, this, &ShapePlot::repaintData);
 }
 
 Plot::Heading ShapePlot::heading() const {
@@ -29,11 +32,13 @@ Plot::Heading ShapePlot::heading() const {
     if (!shown) {
         return {.title = tr("Shapes")};
     }
-    if (shown->role == Highlight::Role::Anomaly) {
-        return {.title = shown->title, .detail = shapeCount() > 1 ? tr("over its nearest neighbour") : QString()};
+    if (shown->role != Highlight::Role::Repeats || shapeCount() == 1) {
+        const QString match = m_workspace.exploring() ? tr("over its normal match") : tr("over its nearest neighbour");
+        return {.title = shown->title, .detail = shapeCount() > 1 ? match : QString()};
     }
     return {.title = shown->title,
-            .detail = (shown->normalised ? tr("%1 occurrences, normalised") : tr("%1 occurrences")).arg(shapeCount())};
+            .detail = (shown->normalised ? tr("%1 occurrences, normalised") : tr("%1 occurrences"))
+                          .arg(countText(std::ssize(shown->positions) + (shown->matchSeries ? 1 : 0)))};
 }
 
 int ShapePlot::leftMargin() const {
@@ -55,8 +60,8 @@ Plot::Axes ShapePlot::layOut(const QRectF& area) {
 void ShapePlot::paintData(QPainter& painter) const {
     if (m_shapes.empty()) {
         const bool isSummary = m_workspace.profile() && m_workspace.profile()->isSummary();
-        paintPlaceholder(painter,
-                         isSummary ? tr("Click a cell of the heat map.") : tr("Select a motif or an anomaly."));
+        const QString inLists = isSummary ? tr("Click a cell of the heat map.") : tr("Select a motif or an anomaly.");
+        paintPlaceholder(painter, m_workspace.exploring() ? tr("Select a row.") : inLists);
         return;
     }
     // Backwards, so that the most important shape ends up on top.
@@ -77,7 +82,7 @@ void ShapePlot::paintData(QPainter& painter) const {
 }
 
 ShapePlot::Shape ShapePlot::measure(const MinMaxPyramid& values, std::int64_t position) const {
-    if (!m_workspace.highlight()->normalised) {
+    if (!m_workspace.highlight()->normalised || values.extent(position, position + m_window).hasMissing) {
         return {&values, position, 0, 1};
     }
     double count = 0, mean = 0, squares = 0; // Welford's method, which a large offset does not upset.
@@ -94,8 +99,11 @@ void ShapePlot::measureShapes() {
     m_shapes.clear();
     if (const std::optional<Highlight>& shown = m_workspace.highlight()) {
         m_window = shown->window;
-        for (const std::int64_t position : shown->positions) {
-            m_shapes.push_back(measure(m_workspace.series()->pyramid, position));
+        const MinMaxPyramid& values = shown->values ? *shown->values : m_workspace.series()->pyramid;
+        // The first two, and an even sample of the rest.
+        for (std::size_t i = 0; i < shown->positions.size();
+             i += i == 0 ? 1 : shown->positions.size() / mostShapes + 1) {
+            m_shapes.push_back(measure(values, shown->positions[i]));
         }
         if (shown->matchSeries) {
             m_shapes.push_back(measure(shown->matchSeries->pyramid, shown->match));

@@ -1,5 +1,6 @@
 #include "ui/charts/TimePlot.h"
 
+#include "ui/charts/MarkPainter.h"
 #include "ui/models/Workspace.h"
 #include "ui/theme/Theme.h"
 
@@ -14,6 +15,10 @@ namespace {
 
 constexpr double wheelNotch = 120;
 constexpr double narrowestBand = 3;
+constexpr double longestClick = 4;
+
+/// With more, slivers would hide the series, and become ticks at its foot.
+constexpr std::size_t mostNarrowBands = 30;
 
 /// The first gap that ends after `position`.
 std::span<const Gap>::iterator firstGapAfter(std::span<const Gap> gaps, double position) {
@@ -33,6 +38,9 @@ TimePlot::TimePlot(Workspace& workspace, const Theme& theme, QWidget* parent)
     connect(&workspace.view(), &ViewRange::changed, this, &TimePlot::refresh);
     connect(&workspace, &Workspace::selectionChanged, this, &TimePlot::repaintData);
     connect(&workspace, &Workspace::cursorMoved, this, &TimePlot::repaintData);
+    connect(&workspace, &Workspace::markedChanged, this, &TimePlot::repaintData);
+    connect(&workspace, &Workspace::annotationsChanged, this, &TimePlot::repaintData);
+    connect(&workspace, &Workspace::answerChanged, this, &TimePlot::refresh);
 }
 
 QRectF TimePlot::windowBand(std::int64_t position, std::int64_t window) const {
@@ -73,6 +81,7 @@ void TimePlot::paintGaps(QPainter& painter) const {
 }
 
 void TimePlot::paintSelection(QPainter& painter) const {
+    paintRanges(painter, m_workspace, m_scale, colors());
     const std::vector<std::int64_t> positions = m_workspace.selectedPositions();
     painter.setRenderHint(QPainter::Antialiasing, false);
     for (std::size_t i = 0; i < positions.size(); ++i) {
@@ -80,6 +89,10 @@ void TimePlot::paintSelection(QPainter& painter) const {
         if (!band.isEmpty()) {
             // The closest pair stands out from the further occurrences.
             const QColor color = selectionColor(m_workspace, colors(), i);
+            if (i >= 2 && band.width() <= narrowestBand && positions.size() > mostNarrowBands) {
+                painter.fillRect(band.adjusted(0, band.height() - 5, 0, 0), color);
+                continue;
+            }
             painter.fillRect(band, withAlpha(color, i < 2 ? 0.15 : 0.07));
             // Edges keep windows that touch from merging into one band.
             painter.setPen(withAlpha(color, i < 2 ? 0.5 : 0.25));
@@ -136,6 +149,10 @@ int TimePlot::leftMargin() const {
         (profile->result.spec.kind == ProfileKind::Sum || profile->result.spec.metric == Metric::Plain)) {
         widest = std::max(widest, metrics.horizontalAdvance(QStringLiteral("000,000")));
     }
+    if (const AnswerData* shown = m_workspace.answer().get();
+        shown != nullptr && (shown->curve.size() > 0 || !shown->pan.isNull())) {
+        widest = std::max(widest, metrics.horizontalAdvance(QStringLiteral("00000")));
+    }
     return widest + metrics.horizontalAdvance(QStringLiteral("00")) + 16;
 }
 
@@ -152,7 +169,13 @@ void TimePlot::wheelEvent(QWheelEvent* event) {
 }
 
 void TimePlot::mousePressEvent(QMouseEvent* event) {
-    if (event->button() == Qt::LeftButton) {
+    if (event->button() != Qt::LeftButton) {
+        return;
+    }
+    m_pressedAt = event->position();
+    if (event->modifiers().testFlag(Qt::ShiftModifier) || m_workspace.exploring() == QuestionKind::Similar) {
+        m_markedFrom = positionAt(event->position().x());
+    } else {
         m_grabbed = positionAt(event->position().x());
         setCursor(Qt::ClosedHandCursor);
     }
@@ -161,13 +184,32 @@ void TimePlot::mousePressEvent(QMouseEvent* event) {
 void TimePlot::mouseMoveEvent(QMouseEvent* event) {
     if (m_grabbed && event->buttons().testFlag(Qt::LeftButton)) {
         m_workspace.view().pan(*m_grabbed - positionAt(event->position().x()));
+    } else if (m_markedFrom && event->buttons().testFlag(Qt::LeftButton)) {
+        markTo(event->position().x(), true);
     }
     moveCrosshair(event->position());
 }
 
-void TimePlot::mouseReleaseEvent(QMouseEvent*) {
+void TimePlot::mouseReleaseEvent(QMouseEvent* event) {
+    if ((m_grabbed || m_markedFrom) && (event->position() - m_pressedAt).manhattanLength() < longestClick) {
+        m_workspace.setMarked(std::nullopt);
+        clicked(event->position());
+    } else if (m_markedFrom) {
+        markTo(event->position().x(), false);
+    }
     m_grabbed.reset();
+    m_markedFrom.reset();
     setCursor(Qt::CrossCursor);
+}
+
+void TimePlot::clicked(QPointF) {}
+
+void TimePlot::markTo(double x, bool marking) {
+    const std::int64_t from = std::llround(*m_markedFrom);
+    const std::int64_t to = std::llround(positionAt(x));
+    const std::int64_t size = m_workspace.series() ? m_workspace.series()->series.size() : 0;
+    const RowRange rows = RowRange{std::min(from, to), std::max(from, to) + 1}.within({0, size});
+    m_workspace.setMarked(rows.empty() ? std::nullopt : std::optional(rows), marking);
 }
 
 void TimePlot::mouseDoubleClickEvent(QMouseEvent*) {

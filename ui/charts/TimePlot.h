@@ -1,5 +1,5 @@
-// What the plots on the shared time axis have in common: wheel zoom, drag pan, the crosshair, marks for gaps in time
-// and shading for the selected windows.
+// What the plots on the shared time axis have in common: wheel zoom, drag to pan or mark, the crosshair, marks for gaps
+// in time and shading for the selected windows.
 #pragma once
 
 #include "engine/series/Table.h"
@@ -40,6 +40,9 @@ protected:
     void paintGaps(QPainter& painter) const;
     void paintSelection(QPainter& painter) const;
 
+    /// A press and release with no drag between.
+    virtual void clicked(QPointF point);
+
     Axes layOut(const QRectF& area) override;
     void paintPointer(QPainter& painter) const override;
     [[nodiscard]] int leftMargin() const override;
@@ -54,10 +57,13 @@ protected:
 private:
     [[nodiscard]] double positionAt(double x) const;
     void moveCrosshair(QPointF pointer);
+    void markTo(double x, bool marking);
 
     Workspace& m_workspace;
     PlotScale m_scale;
     std::optional<double> m_grabbed; ///< The position that a drag keeps under the pointer.
+    std::optional<double> m_markedFrom;
+    QPointF m_pressedAt;
 };
 
 /// The colour of the n-th selected window. An anomaly's second is its nearest neighbour, which is only for comparison.

@@ -1,6 +1,8 @@
 // Every command is one action with a stable id, shared by menus, buttons and shortcuts.
 #pragma once
 
+#include "engine/questions/Question.h"
+
 #include <QAction>
 
 #include <map>
@@ -13,16 +15,44 @@ enum class Command {
     Open,
     Paste,
     OpenReference,
+    OpenPattern,
     ImportOptions,
+    SaveProject,
+    SaveProjectAs,
     Close,
     Quit,
     ExportMotifs,
     ExportAnomalies,
     ExportProfile,
+    ExportAnswer,
+    ExportReport,
     ExportSeriesPlot,
     ExportProfilePlot,
     ExportSummaryPlot,
     ExportShapePlot,
+    ExportAnswerPlot,
+    ExportChannelsPlot,
+    Undo,
+    Redo,
+    EditNote,
+    DismissMotif,
+    MaskRows,
+    MarkNormal,
+    MaskOptions,
+    ClearMasks,
+    ExploreWindows, ///< These twelve are in the order of QuestionKind.
+    ExploreSimilar,
+    ExploreDiscords,
+    ExploreAnomalies,
+    ExploreForecast,
+    ExploreCompare,
+    ExploreRegimes,
+    ExploreChain,
+    ExploreSnippets,
+    ExploreChannels,
+    ExploreMissing,
+    ExploreNotes,
+    CloseExplore,
     Run,
     Stop,
     ProfileOptions,
@@ -45,6 +75,10 @@ enum class Command {
     Shortcuts,
     About,
 };
+
+constexpr Command commandFor(QuestionKind kind) {
+    return static_cast<Command>(static_cast<int>(Command::ExploreWindows) + static_cast<int>(kind));
+}
 
 class ActionRegistry : public QObject {
 public:

@@ -3,9 +3,13 @@
 
 #include "ui/bridge/Exporter.h"
 #include "ui/bridge/ProfileRunner.h"
+#include "ui/bridge/ProjectLoader.h"
+#include "ui/bridge/QuestionRunner.h"
+#include "ui/bridge/Recovery.h"
 #include "ui/bridge/SeriesLoader.h"
 #include "ui/bridge/TuningRunner.h"
 #include "ui/context/ActionRegistry.h"
+#include "ui/context/Notebook.h"
 #include "ui/context/RecentFiles.h"
 #include "ui/models/MessageLog.h"
 #include "ui/models/Workspace.h"
@@ -22,6 +26,12 @@ struct AppContext {
     SeriesLoader loader{workspace};
     Workspace reference; ///< Holds the series to compare with, if one is chosen, and nothing else.
     SeriesLoader referenceLoader{reference};
+    Workspace pattern; ///< Holds a pattern that was loaded for Find similar.
+    SeriesLoader patternLoader{pattern};
+    Notebook notebook{workspace};
+    QuestionRunner questions{workspace};
+    ProjectLoader projectLoader;
+    Recovery recovery;
     ProfileRunner runner{workspace, reference};
     TuningRunner tuner;
     Exporter exporter;

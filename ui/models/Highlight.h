@@ -23,7 +23,9 @@ struct Highlight {
     /// When set, one more window starts at `match` in this series, and has a plot of its own.
     std::shared_ptr<const SeriesData> matchSeries = nullptr;
     std::int64_t match = 0;
-    bool normalised = true; ///< False when level and scale count.
+    bool normalised = true;                                ///< False when level and scale count.
+    std::vector<std::size_t> columns = {};                 ///< The channels that take part, if it is about several.
+    std::shared_ptr<const MinMaxPyramid> values = nullptr; ///< The channel whose shapes to show; null for the open one.
 
     bool operator==(const Highlight&) const = default;
 };

@@ -23,6 +23,6 @@ double usualStepSeconds(const std::vector<std::int64_t>& nanoseconds) {
 
 SeriesData::SeriesData(std::shared_ptr<const Table> source, std::size_t column, const std::stop_token& stop)
     : table(std::move(source)), series(table, column), pyramid(series.values(), stop),
-      secondsPerRow(usualStepSeconds(table->time.nanoseconds)), suggestion(suggestWindow(series.values())) {}
+      secondsPerRow(usualStepSeconds(table->time.nanoseconds)), suggestions(suggestWindows(series.values())) {}
 
 } // namespace refrain::ui

@@ -18,8 +18,8 @@ struct SeriesData {
     std::shared_ptr<const Table> table;
     Series series;
     MinMaxPyramid pyramid;
-    double secondsPerRow; ///< The usual step between timestamps; 0 without them.
-    WindowSuggestion suggestion;
+    double secondsPerRow;                      ///< The usual step between timestamps; 0 without them.
+    std::vector<WindowSuggestion> suggestions; ///< Never empty; the best first.
 };
 
 } // namespace refrain::ui

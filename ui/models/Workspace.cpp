@@ -19,17 +19,24 @@ QString findingName(Selection finding) {
 
 void Workspace::setSeries(std::shared_ptr<const SeriesData> series) {
     setCursor(std::nullopt);
+    setMarked(std::nullopt);
+    explore(std::nullopt);
+    m_keptAnswers.clear();
     setProfile(nullptr);
     const bool sameTable = series && m_series && series->table == m_series->table;
     m_series = std::move(series);
     if (!sameTable) {
         m_view.reset(m_series ? m_series->series.size() : 0);
+        m_annotations = {};
+        emit tableChanged();
     }
     emit seriesChanged();
 }
 
 void Workspace::setProfile(std::shared_ptr<const ProfileData> profile) {
-    setHighlight(std::nullopt);
+    if (!m_exploring) {
+        setHighlight(std::nullopt);
+    }
     setFindings(nullptr);
     m_profile = std::move(profile);
     emit profileChanged();
@@ -37,7 +44,9 @@ void Workspace::setProfile(std::shared_ptr<const ProfileData> profile) {
 
 void Workspace::setFindings(std::shared_ptr<const Findings> findings) {
     if (findings != m_findings) {
-        select(std::nullopt);
+        if (!m_exploring) {
+            select(std::nullopt);
+        }
         m_findings = std::move(findings);
         emit findingsChanged();
     }
@@ -69,12 +78,13 @@ Highlight Workspace::highlightOf(Selection selection) const {
     return shown;
 }
 
-void Workspace::setHighlight(std::optional<Highlight> highlight) {
-    point(std::nullopt, std::move(highlight));
+void Workspace::setHighlight(std::optional<Highlight> highlight, Reveal reveal) {
+    point(std::nullopt, std::move(highlight), reveal);
 }
 
 void Workspace::select(std::optional<Selection> selection) {
     if (selection) {
+        explore(std::nullopt);
         const bool isMotif = selection->kind == FindingKind::Motif;
         if (!m_findings || selection->rank < 0 ||
             selection->rank >= (isMotif ? std::ssize(m_findings->motifs) : std::ssize(m_findings->discords))) {
@@ -84,7 +94,7 @@ void Workspace::select(std::optional<Selection> selection) {
     point(selection, selection ? std::optional(highlightOf(*selection)) : std::nullopt);
 }
 
-void Workspace::point(std::optional<Selection> selection, std::optional<Highlight> highlight) {
+void Workspace::point(std::optional<Selection> selection, std::optional<Highlight> highlight, Reveal reveal) {
     if (selection != m_selection || highlight != m_highlight) {
         m_selection = selection;
         m_highlight = std::move(highlight);
@@ -95,10 +105,14 @@ void Workspace::point(std::optional<Selection> selection, std::optional<Highligh
     }
     const std::vector<std::int64_t> positions = m_highlight->positions;
     m_occurrence = positions[0];
+    if (reveal == Reveal::No) {
+        return;
+    }
+    setMarked(std::nullopt);
     const bool showPair = m_highlight->role == Highlight::Role::Repeats && positions.size() > 1 &&
                           std::abs(positions[1] - positions[0]) <= widestPairWindows * m_highlight->window;
     const auto [first, last] = std::minmax(positions[0], positions[showPair ? 1 : 0]);
-    reveal(first, last);
+    bringIntoView(first, last);
 }
 
 void Workspace::stepOccurrence(int direction) {
@@ -110,7 +124,7 @@ void Workspace::stepOccurrence(int direction) {
     const std::int64_t count = std::ssize(positions);
     const std::int64_t current = std::lower_bound(positions.begin(), positions.end(), m_occurrence) - positions.begin();
     m_occurrence = positions[(current + direction + count) % count];
-    reveal(m_occurrence, m_occurrence);
+    bringIntoView(m_occurrence, m_occurrence);
 }
 
 void Workspace::setCursor(std::optional<std::int64_t> position) {
@@ -120,7 +134,56 @@ void Workspace::setCursor(std::optional<std::int64_t> position) {
     }
 }
 
-void Workspace::reveal(std::int64_t firstPosition, std::int64_t lastPosition) {
+void Workspace::setAnnotations(Annotations annotations) {
+    m_annotations = std::move(annotations);
+    emit annotationsChanged();
+}
+
+void Workspace::setMarked(std::optional<RowRange> rows, bool marking) {
+    if (rows != m_marked || marking != m_marking) {
+        m_marked = rows;
+        m_marking = marking;
+        emit markedChanged();
+    }
+}
+
+std::optional<RowRange> Workspace::chosenRows() const {
+    if (m_marked || !m_highlight) {
+        return m_marked;
+    }
+    return RowRange{m_highlight->positions[0], m_highlight->positions[0] + m_highlight->window};
+}
+
+void Workspace::explore(std::optional<QuestionKind> kind) {
+    if (kind != m_exploring) {
+        setHighlight(std::nullopt);
+        m_exploring = kind;
+        hideAnswer();
+        emit exploringChanged();
+    }
+}
+
+std::shared_ptr<const AnswerData> Workspace::keptAnswer(QuestionKind kind) const {
+    const auto kept = m_keptAnswers.find(kind);
+    return kept != m_keptAnswers.end() ? kept->second : nullptr;
+}
+
+void Workspace::setAnswer(const std::shared_ptr<const AnswerData>& answer) {
+    if (!answer->partial && std::exchange(m_keptAnswers[answer->kind()], answer) != answer) {
+        emit answerKept(answer->kind());
+    }
+    if (m_exploring == answer->kind()) {
+        m_answer = answer;
+        emit answerChanged();
+    }
+}
+
+void Workspace::hideAnswer() {
+    m_answer = nullptr;
+    emit answerChanged();
+}
+
+void Workspace::bringIntoView(std::int64_t firstPosition, std::int64_t lastPosition) {
     const auto window = static_cast<double>(m_highlight->window);
     m_view.jumpTo({static_cast<double>(firstPosition) - contextWindows * window,
                    static_cast<double>(lastPosition) + (contextWindows + 1) * window});

@@ -2,7 +2,8 @@
 // object and know nothing of one another.
 #pragma once
 
-#include "engine/analysis/Findings.h"
+#include "engine/project/Project.h"
+#include "ui/models/AnswerData.h"
 #include "ui/models/Highlight.h"
 #include "ui/models/ProfileData.h"
 #include "ui/models/SeriesData.h"
@@ -10,6 +11,7 @@
 
 #include <QObject>
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -17,6 +19,8 @@
 namespace refrain::ui {
 
 enum class FindingKind { Motif, Anomaly };
+
+enum class Reveal { Yes, No };
 
 struct Selection {
     FindingKind kind = FindingKind::Motif;
@@ -51,7 +55,7 @@ public:
     [[nodiscard]] const std::optional<Highlight>& highlight() const { return m_highlight; }
 
     /// Takes the place of the selection, and brings the first window into view.
-    void setHighlight(std::optional<Highlight> highlight);
+    void setHighlight(std::optional<Highlight> highlight, Reveal reveal = Reveal::Yes);
 
     /// Where the highlighted windows start in the open series.
     [[nodiscard]] std::vector<std::int64_t> selectedPositions() const;
@@ -66,7 +70,37 @@ public:
     [[nodiscard]] std::optional<std::int64_t> cursor() const { return m_cursor; }
     void setCursor(std::optional<std::int64_t> position);
 
+    /// They belong to the table, so another column keeps them. The notebook changes them with undo.
+    [[nodiscard]] const Annotations& annotations() const { return m_annotations; }
+    void setAnnotations(Annotations annotations);
+
+    /// The rows that were dragged over. `marking` says that the drag goes on.
+    [[nodiscard]] std::optional<RowRange> marked() const { return m_marked; }
+    [[nodiscard]] bool isMarking() const { return m_marking; }
+    void setMarked(std::optional<RowRange> rows, bool marking = false);
+
+    /// The marked rows or, failing those, the first highlighted window.
+    [[nodiscard]] std::optional<RowRange> chosenRows() const;
+
+    /// Absent while the two lists are on show.
+    [[nodiscard]] std::optional<QuestionKind> exploring() const { return m_exploring; }
+    void explore(std::optional<QuestionKind> kind);
+
+    /// The one on show, and the latest complete one of a kind. Either may be null.
+    [[nodiscard]] const std::shared_ptr<const AnswerData>& answer() const { return m_answer; }
+    [[nodiscard]] std::shared_ptr<const AnswerData> keptAnswer(QuestionKind kind) const;
+
+    /// Keeps it if it is complete, and shows it if its kind is being explored.
+    void setAnswer(const std::shared_ptr<const AnswerData>& answer);
+    void hideAnswer();
+
 signals:
+    void tableChanged();
+    void annotationsChanged();
+    void markedChanged();
+    void exploringChanged();
+    void answerChanged();
+    void answerKept(refrain::QuestionKind kind);
     void seriesChanged();
     void profileChanged();
     void findingsChanged();
@@ -75,8 +109,8 @@ signals:
 
 private:
     [[nodiscard]] Highlight highlightOf(Selection selection) const;
-    void point(std::optional<Selection> selection, std::optional<Highlight> highlight);
-    void reveal(std::int64_t firstPosition, std::int64_t lastPosition);
+    void point(std::optional<Selection> selection, std::optional<Highlight> highlight, Reveal reveal = Reveal::Yes);
+    void bringIntoView(std::int64_t firstPosition, std::int64_t lastPosition);
 
     std::shared_ptr<const SeriesData> m_series;
     std::shared_ptr<const ProfileData> m_profile;
@@ -86,6 +120,12 @@ private:
     std::optional<Highlight> m_highlight;
     std::int64_t m_occurrence = 0; ///< The selected window that was last brought into view.
     std::optional<std::int64_t> m_cursor;
+    Annotations m_annotations;
+    std::optional<RowRange> m_marked;
+    bool m_marking = false;
+    std::optional<QuestionKind> m_exploring;
+    std::shared_ptr<const AnswerData> m_answer;
+    std::map<QuestionKind, std::shared_ptr<const AnswerData>> m_keptAnswers;
 };
 
 } // namespace refrain::ui

@@ -1,5 +1,6 @@
 #include "ui/panels/ControlBar.h"
 
+#include "engine/analysis/WindowLength.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
 #include "ui/panels/Widgets.h"
@@ -7,6 +8,7 @@
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QKeyEvent>
+#include <QMenu>
 #include <QSpinBox>
 #include <QToolButton>
 
@@ -21,10 +23,10 @@ constexpr auto runOnOpeningSetting = "analysis/runOnOpening";
 /// Beyond this a run can take minutes, which the user should ask for.
 constexpr std::int64_t mostRowsRunOnOpening = 1'000'000;
 
-/// Runs when Enter is pressed.
+/// Takes rows or a length of time, and runs when Enter is pressed.
 class WindowBox : public QSpinBox {
 public:
-    explicit WindowBox(QAction* run) : m_run(run) {
+    WindowBox(QAction* run, const Workspace& workspace) : m_run(run), m_workspace(workspace) {
         // Wider than what is allowed: the engine explains a window that cannot be used, and a clamp would not.
         setRange(0, std::numeric_limits<int>::max());
         setValue(100);
@@ -32,6 +34,12 @@ public:
     }
 
 protected:
+    QValidator::State validate(QString& text, int& /*position*/) const override {
+        return rowsIn(text) ? QValidator::Acceptable : QValidator::Intermediate;
+    }
+
+    [[nodiscard]] int valueFromText(const QString& text) const override { return rowsIn(text).value_or(value()); }
+
     void keyPressEvent(QKeyEvent* event) override {
         QSpinBox::keyPressEvent(event);
         if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
@@ -41,14 +49,27 @@ protected:
     }
 
 private:
+    [[nodiscard]] std::optional<int> rowsIn(const QString& text) const {
+        if (bool isWhole = false; text.toInt(&isWhole) >= 0 && isWhole) {
+            return text.toInt();
+        }
+        const std::optional<double> seconds = parseDuration(text.toStdString());
+        const std::optional<double> step =
+            seconds && m_workspace.series() ? secondsPerRow(m_workspace.series()->series) : std::nullopt;
+        return step ? std::optional(static_cast<int>(std::clamp<double>(std::round(*seconds / *step), 0, maximum())))
+                    : std::nullopt;
+    }
+
     QAction* m_run;
+    const Workspace& m_workspace;
 };
 
 } // namespace
 
 ControlBar::ControlBar(AppContext& context, QMenu* exportMenu)
-    : m_context(context), m_column(new QComboBox), m_window(new WindowBox(context.actions[Command::Run])),
-      m_windowDuration(mutedLabel()), m_device(new QComboBox), m_tune(toolButton(context.actions[Command::Tune])) {
+    : m_context(context), m_column(new QComboBox),
+      m_window(new WindowBox(context.actions[Command::Run], context.workspace)), m_windowDuration(mutedLabel()),
+      m_device(new QComboBox), m_tune(toolButton(context.actions[Command::Tune])) {
     setObjectName("controlBar");
     setMovable(false);
     setIconSize({20, 16}); // The spare width parts an icon from its caption.
@@ -58,7 +79,7 @@ ControlBar::ControlBar(AppContext& context, QMenu* exportMenu)
     m_column->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_column->setMaxVisibleItems(20);
     m_window->setObjectName("window");
-    m_window->setToolTip(tr("The length of the shapes to compare, in rows"));
+    m_window->setToolTip(tr("The length of the shapes to compare: rows, or a time such as 90s or 1 day"));
     m_windowDuration->setObjectName("windowDuration");
     m_device->setObjectName("device");
     m_device->setToolTip(tr("The device that computes the profile"));
@@ -70,6 +91,7 @@ ControlBar::ControlBar(AppContext& context, QMenu* exportMenu)
     addSeparator();
     m_spareCaptions << addField(tr("Column"), m_column);
     addField(tr("Window"), m_window);
+    addWidget(makeSuggestions());
     addWidget(m_windowDuration);
     m_spareCaptions << addField(tr("Device"), m_device);
     addButton(toolButton(context.actions[Command::ProfileOptions]));
@@ -115,6 +137,36 @@ void ControlBar::resizeEvent(QResizeEvent* event) {
     QToolBar::resizeEvent(event);
 }
 
+QWidget* ControlBar::makeSuggestions() {
+    auto* menu = new QMenu(this);
+    menu->setObjectName("suggestedWindows");
+    auto* button = new QToolButton;
+    button->setToolTip(tr("Suggested windows"));
+    button->setAccessibleName(button->toolTip());
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setEnabled(false);
+    const auto applyIcon = [this, button] { button->setIcon(m_context.theme.icon("suggest")); };
+    applyIcon();
+    connect(&m_context.theme, &Theme::changed, this, applyIcon);
+    connect(&m_context.workspace, &Workspace::seriesChanged, this, [this, menu, button] {
+        const SeriesData* shown = m_context.workspace.series().get();
+        button->setEnabled(shown != nullptr);
+        menu->clear();
+        for (const WindowSuggestion& each : shown != nullptr ? shown->suggestions : std::vector<WindowSuggestion>()) {
+            QStringList words{tr("%1 rows").arg(countText(each.window)),
+                              fromUtf8(windowDuration(shown->series, each.window)),
+                              each.isPeriod ? tr("a period") : QString()};
+            words.removeAll({});
+            menu->addAction(words.join(QStringLiteral(" · ")), this,
+                            [this, each] { m_context.runner.runWith(each.window); });
+        }
+        menu->addSeparator();
+        menu->addAction(m_context.actions[Command::ExploreWindows]);
+    });
+    return button;
+}
+
 QAction* ControlBar::addField(const QString& caption, QWidget* field) {
     QLabel* label = mutedLabel(caption);
     label->setContentsMargins(6, 0, 0, 0);
@@ -136,6 +188,9 @@ void ControlBar::connectToContext() {
         context.loader.stop();
         context.referenceLoader.stop();
         context.runner.stop();
+        context.patternLoader.stop();
+        context.projectLoader.abandon();
+        context.questions.requestStop();
         context.tuner.stop();
         context.exporter.stop();
     });
@@ -162,6 +217,15 @@ void ControlBar::connectToContext() {
     connect(&context.loader, &SeriesLoader::busyChanged, this, &ControlBar::updateEnabled);
     connect(&context.referenceLoader, &SeriesLoader::busyChanged, this, &ControlBar::updateEnabled);
     connect(&context.runner, &ProfileRunner::busyChanged, this, &ControlBar::updateEnabled);
+    for (const JobLane* lane : std::initializer_list<const JobLane*>{&context.questions, &context.projectLoader}) {
+        connect(lane, &JobLane::busyChanged, this, &ControlBar::updateEnabled);
+    }
+    connect(&context.patternLoader, &SeriesLoader::busyChanged, this, &ControlBar::updateEnabled);
+    connect(&context.runner, &ProfileRunner::choicesChanged, this, [this] {
+        if (const std::int64_t window = m_context.runner.choices().window; window != m_window->value()) {
+            m_window->setValue(static_cast<int>(window));
+        }
+    });
     connect(&context.tuner, &TuningRunner::busyChanged, this, &ControlBar::updateEnabled);
     connect(&context.exporter, &Exporter::busyChanged, this, &ControlBar::updateEnabled);
 }
@@ -202,7 +266,8 @@ void ControlBar::updateEnabled() {
     m_context.actions[Command::Run]->setEnabled(shown != nullptr);
     m_context.actions[Command::Stop]->setEnabled(m_context.loader.isBusy() || m_context.referenceLoader.isBusy() ||
                                                  m_context.runner.isBusy() || m_context.tuner.isTiming() ||
-                                                 m_context.exporter.isBusy());
+                                                 m_context.exporter.isBusy() || m_context.questions.isBusy() ||
+                                                 m_context.projectLoader.isBusy() || m_context.patternLoader.isBusy());
     // Also puts the choice back when a change of column was stopped.
     if (shown != nullptr && !m_context.loader.isBusy()) {
         m_column->setCurrentIndex(m_column->findData(qulonglong{shown->series.column()}));
@@ -211,8 +276,8 @@ void ControlBar::updateEnabled() {
 
 void ControlBar::begin(std::optional<std::int64_t> window) {
     const SeriesData& shown = *m_context.workspace.series();
-    m_window->setValue(
-        static_cast<int>(std::clamp<std::int64_t>(window.value_or(shown.suggestion.window), 0, m_window->maximum())));
+    m_window->setValue(static_cast<int>(
+        std::clamp<std::int64_t>(window.value_or(shown.suggestions.front().window), 0, m_window->maximum())));
     m_windowChosen = window.has_value();
     if (m_context.actions[Command::RunOnOpening]->isChecked() && shown.series.size() <= mostRowsRunOnOpening) {
         run();

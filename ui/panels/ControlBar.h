@@ -29,6 +29,7 @@ private:
     /// Returns the caption's place in the bar.
     QAction* addField(const QString& caption, QWidget* field);
     void addButton(QToolButton* button);
+    QWidget* makeSuggestions();
     void connectToContext();
     void listColumns();
     void describeWindow();

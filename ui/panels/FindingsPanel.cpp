@@ -3,13 +3,15 @@
 #include "ui/charts/ShapePlot.h"
 #include "ui/charts/SummaryMap.h"
 #include "ui/context/AppContext.h"
+#include "ui/explore/ExplorePanel.h"
 #include "ui/models/FindingsModel.h"
 #include "ui/panels/Widgets.h"
 
 #include <QBoxLayout>
 #include <QGridLayout>
-#include <QHeaderView>
+#include <QMenu>
 #include <QPainter>
+#include <QPushButton>
 #include <QSpinBox>
 #include <QStyledItemDelegate>
 #include <QTableView>
@@ -45,22 +47,16 @@ public:
     FindingsTable(AppContext& context, FindingKind kind) : m_context(context), m_kind(kind) {
         QTableView::setModel(new FindingsModel(context.workspace, kind, this));
         setItemDelegateForColumn(FindingsModel::Rank, new RankDelegate(context.theme, kind, this));
-        setSelectionBehavior(SelectRows);
-        setSelectionMode(SingleSelection);
-        setShowGrid(false);
-        setWordWrap(false);
-        setTextElideMode(Qt::ElideLeft); // Timestamps differ at the end.
-        setTabKeyNavigation(false);
-        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        verticalHeader()->hide();
-        verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 9);
-        horizontalHeader()->setHighlightSections(false);
-        horizontalHeader()->setSectionsClickable(false);
-        horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-        horizontalHeader()->setSectionResizeMode(FindingsModel::Start, QHeaderView::Stretch);
+        styleAsList(*this, FindingsModel::Start);
 
         // A click on the row that is already selected brings it back into view.
         connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) { choose(index.row()); });
+        connect(this, &QTableView::activated, context.actions[Command::ExploreSimilar], &QAction::trigger);
+        setContextMenuPolicy(Qt::ActionsContextMenu);
+        for (const Command command : {Command::ExploreSimilar, Command::EditNote,
+                                      kind == FindingKind::Motif ? Command::DismissMotif : Command::MaskRows}) {
+            addAction(context.actions[command]);
+        }
         connect(&context.workspace, &Workspace::selectionChanged, this, [this] { follow(); });
         connect(&context.runner, &ProfileRunner::busyChanged, viewport(), qOverload<>(&QWidget::update));
     }
@@ -120,8 +116,8 @@ private:
 
 } // namespace
 
-FindingsPanel::FindingsPanel(AppContext& context)
-    : m_context(context), m_shapePlot(new ShapePlot(context.workspace, context.theme)),
+FindingsPanel::FindingsPanel(AppContext& context, QMenu* exploreMenu)
+    : m_context(context), m_exploreMenu(exploreMenu), m_shapePlot(new ShapePlot(context.workspace, context.theme)),
       m_summaryMap(new SummaryMap(context.workspace, context.theme)) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -132,18 +128,24 @@ FindingsPanel::FindingsPanel(AppContext& context)
     layout->addWidget(motifs, 6);
     layout->addWidget(anomalies, 6);
     layout->addWidget(summary, 16);
+    auto* explore = new ExplorePanel(context, exploreMenu);
+    layout->addWidget(explore, 14);
     layout->addWidget(makeShapes(), 7);
 
     // A summary has no lists, and its heat map takes their place.
     const auto arrange = [=, this] {
-        const bool isSummary = m_context.workspace.profile() && m_context.workspace.profile()->isSummary();
-        motifs->setVisible(!isSummary);
-        anomalies->setVisible(!isSummary);
+        const bool exploring = m_context.workspace.exploring().has_value();
+        const bool isSummary =
+            !exploring && m_context.workspace.profile() && m_context.workspace.profile()->isSummary();
+        motifs->setVisible(!isSummary && !exploring);
+        anomalies->setVisible(!isSummary && !exploring);
+        explore->setVisible(exploring);
         summary->setVisible(isSummary);
         const int line = fontMetrics().height();
         setMinimumWidth(isSummary ? std::clamp(window()->width() - 48 * line, 19 * line, 35 * line) : 19 * line);
     };
     connect(&context.workspace, &Workspace::seriesChanged, this, arrange);
+    connect(&context.workspace, &Workspace::exploringChanged, this, arrange);
     connect(&context.workspace, &Workspace::profileChanged, this, [this, arrange] {
         if (m_context.workspace.profile()) {
             arrange();
@@ -171,6 +173,9 @@ QWidget* FindingsPanel::makeList(FindingKind kind) {
             note->setText(partial ? tr("approximate and partial") : tr("approximate"));
         } else if (partial) {
             note->setText(tr("from a partial profile"));
+        } else if (const FindingOptions& picking = m_context.workspace.annotations().picking;
+                   picking.mask != Mask() || (isMotif && !picking.dismissed.empty())) {
+            note->setText(picking.mask != Mask() ? tr("some are masked") : tr("some are dismissed"));
         } else if (profile != nullptr && profile->against) {
             note->setText(isMotif ? tr("shapes that both have") : tr("shapes that the other lacks"));
         } else {
@@ -179,6 +184,7 @@ QWidget* FindingsPanel::makeList(FindingKind kind) {
         restyle(*note, "tone", partial || approximate ? "warning" : "muted");
     };
     connect(&m_context.workspace, &Workspace::profileChanged, this, showNote);
+    connect(&m_context.workspace, &Workspace::annotationsChanged, this, showNote);
     showNote();
 
     auto* heading = new QHBoxLayout;
@@ -188,6 +194,12 @@ QWidget* FindingsPanel::makeList(FindingKind kind) {
     heading->addWidget(note, 1);
     if (isMotif) {
         heading->addWidget(makeTopChooser());
+    } else {
+        QPushButton* explore = pushButton(tr("Explore"), "exploreButton");
+        explore->setProperty("link", true);
+        explore->setProperty("slim", true);
+        explore->setMenu(m_exploreMenu);
+        heading->addWidget(explore);
     }
 
     QFrame* frame = card();
@@ -209,6 +221,7 @@ QWidget* FindingsPanel::makeTopChooser() {
     top->setValue(ProfileRunner::defaultTop);
     top->setKeyboardTracking(false);
     connect(top, &QSpinBox::valueChanged, &m_context.runner, &ProfileRunner::setTop);
+    connect(&m_context.runner, &ProfileRunner::topChanged, top, [this, top] { top->setValue(m_context.runner.top()); });
     return top;
 }
 

@@ -5,6 +5,8 @@
 
 #include <QWidget>
 
+class QMenu;
+
 namespace refrain::ui {
 
 struct AppContext;
@@ -15,7 +17,7 @@ class FindingsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit FindingsPanel(AppContext& context);
+    FindingsPanel(AppContext& context, QMenu* exploreMenu);
 
     [[nodiscard]] ShapePlot& shapePlot() const { return *m_shapePlot; }
     [[nodiscard]] SummaryMap& summaryMap() const { return *m_summaryMap; }
@@ -26,6 +28,7 @@ private:
     QWidget* makeShapes();
 
     AppContext& m_context;
+    QMenu* m_exploreMenu;
     ShapePlot* m_shapePlot;
     SummaryMap* m_summaryMap;
 };

@@ -12,6 +12,9 @@ class QLayout;
 namespace refrain::ui {
 
 struct AppContext;
+class AnswerPlot;
+class ChannelsPlot;
+class OverviewStrip;
 class ProfilePlot;
 class SeriesPlot;
 
@@ -24,6 +27,8 @@ public:
 
     [[nodiscard]] SeriesPlot& seriesPlot() const { return *m_seriesPlot; }
     [[nodiscard]] ProfilePlot& profilePlot() const { return *m_profilePlot; }
+    [[nodiscard]] AnswerPlot& answerPlot() const { return *m_answerPlot; }
+    [[nodiscard]] ChannelsPlot& channelsPlot() const { return *m_channelsPlot; }
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -37,8 +42,11 @@ private:
     AppContext& m_context;
     SeriesPlot* m_seriesPlot;
     ProfilePlot* m_profilePlot;
+    AnswerPlot* m_answerPlot;
+    ChannelsPlot* m_channelsPlot;
     Workspace m_other; ///< What the plot of matches shows, with a view of its own.
     SeriesPlot* m_otherPlot;
+    OverviewStrip* m_overview = nullptr;
     QLabel* m_timeCaption = nullptr;
     QLabel* m_distanceCaption = nullptr;
     QLabel* m_time;

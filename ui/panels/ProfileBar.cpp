@@ -111,6 +111,8 @@ void ProfileBar::connectFields() {
         m_isQuick = wasQuick;
     });
 
+    connect(&m_context.runner, &ProfileRunner::restored, this, &ProfileBar::followChoices);
+
     // Queued, so that dropping the second series along with the first starts no run.
     connect(&m_context.reference, &Workspace::seriesChanged, this, &ProfileBar::runIfQuick, Qt::QueuedConnection);
     connect(&m_context.workspace, &Workspace::seriesChanged, this, [this] { m_isQuick = false; });
@@ -120,6 +122,21 @@ void ProfileBar::connectFields() {
             m_isQuick = profile->state == ProfileState::Complete && profile->result.seconds < quickRunSeconds;
         }
     });
+}
+
+void ProfileBar::followChoices() {
+    const RunChoices choices = m_context.runner.choices();
+    const auto select = [](QComboBox* box, auto value) {
+        box->setCurrentIndex(box->findData(static_cast<int>(value)));
+    };
+    select(m_kind, choices.spec.kind);
+    select(m_metric, choices.spec.metric);
+    select(m_readout, choices.readout);
+    select(m_precision, choices.precision);
+    m_neighbours->setValue(choices.spec.neighbours);
+    m_grid->setValue(choices.spec.summaryRows);
+    m_useThreshold->setChecked(choices.spec.threshold.has_value());
+    m_threshold->setValue(choices.spec.threshold.value_or(usualThreshold));
 }
 
 void ProfileBar::storeChoices() {
@@ -157,7 +174,12 @@ void ProfileBar::storeChoices() {
 }
 
 void ProfileBar::runIfQuick() const {
-    if (m_isQuick && !m_context.tuner.isTiming()) {
+    const ProfileData* shown = m_context.workspace.profile().get();
+    const RunChoices& choices = m_context.runner.choices();
+    const bool isCurrent = shown != nullptr && !m_context.runner.isComputing() && shown->result.spec == choices.spec &&
+                           shown->result.plan.variant.precision() == choices.precision &&
+                           shown->against == m_context.reference.series();
+    if (m_isQuick && !isCurrent && !m_context.tuner.isTiming()) {
         m_context.runner.run();
     }
 }

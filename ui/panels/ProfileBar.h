@@ -25,6 +25,7 @@ private:
     void makeFields();
     void connectFields();
     void storeChoices();
+    void followChoices();
     void runIfQuick() const;
 
     AppContext& m_context;

@@ -72,12 +72,20 @@ StatusPanel::StatusPanel(AppContext& context)
         m_computing = progress;
         showActivity();
     });
+    for (const JobLane* lane : std::initializer_list<const JobLane*>{&context.questions, &context.projectLoader}) {
+        const auto follow = [this](const Progress& progress) {
+            m_working = progress;
+            showActivity();
+        };
+        connect(lane, &JobLane::progressed, this, follow);
+        connect(lane, &JobLane::busyChanged, this, [follow] { follow({}); });
+    }
     connect(&context.runner, &ProfileRunner::planned, this, [this](const ProfilePlan& plan) {
         m_plan = plan;
         showDevice();
     });
     connect(&context.exporter, &Exporter::written, this, [this](const QString& path) {
-        m_lastExport = tr("Exported %1").arg(path);
+        m_lastExport = (path.endsWith(fromUtf8(projectExtension)) ? tr("Saved %1") : tr("Exported %1")).arg(path);
         showActivity();
     });
     connect(&context.exporter, &Exporter::busyChanged, this, [this] {
@@ -142,6 +150,12 @@ QString StatusPanel::activityText() const {
     if (m_context.runner.isComputing()) {
         return progressText(tr("Computing"), m_computing);
     }
+    if (m_context.projectLoader.isBusy()) {
+        return progressText(tr("Opening the project"), m_working);
+    }
+    if (const auto kind = m_context.workspace.exploring(); kind && m_context.questions.isBusy()) {
+        return progressText(fromUtf8(titleOf(*kind)), m_working);
+    }
     if (m_context.runner.isBusy()) {
         return tr("Ranking motifs and anomalies…");
     }
@@ -168,14 +182,17 @@ QString StatusPanel::resultText() const {
         return (profile->isApproximate() ? tr("Approximate profile in %1") : tr("Exact profile in %1"))
             .arg(roughDurationText(std::max(profile->result.seconds, 1e-3)));
     }
-    return tr("Stopped at %1: partial result").arg(percentText(profile->fractionDone));
+    return profile->fractionDone < 1 ? tr("Stopped at %1: partial result").arg(percentText(profile->fractionDone))
+                                     : tr("Stopped: partial result");
 }
 
 void StatusPanel::showActivity() {
     const bool loading = m_context.loader.isBusy() || m_context.referenceLoader.isBusy();
     m_activity->setText(activityText());
-    m_bar->setVisible(loading || m_context.runner.isComputing());
-    m_bar->setValue(qRound((loading ? m_loading : m_computing).fraction * barSteps));
+    const bool computing = m_context.runner.isComputing();
+    m_bar->setVisible(loading || computing || m_context.questions.isBusy() || m_context.projectLoader.isBusy());
+    const Progress& running = computing ? m_computing : m_working;
+    m_bar->setValue(qRound((loading ? m_loading : running).fraction * barSteps));
 }
 
 void StatusPanel::showSource() {

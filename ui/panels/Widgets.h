@@ -5,6 +5,7 @@
 
 class QComboBox;
 class QPushButton;
+class QTableView;
 class QToolButton;
 
 namespace refrain::ui {
@@ -31,6 +32,9 @@ QFrame* rule();
 QPushButton* pushButton(const QString& text, const char* name);
 QComboBox* comboBox(const char* name, const QString& purpose);
 QToolButton* toolButton(QAction* action);
+
+/// Whole rows, one at a time, with no grid. The table must have its model.
+void styleAsList(QTableView& table, int stretchedColumn);
 
 /// Sets a property that the style sheet selects on, after the widget has been styled once.
 void restyle(QWidget& widget, const char* property, const QVariant& value);

@@ -2,6 +2,7 @@
 
 #include "engine/core/Errors.h"
 #include "engine/export/Export.h"
+#include "engine/questions/AnswerExport.h"
 #include "ui/charts/Plot.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
@@ -57,10 +58,12 @@ ExportCommands::ExportCommands(AppContext& context, QWidget& window)
     addResult(Command::ExportMotifs, "motifs");
     addResult(Command::ExportAnomalies, "anomalies");
     addResult(Command::ExportProfile, "profile");
+    m_menu->addActions({context.actions[Command::ExportAnswer], context.actions[Command::ExportReport]});
+    context.actions.handle(Command::ExportAnswer, this, &ExportCommands::exportAnswer);
     m_menu->addSeparator();
 
     for (const auto signal : {&Workspace::seriesChanged, &Workspace::profileChanged, &Workspace::findingsChanged,
-                              &Workspace::selectionChanged}) {
+                              &Workspace::selectionChanged, &Workspace::answerChanged}) {
         connect(&context.workspace, signal, this, &ExportCommands::updateEnabled);
     }
     updateEnabled();
@@ -95,6 +98,17 @@ void ExportCommands::exportResult(Command command, const QString& subject) const
         };
     };
     askWhere(subject, {"csv", "json"}, makeWriter);
+}
+
+void ExportCommands::exportAnswer() const {
+    const std::shared_ptr<const AnswerData> shown = m_context.workspace.answer();
+    askWhere(fromUtf8(nameOf(questionNames, shown->kind())), {"csv", "json"},
+             [shown](const QString& ending) -> Exporter::Writer {
+                 return [shown, format = ending == u"json" ? ExportFormat::Json : ExportFormat::Csv](
+                            std::ostream& out, const std::stop_token& stop) {
+                     writeAnswer(out, format, shown->series->series, *shown->answer, true, stop);
+                 };
+             });
 }
 
 void ExportCommands::askWhere(const QString& subject, const QStringList& endings, MakeWriter makeWriter) const {
@@ -133,7 +147,7 @@ void ExportCommands::write(const QString& path, bool partial, Exporter::Writer w
                               .arg(QFileInfo(path).fileName()));
     }
     std::vector<std::filesystem::path> sources;
-    for (const SeriesLoader* loader : {&m_context.loader, &m_context.referenceLoader}) {
+    for (const SeriesLoader* loader : {&m_context.loader, &m_context.referenceLoader, &m_context.patternLoader}) {
         if (const std::optional<ImportDraft>& origin = loader->origin()) {
             sources.push_back(origin->source.path());
         }
@@ -158,8 +172,14 @@ void ExportCommands::updateEnabled() const {
     actions[Command::ExportMotifs]->setEnabled(findings != nullptr && hasMotifs(findings->spec));
     actions[Command::ExportAnomalies]->setEnabled(findings != nullptr && hasDiscords(findings->spec));
     actions[Command::ExportProfile]->setEnabled(profile != nullptr && profile->state != ProfileState::Running);
-    actions[Command::ExportSeriesPlot]->setEnabled(workspace.series() != nullptr);
-    actions[Command::ExportProfilePlot]->setEnabled(profile != nullptr && !profile->isSummary());
+    const AnswerData* shown = workspace.answer().get();
+    const bool showsCurve = shown != nullptr && (shown->curve.size() > 0 || !shown->pan.isNull());
+    const bool showsChannels = shown != nullptr && !shown->channels.empty();
+    actions[Command::ExportAnswer]->setEnabled(shown != nullptr && !shown->partial);
+    actions[Command::ExportAnswerPlot]->setEnabled(showsCurve);
+    actions[Command::ExportChannelsPlot]->setEnabled(showsChannels);
+    actions[Command::ExportSeriesPlot]->setEnabled(workspace.series() != nullptr && !showsChannels);
+    actions[Command::ExportProfilePlot]->setEnabled(profile != nullptr && !profile->isSummary() && !showsCurve);
     actions[Command::ExportSummaryPlot]->setEnabled(profile != nullptr && profile->isSummary());
     actions[Command::ExportShapePlot]->setEnabled(workspace.highlight().has_value());
 }

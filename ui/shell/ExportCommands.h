@@ -24,12 +24,14 @@ public:
     /// suggested file name.
     void addPlot(Command command, Plot& plot, const QString& subject) const;
 
-private:
     /// Is given the ending of the chosen name: one of those that were offered.
     using MakeWriter = std::function<Exporter::Writer(const QString& ending)>;
 
-    void exportResult(Command command, const QString& subject) const;
     void askWhere(const QString& subject, const QStringList& endings, MakeWriter makeWriter) const;
+
+private:
+    void exportResult(Command command, const QString& subject) const;
+    void exportAnswer() const;
     void write(const QString& path, bool partial, Exporter::Writer writer) const;
     void updateEnabled() const;
 

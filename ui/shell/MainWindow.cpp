@@ -1,5 +1,7 @@
 #include "ui/shell/MainWindow.h"
 
+#include "ui/charts/AnswerPlot.h"
+#include "ui/charts/ChannelsPlot.h"
 #include "ui/charts/ProfilePlot.h"
 #include "ui/charts/SeriesPlot.h"
 #include "ui/charts/ShapePlot.h"
@@ -13,13 +15,16 @@
 #include "ui/panels/ProfileBar.h"
 #include "ui/panels/StatusPanel.h"
 #include "ui/panels/WelcomeView.h"
+#include "ui/shell/EditCommands.h"
 #include "ui/shell/ExportCommands.h"
 #include "ui/shell/HelpCommands.h"
 #include "ui/shell/OpenCommands.h"
+#include "ui/shell/ProjectCommands.h"
 #include "ui/shell/TuningCommands.h"
 #include "ui/shell/ViewCommands.h"
 
 #include <QBoxLayout>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QScreen>
 #include <QSplitter>
@@ -34,9 +39,10 @@ constexpr int gutter = 8;
 } // namespace
 
 MainWindow::MainWindow(AppContext& context)
-    : m_context(context), m_opening(new OpenCommands(context, *this)), m_exporting(new ExportCommands(context, *this)) {
+    : m_context(context), m_opening(new OpenCommands(context, *this)), m_exporting(new ExportCommands(context, *this)),
+      m_projects(new ProjectCommands(context, *this, *m_exporting)), m_exploreMenu(new QMenu(tr("E&xplore"), this)) {
     auto* plots = new PlotsPanel(context);
-    auto* findings = new FindingsPanel(context);
+    auto* findings = new FindingsPanel(context, m_exploreMenu);
     auto* analysis = new QSplitter;
     analysis->setHandleWidth(gutter);
     analysis->setChildrenCollapsible(false);
@@ -62,6 +68,9 @@ MainWindow::MainWindow(AppContext& context)
     m_exporting->addPlot(Command::ExportProfilePlot, plots->profilePlot(), "profile");
     m_exporting->addPlot(Command::ExportSummaryPlot, findings->summaryMap(), "summary");
     m_exporting->addPlot(Command::ExportShapePlot, findings->shapePlot(), "shapes");
+    m_exporting->addPlot(Command::ExportAnswerPlot, plots->answerPlot(), "curve");
+    m_exporting->addPlot(Command::ExportChannelsPlot, plots->channelsPlot(), "channels");
+    connectEditCommands(context, *this);
     connectViewCommands(context, *this);
     connectTuningCommands(context, *this);
     connectHelpCommands(context, *this);
@@ -80,6 +89,7 @@ MainWindow::MainWindow(AppContext& context)
         showTitle();
     };
     connect(&context.workspace, &Workspace::seriesChanged, this, followSeries);
+    connect(m_projects, &ProjectCommands::stateChanged, this, &MainWindow::showTitle);
     followSeries();
     // Away from the text fields, which would swallow the single-key shortcuts.
     connect(&context.loader, &SeriesLoader::opened, plots, qOverload<>(&QWidget::setFocus));
@@ -105,16 +115,30 @@ void MainWindow::buildMenus() {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     addGroup(file, {Command::Open});
     file->addMenu(m_opening->recentMenu());
+    file->addMenu(m_projects->recoveryMenu());
     file->addAction(m_context.actions[Command::Paste]);
-    addGroup(file, {Command::OpenReference, Command::ImportOptions});
+    addGroup(file, {Command::OpenReference, Command::OpenPattern, Command::ImportOptions});
+    addGroup(file, {Command::SaveProject, Command::SaveProjectAs});
     file->addMenu(m_exporting->menu());
     addGroup(file, {Command::Close, Command::Quit});
+
+    QMenu* edit = menuBar()->addMenu(tr("&Edit"));
+    addGroup(edit, {Command::Undo, Command::Redo});
+    addGroup(edit, {Command::EditNote, Command::DismissMotif, Command::MarkNormal});
+    addGroup(edit, {Command::MaskRows, Command::MaskOptions, Command::ClearMasks});
 
     QMenu* analysis = menuBar()->addMenu(tr("&Analysis"));
     addGroup(analysis, {Command::Run, Command::Stop, Command::ProfileOptions, Command::RunOnOpening});
     addGroup(analysis,
              {Command::NextMotif, Command::NextAnomaly, Command::PreviousOccurrence, Command::NextOccurrence});
     addGroup(analysis, {Command::Tune, Command::TuneForSeries, Command::TuningPanel});
+
+    menuBar()->addMenu(m_exploreMenu);
+    addGroup(m_exploreMenu, {Command::ExploreSimilar, Command::ExploreChain, Command::ExploreSnippets});
+    addGroup(m_exploreMenu, {Command::ExploreAnomalies, Command::ExploreDiscords, Command::ExploreCompare,
+                             Command::ExploreForecast, Command::ExploreMissing});
+    addGroup(m_exploreMenu, {Command::ExploreWindows, Command::ExploreRegimes, Command::ExploreChannels});
+    addGroup(m_exploreMenu, {Command::ExploreNotes, Command::CloseExplore});
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     addGroup(view, {Command::ZoomIn, Command::ZoomOut, Command::ZoomAll});
@@ -128,7 +152,10 @@ void MainWindow::showTitle() {
     QString title = QStringLiteral("Refrain");
     if (const SeriesData* shown = m_context.workspace.series().get()) {
         // Qt takes a single "[*]" for the place of the unsaved-changes mark.
-        title.prepend(nameText(shown->table->sourceName).replace("[*]", "[*][*]") + QStringLiteral(" – "));
+        QString name = m_projects->path().isEmpty() ? nameText(shown->table->sourceName)
+                                                    : QFileInfo(m_projects->path()).fileName();
+        title.prepend(name.replace("[*]", "[*][*]") + (m_projects->isModified() ? tr(" (unsaved)") : QString()) +
+                      QStringLiteral(" – "));
     }
     setWindowTitle(title);
 }

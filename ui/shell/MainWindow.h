@@ -8,6 +8,7 @@ namespace refrain::ui {
 struct AppContext;
 class ExportCommands;
 class OpenCommands;
+class ProjectCommands;
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -25,6 +26,8 @@ private:
     AppContext& m_context;
     OpenCommands* m_opening;
     ExportCommands* m_exporting;
+    ProjectCommands* m_projects;
+    QMenu* m_exploreMenu;
 };
 
 } // namespace refrain::ui

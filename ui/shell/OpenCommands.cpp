@@ -31,21 +31,25 @@ OpenCommands::OpenCommands(AppContext& context, QWidget& window)
     context.actions.handle(Command::Open, this, [this] { browse(m_context.loader, tr("Open a time series")); });
     context.actions.handle(Command::OpenReference, this,
                            [this] { browse(m_context.referenceLoader, tr("Choose the series to compare with")); });
+    context.actions.handle(Command::OpenPattern, this,
+                           [this] { browse(m_context.patternLoader, tr("Choose the pattern to look for")); });
     context.actions.handle(Command::Paste, this, [this] { openMimeData(QGuiApplication::clipboard()->mimeData()); });
     context.actions.handle(Command::ImportOptions, this, &OpenCommands::reviewOpenTable);
     context.actions.handle(Command::Close, this, [&context] {
         context.loader.stop();
+        context.projectLoader.abandon();
         context.workspace.setSeries(nullptr);
     });
 
     const auto updateEnabled = [&context] {
         const bool open = context.workspace.series() != nullptr;
         context.actions[Command::Close]->setEnabled(open);
+        context.actions[Command::OpenPattern]->setEnabled(open);
         context.actions[Command::ImportOptions]->setEnabled(open && context.loader.origin());
     };
     connect(&context.workspace, &Workspace::seriesChanged, this, updateEnabled);
     connect(&context.loader, &SeriesLoader::opened, this, &OpenCommands::remember);
-    for (SeriesLoader* loader : {&context.loader, &context.referenceLoader}) {
+    for (SeriesLoader* loader : {&context.loader, &context.referenceLoader, &context.patternLoader}) {
         connect(loader, &SeriesLoader::reviewNeeded, this,
                 [this, loader](const ImportDraft& draft) { review(*loader, draft); });
     }
@@ -77,7 +81,10 @@ void OpenCommands::browse(SeriesLoader& loader, const QString& title) {
     auto* dialog = new QFileDialog(&m_window, title, QFileInfo(RecentFiles::paths().value(0)).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->setNameFilters({tr("Data files (*.csv *.tsv *.txt *.dat *.gz *.npy)"), tr("All files (*)")});
+    dialog->setNameFilters({&loader == &m_context.loader
+                                ? tr("Data and projects (*.csv *.tsv *.txt *.dat *.gz *.npy *.refrain)")
+                                : tr("Data files (*.csv *.tsv *.txt *.dat *.gz *.npy)"),
+                            tr("All files (*)")});
     connect(dialog, &QFileDialog::fileSelected, this, [&loader](const QString& path) { loader.openFile(path); });
     dialog->open();
 }

@@ -1,0 +1,299 @@
+// The questions, the notes and the projects, through the real window.
+#include "tests/ui/WindowDriver.h"
+#include "ui/charts/AnswerPlot.h"
+#include "ui/charts/ChannelsPlot.h"
+#include "ui/charts/CurvePlot.h"
+#include "ui/charts/SeriesPlot.h"
+#include "ui/charts/ShapePlot.h"
+
+#include <QApplication>
+#include <QDialog>
+#include <QDir>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMenu>
+#include <QProcess>
+#include <QSignalSpy>
+#include <QSlider>
+#include <QSpinBox>
+#include <QTableView>
+#include <QTest>
+
+#include <cmath>
+
+using namespace refrain;
+using namespace refrain::test;
+using ui::Command;
+
+namespace {
+
+/// Two noisy waves of period 50. The first changes its shape at row 1500; the second has a notch at 2400.
+QByteArray wavesCsv() {
+    QByteArray text = "first,second\n";
+    for (int row = 0; row < 3000; ++row) {
+        const double wave = std::sin(row * 0.04 * M_PI);
+        const double noise = 0.05 * std::sin(row * row);
+        text += QByteArray::number(std::pow(wave, row < 1500 ? 1 : 6) + noise) + ',' +
+                QByteArray::number(row >= 2400 && row < 2420 ? -2 : wave - noise) + '\n';
+    }
+    return text;
+}
+
+bool begin(WindowDriver& app, const QByteArray& csv, int window) {
+    return app.open(app.write("in.csv", csv)) && app.run(window);
+}
+
+const Answer& explore(WindowDriver& app, Command command) {
+    app.give(command);
+    if (!app.settle() || !app.context.workspace.answer()) {
+        throw std::runtime_error("There is no answer: " + app.labelText("exploreSummary").toStdString());
+    }
+    return *app.context.workspace.answer()->answer;
+}
+
+const Answer& shownAnswer(WindowDriver& app) {
+    if (!app.settle() || !app.context.workspace.answer()) {
+        throw std::runtime_error("There is no answer.");
+    }
+    return *app.context.workspace.answer()->answer;
+}
+
+void dragOver(WindowDriver& app, RowRange rows, Qt::KeyboardModifiers keys) {
+    auto& plot = app.find<ui::SeriesPlot>("seriesPlot");
+    app.context.workspace.view().show({static_cast<double>(rows.begin - 50), static_cast<double>(rows.end + 50)});
+    const auto at = [&](std::int64_t row) {
+        return QPointF(plot.scale().x(static_cast<double>(row)), plot.height() / 2.0).toPoint();
+    };
+    QTest::mousePress(&plot, Qt::LeftButton, keys, at(rows.begin));
+    QTest::mouseRelease(&plot, Qt::LeftButton, keys, at(rows.end - 1));
+}
+
+void addNote(WindowDriver& app, const QString& label) {
+    app.give(Command::EditNote);
+    app.find<QLineEdit>("noteLabel").setText(label);
+    app.find<QDialog>("form").accept();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+}
+
+std::int64_t bestMotif(WindowDriver& app) {
+    return app.settle() ? app.context.workspace.findings()->motifs.at(0).positions[0] : -1;
+}
+
+/// Run as a process of its own: makes a note, and ends without tidying up.
+[[noreturn]] void crashAfterANote(const QString& data, const QByteArray& folder) {
+    WindowDriver app;
+    qputenv("REFRAIN_RECOVERY_FOLDER", folder);
+    if (app.open(data) && app.run(plantedWindow)) {
+        app.clickRow("motifs", 0);
+        addNote(app, "Before the crash");
+    }
+    const bool settled = app.settle();
+    QDir(app.pathOf({})).removeRecursively();
+    std::_Exit(settled ? 0 : 1);
+}
+
+} // namespace
+
+class TestWorkbench : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aWindowMayBeATimeOrAClickOnThePanProfile() {
+        WindowDriver app;
+        QVERIFY(begin(app, walkCsv(2000), 30));
+        auto& box = app.find<QSpinBox>("window");
+        box.selectAll();
+        QTest::keyClicks(&box, "1.5 h");
+        QTest::keyClick(&box, Qt::Key_Return);
+        QVERIFY(app.settle());
+        QCOMPARE(app.context.workspace.profile()->result.window, 90);
+        QVERIFY(
+            app.find<QMenu>("suggestedWindows").actions()[0]->text().contains(QRegularExpression("rows · .*(min|h)")));
+
+        const std::int64_t shortest = explore(app, Command::ExploreWindows).pan.front().window;
+        auto& plot = app.find<ui::AnswerPlot>("answerPlot");
+        QVERIFY(plot.isVisible());
+        QTest::mouseClick(&plot, Qt::LeftButton, {}, (plot.plotArea().bottomLeft() + QPointF(40, -2)).toPoint());
+        QVERIFY(app.settle());
+        QCOMPARE(app.context.workspace.profile()->result.window, shortest);
+        QCOMPARE(box.value(), shortest);
+    }
+
+    void listsAllOccurrencesAndFollowsTheSlider() {
+        WindowDriver app;
+        QVERIFY(begin(app, wavesCsv(), 50));
+        app.clickRow("motifs", 0);
+        const std::int64_t motif = bestMotif(app);
+        QCOMPARE(explore(app, Command::ExploreSimilar).entries.at(0).position, motif);
+        app.find<QSlider>("similarity").setValue(70);
+        const std::size_t cycles = shownAnswer(app).entries.size();
+        QVERIFY(cycles >= 29 && cycles <= 40);
+        QCOMPARE(app.find<QTableView>("entries").model()->rowCount(), cycles);
+        QVERIFY(app.find<ui::ShapePlot>("shapePlot").shapeCount() >= 15);
+        app.find<QSlider>("similarity").setValue(100);
+        QCOMPARE(shownAnswer(app).entries.size(), 1U);
+    }
+
+    void findsADraggedOrLoadedPattern() {
+        WindowDriver app;
+        QVERIFY(begin(app, walkCsv(2000), 30));
+        app.give(Command::ExploreSimilar);
+        QVERIFY(app.labelText("exploreSummary").startsWith("Drag over"));
+        dragOver(app, {plantedSecond, plantedSecond + plantedWindow}, {});
+        QCOMPARE(shownAnswer(app).entries.at(1).position, plantedFirst);
+
+        const QByteArray pattern = walkCsv(2000).split('\n').mid(1 + plantedFirst, plantedWindow).join('\n');
+        QVERIFY(app.answerFileDialog(Command::OpenPattern, app.write("pattern.csv", pattern)));
+        QCOMPARE(shownAnswer(app).entries.at(0).position, plantedFirst);
+        QVERIFY(app.answerFileDialog(Command::ExportAnswer, app.pathOf("similar.csv")));
+        QVERIFY(contentsOf(app.pathOf("similar.csv")).split('\n').at(2).startsWith("2,1500,64,0.99"));
+    }
+
+    void dismissesAndMasksWithUndo() {
+        WindowDriver app;
+        QVERIFY(begin(app, walkCsv(2000), plantedWindow));
+        const std::int64_t best = bestMotif(app);
+        const std::int64_t second = app.context.workspace.findings()->motifs[1].positions[0];
+        app.clickRow("motifs", 0);
+        app.give(Command::DismissMotif);
+        QCOMPARE(bestMotif(app), second);
+        app.give(Command::Undo);
+        QCOMPARE(bestMotif(app), best);
+        dragOver(app, {best, best + plantedWindow}, Qt::ShiftModifier);
+        app.give(Command::MaskRows);
+        QCOMPARE(bestMotif(app), second);
+        app.give(Command::MaskOptions);
+        app.find<QDoubleSpinBox>("maskAmplitude").setValue(1e6);
+        app.find<QDialog>("form").accept();
+        QVERIFY(app.settle() && app.context.workspace.findings()->motifs.empty());
+        app.give(Command::ClearMasks);
+        QCOMPARE(bestMotif(app), best);
+    }
+
+    void answersEachQuestion() {
+        WindowDriver app;
+        QVERIFY(begin(app, wavesCsv(), 50));
+        QVERIFY(std::abs(explore(app, Command::ExploreRegimes).entries.at(0).position - 1500) <= 50);
+        app.find<QSpinBox>("count").setValue(3);
+        QCOMPARE(shownAnswer(app).entries.size(), 2U);
+        QCOMPARE(explore(app, Command::ExploreSnippets).entries.size(), 3U);
+        QVERIFY(explore(app, Command::ExploreChain).entries.size() > 1);
+        QVERIFY(explore(app, Command::ExploreMissing).entries.empty());
+
+        QVERIFY(std::abs(explore(app, Command::ExploreDiscords).entries.at(0).position - 1500) <= 50);
+        for (const char* measure : {"By plain values", "By k-th neighbour", "Against the past only"}) {
+            app.choose("measure", measure);
+            QVERIFY(std::abs(shownAnswer(app).entries.at(0).position - 1500) <= 50);
+            app.clickRow("entries", 0);
+            QCOMPARE(app.find<ui::ShapePlot>("shapePlot").shapeCount(), 2);
+        }
+
+        app.give(Command::ExploreCompare);
+        dragOver(app, {100, 600}, Qt::ShiftModifier);
+        app.give(Command::MarkNormal);
+        QVERIFY(shownAnswer(app).entries.at(0).position > 1450);
+
+        QCOMPARE(explore(app, Command::ExploreChannels).entries.at(2).detail, "second");
+        QVERIFY(app.find<ui::ChannelsPlot>("channelsPlot").isVisible());
+        app.find<QMenu>("channels").actions()[0]->trigger();
+        QVERIFY(app.settle() && app.labelText("exploreSummary").startsWith("Choose from 2"));
+        app.give(Command::CloseExplore);
+        QVERIFY(app.find<QTableView>("motifs").isVisible() && app.find<ui::SeriesPlot>("seriesPlot").isVisible());
+    }
+
+    void trainsAForecasterAndExplainsTheAnomalies() {
+        WindowDriver app;
+        app.context.loader.openFile(app.write("in.csv", wavesCsv()), {"second", 50});
+        QVERIFY(app.settle());
+        QVERIFY(std::abs(explore(app, Command::ExploreForecast).entries.at(0).position - 2400) <= 50);
+        QCOMPARE(app.context.workspace.answer()->overlays.size(), 3U);
+        QVERIFY(app.find<ui::CurvePlot>("lossPlot").content().curve.size() > 1);
+        QVERIFY(std::abs(explore(app, Command::ExploreAnomalies).entries.at(0).position - 2400) <= 150);
+        app.clickRow("entries", 0);
+        QVERIFY(app.labelText("entryDetail").contains("as usual"));
+    }
+
+    void stoppingLeavesTheQuestionOpen() {
+        WindowDriver app;
+        QVERIFY(app.open(app.write("in.csv", walkCsv(60'000))));
+        app.give(Command::ExploreWindows);
+        app.give(Command::Stop);
+        QVERIFY(app.settle());
+        QCOMPARE(app.labelText("exploreSummary"), "Stopped.");
+        QVERIFY(!app.context.workspace.keptAnswer(QuestionKind::Windows));
+    }
+
+    void aProjectReopensWithoutComputing() {
+        WindowDriver app;
+        QVERIFY(begin(app, wavesCsv(), 50));
+        app.clickRow("anomalies", 0);
+        addNote(app, "Valve");
+        const std::string model = explore(app, Command::ExploreForecast).model;
+        QVERIFY(!model.empty() && app.window.windowTitle().contains("unsaved"));
+        QVERIFY(app.answerFileDialog(Command::SaveProject, app.pathOf("work")));
+        QCOMPARE(app.window.windowTitle(), QStringLiteral("work.refrain – Refrain"));
+        QVERIFY(QDir(app.pathOf("unsaved")).isEmpty());
+        const std::vector<double> distances = app.context.workspace.profile()->result.profile.distance;
+        app.give(Command::Close);
+
+        app.context.actions[Command::RunOnOpening]->setChecked(true);
+        const QSignalSpy runs(&app.context.runner, &ui::ProfileRunner::started);
+        const QSignalSpy questions(&app.context.questions, &ui::JobLane::ended);
+        QVERIFY(app.open(app.pathOf("work.refrain")));
+        QCOMPARE(app.context.workspace.profile()->result.profile.distance, distances);
+        QVERIFY(explore(app, Command::ExploreForecast).model == model);
+        QCOMPARE(runs.size() + questions.size(), 0);
+        QCOMPARE(explore(app, Command::ExploreNotes).entries.at(0).label, "Valve");
+        QVERIFY(app.answerFileDialog(Command::ExportReport, app.pathOf("report.html")));
+        QVERIFY(contentsOf(app.pathOf("report.html")).contains("<b>Valve</b>"));
+
+        QVERIFY(QFile::rename(app.pathOf("in.csv"), app.pathOf("renamed.csv")) && app.open(app.pathOf("work.refrain")));
+        QVERIFY(app.messages().at(0).contains("moved or deleted"));
+        app.find<QFileDialog>().findChild<QLineEdit*>("fileNameEdit")->setText(app.pathOf("renamed.csv"));
+        static_cast<QDialog&>(app.find<QFileDialog>()).accept();
+        QVERIFY(app.settle() && app.context.workspace.profile() && app.window.windowTitle().contains("unsaved"));
+
+        app.write("in.csv", wavesCsv() + "1,1\n");
+        QVERIFY(app.open(app.pathOf("work.refrain")));
+        QVERIFY(app.messages().at(0).contains("has changed") && !app.context.workspace.profile());
+        QCOMPARE(app.context.workspace.annotations().notes.size(), 1U);
+    }
+
+    void aProjectKeepsASampleAndAComparison() {
+        WindowDriver app;
+        app.context.loader.openSample("default");
+        QVERIFY(app.settle() && app.answerFileDialog(Command::OpenReference, app.write("other.csv", walkCsv(500))));
+        app.choose("kind", "k nearest");
+        QVERIFY(app.run(40) && app.answerFileDialog(Command::SaveProject, app.pathOf("both.refrain")));
+        app.give(Command::Close);
+        app.choose("kind", "Sum of correlations");
+        const QSignalSpy runs(&app.context.runner, &ui::ProfileRunner::started);
+        QVERIFY(app.open(app.pathOf("both.refrain")));
+        QCOMPARE(app.context.workspace.profile()->against->series.size(), 500);
+        QCOMPARE(app.context.runner.choices().spec, app.context.workspace.profile()->result.spec);
+        QCOMPARE(runs.size(), 0);
+    }
+
+    void unsavedWorkSurvivesACrash() {
+        WindowDriver app;
+        QCOMPARE(QProcess::execute(QCoreApplication::applicationFilePath(),
+                                   {"crash", app.write("in.csv", walkCsv(2000)), app.pathOf("unsaved")}),
+                 0);
+        app.context.recovery.leave(); // Looks again, as a new start would.
+        QVERIFY(app.settle() && app.messages().at(0).contains("ended unexpectedly"));
+        app.find<QMenu>("recovery").actions()[0]->trigger();
+        QVERIFY(app.settle() && app.context.workspace.profile());
+        QCOMPARE(app.context.workspace.annotations().notes.at(0).label, "Before the crash");
+    }
+};
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    if (const QStringList arguments = QApplication::arguments(); arguments.value(1) == "crash") {
+        crashAfterANote(arguments[2], arguments[3].toLocal8Bit());
+    }
+    TestWorkbench tests;
+    return QTest::qExec(&tests, argc, argv);
+}
+
+#include "tst_workbench.moc"

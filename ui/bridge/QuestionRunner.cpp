@@ -1,0 +1,32 @@
+#include "ui/bridge/QuestionRunner.h"
+
+#include "ui/bridge/Disposal.h"
+
+namespace refrain::ui {
+
+QuestionRunner::QuestionRunner(Workspace& workspace) : m_workspace(workspace) {
+    connect(&workspace, &Workspace::seriesChanged, this, &JobLane::abandon);
+}
+
+void QuestionRunner::ask(const Question& question, std::shared_ptr<const SeriesData> other, DeviceChoice device) {
+    start([this, question, device, other = std::move(other), data = m_workspace.series(),
+           profile = m_workspace.profile(), forecast = m_workspace.keptAnswer(QuestionKind::Forecast),
+           notes = m_workspace.annotations().notes](const JobContext& job) {
+        const auto deliver = [&](Answer answer, bool partial) {
+            job.deliver(
+                [this, shown = makeDisposable<AnswerData>(std::make_shared<const Answer>(std::move(answer)), data,
+                                                          other, partial)] { m_workspace.setAnswer(shown); });
+        };
+        const bool hasModel = forecast && !forecast->answer->model.empty();
+        const ForecastModel model = hasModel ? modelFromBytes(forecast->answer->model) : ForecastModel();
+        const Subject subject{.series = data->series,
+                              .other = other ? std::optional(other->series) : std::nullopt,
+                              .profile = profile ? &profile->result : nullptr,
+                              .model = hasModel ? &model : nullptr,
+                              .notes = notes,
+                              .onPartial = [&](Answer soFar) { deliver(std::move(soFar), true); }};
+        deliver(refrain::ask(subject, question, {device, 0, job.progressCallback(), job.stop()}), false);
+    });
+}
+
+} // namespace refrain::ui

@@ -1,0 +1,61 @@
+// Keeps a copy of unsaved work, so that neither a crash nor closing the window loses it.
+#pragma once
+
+#include "ui/bridge/Exporter.h"
+#include "ui/bridge/JobLane.h"
+#include "ui/bridge/WorkSnapshot.h"
+
+#include <QLockFile>
+#include <QTimer>
+
+namespace refrain::ui {
+
+class Recovery : public QObject {
+    Q_OBJECT
+
+public:
+    /// Starts looking for earlier copies at once.
+    Recovery();
+    ~Recovery() override;
+
+    /// REFRAIN_RECOVERY_FOLDER, or a folder in the user's application data.
+    static QString folder();
+
+    /// The copy is written a moment later.
+    void keep(WorkSnapshot work);
+
+    /// Writes what is waiting. The next work gets a copy of its own.
+    void leave();
+
+    /// The work has been saved, so its copy goes.
+    void discard();
+
+    /// Goes on with a copy that was opened.
+    void resume(const QString& path);
+
+    /// The copies that no window is working on, newest first.
+    [[nodiscard]] const QStringList& copies() const { return m_copies; }
+    void deleteCopies();
+
+    [[nodiscard]] bool isBusy() const { return m_timer.isActive() || m_writer.isBusy() || m_lane.isBusy(); }
+
+signals:
+    void copiesChanged();
+    void crashFound();
+    void failed(const QString& message);
+
+private:
+    void write();
+    void tidy();
+
+    std::optional<WorkSnapshot> m_waiting;
+    QString m_path;
+    std::unique_ptr<QLockFile> m_lock; ///< Outlives the program only if that crashes.
+    QStringList m_copies;
+    QStringList m_unwanted;
+    QTimer m_timer;
+    Exporter m_writer;
+    JobLane m_lane;
+};
+
+} // namespace refrain::ui

@@ -1,0 +1,113 @@
+#include "ui/charts/AnswerPlot.h"
+
+#include "ui/models/Formatting.h"
+#include "ui/models/Workspace.h"
+#include "ui/theme/Theme.h"
+
+#include <QPainter>
+
+namespace refrain::ui {
+
+AnswerPlot::AnswerPlot(Workspace& workspace, const Theme& theme) : TimePlot(workspace, theme, nullptr) {
+    setObjectName("answerPlot");
+    setAccessibleName(tr("Curve"));
+}
+
+bool AnswerPlot::hasContent() const {
+    return workspace().answer() && (trace() != nullptr || !workspace().answer()->pan.isNull());
+}
+
+Plot::Heading AnswerPlot::heading() const {
+    if (!hasContent()) {
+        return {};
+    }
+    const Answer& answer = *workspace().answer()->answer;
+    if (trace() == nullptr) {
+        return {.title = tr("Pan matrix profile"),
+                .detail = tr("bright: repeats closely"),
+                .corner = tr("click a row to use its window")};
+    }
+    const bool usesWindow = answer.question.window > 0 && answer.question.kind != QuestionKind::Forecast;
+    return {.title = nameText(answer.curves[0].name),
+            .detail = usesWindow ? tr("window %1").arg(countText(answer.question.window)) : QString()};
+}
+
+const MinMaxPyramid* AnswerPlot::trace() const {
+    const AnswerData* shown = workspace().answer().get();
+    return shown != nullptr && shown->curve.size() > 0 ? &shown->curve : nullptr;
+}
+
+QColor AnswerPlot::traceColor() const {
+    return colors().profile;
+}
+
+Span AnswerPlot::valueRange() const {
+    return trace() != nullptr && !trace()->extent().isEmpty() ? valueRangeFor({0, trace()->extent().high}) : Span();
+}
+
+Plot::Axes AnswerPlot::layOut(const QRectF& area) {
+    Axes axes = TimePlot::layOut(area);
+    if (hasContent() && trace() == nullptr) {
+        const std::vector<PanRow>& rows = workspace().answer()->answer->pan;
+        const auto count = static_cast<double>(rows.size());
+        const auto step =
+            static_cast<std::size_t>(count * 1.5 * fontMetrics().height() / std::max(area.height(), 1.0)) + 1;
+        for (std::size_t row = 0; row < rows.size(); row += step) {
+            axes.vertical.push_back({(static_cast<double>(row) + 0.5) / count, QString::number(rows[row].window)});
+        }
+    }
+    return axes;
+}
+
+void AnswerPlot::paintData(QPainter& painter) const {
+    if (trace() != nullptr) {
+        paintSelection(painter);
+        paintTrace(painter, *trace(), scale(), {.color = traceColor()});
+    } else if (hasContent()) {
+        paintPan(painter);
+    }
+}
+
+void AnswerPlot::paintPan(QPainter& painter) const {
+    const AnswerData& shown = *workspace().answer();
+    const QRectF area = plotArea();
+    const double columnsPerRow = shown.pan.width() / static_cast<double>(shown.series->series.size());
+    painter.fillRect(area, colors().grid);
+    painter.drawImage(area, shown.pan,
+                      QRectF(scale().positions.first * columnsPerRow, 0, scale().positions.width() * columnsPerRow,
+                             shown.pan.height()));
+    const std::vector<PanRow>& rows = shown.answer->pan;
+    const auto inUse = workspace().profile()
+                           ? std::ranges::find(rows, workspace().profile()->result.window, &PanRow::window)
+                           : rows.end();
+    if (inUse != rows.end()) {
+        const double height = area.height() / static_cast<double>(rows.size());
+        painter.setPen(QPen(colors().anomaly, 1.5));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(QRectF(area.left() + 1, area.top() + height * static_cast<double>(rows.end() - inUse - 1),
+                                area.width() - 2, height));
+    }
+}
+
+std::optional<std::int64_t> AnswerPlot::windowAt(QPointF point) const {
+    if (!hasContent() || trace() != nullptr || !plotArea().contains(point)) {
+        return std::nullopt;
+    }
+    const std::vector<PanRow>& rows = workspace().answer()->answer->pan;
+    const auto row = static_cast<std::size_t>((plotArea().bottom() - point.y()) / plotArea().height() *
+                                              static_cast<double>(rows.size()));
+    return rows[std::min(row, rows.size() - 1)].window;
+}
+
+QString AnswerPlot::toolTipAt(QPointF point) const {
+    const std::optional<std::int64_t> window = windowAt(point);
+    return window ? tr("Window %1").arg(countText(*window)) : QString();
+}
+
+void AnswerPlot::clicked(QPointF point) {
+    if (const std::optional<std::int64_t> window = windowAt(point)) {
+        emit windowClicked(*window);
+    }
+}
+
+} // namespace refrain::ui

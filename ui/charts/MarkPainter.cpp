@@ -1,0 +1,82 @@
+#include "ui/charts/MarkPainter.h"
+
+#include "ui/models/Formatting.h"
+#include "ui/models/Workspace.h"
+#include "ui/theme/Theme.h"
+
+#include <QPainter>
+
+namespace refrain::ui {
+namespace {
+
+constexpr std::size_t mostFlaggedEntries = 100;
+
+/// Empty when the rows are out of view.
+QRectF bandOfRows(const PlotScale& scale, RowRange rows) {
+    const auto edge = [&](std::int64_t at) {
+        return std::clamp(scale.x(static_cast<double>(at)), scale.area.left() - 10, scale.area.right() + 10);
+    };
+    const double left = edge(rows.begin);
+    return QRectF(left, scale.area.top(), std::max(edge(rows.end - 1) - left, 2.0), scale.area.height())
+        .intersected(scale.area);
+}
+
+} // namespace
+
+void paintRanges(QPainter& painter, const Workspace& workspace, const PlotScale& scale, const ThemeColors& colors) {
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    for (const RowRange rows : workspace.annotations().picking.mask.ranges) {
+        painter.fillRect(bandOfRows(scale, rows), QBrush(withAlpha(colors.muted, 0.45), Qt::BDiagPattern));
+    }
+    if (const std::optional<RowRange> normal = workspace.annotations().normal) {
+        painter.fillRect(bandOfRows(scale, *normal), withAlpha(colors.motif, 0.06));
+    }
+    if (const std::optional<RowRange> marked = workspace.marked()) {
+        painter.fillRect(bandOfRows(scale, *marked), withAlpha(colors.accent, 0.18));
+    }
+}
+
+void paintFlags(QPainter& painter, const Workspace& workspace, const PlotScale& scale, const ThemeColors& colors) {
+    std::vector<QRectF> taken;
+    const auto flag = [&](RowRange rows, const QString& name, const QColor& color, bool withPole = false) {
+        const QRectF band = bandOfRows(scale, rows);
+        if (band.isEmpty()) {
+            return;
+        }
+        painter.fillRect(QRectF(band.topLeft(), QSizeF(band.width(), 3)), color);
+        if (withPole) {
+            painter.fillRect(QRectF(band.topLeft(), QSizeF(1.5, band.height())), color);
+        }
+        const QString text = painter.fontMetrics().elidedText(name, Qt::ElideRight, 320);
+        QRectF label(band.left() + 2, band.top() + 3, painter.fontMetrics().horizontalAdvance(text) + 6,
+                     painter.fontMetrics().height());
+        label.moveRight(std::min(label.right(), scale.area.right()));
+        if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(label); })) {
+            taken.push_back(label);
+            painter.fillRect(label, withAlpha(colors.surface, 0.88));
+            painter.setPen(color);
+            painter.drawText(label, Qt::AlignCenter, text);
+        }
+    };
+    if (const std::optional<RowRange> marked = workspace.marked()) {
+        flag(*marked, QObject::tr("%1 rows · right-click to use").arg(countText(marked->size())), colors.accent);
+    }
+    for (const Note& note : workspace.annotations().notes) {
+        flag(note.rows, nameText(note.label.empty() ? note.text : note.label), colors.warning);
+    }
+    if (const std::optional<RowRange> normal = workspace.annotations().normal) {
+        flag(*normal, QObject::tr("normal"), colors.motif);
+    }
+    const AnswerData* shown = workspace.answer().get();
+    if (shown == nullptr || shown->kind() == QuestionKind::Windows || shown->kind() == QuestionKind::Notes) {
+        return;
+    }
+    const std::vector<Entry>& entries = shown->answer->entries;
+    for (const Entry& entry : std::span(entries).first(std::min(entries.size(), mostFlaggedEntries))) {
+        const bool isBoundary = shown->kind() == QuestionKind::Regimes;
+        flag({entry.position, entry.position + (isBoundary ? 1 : entry.length)}, nameText(entry.label),
+             entry.role == EntryRole::Repeat ? colors.motif : colors.anomaly, isBoundary);
+    }
+}
+
+} // namespace refrain::ui
