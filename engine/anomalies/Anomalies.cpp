@@ -13,7 +13,6 @@
 namespace refrain {
 namespace {
 
-constexpr std::int64_t windowRatio = 3;
 constexpr std::int64_t shortestSideWindow = 8;
 constexpr std::int64_t longestSideWindow = 1000;
 
@@ -30,11 +29,14 @@ constexpr double leastNotableScore = 2;
 
 std::vector<std::int64_t> windowsAround(std::int64_t window, std::int64_t rows) {
     std::vector<std::int64_t> windows;
-    if (const std::int64_t shorter = std::max(window / windowRatio, shortestSideWindow); 3 * shorter <= 2 * window) {
-        windows.push_back(shorter);
+    for (const std::int64_t part : {4, 2}) {
+        const std::int64_t shorter = std::max(window / part, shortestSideWindow);
+        if (3 * shorter <= 2 * window && (windows.empty() || shorter > windows.back())) {
+            windows.push_back(shorter);
+        }
     }
     windows.push_back(window);
-    if (const std::int64_t longer = std::min({window * windowRatio, rows / leastLongWindows, longestSideWindow});
+    if (const std::int64_t longer = std::min({2 * window, rows / leastLongWindows, longestSideWindow});
         2 * longer >= 3 * window) {
         windows.push_back(longer);
     }
@@ -61,7 +63,8 @@ public:
             m_list.notices.emplace_back("There are no anomalies: every window is constant, masked, holds a missing "
                                         "value, or has either an exact match or none at all.");
         } else if (m_list.anomalies.front().score < leastNotableScore) {
-            m_list.notices.emplace_back("No anomaly stands out: ordinary series reach scores like these.");
+            m_list.notices.emplace_back(
+                "No anomaly stands out from the rest: either there is none, or there are many of a size.");
         }
         return std::move(m_list);
     }
@@ -76,15 +79,15 @@ private:
     void addDiscords(const Task& task) {
         const bool thorough = m_series.size() <= mostRowsForAllProfiles || !m_options.detectors.empty();
         if (!thorough) {
-            m_list.notices.push_back(fmt::format(
-                "The series has over {} rows, so discords were sought at one window and by the nearest neighbour only. "
-                "Name the detectors to run them in full.",
-                mostRowsForAllProfiles));
+            m_list.notices.push_back(fmt::format("The series has over {} rows, so discords were sought at one window, "
+                                                 "by shape and by plain distance only. "
+                                                 "Name the detectors to run them in full.",
+                                                 mostRowsForAllProfiles));
         }
         std::vector<std::pair<Detector, std::int64_t>> runs;
-        for (const Detector detector : {Detector::Shape, Detector::Plain}) {
+        for (const Detector detector : {Detector::Shape, Detector::Plain, Detector::Steps}) {
             for (const std::int64_t window : m_list.windows) {
-                if (uses(detector) && (thorough || window == m_window)) {
+                if (uses(detector) && (thorough || (window == m_window && detector != Detector::Steps))) {
                     runs.emplace_back(detector, window);
                 }
             }
@@ -95,7 +98,7 @@ private:
         const auto count = static_cast<double>(runs.size());
         double done = 0;
         for (const auto& [detector, window] : runs) {
-            add(anomalies::discordEvidence(m_series.values(), detector, window, m_options,
+            add(anomalies::discordEvidence(m_series, detector, window, m_options,
                                            task.part(done / count, (done + 1) / count)));
             ++done;
         }

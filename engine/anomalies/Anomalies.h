@@ -19,13 +19,15 @@ enum class Detector {
     Plain,        ///< Discords by plain distance, so that level and size count.
     KthNeighbour, ///< Discords by the third neighbour, for an anomaly that repeats.
     Forecast,     ///< The forecaster's surprise.
+    Steps,        ///< Discords of the changes from row to row, by plain distance, so that roughness counts.
 };
 
-inline constexpr std::array allDetectors{Detector::Shape, Detector::Plain, Detector::KthNeighbour, Detector::Forecast};
+inline constexpr std::array allDetectors{Detector::Shape, Detector::Plain, Detector::KthNeighbour, Detector::Forecast,
+                                         Detector::Steps};
 
-/// "shape", "plain", "kth-neighbour", "forecast".
+/// "shape", "plain", "kth-neighbour", "forecast", "steps".
 constexpr std::string_view nameOf(Detector detector) {
-    constexpr std::array<std::string_view, 4> names{"shape", "plain", "kth-neighbour", "forecast"};
+    constexpr std::array<std::string_view, 5> names{"shape", "plain", "kth-neighbour", "forecast", "steps"};
     return names.at(static_cast<std::size_t>(detector));
 }
 

@@ -39,6 +39,29 @@ std::vector<double> nearestDistances(std::span<const double> values, Metric metr
     return runJoin(values, std::nullopt, window, {.metric = metric}, task).profile.distance;
 }
 
+/// The `window` - 1 steps inside each window are compared. They are halved, so that none overflows, and one across a
+/// gap in time is shared among the absent rows.
+std::vector<double> stepDistances(const Series& series, std::int64_t window, const Task& task) {
+    if (window <= shortestWindow) {
+        return {};
+    }
+    const std::span<const double> values = series.values();
+    std::vector<double> steps(values.size() - 1);
+    std::ranges::transform(values.subspan(1), values, steps.begin(),
+                           [](double next, double last) { return next / 2 - last / 2; });
+    for (const Gap& gap : series.table().gaps) {
+        if (const std::int64_t at = gap.rowBefore - series.firstRow();
+            gap.rowAfter == gap.rowBefore + 1 && at >= 0 && at < std::ssize(steps)) {
+            steps[at] /= static_cast<double>(gap.absentRows + 1);
+        }
+    }
+    std::vector<double> distances = nearestDistances(steps, Metric::Plain, window - 1, nullptr, task);
+    for (double& distance : distances) {
+        distance *= 2;
+    }
+    return distances;
+}
+
 /// NaN where more than half of a window has no surprise.
 std::vector<double> movingSurprise(std::span<const double> surprise, std::int64_t window) {
     std::vector<double> moving;
@@ -72,8 +95,9 @@ std::vector<double> withGapsFilled(std::span<const double> values) {
 
 } // namespace
 
-std::vector<Evidence> discordEvidence(std::span<const double> values, Detector detector, std::int64_t window,
+std::vector<Evidence> discordEvidence(const Series& series, Detector detector, std::int64_t window,
                                       const AnomalyOptions& options, const Task& task) {
+    const std::span<const double> values = series.values();
     std::vector<Peak> peaks;
     if (detector == Detector::KthNeighbour) {
         const FindingOptions picking{tailPeaks + 1, options.includeConstantWindows, options.mask};
@@ -82,12 +106,13 @@ std::vector<Evidence> discordEvidence(std::span<const double> values, Detector d
         }
     } else {
         const Metric metric = detector == Detector::Plain ? Metric::Plain : Metric::Normalised;
-        peaks = allowedPeaks(nearestDistances(values, metric, window, options.profile, task),
-                             allowedWindows(values, window, options.mask, options.includeConstantWindows, task.stop),
-                             window);
+        peaks = allowedPeaks(
+            detector == Detector::Steps ? stepDistances(series, window, task)
+                                        : nearestDistances(values, metric, window, options.profile, task),
+            allowedWindows(values, window, options.mask, options.includeConstantWindows, task.stop), window);
     }
     double negligible = negligibleShape;
-    if (detector == Detector::Plain) {
+    if (detector == Detector::Plain || detector == Detector::Steps) {
         ForecastModel units;
         forecasting::chooseScale(values, units);
         negligible = std::max(negligiblePlain * units.scale, std::numeric_limits<double>::min());

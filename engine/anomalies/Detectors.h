@@ -7,8 +7,8 @@
 
 namespace refrain::anomalies {
 
-/// For Shape, Plain or KthNeighbour.
-std::vector<Evidence> discordEvidence(std::span<const double> values, Detector detector, std::int64_t window,
+/// For every detector but Forecast.
+std::vector<Evidence> discordEvidence(const Series& series, Detector detector, std::int64_t window,
                                       const AnomalyOptions& options, const Task& task);
 
 std::vector<Evidence> surpriseEvidence(std::span<const double> values, const Forecast& forecast, std::int64_t window,

@@ -26,6 +26,10 @@ std::string reasonFor(const Evidence& evidence) {
     case Detector::KthNeighbour:
         return fmt::format("Rare shape: the third closest match to these {} rows is {} as far off as usual.",
                            evidence.length, times);
+    case Detector::Steps:
+        return fmt::format(
+            "Unusual jumps or roughness: the closest match to the changes in these {} rows is {} as far off as usual.",
+            evidence.length, times);
     case Detector::Forecast:
         break;
     }

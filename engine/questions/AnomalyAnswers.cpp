@@ -121,12 +121,24 @@ void answerForecast(const Subject& subject, Answer& answer, const Task& task) {
         const RowRange masked = rows.within({0, std::ssize(ranked)});
         std::fill_n(ranked.begin() + std::min(masked.begin, std::ssize(ranked)), masked.size(), std::nan(""));
     }
+    std::vector<Discord> surprises;
     for (const anomalies::Peak& peak : anomalies::findPeaks(ranked, question.window)) {
-        if (std::ssize(answer.entries) < question.picking.top) {
+        if (std::ssize(surprises) < question.picking.top) {
             const std::int64_t start =
                 std::clamp<std::int64_t>(peak.position - question.window / 2, 0, std::ssize(ranked) - question.window);
-            answer.entries.push_back({nextLabel(answer, 'F'), EntryRole::Anomaly, start, question.window, peak.value});
+            surprises.push_back({start, noNeighbour, peak.value});
         }
+    }
+    addNormalMatches(surprises, subject.series.values(), question.window, {.picking = question.picking},
+                     rest.part(1, 1));
+    for (const Discord& surprise : surprises) {
+        answer.entries.push_back({nextLabel(answer, 'F'),
+                                  EntryRole::Anomaly,
+                                  surprise.position,
+                                  question.window,
+                                  surprise.distance,
+                                  {},
+                                  normalMatchOf(surprise)});
     }
     answer.valueName = "surprise";
     answer.curves.push_back({"Surprise", std::move(forecast.surprise)});
@@ -154,7 +166,7 @@ Answer answerOf(const AnomalyList& list, const Series& series, const Question& q
     }
     answer.valueName = "score";
     answer.notices = list.notices;
-    answer.summary = "Shape, level, rarity and surprise on one scale. Scores above 2 stand out.";
+    answer.summary = "Shape, level, rarity and surprise on one scale.";
     questions::mentionMissingData(series, answer);
     return answer;
 }

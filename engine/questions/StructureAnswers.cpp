@@ -56,6 +56,13 @@ void answerWindows(const Subject& subject, Answer& answer, const Task& task) {
     const std::vector<WindowSuggestion> suggested = suggestWindows(values);
     answer.valueName = "correlation";
     answer.summary = "The closest pair at each window.";
+    for (const WindowSuggestion& suggestion : suggested) {
+        if (suggestion.isPeriod) {
+            const std::string duration = windowDuration(subject.series, suggestion.window);
+            answer.summary +=
+                fmt::format(" A period: {} rows{}.", suggestion.window, duration.empty() ? "" : " (" + duration + ')');
+        }
+    }
     const auto addRow = [&](const std::vector<PanRow>& rows, std::size_t /*row*/, const ProfileResult& result) {
         answer.pan = rows;
         FindingOptions picking = answer.question.picking;

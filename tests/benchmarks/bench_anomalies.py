@@ -5,6 +5,7 @@
     bench_anomalies.py build/bin/refrain-cli FOLDER     the files that FOLDER/labels.json lists
 """
 
+import itertools
 import json
 import math
 import random
@@ -14,7 +15,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-LISTS = ["merged", "shape", "plain", "kth-neighbour", "forecast"]
+LISTS = ["merged", "shape", "plain", "steps", "kth-neighbour", "forecast"]
 ROWS = 8000
 
 Labels = list[tuple[int, int]]  # First and last row.
@@ -64,16 +65,16 @@ FAULTS: dict[str, Callable[[list[float], random.Random], list[float]]] = {
 
 
 def generated_files(folder: Path) -> Iterator[tuple[Path, Labels]]:
-    for background, make in BACKGROUNDS.items():
+    for (background, make), seed in itertools.product(BACKGROUNDS.items(), ["", "1", "2"]):
         for fault, spoil in FAULTS.items():
-            rng = random.Random(background + fault)
+            rng = random.Random(background + fault + seed)
             values = make(rng)
             starts = [rng.randrange(1200, 4000), rng.randrange(4500, 7500)]
             spoilt = spoil(values[starts[0] : starts[0] + 150], rng)
             labels = [(start, start + len(spoilt) - 1) for start in starts[: 2 if fault == "twice" else 1]]
             for first, last in labels:
                 values[first : last + 1] = spoilt
-            path = folder / f"{background}-{fault}.txt"
+            path = folder / f"{background}-{fault}{seed}.txt"
             path.write_text("".join(f"{value:.5f}\n" for value in values))
             yield path, labels
 

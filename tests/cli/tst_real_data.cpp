@@ -169,7 +169,8 @@ private slots:
             entriesOf(argumentsFor("snippets", recording) << "--count" << QString::number(expected["k"].toInt()));
         for (int rank = 0; rank < expected["k"].toInt(); ++rank) {
             QCOMPARE(found[rank]["position"], expected["positions"][rank]);
-            QVERIFY(std::abs(found[rank]["share"].toDouble() - expected["fractions"][rank].toDouble()) < 1e-6);
+            QVERIFY(std::abs(found[rank]["share"].toDouble() - expected["fractions"][rank].toDouble()) <=
+                    5e-5); // They have four decimals.
         }
     }
 

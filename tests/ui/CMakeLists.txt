@@ -19,3 +19,7 @@ refrain_light_optimisation(bench_pan_zoom)
 add_executable(tuning_pictures tuning_pictures.cpp)
 target_link_libraries(tuning_pictures PRIVATE refrain_ui_test_support)
 refrain_light_optimisation(tuning_pictures)
+
+add_executable(guide_pictures guide_pictures.cpp)
+target_link_libraries(guide_pictures PRIVATE refrain_ui_test_support)
+refrain_light_optimisation(guide_pictures)

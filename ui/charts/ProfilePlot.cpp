@@ -109,7 +109,7 @@ void ProfilePlot::paintData(QPainter& painter) const {
 
 void ProfilePlot::paintMarkers(QPainter& painter) const {
     const Findings* findings = workspace().findings().get();
-    if (findings == nullptr) {
+    if (findings == nullptr || workspace().exploring()) { // An answer has labels of its own.
         return;
     }
     painter.setRenderHint(QPainter::Antialiasing);

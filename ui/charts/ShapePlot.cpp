@@ -116,6 +116,7 @@ void ShapePlot::measureShapes() {
         deviations.high = std::max(deviations.high, (extent.high - shape.mean) / shape.deviation);
     }
     m_deviations = valueRangeFor(deviations);
+    hideGrid(m_shapes.empty() ? Qt::Horizontal | Qt::Vertical : Qt::Orientations());
     refresh();
 }
 

@@ -108,6 +108,9 @@ void ExplorePanel::showSummary() {
     QString summary = withoutFlags(m_explorer->obstacle());
     if (summary.isEmpty() && shown != nullptr && !shown->partial) {
         summary = fromUtf8(shown->answer->summary);
+        if (shown->kind() == QuestionKind::Forecast && !workspace.annotations().normal) {
+            summary += tr(" Shift+drag marks a range to learn from.");
+        }
         for (const std::string& notice : shown->answer->notices) {
             summary += u' ' + withoutFlags(fromUtf8(notice));
         }

@@ -116,7 +116,7 @@ void QuestionControls::listChannels() {
 void QuestionControls::setQuestion(const Question& question) {
     m_question = question;
     const double similarity = question.leastCorrelation.value_or(usualSimilarity);
-    m_similarityCaption->setText(tr("At least %1").arg(similarity, 0, 'f', similarity > 0.99 ? 4 : 3));
+    m_similarityCaption->setText(tr("At least %1").arg(similarity, 0, 'f', 4));
     const auto quietly = [](auto* control, auto value) {
         const QSignalBlocker quiet(control);
         control->setValue(static_cast<int>(value));

@@ -68,6 +68,7 @@ Highlight AnswerData::highlightOf(std::size_t entry) const {
         shown.match = chosen.matches[0];
     }
     if (kind() == QuestionKind::Similar || kind() == QuestionKind::Chain) {
+        shown.title.prepend(kind() == QuestionKind::Chain ? QObject::tr("Link ") : QObject::tr("Match "));
         const std::int64_t alreadyShown = shown.positions.back();
         for (const Entry& each : std::span(answer->entries).first(std::min(answer->entries.size(), mostHighlighted))) {
             if (each.position != chosen.position && each.position != alreadyShown && each.length == chosen.length) {

@@ -94,6 +94,8 @@ MainWindow::MainWindow(AppContext& context)
     // Away from the text fields, which would swallow the single-key shortcuts.
     connect(&context.loader, &SeriesLoader::opened, plots, qOverload<>(&QWidget::setFocus));
 
+    connect(&context.workspace, &Workspace::exploringChanged, plots, qOverload<>(&QWidget::setFocus));
+
     setWindowIcon(context.theme.icon("refrain"));
     if (!restoreGeometry(QSettings().value(geometrySetting).toByteArray())) {
         resize(QSize(1360, 820).boundedTo(screen()->availableSize()));

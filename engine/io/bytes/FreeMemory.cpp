@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -16,6 +17,10 @@
 #include <windows.h>
 #elif defined(__APPLE__)
 #include <mach/mach.h>
+#endif
+
+#ifdef __linux__
+#include <sys/mman.h>
 #endif
 
 namespace refrain::io {
@@ -82,6 +87,15 @@ void MemoryBudget::require(double bytes) const {
                                      "columns unread (--text-column) or split the file.",
                                      sizeText(bytes), sizeText(static_cast<double>(m_bytes))));
     }
+}
+
+void preferLargePages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t page = std::size_t{2} << 20;
+    if (bytes >= 8 * page && std::align(page, page, memory, bytes) != nullptr) {
+        madvise(memory, bytes / page * page, MADV_HUGEPAGE); // Only a hint, so a refusal does not matter.
+    }
+#endif
 }
 
 } // namespace refrain::io

@@ -24,4 +24,7 @@ private:
     std::uint64_t m_bytes;
 };
 
+/// Asks for large pages, where the system has them: a long column is then much quicker to fill.
+void preferLargePages(void* memory, std::size_t bytes);
+
 } // namespace refrain::io

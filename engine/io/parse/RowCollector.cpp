@@ -54,11 +54,15 @@ void RowCollector::reserve(std::int64_t rows, double fraction) {
     m_capacity = std::max(rows, static_cast<std::int64_t>(
                                     std::min(wanted, static_cast<double>(m_budget.bytes()) / std::max(rowBytes, 8.0))));
     const auto capacity = static_cast<std::size_t>(m_capacity);
+    const auto makeRoom = [](auto& values, std::size_t count) {
+        values.reserve(count);
+        preferLargePages(values.data(), count * sizeof values[0]);
+    };
     for (std::vector<double>* column : m_columns) {
-        column->reserve(capacity);
+        makeRoom(*column, capacity);
     }
-    m_result.table.time.nanoseconds.reserve(m_layout.time.hasTimestamps() ? capacity : 0);
-    m_result.table.time.elapsed.reserve(m_layout.time.kind == TimeKind::Elapsed ? capacity : 0);
+    makeRoom(m_result.table.time.nanoseconds, m_layout.time.hasTimestamps() ? capacity : 0);
+    makeRoom(m_result.table.time.elapsed, m_layout.time.kind == TimeKind::Elapsed ? capacity : 0);
 }
 
 bool RowCollector::add(const ParsedChunk& chunk, double fraction) {

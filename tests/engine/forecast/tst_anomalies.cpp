@@ -21,6 +21,19 @@ class TestAnomalies : public QObject {
     }
 
 private slots:
+    void aJumpIsAnAnomalyUnlessTimeHasPassed() {
+        auto table = std::make_shared<Table>(seriesOf(cyclicValues(3000)).table());
+        for (std::size_t row = 1000; row < 3000; ++row) {
+            table->columns[0].values[row] += row < 2000 ? 5 : 7;
+        }
+        const auto topJump = [&] {
+            return findAnomalies({table, 0}, {.detectors = {Detector::Steps}}).anomalies.at(0).position;
+        };
+        QVERIFY(std::abs(topJump() - 950) <= 50);
+        table->gaps = {{999, 1000, 200}};
+        QVERIFY(std::abs(topJump() - 1950) <= 50);
+    }
+
     void peaksAreThoseOfBruteForce() {
         Random random(5);
         std::vector<double> values(700);
