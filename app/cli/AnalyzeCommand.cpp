@@ -48,6 +48,23 @@ void writeText(std::ostream& out, const Series& series, const Findings& findings
     }
 }
 
+/// All but its source. `merged` may be null.
+Project projectOf(const Series& series, const ProfileResult& result, const FindingOptions& picking,
+                  const AnomalyList* merged, int regimes, const Task& task) {
+    Project project;
+    project.window = result.window;
+    project.annotations.picking = picking;
+    project.profile = std::make_shared<const ProfileResult>(result);
+    if (merged != nullptr) {
+        project.answers.push_back(std::make_shared<const Answer>(
+            answerOf(*merged, series, {QuestionKind::Anomalies, result.window, picking}, task)));
+    }
+    const Question boundaries{.kind = QuestionKind::Regimes, .window = result.window, .count = regimes};
+    project.answers.push_back(
+        std::make_shared<const Answer>(ask({.series = series, .profile = &result}, boundaries, task)));
+    return project;
+}
+
 } // namespace
 
 void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
@@ -77,33 +94,23 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
                                 .profile = &result};
     const AnomalyList merged =
         options.only == "motifs" ? AnomalyList() : findAnomaliesWithProgress(series, search, options.compute, stop);
-    result.notices.insert(result.notices.end(), merged.notices.begin(), merged.notices.end());
 
     const std::vector<std::int64_t> regimes =
         findRegimes(series.values(), result.window, result.profile,
                     options.regimes > 0 ? std::optional(options.regimes) : std::nullopt, stop)
             .boundaries;
+    if (!options.project.empty()) {
+        const Task task{deviceChoiceOf(options.compute), options.compute.threads, {}, stop};
+        Project project =
+            projectOf(series, result, picking, options.only == "motifs" ? nullptr : &merged, options.regimes, task);
+        project.source = describeSource(series, &origin, options.input.options);
+        saveProject(project, options.project);
+    }
+    result.notices.insert(result.notices.end(), merged.notices.begin(), merged.notices.end());
     if (std::ssize(regimes) + 1 < options.regimes) {
         result.notices.push_back(
             fmt::format("There is no room for {} regimes. Choose fewer, or a shorter window.", options.regimes));
         printNotice(result.notices.back());
-    }
-    if (!options.project.empty()) {
-        Project project;
-        project.source = describeSource(series, &origin, options.input.options);
-        project.window = result.window;
-        project.annotations.picking = picking;
-        project.profile = std::make_shared<const ProfileResult>(result);
-        const Subject subject{.series = series, .profile = &result};
-        if (options.only != "motifs") {
-            project.answers.push_back(std::make_shared<const Answer>(
-                answerOf(merged, series, {QuestionKind::Anomalies, result.window, picking},
-                         {.threads = options.compute.threads, .stop = stop})));
-        }
-        project.answers.push_back(std::make_shared<const Answer>(
-            ask(subject, {.kind = QuestionKind::Regimes, .window = result.window, .count = options.regimes},
-                {deviceChoiceOf(options.compute), options.compute.threads, {}, stop})));
-        saveProject(project, options.project);
     }
 
     const ExportFormat format = output.wantsJson() ? ExportFormat::Json : ExportFormat::Csv;

@@ -71,9 +71,21 @@ std::vector<std::pair<std::string, std::string>> guesses(const ImportOptions& de
     return flags;
 }
 
-/// Infinities count, since no window can use them either.
-std::int64_t missingCount(const Series& series) {
-    return std::ranges::count_if(series.values(), [](double value) { return !std::isfinite(value); });
+struct ValueTotals {
+    double sum = 0;
+    std::int64_t missing = 0; ///< Infinities count, since no window can use them either.
+};
+
+ValueTotals totalsOf(const Series& series) {
+    ValueTotals totals;
+    for (const double value : series.values()) {
+        if (std::isfinite(value)) {
+            totals.sum += value;
+        } else {
+            ++totals.missing;
+        }
+    }
+    return totals;
 }
 
 void writeJson(std::ostream& out, const Series& series, const ImportReport& report) {
@@ -109,12 +121,9 @@ void writeJson(std::ostream& out, const Series& series, const ImportReport& repo
     writeColumn(series.column());
     json.member("first_value", series.values().front());
     json.member("last_value", series.values().back());
-    double sum = 0;
-    for (const double value : series.values()) {
-        sum += std::isfinite(value) ? value : 0;
-    }
-    json.member("sum", sum);
-    json.member("missing", missingCount(series));
+    const ValueTotals totals = totalsOf(series);
+    json.member("sum", totals.sum);
+    json.member("missing", totals.missing);
     json.key("notices").array(table.notices);
     json.key("questions").beginArray();
     for (const ImportQuestion& question : report.questions) {
@@ -133,7 +142,7 @@ void writeJson(std::ostream& out, const Series& series, const ImportReport& repo
 void writeText(std::ostream& out, const Series& series, const ImportReport& report) {
     const Table& table = series.table();
     out << printable(fmt::format("{}: {} rows of \"{}\", {} missing", table.sourceName, series.size(), series.name(),
-                                 missingCount(series)))
+                                 totalsOf(series).missing))
         << '\n';
     if (table.time.kind != TimeKind::None) {
         out << fmt::format("From {} to {}\n", series.timeText(0), series.timeText(series.size() - 1));

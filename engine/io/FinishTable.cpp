@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 
 namespace refrain::io {
 namespace {
@@ -26,9 +27,9 @@ public:
         }
     }
 
-    void noteIn(Table& table, std::string_view lead) const {
+    void noteIn(std::vector<std::string>& notices, std::string_view lead) const {
         if (m_count > 0) {
-            table.notices.push_back(
+            notices.push_back(
                 fmt::format("{}: {}{}.", lead, m_text,
                             m_count > mostListed ? fmt::format(" and {} more", m_count - mostListed) : ""));
         }
@@ -61,7 +62,7 @@ void dropEmptyColumns(Table& table) {
         throw InputError("The file has no numeric column with values: every number is missing. Check the export, and "
                          "what is declared missing (--missing, --fill-value).");
     }
-    empty.noteIn(table, "Columns without any values");
+    empty.noteIn(table.notices, "Columns without any values");
     if (table.rows == 1 && table.columns.size() > 10) {
         table.notices.emplace_back(
             "The table has one row and many columns. A series needs one value a line: transpose the file.");
@@ -103,10 +104,20 @@ void unwrapClock(Table& table) {
     }
 }
 
-} // namespace
+struct ValueRemarks {
+    std::vector<std::string> notices;
+    std::vector<double> likelyFillValues;
 
-void noteValues(ImportResult& result) {
-    Table& table = result.table;
+    /// The notices go in before the one at `place`.
+    void addTo(ImportResult& result, std::ptrdiff_t place) const {
+        result.table.notices.insert(result.table.notices.begin() + place, notices.begin(), notices.end());
+        result.report.likelyFillValues = likelyFillValues;
+    }
+};
+
+/// Reads only the table's columns.
+ValueRemarks remarkOnValues(const Table& table) {
+    ValueRemarks remarks;
     ColumnList missing;
     ColumnList infinite;
     ColumnList fills;
@@ -127,30 +138,44 @@ void noteValues(ImportResult& result) {
         }
         for (const FillValue& fill : findLikelyFillValues(values)) {
             fills.add(fmt::format("{} in {} ({})", fill.value, excerpt(table.label(i)), countText(fill.count, "row")));
-            if (std::ranges::count(result.report.likelyFillValues, fill.value) == 0) {
-                result.report.likelyFillValues.push_back(fill.value);
+            if (std::ranges::count(remarks.likelyFillValues, fill.value) == 0) {
+                remarks.likelyFillValues.push_back(fill.value);
             }
         }
     }
-    missing.noteIn(table, "Missing values");
-    infinite.noteIn(table, "Infinite values, which no window can use");
-    fills.noteIn(table, "Likely fill values, read as numbers unless declared missing (--fill-value)");
+    missing.noteIn(remarks.notices, "Missing values");
+    infinite.noteIn(remarks.notices, "Infinite values, which no window can use");
+    fills.noteIn(remarks.notices, "Likely fill values, read as numbers unless declared missing (--fill-value)");
+    return remarks;
+}
+
+} // namespace
+
+void noteValues(ImportResult& result) {
+    remarkOnValues(result.table).addTo(result, std::ssize(result.table.notices));
 }
 
 void finishTable(ImportResult& result, const MemoryBudget& budget, const std::stop_token& stop) {
     Table& table = result.table;
     const ImportOptions& options = result.report.detected;
     dropEmptyColumns(table);
-    noteValues(result);
+    // The passes over the values run beside those over the times, unless rows will move.
+    const std::ptrdiff_t remarksPlace = std::ssize(table.notices);
+    std::future<ValueRemarks> remarks =
+        std::async(options.threads == 1 ? std::launch::deferred : std::launch::async, remarkOnValues, std::cref(table));
     if (options.timeFormat == TimeFormat::Clock && table.time.kind == TimeKind::Elapsed) {
         unwrapClock(table);
     }
     // Moving rows takes a column of source rows, and one column's copy at a time.
     const auto columns = std::ranges::count(table.columns, ColumnRole::Numeric, &Column::role);
     const double rowBytes = 8.0 * static_cast<double>(columns + 3);
-    if (!options.keepFileOrder &&
-        !(std::ranges::is_sorted(table.time.nanoseconds) && std::ranges::is_sorted(table.time.elapsed))) {
+    const bool sorts = !options.keepFileOrder &&
+                       !(std::ranges::is_sorted(table.time.nanoseconds) && std::ranges::is_sorted(table.time.elapsed));
+    if (sorts) {
         budget.require(rowBytes * static_cast<double>(table.rows));
+    }
+    if (sorts || options.gaps.handling != GapHandling::Keep) {
+        remarks.wait();
     }
     if (orderByTime(table, options.keepFileOrder, stop).interleavedSeries) {
         table.notices.emplace_back("The file covers the same times more than once, as when several series stand one "
@@ -159,6 +184,7 @@ void finishTable(ImportResult& result, const MemoryBudget& budget, const std::st
         result.report.questions.push_back({ImportChoice::KeepFileOrder, table.notices.back()});
     }
     handleGaps(table, options.gaps, static_cast<std::int64_t>(static_cast<double>(budget.bytes()) / (2 * rowBytes)));
+    remarks.get().addTo(result, remarksPlace);
 }
 
 } // namespace refrain::io

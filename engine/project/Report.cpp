@@ -21,7 +21,8 @@ h1 { font-size: 22px; margin-bottom: 0; } h2 { font-size: 17px; margin: 32px 0 0
 p { color: #667085; margin: 4px 0; } .notice { color: #9a6700; }
 table { border-collapse: collapse; width: 100%; margin-top: 8px; }
 th, td { text-align: left; padding: 3px 10px 3px 0; border-bottom: 1px solid #e4e7ec; white-space: pre-line; }
-th { color: #667085; font-weight: normal; } .shape { width: 160px; display: block; } tr, svg { break-inside: avoid; }
+th { color: #667085; font-weight: normal; text-transform: capitalize; } td:nth-child(2) { white-space: nowrap; }
+.shape { width: 160px; display: block; } tr, svg { break-inside: avoid; }
 )";
 
 void writeNotices(std::ostream& out, const std::vector<std::string>& notices) {

@@ -18,7 +18,7 @@
 namespace refrain::ui {
 namespace {
 
-constexpr qsizetype longestDetail = 420;
+constexpr qsizetype longestDetail = 600;
 
 CurvePlot::Content lossContent(const std::vector<LossPoint>& loss) {
     CurvePlot::Content content{
