@@ -304,6 +304,17 @@ private slots:
         QTest::newRow("profile walk.txt --window -5") << "at least 3";
         QTest::newRow("profile walk.txt --window 7.5") << "whole number";
         QTest::newRow("profile walk.txt --window 501") << "500";
+        QTest::newRow("profile walk.txt --window 1d") << "no times";
+        QTest::newRow("similar walk.txt") << "no pattern";
+        QTest::newRow("similar walk.txt --like 0:50 --similarity 2") << "-1 to 1";
+        QTest::newRow("similar walk.txt --motif 90 --window 50") << "no motif 90";
+        QTest::newRow("compare walk.txt --window 10") << "nothing to compare";
+        QTest::newRow("channels walk.txt --window 10") << "2 to 32";
+        QTest::newRow("windows walk.txt --between 50:10") << "shortest first";
+        QTest::newRow("regimes walk.txt --curves") << "--json";
+        QTest::newRow("analyze walk.txt --mask 490:600") << "500";
+        QTest::newRow("analyze walk.txt --save walk.txt") << "overwrite";
+        QTest::newRow("report walk.txt") << "not a Refrain project";
         QTest::newRow("profile walk.txt --window 300 --against weather.csv") << "200";
         QTest::newRow("profile weather.csv --window 10 --column wind") << "wind.*temperature";
         QTest::newRow("profile walk.txt --window 10 --rows 7") << "A:B";

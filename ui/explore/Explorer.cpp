@@ -17,6 +17,7 @@ Explorer::Explorer(AppContext& context, QuestionControls& controls)
                 [action, &workspace] { action->setEnabled(workspace.series() != nullptr); });
     }
     const auto follow = [this] { ask(); };
+    connect(&workspace, &Workspace::seriesChanged, this, [this] { m_hasNewModel = false; });
     connect(&controls, &QuestionControls::changed, this, follow);
     connect(&workspace, &Workspace::annotationsChanged, this, follow);
     connect(&context.reference, &Workspace::seriesChanged, this, [this, &workspace] {
@@ -47,6 +48,11 @@ Explorer::Explorer(AppContext& context, QuestionControls& controls)
         setObstacle({});
     });
     connect(&context.questions, &JobLane::ended, this, [this](const JobOutcome& outcome) {
+        const std::optional<QuestionKind> kind = m_context.workspace.exploring();
+        if (outcome.state == JobState::Finished &&
+            (kind == QuestionKind::Forecast || kind == QuestionKind::Anomalies)) {
+            m_hasNewModel = kind == QuestionKind::Forecast;
+        }
         if (outcome.state == JobState::Failed) {
             m_context.workspace.hideAnswer();
             setObstacle(fromUtf8(outcome.error));
@@ -79,7 +85,7 @@ void Explorer::open(QuestionKind kind) {
     if (kind == QuestionKind::Regimes || kind == QuestionKind::Windows) {
         workspace.view().jumpTo(workspace.view().whole());
     }
-    ask();
+    ask(kind == QuestionKind::Anomalies && m_hasNewModel);
 }
 
 void Explorer::lookFor(std::optional<RowRange> rows, std::optional<double> similarity) {

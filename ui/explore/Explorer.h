@@ -34,6 +34,7 @@ private:
     QuestionControls& m_controls;
     std::optional<Question> m_asked;
     QString m_obstacle;
+    bool m_hasNewModel = false; ///< Trained since the anomalies were last ranked.
 };
 
 } // namespace refrain::ui
