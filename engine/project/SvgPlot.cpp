@@ -87,7 +87,7 @@ std::string escaped(std::string_view text) {
 
 std::string timePlot(const Series& series, const std::vector<std::span<const double>>& curves,
                      std::span<const Entry> marks) {
-    constexpr Frame frame{plotLeft, 16, plotWidth, 140};
+    const Frame frame{plotLeft, 16, plotWidth, 140};
     constexpr std::array<std::string_view, 4> colours{"#3563c9", "#00917c", "#b7791f", "#7a55c9"};
     const auto xOf = [&](std::int64_t position) {
         return frame.left + frame.width * static_cast<double>(position) / static_cast<double>(series.size());

@@ -153,7 +153,10 @@ QWidget* ControlBar::makeSuggestions() {
         const SeriesData* shown = m_context.workspace.series().get();
         button->setEnabled(shown != nullptr);
         menu->clear();
-        for (const WindowSuggestion& each : shown != nullptr ? shown->suggestions : std::vector<WindowSuggestion>()) {
+        if (shown == nullptr) {
+            return;
+        }
+        for (const WindowSuggestion& each : shown->suggestions) {
             QStringList words{tr("%1 rows").arg(countText(each.window)),
                               fromUtf8(windowDuration(shown->series, each.window)),
                               each.isPeriod ? tr("a period") : QString()};

@@ -18,9 +18,9 @@ class TestDiscords : public QObject {
     Q_OBJECT
 
     static double kthPlainly(const BruteForce& truth, std::int64_t i, std::int64_t count, std::int64_t window, int k) {
-        std::vector<double> row;
+        std::vector<double> row(count);
         for (std::int64_t j = 0; j < count; ++j) {
-            row.push_back(truth.distance(i, j));
+            row[j] = truth.distance(i, j);
         }
         double distance = 0;
         for (int taken = 0; taken < k; ++taken) {
@@ -34,9 +34,9 @@ class TestDiscords : public QObject {
 
     static std::vector<double> noisyWave(std::int64_t length, double period) {
         SeriesMaker maker(5);
-        std::vector<double> values;
+        std::vector<double> values(length);
         for (std::int64_t i = 0; i < length; ++i) {
-            values.push_back(std::sin(2 * std::numbers::pi * static_cast<double>(i) / period) + 0.02 * maker.noise());
+            values[i] = std::sin(2 * std::numbers::pi * static_cast<double>(i) / period) + 0.02 * maker.noise();
         }
         return values;
     }
