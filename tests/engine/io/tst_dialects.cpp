@@ -91,6 +91,7 @@ void DialectsTest::readsLayouts_data() {
     reading("last name lacking", "time,v\n2024-01-01,1.5,ok\n", "time@,v,$ | 2024-01-01 1.5", "?shorter");
     reading("counter without header", "0,1.5\n1,0.5\n2,2.5\n", "#, | 1.5 | 0.5 | 2.5", "row labels");
     reading("rising integers alone", "0\n1\n2\n3\n4\n5\n", " | 0 | 1 | 2 | 3 | 4 | 5");
+    reading("a word before the first value", "about 1.5\n2.5\n3.5\n", "about 1.5 | 2.5 | 3.5", "?header");
     reading("missing first", "nan\n1\n", " | nan | 1");
     reading("blank in one column", "v\n\n1\n\n2\n\n\n", "v | nan | 1 | nan | 2", "2 lines, first line 2");
     reading("blank among several", "a,b\n1.5,7\n\n2.5,3\n,\n,\n", plain);
