@@ -15,10 +15,10 @@ std::int64_t chooseWindow(const Series& series, std::string_view text) {
         return parseWindow(text, series);
     }
     const WindowSuggestion suggestion = suggestWindow(series.values());
-    const std::string duration = windowDuration(series, suggestion.window);
+
     printNotice(
         fmt::format("Using a window of {}{}, {}. Choose another with --window.", suggestion.window,
-                    duration.empty() ? "" : " (" + duration + ')',
+                    durationInBrackets(series, suggestion.window),
                     suggestion.isPeriod ? "the series' strongest period" : "as the series shows no clear period"));
     return suggestion.window;
 }

@@ -144,4 +144,9 @@ std::string windowDuration(const Series& series, std::int64_t window) {
     return durationText(seconds);
 }
 
+std::string durationInBrackets(const Series& series, std::int64_t window) {
+    const std::string duration = windowDuration(series, window);
+    return duration.empty() ? "" : " (" + duration + ')';
+}
+
 } // namespace refrain

@@ -23,4 +23,7 @@ std::int64_t parseWindow(std::string_view text, const Series& series);
 /// "1 day", "2 weeks", "1 min 30 s": text that parseWindow() reads back. Empty when the series has no times.
 std::string windowDuration(const Series& series, std::int64_t window);
 
+/// " (1 day)", to follow a number of rows. Empty when the series has no times.
+std::string durationInBrackets(const Series& series, std::int64_t window);
+
 } // namespace refrain

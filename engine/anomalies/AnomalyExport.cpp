@@ -67,9 +67,7 @@ void writeAnomalyList(std::ostream& out, ExportFormat format, const Series& seri
     json.beginObject();
     writeSourceMembers(json, series);
     writeAnomalyListMembers(json, series, list);
-    std::vector<std::string> notices = series.table().notices;
-    notices.insert(notices.end(), list.notices.begin(), list.notices.end());
-    json.key("notices").array(notices);
+    writeNoticesMember(json, series, list.notices);
     json.end();
 }
 

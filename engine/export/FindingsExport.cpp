@@ -144,7 +144,7 @@ void writeAnalysisJson(std::ostream& out, const Series& series, const ProfileRes
     merged != nullptr ? writeAnomalyListMembers(json, series, *merged) : writeAnomaliesMember(json, series, findings);
     json.key("regimes").array(regimes);
     writeRunMembers(json, result);
-    writeNoticesMember(json, series, result);
+    writeNoticesMember(json, series, result.notices);
     json.end();
 }
 

@@ -60,9 +60,9 @@ void writeRunMembers(JsonWriter& json, const ProfileResult& result) {
     json.end();
 }
 
-void writeNoticesMember(JsonWriter& json, const Series& series, const ProfileResult& result) {
+void writeNoticesMember(JsonWriter& json, const Series& series, const std::vector<std::string>& ownNotices) {
     json.key("notices").beginArray();
-    for (const auto* notices : {&series.table().notices, &result.notices}) {
+    for (const auto* notices : {&series.table().notices, &ownNotices}) {
         for (const std::string& notice : *notices) {
             json.value(notice);
         }

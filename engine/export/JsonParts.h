@@ -25,6 +25,6 @@ void writeSpecMembers(JsonWriter& json, const ProfileSpec& spec);
 void writeRunMembers(JsonWriter& json, const ProfileResult& result);
 
 /// The member `notices`: those from reading the series, then those from computing on it.
-void writeNoticesMember(JsonWriter& json, const Series& series, const ProfileResult& result);
+void writeNoticesMember(JsonWriter& json, const Series& series, const std::vector<std::string>& ownNotices);
 
 } // namespace refrain

@@ -191,7 +191,7 @@ void beginJson(JsonWriter& json, const Series& series, const Series& neighbours,
     }
     json.member("complete", result.complete);
     writeRunMembers(json, result);
-    writeNoticesMember(json, series, result);
+    writeNoticesMember(json, series, result.notices);
 }
 
 } // namespace

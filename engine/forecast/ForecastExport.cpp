@@ -73,13 +73,13 @@ void writeForecast(std::ostream& out, ExportFormat format, const Series& series,
     json.beginObject();
     writeSourceMembers(json, series);
     json.member("period", model.period);
-    std::vector<std::string> notices = series.table().notices;
+    std::vector<std::string> notices;
     if (training != nullptr) {
         writeTrainingMember(json, *training);
-        notices.insert(notices.end(), training->notices.begin(), training->notices.end());
+        notices = training->notices;
     }
     notices.insert(notices.end(), forecast.notices.begin(), forecast.notices.end());
-    json.key("notices").array(notices);
+    writeNoticesMember(json, series, notices);
 
     const kernels::Range tested = unseenRows(series, training);
     writeRowRange(json, "tested_rows", tested);

@@ -58,7 +58,4 @@ void writeProject(std::ostream& out, const Project& project, const std::filesyst
 /// is no project, is damaged or comes from a later version.
 Project readProject(const std::filesystem::path& path, std::vector<std::string>* notices = nullptr);
 
-/// By its first bytes.
-bool isProjectFile(const std::filesystem::path& path);
-
 } // namespace refrain

@@ -161,15 +161,6 @@ void writeProject(std::ostream& out, const Project& project, const fs::path& pat
     out.write(reinterpret_cast<const char*>(body.data()), std::ssize(body));
 }
 
-bool isProjectFile(const fs::path& path) {
-    std::error_code ignored;
-    if (!fs::is_regular_file(path, ignored)) { // A pipe would lose the bytes that were looked at.
-        return false;
-    }
-    std::ifstream file(path, std::ios::binary);
-    return skipMagic(file);
-}
-
 Project readProject(const fs::path& path, std::vector<std::string>* notices) {
     std::ifstream file(path, std::ios::binary);
     if (!file) {

@@ -81,12 +81,12 @@ void writeSection(std::ostream& out, std::string_view title, const Series& serie
 Answer findingsAsAnswer(const Series& series, const ProfileResult& result, const FindingOptions& picking,
                         const std::stop_token& stop) {
     const Findings findings = pickFindings(series.values(), result, picking, stop);
-    const std::string duration = windowDuration(series, result.window);
+
     Answer answer{.question = {}, .valueName = "distance", .notices = result.notices};
     answer.summary = fmt::format("{} {} profile{}, {} distance, with a window of {} rows{}.",
                                  result.plan.variant.exact ? "Exact" : "Approximate", nameOf(result.spec.kind),
                                  result.selfJoin ? "" : " against a second series", nameOf(result.spec.metric),
-                                 result.window, duration.empty() ? "" : " (" + duration + ')');
+                                 result.window, durationInBrackets(series, result.window));
     if (!result.complete) {
         answer.notices.emplace_back("The run was stopped, so these are only the best distances so far.");
     }

@@ -17,6 +17,18 @@ std::vector<std::int64_t> normalMatchOf(const Discord& discord) {
     return discord.normalMatch == noNeighbour ? std::vector<std::int64_t>() : std::vector{discord.normalMatch};
 }
 
+void addDiscordEntries(Answer& answer, char prefix, std::span<const Discord> discords) {
+    for (const Discord& discord : discords) {
+        answer.entries.push_back({nextLabel(answer, prefix),
+                                  EntryRole::Anomaly,
+                                  discord.position,
+                                  answer.question.window,
+                                  discord.distance,
+                                  {},
+                                  normalMatchOf(discord)});
+    }
+}
+
 std::string discordSummary(const Question& question) {
     switch (question.measure) {
     case DiscordMeasure::Plain:
@@ -63,15 +75,7 @@ void answerDiscords(const Subject& subject, Answer& answer, const Task& task) {
     } else {
         discords = findDiscords(values, question.window, options, task);
     }
-    for (const Discord& discord : discords) {
-        answer.entries.push_back({nextLabel(answer, 'A'),
-                                  EntryRole::Anomaly,
-                                  discord.position,
-                                  question.window,
-                                  discord.distance,
-                                  {},
-                                  normalMatchOf(discord)});
-    }
+    addDiscordEntries(answer, 'A', discords);
     answer.valueName = "distance";
     answer.summary = discordSummary(question);
     mentionMissingData(subject.series, answer);
@@ -131,15 +135,7 @@ void answerForecast(const Subject& subject, Answer& answer, const Task& task) {
     }
     addNormalMatches(surprises, subject.series.values(), question.window, {.picking = question.picking},
                      rest.part(1, 1));
-    for (const Discord& surprise : surprises) {
-        answer.entries.push_back({nextLabel(answer, 'F'),
-                                  EntryRole::Anomaly,
-                                  surprise.position,
-                                  question.window,
-                                  surprise.distance,
-                                  {},
-                                  normalMatchOf(surprise)});
-    }
+    addDiscordEntries(answer, 'F', surprises);
     answer.valueName = "surprise";
     answer.curves.push_back({"Surprise", std::move(forecast.surprise)});
     for (int k = 0; k < horizonCount; ++k) {

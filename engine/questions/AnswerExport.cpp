@@ -85,9 +85,7 @@ void writeAnswer(std::ostream& out, ExportFormat format, const Series& series, c
     if (withCurves) {
         writeCurves(json, answer, stop);
     }
-    std::vector<std::string> notices = series.table().notices;
-    notices.insert(notices.end(), answer.notices.begin(), answer.notices.end());
-    json.key("notices").array(notices);
+    writeNoticesMember(json, series, answer.notices);
     json.end();
 }
 

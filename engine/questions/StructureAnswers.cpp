@@ -58,9 +58,9 @@ void answerWindows(const Subject& subject, Answer& answer, const Task& task) {
     answer.summary = "The closest pair at each window.";
     for (const WindowSuggestion& suggestion : suggested) {
         if (suggestion.isPeriod) {
-            const std::string duration = windowDuration(subject.series, suggestion.window);
-            answer.summary +=
-                fmt::format(" A period: {} rows{}.", suggestion.window, duration.empty() ? "" : " (" + duration + ')');
+
+            answer.summary += fmt::format(" A period: {} rows{}.", suggestion.window,
+                                          durationInBrackets(subject.series, suggestion.window));
         }
     }
     const auto addRow = [&](const std::vector<PanRow>& rows, std::size_t /*row*/, const ProfileResult& result) {

@@ -14,7 +14,7 @@ AnswerPlot::AnswerPlot(Workspace& workspace, const Theme& theme) : TimePlot(work
 }
 
 bool AnswerPlot::hasContent() const {
-    return workspace().answer() && (trace() != nullptr || !workspace().answer()->pan.isNull());
+    return workspace().answer() && workspace().answer()->hasCurveOrPan();
 }
 
 Plot::Heading AnswerPlot::heading() const {

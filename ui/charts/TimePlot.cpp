@@ -149,8 +149,7 @@ int TimePlot::leftMargin() const {
         (profile->result.spec.kind == ProfileKind::Sum || profile->result.spec.metric == Metric::Plain)) {
         widest = std::max(widest, metrics.horizontalAdvance(QStringLiteral("000,000")));
     }
-    if (const AnswerData* shown = m_workspace.answer().get();
-        shown != nullptr && (shown->curve.size() > 0 || !shown->pan.isNull())) {
+    if (const AnswerData* shown = m_workspace.answer().get(); shown != nullptr && shown->hasCurveOrPan()) {
         widest = std::max(widest, metrics.horizontalAdvance(QStringLiteral("00000")));
     }
     return widest + metrics.horizontalAdvance(QStringLiteral("00")) + 16;

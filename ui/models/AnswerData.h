@@ -13,6 +13,7 @@ struct AnswerData {
                std::shared_ptr<const SeriesData> second = nullptr, bool growing = false);
 
     [[nodiscard]] QuestionKind kind() const { return answer->question.kind; }
+    [[nodiscard]] bool hasCurveOrPan() const { return curve.size() > 0 || !pan.isNull(); }
 
     /// The entry's stretch with whatever it is compared with.
     [[nodiscard]] Highlight highlightOf(std::size_t entry) const;

@@ -173,7 +173,7 @@ void ExportCommands::updateEnabled() const {
     actions[Command::ExportAnomalies]->setEnabled(findings != nullptr && hasDiscords(findings->spec));
     actions[Command::ExportProfile]->setEnabled(profile != nullptr && profile->state != ProfileState::Running);
     const AnswerData* shown = workspace.answer().get();
-    const bool showsCurve = shown != nullptr && (shown->curve.size() > 0 || !shown->pan.isNull());
+    const bool showsCurve = shown != nullptr && shown->hasCurveOrPan();
     const bool showsChannels = shown != nullptr && !shown->channels.empty();
     actions[Command::ExportAnswer]->setEnabled(shown != nullptr && !shown->partial);
     actions[Command::ExportAnswerPlot]->setEnabled(showsCurve);
