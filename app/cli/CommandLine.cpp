@@ -99,7 +99,7 @@ void declare(CLI::App& command, AnomaliesOptions& options) {
     addWindow(command, options.window);
     addNumber(command, "--top", options.picking.options.top, "How many anomalies (default: 10)", 1);
     addList(command, "--detectors", options.detectors, "NAME,...",
-            "Some of shape, plain, steps, kth-neighbour and forecast (default: all)");
+            "Some of shape, plain, steps, roughness, kth-neighbour and forecast (default: all)");
     command.add_flag("--include-constant", options.picking.options.includeConstantWindows, "Let flat stretches count");
     addMaskFlags(command, options.picking);
     addDeviceFlags(command, options.compute);

@@ -53,6 +53,11 @@ public:
     AnomalyList run(const Task& task) {
         const double split = uses(Detector::Forecast) ? 1 - forecastShare : 1;
         addDiscords(task.part(0, split));
+        if (uses(Detector::Roughness)) {
+            for (const std::int64_t window : m_list.windows) {
+                add(anomalies::roughnessEvidence(m_series, window, m_options, task));
+            }
+        }
         if (uses(Detector::Forecast)) {
             addSurprise(task.part(split, 1));
         }
@@ -114,6 +119,7 @@ private:
                     "The forecaster was left out: the series gives it too little to learn from.");
                 return;
             }
+            m_list.notices.insert(m_list.notices.end(), trained.notices.begin(), trained.notices.end());
             own = computeForecast(m_series, trained.model, task.part(0.9, 1));
         }
         const Forecast& forecast = own ? *own : *m_options.forecast;

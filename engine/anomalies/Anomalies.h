@@ -19,15 +19,17 @@ enum class Detector {
     Plain,        ///< Discords by plain distance, so that level and size count.
     KthNeighbour, ///< Discords by the third neighbour, for an anomaly that repeats.
     Forecast,     ///< The forecaster's surprise.
-    Steps,        ///< Discords of the changes from row to row, by plain distance, so that roughness counts.
+    Steps,        ///< Discords of the changes from row to row, by plain distance, so that jumps count.
+    Roughness,    ///< Windows that are far rougher, or far smoother, than the typical one.
 };
 
-inline constexpr std::array allDetectors{Detector::Shape, Detector::Plain, Detector::KthNeighbour, Detector::Forecast,
-                                         Detector::Steps};
+inline constexpr std::array allDetectors{Detector::Shape,    Detector::Plain, Detector::KthNeighbour,
+                                         Detector::Forecast, Detector::Steps, Detector::Roughness};
 
-/// "shape", "plain", "kth-neighbour", "forecast", "steps".
+/// "shape", "plain", "kth-neighbour", "forecast", "steps", "roughness".
 constexpr std::string_view nameOf(Detector detector) {
-    constexpr std::array<std::string_view, 5> names{"shape", "plain", "kth-neighbour", "forecast", "steps"};
+    constexpr std::array<std::string_view, 6> names{"shape",    "plain", "kth-neighbour",
+                                                    "forecast", "steps", "roughness"};
     return names.at(static_cast<std::size_t>(detector));
 }
 
@@ -36,9 +38,9 @@ struct Evidence {
     Detector detector = Detector::Shape;
     std::int64_t position = 0;
     std::int64_t length = 0;
-    double value = 0;      ///< A distance, or the root mean square of the surprise.
-    double timesUsual = 0; ///< `value` over the level that the series' ordinary peaks reach.
-    double score = 0;      ///< On the common scale: 2 means that about one series in 100 would have such a peak.
+    double value = 0;      ///< A distance, the root mean square of the surprise, or roughness over the typical.
+    double timesUsual = 0; ///< The detector's peak over the level that its ordinary peaks reach.
+    double score = 0;      ///< On the common scale: above 2, a peak is hardly chance.
 };
 
 struct Anomaly {
@@ -67,8 +69,8 @@ struct AnomalyOptions {
     const Forecast* forecast = nullptr;
 };
 
-/// A series that is too short, flat or broken for a detector gives a notice, never an error. Throws Stopped,
-/// InputError for a window or device that cannot be used, and kernels::DeviceError.
+/// A series that is too short, flat or broken for a detector gives a notice, never an error. Throws Stopped, and
+/// InputError for a window or device that cannot be used.
 AnomalyList findAnomalies(const Series& series, const AnomalyOptions& options = {}, const Task& task = {});
 
 } // namespace refrain

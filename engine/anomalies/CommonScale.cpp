@@ -14,6 +14,13 @@ constexpr double leastTailWidth = 0.02;
 constexpr double assumedTailWidth = 0.25;
 constexpr std::size_t leastMeasuredTail = 3;
 
+/// The width that a peak's lead is measured in, for every detector.
+constexpr double leadWidth = 0.07;
+
+double scoreOf(double expectedPeaks) {
+    return std::log10(1 + 1 / std::max(expectedPeaks, 1e-300));
+}
+
 } // namespace
 
 std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window) {
@@ -39,6 +46,9 @@ std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window)
 // Above a high threshold, the logarithms of peaks fall off roughly exponentially, whatever lies below. The width of
 // that tail comes from its median, so the anomalies in it do not widen it. Allowing for the error of that width turns
 // the exponential into a Lomax tail, which trusts a detector with few peaks less.
+//
+// A tail that is heavier at its very end than in its middle fools that measure. So half of the score is the plain lead
+// over the highest peak that is no longer rare, which in turn would miss anomalies that come many at a time.
 std::vector<Evidence> scorePeaks(std::span<const Peak> peaks, Detector detector, std::int64_t window,
                                  double negligible) {
     if (peaks.empty()) {
@@ -52,11 +62,15 @@ std::vector<Evidence> scorePeaks(std::span<const Peak> peaks, Detector detector,
     const auto count = static_cast<double>(tail + 1);
     const double freedom = 1 + count / 2; // A median is worth about half its sample.
 
+    const std::size_t firstCommon = std::min<std::size_t>(rareRepeats, tail);
+
     std::vector<Evidence> scored;
     for (std::size_t rank = 0; rank <= tail && peaks[rank].value > negligible; ++rank) {
         const double expectedPeaks = count * std::pow(1 + excessOf(rank) / (freedom * width), -freedom);
+        const double expectedLeaders =
+            static_cast<double>(firstCommon + 1) * std::exp((excessOf(firstCommon) - excessOf(rank)) / leadWidth);
         scored.push_back({detector, peaks[rank].position, window, peaks[rank].value, std::exp(excessOf(rank)),
-                          std::log10(1 + 1 / expectedPeaks)});
+                          (scoreOf(expectedPeaks) + scoreOf(expectedLeaders)) / 2});
     }
     return scored;
 }

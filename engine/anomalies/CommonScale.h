@@ -10,6 +10,9 @@ namespace refrain::anomalies {
 /// A detector is judged by this many of its highest peaks, and the one after them.
 inline constexpr int tailPeaks = 40;
 
+/// An anomaly that happens up to this many times still counts as rare.
+inline constexpr int rareRepeats = 3;
+
 struct Peak {
     std::int64_t position = 0;
     double value = 0;

@@ -11,20 +11,27 @@
 namespace refrain::anomalies {
 namespace {
 
-/// An anomaly that happens up to this many times is still found.
-constexpr int rareRepeats = 3;
+constexpr double noTerm = std::numeric_limits<double>::quiet_NaN();
 
 /// For each row of a window: in standard deviations, in the series' spread, and in usual errors.
 constexpr double negligibleShape = 0.01;
 constexpr double negligiblePlain = 0.001;
 constexpr double negligibleSurprise = 0.1;
 
-/// Keeps a running sum of squares accurate.
-constexpr double largestSurprise = 1e5;
+/// Of the logarithm of a window's roughness: at least this, or this share of its usual deviation.
+constexpr double negligibleRoughness = 0.01;
+constexpr double negligibleRoughnessShare = 0.1;
+
+/// A window with no bends counts as this rough, in the series' mean bend, and at least in the series' spread.
+constexpr double smoothestShare = 1e-3;
+constexpr double smoothestInSpread = 1e-6;
+
+/// For a surprise, and a bend in the series' spread. Keeps a running sum accurate.
+constexpr double largestTerm = 1e5;
 
 std::vector<Peak> allowedPeaks(std::vector<double> scores, const std::vector<bool>& allowed, std::int64_t window) {
     for (std::size_t i = 0; i < scores.size(); ++i) {
-        scores[i] = allowed[i] ? scores[i] : std::numeric_limits<double>::quiet_NaN();
+        scores[i] = allowed[i] ? scores[i] : noTerm;
     }
     return findPeaks(scores, window);
 }
@@ -62,26 +69,69 @@ std::vector<double> stepDistances(const Series& series, std::int64_t window, con
     return distances;
 }
 
-/// NaN where more than half of a window has no surprise.
-std::vector<double> movingSurprise(std::span<const double> surprise, std::int64_t window) {
+/// NaN where more than half of a window's terms are.
+std::vector<double> movingMean(std::span<const double> terms, std::int64_t window) {
     std::vector<double> moving;
-    double squares = 0;
+    double sum = 0;
     std::int64_t count = 0;
-    const auto add = [&](double value, int sign) {
-        if (std::isfinite(value)) {
-            squares += sign * std::pow(std::min(value, largestSurprise), 2);
+    const auto add = [&](double term, int sign) {
+        if (!std::isnan(term)) {
+            sum += sign * term;
             count += sign;
         }
     };
-    for (std::int64_t row = 0; row < std::ssize(surprise); ++row) {
-        add(surprise[row], 1);
+    for (std::int64_t row = 0; row < std::ssize(terms); ++row) {
+        add(terms[row], 1);
         if (row + 1 >= window) {
-            moving.push_back(2 * count >= window ? std::sqrt(std::max(squares, 0.0) / static_cast<double>(window))
-                                                 : std::numeric_limits<double>::quiet_NaN());
-            add(surprise[row + 1 - window], -1);
+            moving.push_back(2 * count >= window ? std::max(sum, 0.0) / static_cast<double>(count) : noTerm);
+            add(terms[row + 1 - window], -1);
         }
     }
     return moving;
+}
+
+std::vector<double> movingSurprise(std::span<const double> surprise, std::int64_t window) {
+    std::vector<double> squares(surprise.size());
+    std::ranges::transform(surprise, squares.begin(), [](double value) {
+        return std::isfinite(value) ? std::pow(std::min(value, largestTerm), 2) : noTerm;
+    });
+    std::vector<double> moving = movingMean(squares, window);
+    std::ranges::transform(moving, moving.begin(), [](double square) { return std::sqrt(square); });
+    return moving;
+}
+
+double spreadOf(std::span<const double> values) {
+    ForecastModel units;
+    forecasting::chooseScale(values, units);
+    return units.scale;
+}
+
+/// How far each row but the first and last lies from the line through its neighbours, in the series' spread. NaN beside
+/// a missing value or a gap in time.
+std::vector<double> bendsOf(const Series& series) {
+    const std::span<const double> values = series.values();
+    const double spread = spreadOf(values);
+    std::vector<double> bends(values.size() - 2);
+    for (std::size_t row = 0; row < bends.size(); ++row) {
+        const double half = values[row] / 4 + values[row + 2] / 4 - values[row + 1] / 2;
+        bends[row] = std::isfinite(half) ? std::min(2 * std::abs(half) / spread, largestTerm) : noTerm;
+    }
+    for (const Gap& gap : series.table().gaps) {
+        const std::int64_t last = gap.rowBefore - series.firstRow();
+        const RowRange spanning = RowRange{last - 1, last + 1}.within({0, std::ssize(bends)});
+        for (std::int64_t row = spanning.begin; row < spanning.end; ++row) {
+            bends[row] = noTerm;
+        }
+    }
+    return bends;
+}
+
+/// Of those that are numbers; NaN when none is.
+double medianOfKnown(std::vector<double> values) {
+    std::erase_if(values, [](double value) { return std::isnan(value); });
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return values.empty() ? noTerm : *middle;
 }
 
 /// A few missing rows need not hide a window from the forecaster, as they do from a profile.
@@ -113,11 +163,31 @@ std::vector<Evidence> discordEvidence(const Series& series, Detector detector, s
     }
     double negligible = negligibleShape;
     if (detector == Detector::Plain || detector == Detector::Steps) {
-        ForecastModel units;
-        forecasting::chooseScale(values, units);
-        negligible = std::max(negligiblePlain * units.scale, std::numeric_limits<double>::min());
+        negligible = std::max(negligiblePlain * spreadOf(values), std::numeric_limits<double>::min());
     }
     return scorePeaks(peaks, detector, window, negligible * std::sqrt(static_cast<double>(window)));
+}
+
+// A discord is far from everything, which a calm window never is. This detector looks both ways.
+std::vector<Evidence> roughnessEvidence(const Series& series, std::int64_t window, const AnomalyOptions& options,
+                                        const Task& task) {
+    const std::vector<double> bends = bendsOf(series);
+    const double smoothest = std::max(smoothestInSpread, smoothestShare * movingMean(bends, std::ssize(bends)).front());
+    std::vector<double> logarithms = movingMean(bends, window - 2);
+    std::ranges::transform(logarithms, logarithms.begin(), [&](double bend) { return std::log(bend + smoothest); });
+    const double typical = medianOfKnown(logarithms);
+    std::vector<double> deviations(logarithms.size());
+    std::ranges::transform(logarithms, deviations.begin(), [&](double value) { return std::abs(value - typical); });
+
+    const double negligible = std::max(negligibleRoughness, negligibleRoughnessShare * medianOfKnown(deviations));
+    const std::vector<Peak> peaks = allowedPeaks(
+        std::move(deviations),
+        allowedWindows(series.values(), window, options.mask, options.includeConstantWindows, task.stop), window);
+    std::vector<Evidence> scored = scorePeaks(peaks, Detector::Roughness, window, negligible);
+    for (Evidence& evidence : scored) {
+        evidence.value = std::exp(logarithms[evidence.position] - typical);
+    }
+    return scored;
 }
 
 std::vector<Evidence> surpriseEvidence(std::span<const double> values, const Forecast& forecast, std::int64_t window,

@@ -13,9 +13,12 @@ constexpr double leastTellingScore = 1;
 /// Evidence below this share of the strongest is no reason.
 constexpr double leastReasonShare = 0.1;
 
+std::string timesText(double factor) {
+    return factor < 100 ? fmt::format("{:.1f} times", factor) : "over 100 times";
+}
+
 std::string reasonFor(const Evidence& evidence) {
-    const std::string times =
-        evidence.timesUsual < 100 ? fmt::format("{:.1f} times", evidence.timesUsual) : "over 100 times";
+    const std::string times = timesText(evidence.timesUsual);
     switch (evidence.detector) {
     case Detector::Shape:
         return fmt::format("Unusual shape: the closest match to these {} rows is {} as far off as usual.",
@@ -28,8 +31,12 @@ std::string reasonFor(const Evidence& evidence) {
                            evidence.length, times);
     case Detector::Steps:
         return fmt::format(
-            "Unusual jumps or roughness: the closest match to the changes in these {} rows is {} as far off as usual.",
+            "Unusual jumps: the closest match to the changes in these {} rows is {} as far off as usual.",
             evidence.length, times);
+    case Detector::Roughness:
+        return fmt::format("Unusually {0}: these {1} rows are {2} as {0} as the typical stretch.",
+                           evidence.value > 1 ? "rough" : "smooth", evidence.length,
+                           timesText(std::max(evidence.value, 1 / evidence.value)));
     case Detector::Forecast:
         break;
     }

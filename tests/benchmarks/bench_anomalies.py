@@ -5,78 +5,24 @@
     bench_anomalies.py build/bin/refrain-cli FOLDER     the files that FOLDER/labels.json lists
 """
 
-import itertools
 import json
-import math
-import random
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-LISTS = ["merged", "shape", "plain", "steps", "kth-neighbour", "forecast"]
-ROWS = 8000
+from faulty_series import Labels, faulty_series
 
-Labels = list[tuple[int, int]]  # First and last row.
-
-
-def cycles(rng: random.Random, wave: Callable[[float], float], jitter: float, noise: float) -> list[float]:
-    """Cycles whose length and height vary by `jitter`."""
-    period = rng.uniform(40, 140)
-    values: list[float] = []
-    while len(values) < ROWS:
-        length, height = round(period * rng.gauss(1, jitter)), rng.gauss(1, jitter)
-        values += [height * wave(row / length) + rng.gauss(0, noise) for row in range(length)]
-    return values[:ROWS]
-
-
-def wandering(rng: random.Random, memory: float, size: float) -> list[float]:
-    values = [0.0]
-    while len(values) < ROWS:
-        values.append(memory * values[-1] + rng.gauss(0, size))
-    return values
-
-
-def daily(phase: float) -> float:
-    return math.sin(2 * math.pi * phase) + 0.4 * math.sin(4 * math.pi * phase + 1)
-
-
-def beat(phase: float) -> float:
-    return 3 * math.exp(-(((phase - 0.3) / 0.04) ** 2)) + math.exp(-(((phase - 0.65) / 0.1) ** 2))
-
-
-BACKGROUNDS: dict[str, Callable[[random.Random], list[float]]] = {
-    "cycle": lambda rng: cycles(rng, daily, 0, 0.2),
-    "beats": lambda rng: cycles(rng, beat, 0.06, 0.05),
-    "drifting": lambda rng: [a + b for a, b in zip(cycles(rng, daily, 0.02, 0.08), wandering(rng, 0.999, 0.04))],
-    "no-period": lambda rng: wandering(rng, 0.95, 0.2),
-}
-
-FAULTS: dict[str, Callable[[list[float], random.Random], list[float]]] = {
-    "spike": lambda part, rng: [part[0] + 1.5],
-    "level": lambda part, rng: [value + 1.2 for value in part],
-    "size": lambda part, rng: [1.8 * value for value in part],
-    "noise": lambda part, rng: [value + rng.gauss(0, 0.35) for value in part[:60]],
-    "stuck": lambda part, rng: [part[0] + rng.gauss(0, 0.02) for _ in part[:50]],
-    "faster": lambda part, rng: part[::2],
-    "twice": lambda part, rng: [part[0] + 0.8 * math.sin(row / 2) for row in range(40)],
-}
+LISTS = ["merged", "shape", "plain", "steps", "roughness", "kth-neighbour", "forecast"]
+SEEDS = range(100, 102)  # The defaults were chosen on seeds 0 to 5.
 
 
 def generated_files(folder: Path) -> Iterator[tuple[Path, Labels]]:
-    for (background, make), seed in itertools.product(BACKGROUNDS.items(), ["", "1", "2"]):
-        for fault, spoil in FAULTS.items():
-            rng = random.Random(background + fault + seed)
-            values = make(rng)
-            starts = [rng.randrange(1200, 4000), rng.randrange(4500, 7500)]
-            spoilt = spoil(values[starts[0] : starts[0] + 150], rng)
-            labels = [(start, start + len(spoilt) - 1) for start in starts[: 2 if fault == "twice" else 1]]
-            for first, last in labels:
-                values[first : last + 1] = spoilt
-            path = folder / f"{background}-{fault}{seed}.txt"
-            path.write_text("".join(f"{value:.5f}\n" for value in values))
-            yield path, labels
+    for name, values, labels in faulty_series(SEEDS):
+        path = folder / f"{name}.txt"
+        path.write_text("".join(f"{value:.5f}\n" for value in values))
+        yield path, labels
 
 
 def labelled_files(folder: Path) -> Iterator[tuple[Path, Labels]]:

@@ -1,0 +1,153 @@
+"""Seeded series with known faults, for bench_anomalies.py.
+
+The backgrounds are as untidy as recordings: cycles differ from one another, the level wanders, and noise has heavy tails.
+"""
+
+import itertools
+import math
+import random
+import statistics
+from collections.abc import Callable, Iterator
+
+ROWS = 8000
+
+Values = list[float]
+Labels = list[tuple[int, int]]  # First and last row.
+
+
+def heavy(rng: random.Random) -> float:
+    """Student's t with five degrees of freedom."""
+    return rng.gauss(0, 1) / math.sqrt(rng.gammavariate(2.5, 0.4))
+
+
+def wandering(rng: random.Random, rows_of_memory: float) -> Values:
+    """Has a spread of about 1."""
+    memory = math.exp(-1 / rows_of_memory)
+    values = [rng.gauss(0, 1)]
+    while len(values) < ROWS:
+        values.append(memory * values[-1] + math.sqrt(0.6 * (1 - memory**2)) * heavy(rng))
+    return values
+
+
+def phases(rng: random.Random, period: float, jitter: float) -> Values:
+    return list(itertools.accumulate(math.exp(jitter * pace) / period for pace in wandering(rng, 2 * period)))
+
+
+def bump(phase: float, centre: float, width: float) -> float:
+    return math.exp(-((((phase - centre + 0.5) % 1 - 0.5) / width) ** 2))
+
+
+def cycle(rng: random.Random) -> tuple[Values, int]:
+    period = rng.randrange(40, 140)
+    turns = [2 * math.pi * row / period for row in range(ROWS)]
+    return [math.sin(turn) + 0.4 * math.sin(2 * turn + 1) + rng.gauss(0, 0.15) for turn in turns], period
+
+
+def weather(rng: random.Random) -> tuple[Values, int]:
+    day = rng.choice([24, 48, 96])
+    cloud, fronts, gusts = wandering(rng, 2 * day), wandering(rng, 5 * day), wandering(rng, day / 8)
+    return [
+        math.exp(0.3 * cloud[row]) * 2 * bump(row / day, 0.6, 0.22)
+        + 0.5 * fronts[row]
+        + 0.12 * gusts[row]
+        + math.sin(row / 1500)
+        for row in range(ROWS)
+    ], day
+
+
+def demand(rng: random.Random) -> tuple[Values, int]:
+    day = rng.choice([24, 48])
+    morning, evening, base = (wandering(rng, days * day) for days in (4, 10, 20))
+    values = []
+    for row in range(ROWS):
+        work = (1, 1, 1, 1, 1, 0.55, 0.35)[row // day % 7]
+        peaks = (1 + 0.1 * morning[row]) * work * bump(row / day, 0.42, 0.16)
+        peaks += (0.4 + 0.4 * work + 0.12 * evening[row]) * bump(row / day, 0.76, 0.12)
+        values.append(peaks + 0.1 * base[row] + 0.015 * heavy(rng))
+    return values, day
+
+
+def beats(rng: random.Random) -> tuple[Values, int]:
+    period = rng.randrange(60, 200)
+    height, base = wandering(rng, 3 * period), wandering(rng, 6 * period)
+    return [
+        (1 + 0.08 * height[row]) * (3 * bump(phase, 0.3, 0.03) + bump(phase, 0.62, 0.1) + 0.4 * bump(phase, 0.12, 0.05))
+        + 0.15 * base[row]
+        + 0.02 * heavy(rng)
+        for row, phase in enumerate(phases(rng, period, 0.06))
+    ], period
+
+
+def gait(rng: random.Random) -> tuple[Values, int]:
+    period = rng.randrange(60, 140)
+    tones = [(k, rng.uniform(0.3, 1) / k**0.7, rng.uniform(0, 7), wandering(rng, period)) for k in range(1, 8)]
+    jolts = wandering(rng, 2)
+    return [
+        sum(size * (1 + 0.2 * sway[row]) * math.sin(2 * math.pi * k * phase + lag) for k, size, lag, sway in tones)
+        + (0.03 + 0.2 * bump(phase, 0.1, 0.06)) * jolts[row]
+        for row, phase in enumerate(phases(rng, period, 0.04))
+    ], period
+
+
+def server(rng: random.Random) -> tuple[Values, int]:
+    load, unrest = wandering(rng, 300), wandering(rng, 200)
+    return [
+        math.exp(0.15 * load[row] + 0.15 * math.sin(row * math.pi / 144) + 0.07 * math.exp(0.3 * unrest[row]) * heavy(rng))
+        for row in range(ROWS)
+    ], 72
+
+
+def plant(rng: random.Random) -> tuple[Values, int]:
+    """A sensor that follows a set point, which changes now and then."""
+    level, target, values = 0.0, 0.0, []
+    for drift in wandering(rng, 60):
+        target = rng.uniform(-1, 1) if rng.random() < 1 / 250 else target
+        level += (target - level) / 12
+        values.append(level + 0.25 * drift + 0.04 * heavy(rng))
+    return values, 80
+
+
+BACKGROUNDS = [cycle, weather, demand, beats, gait, server, plant]
+
+
+def smoothed(part: Values) -> Values:
+    reach = len(part) // 6 + 1
+    return [statistics.fmean(part[max(row - reach, 0) : row + reach + 1]) for row in range(len(part))]
+
+
+def arch(row: int, rows: int) -> float:
+    return math.sin(math.pi * (row + 0.5) / rows)
+
+
+# Each takes four cycles, the length of one, and a size near the series' spread, and gives the rows that it spoils.
+FAULTS: dict[str, Callable[[Values, int, float, random.Random], Values]] = {
+    "spike": lambda part, n, size, rng: [part[0] + 2.5 * size],
+    "level": lambda part, n, size, rng: [value + 1.5 * size for value in part[:n]],
+    "excursion": lambda part, n, size, rng: [value + 4 * size * arch(row, 4 * n) for row, value in enumerate(part)],
+    "size": lambda part, n, size, rng: [part[0] + 2 * (value - part[0]) for value in part[:n]],
+    "noise": lambda part, n, size, rng: [value + rng.gauss(0, 0.5 * size) for value in part[:n]],
+    "stuck": lambda part, n, size, rng: [part[0] + rng.gauss(0, 0.02 * size) for _ in part[:n]],
+    "faster": lambda part, n, size, rng: part[: 2 * n : 2],
+    "slower": lambda part, n, size, rng: [(part[row // 2] + part[(row + 1) // 2]) / 2 for row in range(2 * n)],
+    "reversed": lambda part, n, size, rng: part[n::-1],
+    "smoothed": lambda part, n, size, rng: smoothed(part[:n]),
+    "wiggle": lambda part, n, size, rng: [part[0] + size * math.sin(row / 2) for row in range(n // 2)],
+}
+
+
+def spoil(values: Values, start: int, fault: str, period: int, size: float, rng: random.Random) -> tuple[int, int]:
+    spoilt = FAULTS[fault](values[start : start + 4 * period], period, size, rng)
+    values[start : start + len(spoilt)] = spoilt
+    return start, start + len(spoilt) - 1
+
+
+def faulty_series(seeds: range) -> Iterator[tuple[str, Values, Labels]]:
+    """One fault of each kind, where the wiggle comes twice; then three faults at once, and then six."""
+    for seed, background, case in itertools.product(seeds, BACKGROUNDS, [*FAULTS, 3, 6]):
+        name = f"{background.__name__}-{case}-{seed}"
+        rng = random.Random(name)
+        values, period = background(rng)
+        size = rng.choice([-1, 1]) * rng.uniform(0.8, 1.3) * statistics.pstdev(values)
+        faults = rng.sample(list(FAULTS), case) if isinstance(case, int) else [case] * (2 if case == "wiggle" else 1)
+        starts = [place + rng.randrange(200) for place in rng.sample(range(1000, 7001, 1000), len(faults))]
+        yield name, values, [spoil(values, start, fault, period, size, rng) for start, fault in zip(starts, faults)]
