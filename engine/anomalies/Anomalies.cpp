@@ -25,7 +25,7 @@ constexpr std::int64_t mostRowsForAllProfiles = 200'000;
 /// Of the progress.
 constexpr double forecastShare = 0.3;
 
-constexpr double leastNotableScore = 2;
+constexpr double leastNotableRarity = 2;
 
 std::vector<std::int64_t> windowsAround(std::int64_t window, std::int64_t rows) {
     std::vector<std::int64_t> windows;
@@ -67,7 +67,7 @@ public:
         if (m_list.anomalies.empty()) {
             m_list.notices.emplace_back("There are no anomalies: every window is constant, masked, holds a missing "
                                         "value, or has either an exact match or none at all.");
-        } else if (m_list.anomalies.front().score < leastNotableScore) {
+        } else if (std::ranges::max(m_list.anomalies, {}, &Anomaly::rarity).rarity < leastNotableRarity) {
             m_list.notices.emplace_back(
                 "No anomaly stands out from the rest: either there is none, or there are many of a size.");
         }

@@ -40,7 +40,8 @@ struct Evidence {
     std::int64_t length = 0;
     double value = 0;      ///< A distance, the root mean square of the surprise, or roughness over the typical.
     double timesUsual = 0; ///< The detector's peak over the level that its ordinary peaks reach.
-    double score = 0;      ///< On the common scale: above 2, a peak is hardly chance.
+    double score = 0;      ///< On the common scale, which ranks the list: the mean of `rarity` and the peak's lead.
+    double rarity = 0;     ///< 2 means that about one series in 100 would have such a peak by chance.
 };
 
 struct Anomaly {
@@ -49,6 +50,7 @@ struct Anomaly {
     double score = 0;
     std::vector<Evidence> evidence;   ///< Strongest first, at most one a detector.
     std::vector<std::string> reasons; ///< A sentence for each piece of evidence.
+    double rarity = 0;                ///< Summed from the evidence as the score is.
 };
 
 struct AnomalyList {

@@ -36,6 +36,7 @@ void writeAnomalyListMembers(JsonWriter& json, const Series& series, const Anoma
         json.member("position", anomaly.position);
         json.member("length", anomaly.length);
         json.member("score", anomaly.score);
+        json.member("rarity", anomaly.rarity);
         json.key("reasons").array(anomaly.reasons);
         json.key("evidence").beginArray();
         for (const Evidence& evidence : anomaly.evidence) {
@@ -46,6 +47,7 @@ void writeAnomalyListMembers(JsonWriter& json, const Series& series, const Anoma
             json.member("value", evidence.value);
             json.member("times_usual", evidence.timesUsual);
             json.member("score", evidence.score);
+            json.member("rarity", evidence.rarity);
             json.end();
         }
         json.end();

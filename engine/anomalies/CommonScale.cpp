@@ -70,7 +70,7 @@ std::vector<Evidence> scorePeaks(std::span<const Peak> peaks, Detector detector,
         const double expectedLeaders =
             static_cast<double>(firstCommon + 1) * std::exp((excessOf(firstCommon) - excessOf(rank)) / leadWidth);
         scored.push_back({detector, peaks[rank].position, window, peaks[rank].value, std::exp(excessOf(rank)),
-                          (scoreOf(expectedPeaks) + scoreOf(expectedLeaders)) / 2});
+                          (scoreOf(expectedPeaks) + scoreOf(expectedLeaders)) / 2, scoreOf(expectedPeaks)});
     }
     return scored;
 }

@@ -88,6 +88,7 @@ std::vector<Anomaly> mergeEvidence(std::vector<Evidence> evidence) {
         double weight = 1;
         for (const Evidence& piece : anomaly.evidence) {
             anomaly.score += weight * piece.score;
+            anomaly.rarity += weight * piece.rarity;
             anomaly.reasons.push_back(reasonFor(piece));
             weight /= 2;
         }

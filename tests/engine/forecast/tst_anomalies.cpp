@@ -34,6 +34,20 @@ private slots:
         QVERIFY(std::abs(topJump() - 1950) <= 50);
     }
 
+    void aStretchThatIsTooSmoothIsFound() {
+        Random random(2);
+        std::vector<double> values(4000);
+        std::ranges::generate(values, [&] { return random.gaussian(); });
+        std::ranges::for_each(std::span(values).subspan(2500, 100), [](double& value) { value /= 10; });
+        values[700] = NAN;
+        const Anomaly top = findAnomalies(seriesOf(values), {.window = 100}).anomalies.at(0);
+        QVERIFY(std::abs(top.position - 2500) <= 50 && top.reasons[0].starts_with("Unusually smooth"));
+        QVERIFY(std::abs(top.evidence[0].value - 0.1) < 0.04);
+
+        std::ranges::generate(values, [step = 0]() mutable { return 1e6 + 0.1 * ++step; });
+        QVERIFY(findAnomalies(seriesOf(values), {.detectors = {Detector::Roughness}}).anomalies.empty());
+    }
+
     void peaksAreThoseOfBruteForce() {
         Random random(5);
         std::vector<double> values(700);
@@ -55,8 +69,8 @@ private slots:
         }
     }
 
-    /// A score of 1 should come by chance to about one series in ten, however wide its tail.
-    void scoresMeanTheSameForAnyTail() {
+    /// A rarity of 1 should come by chance to about one series in ten, however wide its tail.
+    void rarityMeansTheSameForAnyTail() {
         Random random(6);
         for (const double width : {0.05, 2.0}) {
             int alarms = 0;
@@ -64,10 +78,21 @@ private slots:
                 std::vector<anomalies::Peak> peaks(200);
                 std::ranges::generate(peaks, [&] { return anomalies::Peak{0, std::pow(random.uniform(), -width)}; });
                 std::ranges::sort(peaks, std::greater(), &anomalies::Peak::value);
-                alarms += anomalies::scorePeaks(peaks, Detector::Shape, 10, 1e-9).front().score > 1 ? 1 : 0;
+                alarms += anomalies::scorePeaks(peaks, Detector::Shape, 10, 1e-9).front().rarity > 1 ? 1 : 0;
             }
             QVERIFY2(alarms > 50 && alarms < 150, qPrintable(QString::number(alarms)));
         }
+    }
+
+    void aLoneLeaderOutranksOneOfSeveralThatAreAsRare() {
+        std::vector<anomalies::Peak> peaks(60);
+        std::ranges::generate(peaks, [value = 2.0]() mutable { return anomalies::Peak{0, value -= 0.01}; });
+        peaks[0].value = 3;
+        const Evidence alone = anomalies::scorePeaks(peaks, Detector::Shape, 10, 1e-9).front();
+        std::fill_n(peaks.begin(), 6, peaks[0]);
+        const Evidence amongSix = anomalies::scorePeaks(peaks, Detector::Shape, 10, 1e-9).front();
+        QCOMPARE(alone.rarity, amongSix.rarity);
+        QVERIFY(alone.score > amongSix.score + 0.5 && amongSix.score > amongSix.rarity / 2);
     }
 
     void overlapsBecomeOneEntry() {
@@ -123,7 +148,7 @@ private slots:
             const AnomalyList list = findAnomalies(seriesOf(values));
             QVERIFY2(!list.notices.empty(), qPrintable(QString::number(values.size())));
             for (const Anomaly& anomaly : list.anomalies) {
-                QVERIFY(anomaly.score > 0 && anomaly.score < 2);
+                QVERIFY(anomaly.score > 0 && anomaly.rarity < 2);
                 QVERIFY(anomaly.position + anomaly.length <= std::ssize(values) && !anomaly.reasons.empty());
             }
         }
