@@ -4,6 +4,7 @@ project(Refrain VERSION 0.1.0 DESCRIPTION "Motifs and anomalies in time series" 
 option(REFRAIN_CUDA "Build the CUDA kernels when a CUDA toolkit is found" ON)
 option(REFRAIN_ALL_VARIANTS "Build every GPU variant, not only the basic ones" ON)
 option(REFRAIN_DESKTOP "Build the desktop program (needs Qt 6)" ON)
+option(REFRAIN_MPI "Build refrain-mpi when MPI is found" ON)
 option(REFRAIN_TESTS "Build the tests (needs Qt Test)" ON)
 option(REFRAIN_UNITY "Compile each folder as one unit: quicker from clean, slower after an edit" OFF)
 option(REFRAIN_WERROR "Treat compiler warnings as errors" OFF)
@@ -14,6 +15,12 @@ include(RefrainCuda)
 
 find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
+set(REFRAIN_HAS_MPI OFF)
+if(REFRAIN_MPI)
+    set(MPI_CXX_SKIP_MPICXX ON) # Only the C interface is used.
+    find_package(MPI 3 COMPONENTS CXX QUIET)
+    set(REFRAIN_HAS_MPI ${MPI_CXX_FOUND})
+endif()
 
 add_subdirectory(kernels)
 add_subdirectory(engine)

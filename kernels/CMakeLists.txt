@@ -4,6 +4,7 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 add_library(refrain_kernels STATIC
     api/Device.cpp
     api/Join.cpp
+    api/Patch.cpp
     api/ProfileSpec.cpp
     api/Variant.cpp
     common/ConstantWindows.cpp

@@ -11,8 +11,9 @@ function(refrain_add_test name)
     target_link_libraries(${name} PRIVATE refrain_test_support ${arg_LIBRARIES})
     refrain_light_optimisation(${name})
     add_test(NAME ${name} COMMAND ${name})
-    # No test may read or write the user's own tunings.
-    set(environment QT_QPA_PLATFORM=offscreen "REFRAIN_TUNING_CACHE=${CMAKE_CURRENT_BINARY_DIR}/${name}-tunings.json")
+    # No test may read or write the user's own tunings or checkpoints.
+    set(environment QT_QPA_PLATFORM=offscreen "REFRAIN_TUNING_CACHE=${CMAKE_CURRENT_BINARY_DIR}/${name}-tunings.json"
+        "REFRAIN_CHECKPOINT_FOLDER=${CMAKE_CURRENT_BINARY_DIR}/${name}-checkpoints")
     set_tests_properties(${name} PROPERTIES
         ENVIRONMENT "${environment}" LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()

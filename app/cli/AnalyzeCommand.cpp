@@ -75,10 +75,9 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
     if (!options.project.empty()) {
         checkSecondTarget("--save", options.project, {options.input.file, options.output.path});
     }
-    const DataSource origin = DataSource::fromPath(options.input.file, stop);
-    const Series series = selectSeries(
-        std::make_shared<const Table>(importFile(origin, options.input, options.compute.threads, stop).table),
-        options.input);
+    checkCheckpointName(options.compute, {options.input.file, options.output.path, options.project});
+    const SourcedSeries loaded = loadSourcedSeries(options.input, options.compute.threads, stop);
+    const Series& series = loaded.series;
     const FindingOptions picking = options.picking.resolve(series);
     ProfileResult result = computeWithProgress(makeRequest(options.compute, series, options.window), "Computing", stop);
     reportRun(result);
@@ -103,7 +102,7 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
         const Task task{deviceChoiceOf(options.compute), options.compute.threads, {}, stop};
         Project project =
             projectOf(series, result, picking, options.only == "motifs" ? nullptr : &merged, options.regimes, task);
-        project.source = describeSource(series, &origin, options.input.options);
+        project.source = describeSource(series, &loaded.origin, options.input.options);
         saveProject(project, options.project);
     }
     result.notices.insert(result.notices.end(), merged.notices.begin(), merged.notices.end());

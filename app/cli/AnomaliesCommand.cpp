@@ -29,7 +29,7 @@ AnomalyList findAnomaliesWithProgress(const Series& series, const AnomalyOptions
                                       const std::stop_token& stop) {
     AnomalyList list = [&] {
         ProgressLine progress("Looking for anomalies");
-        return findAnomalies(series, options, {deviceChoiceOf(compute), compute.threads, progress.callback(), stop});
+        return findAnomalies(series, options, makeTask(compute, progress, stop));
     }();
     for (const std::string& notice : list.notices) {
         printNotice(notice);

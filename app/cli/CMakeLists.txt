@@ -1,8 +1,9 @@
 find_package(CLI11 2 REQUIRED)
 
-add_executable(refrain-cli
+add_library(refrain_commands STATIC
     AnalyzeCommand.cpp
     AnomaliesCommand.cpp
+    BatchCommand.cpp
     BenchCommand.cpp
     CommandLine.cpp
     Computation.cpp
@@ -21,11 +22,13 @@ add_executable(refrain-cli
     QuestionFlags.cpp
     TextTable.cpp
     TuneCommand.cpp
-    VariantsCommand.cpp
-    main.cpp)
-target_compile_definitions(refrain-cli PRIVATE REFRAIN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(refrain-cli PRIVATE refrain_engine CLI11::CLI11 fmt::fmt)
-refrain_light_optimisation(refrain-cli)
+    VariantsCommand.cpp)
+target_compile_definitions(refrain_commands PRIVATE REFRAIN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(refrain_commands PUBLIC refrain_engine PRIVATE CLI11::CLI11 fmt::fmt)
+refrain_light_optimisation(refrain_commands)
+
+add_executable(refrain-cli main.cpp)
+target_link_libraries(refrain-cli PRIVATE refrain_commands)
 
 # These only read arguments, and optimising CLI11 would triple their compile time.
 if(NOT MSVC)

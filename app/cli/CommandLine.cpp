@@ -2,6 +2,7 @@
 
 #include "app/cli/AnalyzeCommand.h"
 #include "app/cli/AnomaliesCommand.h"
+#include "app/cli/BatchCommand.h"
 #include "app/cli/BenchCommand.h"
 #include "app/cli/DevicesCommand.h"
 #include "app/cli/Flags.h"
@@ -22,6 +23,7 @@ namespace refrain::cli {
 namespace {
 
 constexpr std::int64_t longestGeneratedSeries = std::int64_t{1} << 40;
+constexpr const char* profileSummary = "Write the matrix profile, one row a window";
 
 void addComputeFlags(CLI::App& command, ComputeFlags& flags) {
     addDeviceFlags(command, flags);
@@ -74,7 +76,10 @@ void declare(CLI::App& command, ProfileOptions& options) {
     addWindow(command, options.window)->required();
     addSecondSeriesFlags(command, "--against", options.against, "Look for each window's neighbour in this file");
     addKindFlags(command, "--profile-kind,--kind", options.profile);
+    command.add_option("--save", options.project, "Also save a project, for the desktop program")->type_name("FILE");
     addComputeFlags(command, options.compute);
+    addJobFlags(command, options.compute);
+    addCheckpointFile(command, options.compute);
     addOutputFlags(command, options.output, {"csv", "json"});
 }
 
@@ -91,6 +96,20 @@ void declare(CLI::App& command, AnalyzeOptions& options) {
         ->type_name("FILE");
     addChoice(command, "--only", options.only, "Give one list alone, as CSV needs", {"motifs", "anomalies"});
     addComputeFlags(command, options.compute);
+    addJobFlags(command, options.compute);
+    addCheckpointFile(command, options.compute);
+    addOutputFlags(command, options.output, {"text", "json", "csv"});
+}
+
+void declare(CLI::App& command, BatchOptions& options) {
+    command.add_option("PATH", options.paths, "Folders of data files, or the files themselves")
+        ->type_name("")
+        ->required();
+    command.add_flag("-r,--recursive", options.recursive, "Also look in the folders within");
+    addImportFlags(command, options.input, FileArgument::None);
+    addWindow(command, options.window);
+    addDeviceFlags(command, options.compute);
+    addJobFlags(command, options.compute);
     addOutputFlags(command, options.output, {"text", "json", "csv"});
 }
 
@@ -103,6 +122,7 @@ void declare(CLI::App& command, AnomaliesOptions& options) {
     command.add_flag("--include-constant", options.picking.options.includeConstantWindows, "Let flat stretches count");
     addMaskFlags(command, options.picking);
     addDeviceFlags(command, options.compute);
+    addJobFlags(command, options.compute);
     addOutputFlags(command, options.output, {"text", "json", "csv"});
 }
 
@@ -161,6 +181,7 @@ void declare(CLI::App& command, BenchOptions& options) {
     addKindFlags(command, "--profile-kind", options.profile);
     command.get_option("--as")->group(""); // Unused, but a script may give bench the flags of its profile.
     addComputeFlags(command, options.compute);
+    addSharingFlags(command, options.compute);
     addOutputFlags(command, options.output, {"text", "json"});
 }
 
@@ -207,13 +228,34 @@ void declare(CLI::App& command, TuneOptions& options) {
     command.get_option("--format")->description("Default: json for --output, and otherwise text");
 }
 
-template <typename Options>
-void addCommand(CLI::App& app, Command& chosen, const char* name, const char* summary,
-                void (*run)(const Options&, const std::stop_token&), Options defaults = {}) {
+/// The checkpoints go only once the command has succeeded, with its results written.
+template <typename Options, typename Run>
+void runKeepingCheckpoints(const Run& run, Options options, const std::stop_token& stop) {
+    if constexpr (requires { options.compute; }) {
+        if (options.compute.keeping) {
+            options.compute.checkpoints = std::make_shared<Checkpoints>(*options.compute.keeping);
+            run(options, stop);
+            options.compute.checkpoints->discard();
+            return;
+        }
+    }
+    run(options, stop);
+}
+
+template <typename Options, typename Run>
+void addCommand(CLI::App& app, Command& chosen, const char* name, const char* summary, Run run, Options defaults) {
     const auto options = std::make_shared<Options>(std::move(defaults));
     CLI::App* command = app.add_subcommand(name, summary);
     declare(*command, *options);
-    command->callback([&chosen, options, run] { chosen = std::bind_front(run, *options); });
+    command->callback([&chosen, options, run] {
+        chosen = [options, run](const std::stop_token& stop) { runKeepingCheckpoints(run, *options, stop); };
+    });
+}
+
+template <typename Options>
+void addCommand(CLI::App& app, Command& chosen, const char* name, const char* summary,
+                void (*run)(const Options&, const std::stop_token&)) {
+    addCommand(app, chosen, name, summary, run, Options());
 }
 
 Command printing(std::string text) {
@@ -222,20 +264,12 @@ Command printing(std::string text) {
     };
 }
 
-} // namespace
-
-Command parseCommandLine(int argc, const char* const* argv) {
-    CLI::App app("Finds motifs and anomalies in a time series, through its matrix profile.", "refrain-cli");
-    app.set_version_flag("--version", "refrain-cli " REFRAIN_VERSION);
-    app.require_subcommand(0, 1);
-    app.get_formatter()->column_width(34);
-    app.footer("Exit status: 0 done, 2 bad input or usage, 1 any other failure, 130 interrupted.");
-
-    Command chosen;
+void addAllCommands(CLI::App& app, Command& chosen) {
     addCommand(app, chosen, "analyze", "List the top motifs and anomalies", runAnalyze);
+    addCommand(app, chosen, "batch", "Analyse folders of files into one table", runBatch);
     addCommand(app, chosen, "anomalies", "Rank the anomalies that all detectors find, with reasons", runAnomalies);
     addCommand(app, chosen, "forecast", "Train a forecaster; write its forecasts and its surprise", runForecast);
-    addCommand(app, chosen, "profile", "Write the matrix profile, one row a window", runProfile);
+    addCommand(app, chosen, "profile", profileSummary, runProfile);
     const auto addQuestion = [&](QuestionKind kind, const char* summary) {
         QuestionOptions options;
         options.question.kind = kind;
@@ -257,7 +291,17 @@ Command parseCommandLine(int argc, const char* const* argv) {
     addCommand(app, chosen, "variants", "List the kernels", runVariants);
     addCommand(app, chosen, "bench", "Time the computation of a profile", runBench);
     addCommand(app, chosen, "tune", "Find and remember the fastest kernels for this computer", runTune);
+}
 
+Command parseProgram(const std::string& name, const std::string& summary,
+                     const std::function<void(CLI::App&, Command&)>& addCommands, int argc, const char* const* argv) {
+    CLI::App app(summary, name);
+    app.set_version_flag("--version", name + " " REFRAIN_VERSION);
+    app.require_subcommand(0, 1);
+    app.get_formatter()->column_width(34);
+    app.footer("Exit status: 0 done, 2 bad input or usage, 1 any other failure, 130 interrupted.");
+    Command chosen;
+    addCommands(app, chosen);
     try {
         app.parse(argc, argv);
     } catch (const CLI::CallForVersion&) {
@@ -266,13 +310,28 @@ Command parseCommandLine(int argc, const char* const* argv) {
         return printing(app.help());
     } catch (const CLI::ParseError& error) {
         const std::vector<CLI::App*> commands = app.get_subcommands();
-        throw InputError(fmt::format("{}. For usage, run: refrain-cli {}--help", error.what(),
+        throw InputError(fmt::format("{}. For usage, run: {} {}--help", error.what(), name,
                                      commands.empty() ? "" : commands.front()->get_name() + ' '));
     }
     if (!chosen) {
         throw InputError("No command was given.\n\n" + app.help());
     }
     return chosen;
+}
+
+} // namespace
+
+Command parseCommandLine(int argc, const char* const* argv) {
+    return parseProgram("refrain-cli", "Finds motifs and anomalies in a time series, through its matrix profile.",
+                        addAllCommands, argc, argv);
+}
+
+Command parseProfileCommandLine(const std::string& name, const std::string& summary, const ProfileRunner& run, int argc,
+                                const char* const* argv) {
+    const auto addProfile = [&](CLI::App& app, Command& chosen) {
+        addCommand(app, chosen, "profile", profileSummary, run, ProfileOptions());
+    };
+    return parseProgram(name, summary, addProfile, argc, argv);
 }
 
 } // namespace refrain::cli

@@ -1,9 +1,10 @@
 #include "app/cli/Computation.h"
 
-#include "app/cli/Console.h"
+#include "app/cli/Output.h"
 #include "engine/analysis/SuggestWindow.h"
 #include "engine/analysis/WindowLength.h"
 #include "engine/core/Errors.h"
+#include "engine/core/Paths.h"
 #include "engine/tuning/Lookup.h"
 
 #include <fmt/core.h>
@@ -58,6 +59,12 @@ DeviceChoice deviceChoiceOf(const ComputeFlags& flags) {
     return flags.device == "gpu" ? DeviceChoice::Gpu : DeviceChoice::Cpu;
 }
 
+Task makeTask(const ComputeFlags& flags, ProgressLine& progress, const std::stop_token& stop) {
+    return {deviceChoiceOf(flags),     flags.threads,
+            progress.callback(),       stop,
+            progress.noticeCallback(), {flags.workers, flags.memoryLimit, flags.checkpoints}};
+}
+
 ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> series, std::int64_t window) {
     ProfileRequest request;
     request.series = series;
@@ -69,19 +76,27 @@ ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> se
     }
     request.blockSize = flags.blockSize;
     request.threads = flags.threads;
+    request.job = {flags.workers, flags.memoryLimit, flags.checkpoints};
     return request;
 }
 
 ProfileResult computeWithProgress(const ProfileRequest& request, const std::string& activity,
-                                  const std::stop_token& stop) {
+                                  const std::stop_token& stop, const JobTeam& team) {
     ProgressLine progress(activity);
     ProfileObserver observer;
     observer.onProgress = progress.callback();
-    ProfileResult result = computeProfile(request, observer, stop);
+    observer.onNotice = progress.noticeCallback();
+    ProfileResult result = leadProfileJob(request, team, observer, stop);
     if (!result.complete) {
         throw Stopped();
     }
     return result;
+}
+
+void checkCheckpointName(const ComputeFlags& flags, std::initializer_list<std::string_view> others) {
+    if (flags.keeping && !flags.keeping->file.empty()) {
+        checkSecondTarget("--checkpoint", utf8Of(flags.keeping->file), others);
+    }
 }
 
 void printNotices(const ProfileResult& result) {
@@ -99,11 +114,14 @@ std::string_view diagonalFormat(const ProfileResult& result) {
 
 void reportRun(const ProfileResult& result) {
     printNotices(result);
-    printNotice(fmt::format("Computed in {:.3f} s on {} ({}) with {}: {:.1f}% of pairs by the sieve, {:.1f}% by {} "
-                            "diagonals.",
-                            result.seconds, result.plan.device.id, result.plan.device.name, result.plan.variant.id,
-                            100 * result.paths.sieveShare(), 100 * result.paths.diagonalShare(),
-                            diagonalFormat(result)));
+    const std::string others = result.workers > 1 ? fmt::format(", one of {} workers", result.workers) : "";
+    const std::string shares =
+        result.paths.totalPairs() == 0
+            ? ""
+            : fmt::format(": {:.1f}% of pairs by the sieve, {:.1f}% by {} diagonals", 100 * result.paths.sieveShare(),
+                          100 * result.paths.diagonalShare(), diagonalFormat(result));
+    printNotice(fmt::format("Computed in {:.3f} s on {} ({}) with {}{}{}.", result.seconds, result.plan.device.id,
+                            result.plan.device.name, result.plan.variant.id, others, shares));
     if (const std::string problem = tuning::TuningCache().problem(); !problem.empty()) {
         printNotice(problem);
     } else if (tuning::claimHint(result.plan)) {

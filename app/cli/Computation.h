@@ -1,8 +1,11 @@
 // Computing a profile, as the commands that do so share it.
 #pragma once
 
+#include "app/cli/Console.h"
 #include "engine/analysis/Readout.h"
-#include "engine/profile/ComputeProfile.h"
+#include "engine/analysis/Task.h"
+#include "engine/checkpoint/Checkpoints.h"
+#include "engine/profile/ProfileJob.h"
 #include "engine/series/Series.h"
 
 #include <cstdint>
@@ -19,6 +22,10 @@ struct ComputeFlags {
     std::string precision; ///< Empty for that of the variant named, or else double.
     int blockSize = 0;
     int threads = 0;
+    std::vector<std::string> workers;
+    std::int64_t memoryLimit = 0;
+    std::optional<CheckpointOptions> keeping; ///< Absent when the command keeps no checkpoints.
+    std::shared_ptr<Checkpoints> checkpoints; ///< Made from `keeping` when the command starts.
 };
 
 /// What to compute for each window, and how to show it. What was not given is absent or empty.
@@ -41,6 +48,9 @@ ProfileSpec makeSpec(const KindFlags& flags);
 
 DeviceChoice deviceChoiceOf(const ComputeFlags& flags);
 
+/// `progress` must outlive it.
+Task makeTask(const ComputeFlags& flags, ProgressLine& progress, const std::stop_token& stop);
+
 /// Rows, or a length of time. For "auto" or no text, suggests a window and says which.
 std::int64_t chooseWindow(const Series& series, std::string_view text);
 
@@ -52,7 +62,10 @@ inline ProfileRequest makeRequest(const ComputeFlags& flags, const Series& serie
 
 /// Shows progress under the name `activity`. Throws Stopped rather than return part of a profile.
 ProfileResult computeWithProgress(const ProfileRequest& request, const std::string& activity,
-                                  const std::stop_token& stop);
+                                  const std::stop_token& stop, const JobTeam& team = {});
+
+/// Throws InputError when the checkpoint that the flags name is one of `others`.
+void checkCheckpointName(const ComputeFlags& flags, std::initializer_list<std::string_view> others);
 
 /// The result's notices, and a warning when it is approximate.
 void printNotices(const ProfileResult& result);

@@ -1,10 +1,13 @@
 #include "app/cli/Console.h"
 
+#include "engine/core/Errors.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <new>
 #include <utility>
 
 #ifdef _WIN32
@@ -53,12 +56,42 @@ void printError(std::string_view text) {
     std::fprintf(stderr, "Error: %s\n", printable(text).c_str());
 }
 
+int exitStatusOf(const std::function<void()>& work) {
+    try {
+        work();
+        return exitDone;
+    } catch (const Stopped&) {
+        printNotice("Interrupted.");
+        return exitInterrupted;
+    } catch (const InputError& error) {
+        printError(error.what());
+        return exitBadInput;
+    } catch (const std::bad_alloc&) {
+        printError("There is not enough memory. Use a shorter series, or a computer with more memory.");
+        return exitFailed;
+    } catch (const std::exception& error) {
+        printError(error.what());
+        return exitFailed;
+    }
+}
+
 ProgressLine::ProgressLine(std::string activity) : m_activity(std::move(activity)) {}
 
 ProgressLine::~ProgressLine() {
+    wipe();
+}
+
+void ProgressLine::wipe() {
     if (m_width > 0) {
-        std::fprintf(stderr, "\r%*s\r", m_width + 2, ""); // Two more for an echoed ^C.
+        std::fprintf(stderr, "\r%*s\r", std::exchange(m_width, 0) + 2, ""); // Two more for an echoed ^C.
     }
+}
+
+NoticeCallback ProgressLine::noticeCallback() {
+    return [this](const std::string& text) {
+        wipe();
+        printNotice(text);
+    };
 }
 
 ProgressCallback ProgressLine::callback() {

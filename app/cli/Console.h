@@ -17,6 +17,9 @@ inline constexpr int exitInterrupted = 130;
 void printNotice(std::string_view text);
 void printError(std::string_view text);
 
+/// Runs a program's work, and turns what it throws into a message and an exit status.
+int exitStatusOf(const std::function<void()>& work);
+
 /// `text` without the control characters through which a data file could command the terminal.
 std::string printable(std::string_view text);
 
@@ -32,7 +35,11 @@ public:
     /// Empty when there is no terminal. Must not outlive this object.
     ProgressCallback callback();
 
+    /// Prints above the line. Must not outlive this object.
+    NoticeCallback noticeCallback();
+
 private:
+    void wipe();
     void show(const Progress& progress);
 
     std::string m_activity;

@@ -62,6 +62,11 @@ CLI::Option* addList(CLI::App& command, const std::string& flag, std::vector<std
 CLI::Option* addWindow(CLI::App& command, std::string& window);
 void addThreads(CLI::App& command, int& threads);
 void addDeviceFlags(CLI::App& command, ComputeFlags& flags);
+void addSharingFlags(CLI::App& command, ComputeFlags& flags);
+
+/// The sharing flags, and those of checkpoints.
+void addJobFlags(CLI::App& command, ComputeFlags& flags);
+void addCheckpointFile(CLI::App& command, ComputeFlags& flags);
 void addOutputFlags(CLI::App& command, OutputFlags& flags, const std::vector<std::string>& formats);
 void addMaskFlags(CLI::App& command, PickingFlags& flags);
 

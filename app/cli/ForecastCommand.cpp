@@ -113,8 +113,7 @@ void runForecast(const ForecastOptions& options, const std::stop_token& stop) {
 
     const Forecast forecast = [&] {
         ProgressLine progress("Forecasting");
-        return computeForecast(series, model,
-                               {deviceChoiceOf(options.compute), options.compute.threads, progress.callback(), stop});
+        return computeForecast(series, model, makeTask(options.compute, progress, stop));
     }();
     for (const std::string& notice : forecast.notices) {
         printNotice(notice);

@@ -132,9 +132,11 @@ void addTimeFlags(CLI::App& command, ImportOptions& options) {
 } // namespace
 
 void addImportFlags(CLI::App& command, ImportFlags& flags, FileArgument file) {
-    command.add_option("FILE", flags.file, "A CSV, text or .npy file, which may be gzipped; - for standard input")
-        ->type_name("")
-        ->required(file == FileArgument::Required);
+    if (file != FileArgument::None) {
+        command.add_option("FILE", flags.file, "A CSV, text or .npy file, which may be gzipped; - for standard input")
+            ->type_name("")
+            ->required(file == FileArgument::Required);
+    }
     command.add_option("--column", flags.column, "The column to use (default: the first numeric one)")
         ->type_name("NAME|POSITION");
     command.add_option("--rows", flags.rows, "Use rows A up to but not including B; positions then count from A")
@@ -180,14 +182,20 @@ Series selectSeries(const std::shared_ptr<const Table>& table, const ImportFlags
     return flags.rows.empty() ? whole : sliceRows(whole, flags.rows);
 }
 
-Series loadSecondSeries(const ImportFlags& first, const SecondSeriesFlags& second, int threads,
-                        const std::stop_token& stop) {
+SourcedSeries loadSourcedSeries(const ImportFlags& flags, int threads, const std::stop_token& stop) {
+    const DataSource origin = DataSource::fromPath(flags.file, stop);
+    return {origin, selectSeries(std::make_shared<const Table>(importFile(origin, flags, threads, stop).table), flags)};
+}
+
+SourcedSeries loadSecondSeries(const ImportFlags& first, const SecondSeriesFlags& second, int threads,
+                               const std::stop_token& stop) {
     ImportFlags flags{second.file, first.column, second.rows, first.options};
-    const auto table = loadTable(flags, threads, stop);
+    const DataSource origin = DataSource::fromPath(flags.file, stop);
+    const auto table = std::make_shared<const Table>(importFile(origin, flags, threads, stop).table);
     if (!second.column.empty() || std::ranges::count(table->columns, ColumnRole::Numeric, &Column::role) == 1) {
         flags.column = second.column;
     }
-    return selectSeries(table, flags);
+    return {origin, selectSeries(table, flags)};
 }
 
 } // namespace refrain::cli

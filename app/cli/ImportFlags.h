@@ -28,7 +28,7 @@ struct SecondSeriesFlags {
     std::string rows;
 };
 
-enum class FileArgument { Required, Optional };
+enum class FileArgument { Required, Optional, None };
 
 /// `flags` must outlive the parsing.
 void addImportFlags(CLI::App& command, ImportFlags& flags, FileArgument file = FileArgument::Required);
@@ -52,8 +52,16 @@ inline Series loadSeries(const ImportFlags& flags, int threads, const std::stop_
     return selectSeries(loadTable(flags, threads, stop), flags);
 }
 
+/// A series with what a project needs to find it again.
+struct SourcedSeries {
+    DataSource origin;
+    Series series;
+};
+
+SourcedSeries loadSourcedSeries(const ImportFlags& flags, int threads, const std::stop_token& stop);
+
 /// Is read as `first` is. It follows that one's column, unless it has only one series to offer, as a bare pattern does.
-Series loadSecondSeries(const ImportFlags& first, const SecondSeriesFlags& second, int threads,
-                        const std::stop_token& stop);
+SourcedSeries loadSecondSeries(const ImportFlags& first, const SecondSeriesFlags& second, int threads,
+                               const std::stop_token& stop);
 
 } // namespace refrain::cli

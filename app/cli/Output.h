@@ -30,9 +30,9 @@ public:
     /// A file is written in full or not at all. Throws Stopped after an interrupt.
     void write(const std::function<void(std::ostream&)>& writeResult) const;
 
-private:
     [[nodiscard]] bool isFile() const { return !m_flags.path.empty() && m_flags.path != "-"; }
 
+private:
     OutputFlags m_flags;
     std::stop_token m_stop;
 };

@@ -88,13 +88,12 @@ void runQuestion(const QuestionOptions& options, const std::stop_token& stop) {
     }
     Subject subject{loadSeries(options.input, options.compute.threads, stop)};
     if (!options.other.file.empty()) {
-        subject.other = loadSecondSeries(options.input, options.other, options.compute.threads, stop);
+        subject.other = loadSecondSeries(options.input, options.other, options.compute.threads, stop).series;
     }
     const Question question = resolveQuestion(subject.series, options, stop);
     const Answer answer = [&] {
         ProgressLine progress{std::string(titleOf(question.kind))};
-        return ask(subject, question,
-                   {deviceChoiceOf(options.compute), options.compute.threads, progress.callback(), stop});
+        return ask(subject, question, makeTask(options.compute, progress, stop));
     }();
     for (const std::string& notice : answer.notices) {
         printNotice(notice);

@@ -89,6 +89,7 @@ void declare(CLI::App& command, QuestionOptions& options) {
         addMaskFlags(command, options.picking);
     }
     addDeviceFlags(command, options.compute);
+    addJobFlags(command, options.compute);
     addOutputFlags(command, options.output, {"text", "json", "csv"});
     command.add_flag("--curves", options.curves, "Add the curves, with a value for every row, to the JSON");
 }

@@ -86,9 +86,11 @@ ChannelFindings analyseChannels(const std::vector<std::span<const double>>& chan
     checkWindow(window, std::ssize(channels.front()));
     ChannelFindings found;
     try {
-        found.profiles =
-            kernels::channelProfiles({channels, window, options.includeConstantWindows}, deviceFor(task.device),
-                                     {task.threads, 0, task.stop}, [&](double fraction) { task.advance(fraction); });
+        found.profiles = task.onDeviceOrCpu([&](DeviceChoice device) {
+            return kernels::channelProfiles({channels, window, options.includeConstantWindows}, deviceFor(device),
+                                            {task.threads, 0, task.stop},
+                                            [&](double fraction) { task.advance(fraction); });
+        });
     } catch (const kernels::Interrupted&) {
         throw Stopped();
     }

@@ -41,8 +41,10 @@ ProfileResult runJoin(std::span<const double> series, std::optional<std::span<co
     request.device = task.device;
     request.threads = task.threads;
     request.spec = spec;
+    request.job = task.job;
     ProfileObserver observer;
     observer.onProgress = task.onProgress;
+    observer.onNotice = task.onNotice;
     ProfileResult result = computeProfile(request, observer, task.stop);
     if (!result.complete) {
         throw Stopped();

@@ -23,6 +23,8 @@ struct Task {
     int threads = 0;                  ///< CPU threads; 0 uses every core.
     ProgressCallback onProgress = {}; ///< Called on the calling thread.
     std::stop_token stop = {};
+    NoticeCallback onNotice = {}; ///< What befalls the work: a resume, tiles, a failed device.
+    JobOptions job = {};          ///< For each profile that the work computes.
 
     /// The same task, with its progress from 0 to 1 reported as `from` to `to` of this one's.
     [[nodiscard]] Task part(double from, double to) const;
@@ -31,6 +33,22 @@ struct Task {
     void advance(double fraction) const;
 
     [[nodiscard]] int threadCount() const;
+
+    /// Runs `work` on the task's device, and again on the CPU if a GPU fails in it.
+    template <typename Work>
+    auto onDeviceOrCpu(const Work& work) const {
+        try {
+            return work(device);
+        } catch (const kernels::DeviceError& error) {
+            if (device == DeviceChoice::Cpu) {
+                throw;
+            }
+            if (onNotice) {
+                onNotice(error.cause() + " This part is done again on the CPU.");
+            }
+        }
+        return work(DeviceChoice::Cpu);
+    }
 };
 
 /// An exact profile from computeProfile(): of `series` itself, or against another.

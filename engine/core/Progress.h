@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 
 namespace refrain {
 
@@ -12,5 +13,8 @@ struct Progress {
 
 /// Called on the thread that does the work. May be empty.
 using ProgressCallback = std::function<void(const Progress&)>;
+
+/// A sentence for the user, while the work goes on. Called on the thread that does the work. May be empty.
+using NoticeCallback = std::function<void(const std::string&)>;
 
 } // namespace refrain

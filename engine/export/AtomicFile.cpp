@@ -1,6 +1,7 @@
 #include "engine/export/AtomicFile.h"
 
 #include "engine/core/Errors.h"
+#include "engine/core/Paths.h"
 
 #include <fmt/core.h>
 
@@ -16,6 +17,7 @@
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <fcntl.h>
 #include <unistd.h>
 #endif
 
@@ -37,6 +39,7 @@ File openFile(const fs::path& path, const char* mode) {
 bool syncToDisk(std::FILE* file) {
     return _commit(_fileno(file)) == 0;
 }
+void syncFolder(const fs::path& /*folder*/) {}
 #else
 File openFile(const fs::path& path, const char* mode) {
     return File(std::fopen(path.c_str(), mode));
@@ -44,11 +47,42 @@ File openFile(const fs::path& path, const char* mode) {
 bool syncToDisk(std::FILE* file) {
     return fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP; // Some file systems cannot.
 }
+/// Until then a power cut may undo a rename.
+void syncFolder(const fs::path& folder) {
+    if (const int descriptor = open(folder.c_str(), O_RDONLY | O_CLOEXEC); descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
+    }
+}
+#endif
+
+#ifdef O_TMPFILE
+fs::path descriptorPath(std::FILE* file) {
+    return fmt::format("/proc/self/fd/{}", fileno(file));
+}
+/// A file with no name, which a killed process does not leave behind. Null where the system has none.
+File openUnnamedFile(const fs::path& folder) {
+    const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    File file(descriptor < 0 ? nullptr : fdopen(descriptor, "wb"));
+    return file && access(descriptorPath(file.get()).c_str(), F_OK) == 0 ? std::move(file) : nullptr;
+}
+bool giveName(std::FILE* file, const fs::path& path) {
+    return linkat(AT_FDCWD, descriptorPath(file).c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+#else
+fs::path descriptorPath(std::FILE* /*file*/) {
+    return {};
+}
+File openUnnamedFile(const fs::path& /*folder*/) {
+    return nullptr;
+}
+bool giveName(std::FILE* /*file*/, const fs::path& /*path*/) {
+    return false;
+}
 #endif
 
 std::string quotedName(const fs::path& path) {
-    const std::u8string name = path.u8string();
-    return '"' + std::string(name.begin(), name.end()) + '"';
+    return '"' + utf8Of(path) + '"';
 }
 
 std::error_code lastError() {
@@ -159,14 +193,18 @@ public:
     Replacement(const fs::path& destination, std::string name) : m_destination(destination), m_name(std::move(name)) {
         std::random_device random;
         m_path = destination.parent_path() / fmt::format(".refrain-{:08x}{:08x}.tmp", random(), random());
-        m_file = openFile(m_path, "wbx");
+        m_file = openUnnamedFile(folder());
+        m_isNamed = !m_file;
+        if (m_isNamed) {
+            m_file = openFile(m_path, "wbx");
+        }
         if (!m_file) {
             fail(m_name, lastError());
         }
         // Set before any data goes in, so that a private file's successor is never readable by others.
         std::error_code ignored;
         if (const fs::file_status old = fs::status(destination, ignored); fs::exists(old)) {
-            fs::permissions(m_path, old.permissions(), ignored);
+            fs::permissions(m_isNamed ? m_path : descriptorPath(m_file.get()), old.permissions(), ignored);
         }
     }
 
@@ -181,7 +219,8 @@ public:
 
     void fillAndCommit(const Writer& write) {
         writeTo(m_file.get(), m_name, write);
-        if (!syncToDisk(m_file.get()) || std::fclose(m_file.release()) != 0) {
+        if (!syncToDisk(m_file.get()) || !(m_isNamed || giveName(m_file.get(), m_path)) ||
+            std::fclose(m_file.release()) != 0) {
             fail(m_name, lastError());
         }
         std::error_code error;
@@ -189,13 +228,17 @@ public:
         if (error) {
             fail(m_name, error);
         }
+        syncFolder(folder());
     }
 
 private:
+    [[nodiscard]] fs::path folder() const { return m_destination.parent_path() / "."; }
+
     fs::path m_destination;
     std::string m_name;
     fs::path m_path;
     File m_file;
+    bool m_isNamed = true;
 };
 
 } // namespace

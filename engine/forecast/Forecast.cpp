@@ -48,10 +48,7 @@ double surpriseAt(const forecasting::ScaledSeries& scaled, const ForecastModel& 
     return count > 0 ? std::sqrt(squares / count) : noForecast;
 }
 
-} // namespace
-
-Forecast computeForecast(const Series& series, const ForecastModel& model, const Task& task) {
-    const kernels::Device device = deviceFor(task.device);
+Forecast forecastOn(const kernels::Device& device, const Series& series, const ForecastModel& model, const Task& task) {
     const std::int64_t rows = series.size();
     Forecast forecast;
     forecast.horizons = model.horizons;
@@ -83,6 +80,12 @@ Forecast computeForecast(const Series& series, const ForecastModel& model, const
     }
     task.advance(1);
     return forecast;
+}
+
+} // namespace
+
+Forecast computeForecast(const Series& series, const ForecastModel& model, const Task& task) {
+    return task.onDeviceOrCpu([&](DeviceChoice device) { return forecastOn(deviceFor(device), series, model, task); });
 }
 
 std::array<ForecastAccuracy, horizonCount> measureAccuracy(std::span<const double> values, const Forecast& forecast,

@@ -22,8 +22,7 @@ struct Forecast {
     std::vector<std::string> notices;
 };
 
-/// The model may come from another series. Throws Stopped, InputError for a device that is not there, and
-/// kernels::DeviceError.
+/// The model may come from another series. Throws Stopped, and InputError for a device that is not there.
 Forecast computeForecast(const Series& series, const ForecastModel& model, const Task& task = {});
 
 /// Mean absolute errors at one horizon, all over the same rows. NaN when there are none.

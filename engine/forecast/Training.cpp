@@ -1,6 +1,7 @@
 #include "engine/forecast/Training.h"
 
 #include "engine/analysis/SuggestWindow.h"
+#include "engine/analysis/Task.h"
 #include "engine/core/Errors.h"
 #include "engine/forecast/Lags.h"
 #include "engine/forecast/LinearTerm.h"
@@ -75,13 +76,10 @@ std::string learn(const Series& normal, const TrainingOptions& options, const Tr
     return {};
 }
 
-} // namespace
-
-TrainingResult trainForecaster(const Series& series, const TrainingOptions& options, const TrainingObserver& observer,
-                               const std::stop_token& stop) {
-    checkTrainingOptions(series, options);
+TrainingResult trainOn(DeviceChoice device, const Series& series, const TrainingOptions& options,
+                       const TrainingObserver& observer, const std::stop_token& stop) {
     TrainingResult result;
-    result.device = deviceFor(options.device);
+    result.device = deviceFor(device);
     const auto began = std::chrono::steady_clock::now();
 
     const kernels::Range rows = options.normal.value_or(kernels::Range{0, series.size()});
@@ -97,6 +95,19 @@ TrainingResult trainForecaster(const Series& series, const TrainingOptions& opti
         result.notices.push_back(obstacle + ", so each forecast repeats the last value.");
     }
     result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    return result;
+}
+
+} // namespace
+
+TrainingResult trainForecaster(const Series& series, const TrainingOptions& options, const TrainingObserver& observer,
+                               const std::stop_token& stop) {
+    checkTrainingOptions(series, options);
+    std::vector<std::string> notices;
+    const Task task{.device = options.device, .onNotice = [&](const std::string& text) { notices.push_back(text); }};
+    TrainingResult result =
+        task.onDeviceOrCpu([&](DeviceChoice device) { return trainOn(device, series, options, observer, stop); });
+    result.notices.insert(result.notices.begin(), notices.begin(), notices.end());
     return result;
 }
 

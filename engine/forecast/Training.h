@@ -53,7 +53,8 @@ struct TrainingResult {
     std::vector<std::string> notices;
 };
 
-/// Any series gives a model. Throws InputError for options that cannot be used, and kernels::DeviceError.
+/// Any series gives a model. Throws InputError for options that cannot be used. When a GPU fails, training starts
+/// again on the CPU, with a notice.
 TrainingResult trainForecaster(const Series& series, const TrainingOptions& options = {},
                                const TrainingObserver& observer = {}, const std::stop_token& stop = {});
 

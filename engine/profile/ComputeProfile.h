@@ -13,6 +13,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stop_token>
@@ -33,6 +34,16 @@ inline constexpr std::int64_t shortestWindow = 3;
 
 enum class DeviceChoice { Auto, Cpu, Gpu };
 
+class Checkpoints;
+
+/// How a long job is spread out and kept safe. docs/long-jobs.md explains each.
+struct JobOptions {
+    /// Ids of the devices that share the job. One may come more than once. When empty, a long job uses every GPU.
+    std::vector<std::string> workers = {};
+    std::int64_t memoryLimit = 0; ///< Bytes for each worker; 0 goes by its device. A larger job is done in tiles.
+    std::shared_ptr<Checkpoints> checkpoints = {}; ///< Null keeps none.
+};
+
 /// The values are borrowed: they must stay alive and unchanged until computeProfile returns.
 struct ProfileRequest {
     std::span<const double> series;                 ///< NaN and infinities are missing values.
@@ -44,6 +55,7 @@ struct ProfileRequest {
     ProfileSpec spec = {};
     std::optional<Precision> precision = std::nullopt; ///< When absent, that of the variant named, or else Double.
     int blockSize = 0;                                 ///< One of the named variant's block sizes; 0 takes its default.
+    JobOptions job = {};
 };
 
 /// Where a plan's variant and block size come from, in the order of lookup.
@@ -66,11 +78,12 @@ struct ProfileResult {
     std::int64_t window = 0;
     bool selfJoin = true;
     ProfileSpec spec;
-    bool complete = true; ///< False after a stop: the distances are then the best so far, upper bounds all.
-    ProfilePlan plan;
-    kernels::PathCounts paths;
+    bool complete = true;      ///< False after a stop: the distances are then the best so far, upper bounds all.
+    ProfilePlan plan;          ///< That of the first worker, as it ended.
+    kernels::PathCounts paths; ///< Like the seconds, without what a checkpoint held.
     double seconds = 0;
     std::vector<std::string> notices;
+    int workers = 1;
 };
 
 /// Callbacks run on the computing thread. Any of them may be empty.
@@ -80,10 +93,16 @@ struct ProfileObserver {
     std::function<void(Profile)> onSnapshot; ///< The best so far.
     /// The least time between snapshots. They come less often when taking them would slow the job.
     std::chrono::milliseconds snapshotInterval{100};
+    /// What befalls the job: a resume, tiles, a failed device. When this is empty, they join the result's notices.
+    NoticeCallback onNotice = {};
+    std::function<void()> onCheckpoint = {}; ///< One has been written.
+    /// The result of a stopped job, ahead of the wait for its checkpoint. Not called when there is no such wait.
+    std::function<void(const ProfileResult&)> onStopped = {};
 };
 
-/// Throws InputError for a window, device or variant that cannot be used, and kernels::DeviceError when the device
-/// fails. A stop is not an error: the result comes back with `complete` false.
+/// Throws InputError for a window, device, variant or checkpoint that cannot be used. When a GPU fails, the job goes on
+/// in tiles or on the CPU; only a job that names a GPU variant throws kernels::DeviceError then. A stop is not an
+/// error: the result comes back with `complete` false.
 ProfileResult computeProfile(const ProfileRequest& request, const ProfileObserver& observer = {},
                              const std::stop_token& stop = {});
 

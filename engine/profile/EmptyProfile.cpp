@@ -1,7 +1,5 @@
 #include "engine/profile/EmptyProfile.h"
 
-#include "kernels/api/Join.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -22,14 +20,14 @@ bool holdsAPair(const Profile& profile) {
 
 } // namespace
 
-Profile emptyProfile(const ProfileRequest& request) {
-    const ProfileSpec& spec = request.spec;
-    const std::int64_t windows = std::ssize(request.series) - request.window + 1;
+Profile emptyProfile(const kernels::JoinProblem& problem) {
+    const ProfileSpec& spec = problem.spec;
+    const std::int64_t windows = std::ssize(problem.series) - problem.window + 1;
     Profile profile;
     if (spec.kind == ProfileKind::Sum) {
         profile.sum.assign(windows, 0);
     } else if (spec.kind == ProfileKind::Summary) {
-        const std::int64_t otherWindows = std::ssize(request.against.value_or(request.series)) - request.window + 1;
+        const std::int64_t otherWindows = std::ssize(problem.against.value_or(problem.series)) - problem.window + 1;
         const std::int64_t rows = std::min<std::int64_t>(spec.summaryRows, windows);
         const std::int64_t columns = std::min<std::int64_t>(spec.summaryColumns, otherWindows);
         profile.summary = {static_cast<int>(rows), static_cast<int>(columns), {}};

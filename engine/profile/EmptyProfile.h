@@ -2,11 +2,12 @@
 #pragma once
 
 #include "engine/profile/ComputeProfile.h"
+#include "kernels/api/Join.h"
 
 namespace refrain {
 
-/// Has the shape that the request's kind calls for.
-Profile emptyProfile(const ProfileRequest& request);
+/// Has the shape that the problem's kind calls for.
+Profile emptyProfile(const kernels::JoinProblem& problem);
 
 /// Says why no window has a neighbour. Absent when one has.
 std::optional<std::string> noticeOfNoNeighbours(const ProfileRequest& request, const Profile& profile);

@@ -2,7 +2,6 @@
 
 #include "engine/core/Errors.h"
 #include "engine/tuning/Lookup.h"
-#include "kernels/api/Join.h"
 
 #include <fmt/format.h>
 
@@ -18,6 +17,9 @@ using kernels::DeviceKind;
 using kernels::Variant;
 
 constexpr int mostThreads = 4096;
+
+/// A smaller job is over on one GPU before a second has prepared the series.
+constexpr double leastPairsToShare = 2e12;
 
 void checkLength(std::int64_t length, std::int64_t window, std::string_view which) {
     if (length < shortestWindow) {
@@ -98,7 +100,7 @@ void checkFit(const ProfileRequest& request, const Variant& variant) {
     }
 }
 
-ProfilePlan planNamedVariant(const ProfileRequest& request) {
+ProfilePlan planNamedVariant(const ProfileRequest& request, const std::optional<Device>& worker) {
     const Variant* variant = kernels::findVariant(request.variant);
     if (variant == nullptr) {
         std::vector<std::string_view> ids;
@@ -109,12 +111,13 @@ ProfilePlan planNamedVariant(const ProfileRequest& request) {
                                      fmt::join(ids, ", ")));
     }
     const DeviceChoice needed = variant->device == DeviceKind::Gpu ? DeviceChoice::Gpu : DeviceChoice::Cpu;
-    if (request.device != DeviceChoice::Auto && request.device != needed) {
+    if ((request.device != DeviceChoice::Auto && request.device != needed) ||
+        (worker && worker->kind != variant->device)) {
         throw InputError(
             fmt::format("The variant {} runs on the {}, not on the device asked for. Leave one of the two out.",
                         variant->id, kernels::nameOf(variant->device)));
     }
-    const Device device = deviceFor(needed);
+    const Device device = worker ? *worker : deviceFor(needed);
     if (!kernels::canRun(device, *variant)) {
         throw InputError(fmt::format("The variant {} needs a newer GPU than the {}. Leave the variant out, and a "
                                      "suitable one is chosen.",
@@ -124,11 +127,44 @@ ProfilePlan planNamedVariant(const ProfileRequest& request) {
     return {device, *variant, request.blockSize != 0 ? request.blockSize : variant->blockSizes.front()};
 }
 
+ProfilePlan planOn(const ProfileRequest& request, const std::optional<Device>& worker) {
+    if (!request.variant.empty()) {
+        return planNamedVariant(request, worker);
+    }
+    if (request.blockSize != 0) {
+        throw InputError("A block size belongs to a variant. Name the variant too, or leave the block size out.");
+    }
+    return tuning::lookUp(worker ? *worker : deviceFor(request.device), request.spec,
+                          request.precision.value_or(Precision::Double), request.window, *tuning::TuningCache().read());
+}
+
+Device workerNamed(const std::string& id, DeviceChoice choice) {
+    const std::span<const Device> devices =
+        id == kernels::cpuDevice().id ? std::span(&kernels::cpuDevice(), 1) : kernels::availableDevices().devices;
+    const auto found = std::ranges::find(devices, id, &Device::id);
+    if (found == devices.end()) {
+        std::vector<std::string> ids;
+        std::ranges::transform(devices, std::back_inserter(ids), &Device::id);
+        throw InputError(
+            fmt::format("There is no device \"{}\" to work on. Choose from: {}.", id, fmt::join(ids, ", ")));
+    }
+    if (choice == (found->kind == DeviceKind::Gpu ? DeviceChoice::Cpu : DeviceChoice::Gpu)) {
+        throw InputError(fmt::format("The worker {} is not the device asked for. Leave one of the two out.", id));
+    }
+    return *found;
+}
+
 } // namespace
 
 std::string_view nameOf(PlanSource source) {
     constexpr std::array<std::string_view, 5> names{"request", "pinned", "cache", "shipped", "default"};
     return names.at(static_cast<std::size_t>(source));
+}
+
+kernels::JoinProblem problemOf(const ProfileRequest& request) {
+    kernels::JoinProblem problem{request.series, request.against, request.window, request.spec};
+    problem.spec.kind = request.spec.kind == ProfileKind::NearestDistance ? ProfileKind::Nearest : request.spec.kind;
+    return problem;
 }
 
 Device deviceFor(DeviceChoice choice) {
@@ -146,16 +182,30 @@ Device deviceFor(DeviceChoice choice) {
 }
 
 ProfilePlan planProfile(const ProfileRequest& request) {
+    return planWorkers(request).front();
+}
+
+std::vector<ProfilePlan> planWorkers(const ProfileRequest& request) {
     checkSizes(request);
     checkSpec(request.spec);
-    if (!request.variant.empty()) {
-        return planNamedVariant(request);
+    std::vector<ProfilePlan> plans;
+    std::ranges::transform(request.job.workers, std::back_inserter(plans),
+                           [&](const std::string& id) { return planOn(request, workerNamed(id, request.device)); });
+    if (!plans.empty()) {
+        return plans;
     }
-    if (request.blockSize != 0) {
-        throw InputError("A block size belongs to a variant. Name the variant too, or leave the block size out.");
+    plans.push_back(planOn(request, std::nullopt));
+    const double pairs =
+        static_cast<double>(request.series.size()) * (request.against ? static_cast<double>(request.against->size())
+                                                                      : static_cast<double>(request.series.size()) / 2);
+    if (plans.front().device.kind == DeviceKind::Gpu && request.variant.empty() && pairs >= leastPairsToShare) {
+        for (const Device& device : std::span(kernels::availableDevices().devices).subspan(1)) {
+            if (device.kind == DeviceKind::Gpu) {
+                plans.push_back(planOn(request, device));
+            }
+        }
     }
-    return tuning::lookUp(deviceFor(request.device), request.spec, request.precision.value_or(Precision::Double),
-                          request.window, *tuning::TuningCache().read());
+    return plans;
 }
 
 } // namespace refrain

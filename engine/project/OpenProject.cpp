@@ -1,5 +1,6 @@
 #include "engine/project/OpenProject.h"
 
+#include "engine/core/Paths.h"
 #include "engine/io/ReadTable.h"
 #include "engine/samples/Samples.h"
 
@@ -25,10 +26,10 @@ std::shared_ptr<const Table> readSource(const ProjectSource& source, const Task&
         return std::make_shared<const Table>(generateSample(source.sample));
     }
     if (std::error_code ignored; !source.path.empty() && !std::filesystem::exists(source.path, ignored)) {
-        const std::u8string path = source.path.u8string();
+
         throw SourceNotFound(fmt::format("The project's data, \"{}\", has been moved or deleted. Put it beside the "
                                          "project, or say where it is (--source).",
-                                         std::string(path.begin(), path.end())));
+                                         utf8Of(source.path)));
     }
     ImportOptions options = source.options;
     options.threads = task.threads;

@@ -47,7 +47,14 @@ bool answerFits(const Answer& answer, const Series& series) {
 } // namespace
 
 bool resultsFit(const Project& project, const Series& series, const Table* reference) {
-    const std::int64_t referenceRows = reference != nullptr ? reference->rows : 0;
+    std::int64_t referenceRows = reference != nullptr ? reference->rows : 0;
+    if (project.reference && project.reference->rows) {
+        const RowRange chosen = *project.reference->rows;
+        if (chosen.empty() || chosen.within({0, referenceRows}) != chosen) {
+            return false;
+        }
+        referenceRows = chosen.size();
+    }
     return (!project.profile ||
             profileFits(*project.profile, series.size(), project.profile->selfJoin ? series.size() : referenceRows)) &&
            std::ranges::all_of(project.answers, [&](const auto& answer) { return answerFits(*answer, series); });

@@ -1,4 +1,5 @@
 #include "engine/core/Errors.h"
+#include "engine/core/Paths.h"
 #include "engine/project/ProjectFields.h"
 
 #include <fmt/core.h>
@@ -49,7 +50,7 @@ constexpr int lastValueOf() {
     throw InputError("The project is damaged or cut short. Use another copy.");
 }
 
-std::string utf8Of(const fs::path& path) {
+std::string portableText(const fs::path& path) {
     const std::u8string text = path.generic_u8string();
     return {text.begin(), text.end()};
 }
@@ -62,7 +63,7 @@ Document encode(const Value& value) {
         const auto* first = reinterpret_cast<const std::uint8_t*>(value.data());
         return Document::binary({first, first + std::span(value).size_bytes()});
     } else if constexpr (std::same_as<Value, fs::path>) {
-        return encode(utf8Of(value));
+        return encode(portableText(value));
     } else if constexpr (Nullable<Value>) {
         return value ? encode(*value) : Document();
     } else if constexpr (std::ranges::range<Value>) {

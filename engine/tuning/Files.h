@@ -1,6 +1,8 @@
 // What the tuner's two kinds of file have in common.
 #pragma once
 
+#include "engine/core/Paths.h"
+
 #include <fmt/core.h>
 
 #include <chrono>
@@ -12,11 +14,6 @@
 #include <string>
 
 namespace refrain::tuning {
-
-inline std::string utf8Of(const std::filesystem::path& path) {
-    const std::u8string name = path.u8string();
-    return {name.begin(), name.end()};
-}
 
 /// Absent for a file that cannot be read, or that is far larger than any the tuner writes.
 inline std::optional<std::string> readSmallFile(const std::filesystem::path& path) {

@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <mutex>
 #include <ostream>
 #include <tuple>
@@ -69,29 +68,6 @@ private:
     int m_file;
 #endif
 };
-
-fs::path pathInVariable(const char* name) {
-#ifdef _WIN32
-    const wchar_t* value = _wgetenv(fs::path(name).c_str());
-#else
-    const char* value = std::getenv(name);
-#endif
-    return value == nullptr ? fs::path() : fs::path(value);
-}
-
-fs::path platformCacheFolder() {
-    const auto under = [](const fs::path& base, const char* rest) {
-        return base.is_absolute() ? base / rest : fs::path();
-    };
-#if defined(_WIN32)
-    return under(pathInVariable("LOCALAPPDATA"), "Refrain/cache");
-#elif defined(__APPLE__)
-    return under(pathInVariable("HOME"), "Library/Caches/Refrain");
-#else
-    const fs::path folder = under(pathInVariable("XDG_CACHE_HOME"), "refrain");
-    return folder.empty() ? under(pathInVariable("HOME"), ".cache/refrain") : folder;
-#endif
-}
 
 TuningList load(const fs::path& path) {
     if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {

@@ -37,6 +37,21 @@ bool canRun(const Device& device, const Variant& variant);
 class DeviceError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
+
+    DeviceError(const std::string& cause, const std::string& remedy)
+        : std::runtime_error(cause + ' ' + remedy), m_causeLength(cause.size()) {}
+
+    /// The message without its advice, for a caller that has found its own way out.
+    [[nodiscard]] std::string cause() const { return std::string(what()).substr(0, m_causeLength); }
+
+private:
+    std::size_t m_causeLength = std::string::npos;
+};
+
+/// The device still works, and a smaller problem may fit.
+class DeviceOutOfMemory : public DeviceError {
+public:
+    using DeviceError::DeviceError;
 };
 
 } // namespace refrain::kernels

@@ -6,6 +6,19 @@
 
 namespace refrain::kernels {
 
+JoinExtent extentOf(const JoinProblem& problem) {
+    const JoinShape shape(problem);
+    return {{{0, shape.rowCount}, shape.diagonals}, shape.columnCount};
+}
+
+std::int64_t bytesPerWindow(const Variant& variant, const ProfileSpec& spec) {
+    constexpr std::int64_t forWindows = 80;
+    constexpr std::int64_t forScreen = 120;
+    const std::int64_t neighbours = spec.kind == ProfileKind::KNearest ? spec.neighbours : 1;
+    const std::int64_t forNeighbour = variant.device == DeviceKind::Gpu ? 8 : 24; // The CPU's answer counts too.
+    return forWindows + (variant.stride > 0 ? forScreen : 0) + neighbours * forNeighbour;
+}
+
 std::unique_ptr<Join> openJoin(const JoinProblem& problem, const Device& device, const Variant& variant,
                                const JoinOptions& options) {
     for (const std::span<const double> series : {problem.series, problem.against.value_or(problem.series)}) {

@@ -6,8 +6,9 @@
 #pragma once
 
 #include "kernels/api/Device.h"
+#include "kernels/api/Patch.h"
+#include "kernels/api/Placement.h"
 #include "kernels/api/Profile.h"
-#include "kernels/api/Range.h"
 #include "kernels/api/Variant.h"
 
 #include <cstdint>
@@ -34,7 +35,24 @@ struct JoinProblem {
     std::optional<std::span<const double>> against; ///< Absent for a self-join.
     std::int64_t window = 0;
     ProfileSpec spec = {};
+    /// Set when the series are excerpts of longer ones. A Summary then has the grid of the whole, and pairs with a
+    /// constant window are left out. Positions still count within the excerpts.
+    std::optional<Placements> excerpt = std::nullopt;
 };
+
+/// The pairs of a problem.
+struct JoinExtent {
+    Patch whole; ///< Holds every allowed pair once.
+    std::int64_t columnCount = 0;
+
+    [[nodiscard]] std::int64_t pairsIn(const Patch& patch) const { return patch.within(whole).pairs(columnCount); }
+};
+
+JoinExtent extentOf(const JoinProblem& problem);
+
+/// About the most memory that a join takes on its device for each window of its one or two series, apart from a GPU's
+/// queue of hits.
+std::int64_t bytesPerWindow(const Variant& variant, const ProfileSpec& spec);
 
 struct JoinOptions {
     int threads = 0;               ///< CPU threads; 0 uses every core.
@@ -73,7 +91,7 @@ public:
     virtual void run(const WorkUnit& unit) = 0;
 
     /// Takes in the neighbours of another join of the same problem, which tightens this one's thresholds. Each is
-    /// measured again, so a wrong entry costs only time. A Sum or a Summary has none to take, and is left as it is.
+    /// measured again, so a wrong entry costs only time. A Sum has none to take, and is left as it is.
     virtual void adopt(const Profile& found) = 0;
 
     /// Real neighbours with their distances to within 1e-6, though nearer ones may be in units not yet run.

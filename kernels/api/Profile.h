@@ -1,6 +1,7 @@
 // What a backend answers.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -44,6 +45,18 @@ struct PathCounts {
     std::int64_t directSums = 0;    ///< FP64 sums over a whole window, made to confirm a hit.
     std::int64_t redoneTiles = 0;   ///< Tiles that flooded or found the queue full, redone in FP64.
     double worstBoundUse = 0;       ///< Largest screening error seen, as a share of its bound. Always below 1.
+
+    PathCounts& operator+=(const PathCounts& other) {
+        sievePairs += other.sievePairs;
+        diagonalPairs += other.diagonalPairs;
+        scoutedPairs += other.scoutedPairs;
+        followedPairs += other.followedPairs;
+        screenHits += other.screenHits;
+        directSums += other.directSums;
+        redoneTiles += other.redoneTiles;
+        worstBoundUse = std::max(worstBoundUse, other.worstBoundUse);
+        return *this;
+    }
 
     [[nodiscard]] std::int64_t totalPairs() const { return sievePairs + diagonalPairs; }
     [[nodiscard]] double sieveShare() const { return shareOf(sievePairs); }

@@ -5,7 +5,7 @@
 
 namespace refrain::kernels {
 
-/// One item is one entry of a profile, counted from `firstEntry`.
+/// One item is one entry of a profile or one cell of a Summary, counted from `firstEntry`.
 template <typename GapFunction>
 struct Adoption {
     JoinView join;
@@ -15,12 +15,14 @@ struct Adoption {
     const std::int64_t* indices = nullptr;
 
     REFRAIN_SHARED void operator()(std::int64_t item) const {
-        if (indices[item] < 0 || indices[item] >= join.columns.count) {
+        const bool isCell = join.kind == ProfileKind::Summary;
+        const std::int64_t column = isCell ? indices[item] & 0xFFFFFFFF : indices[item];
+        if (indices[item] < 0 || column >= join.columns.count) {
             return;
         }
-        const auto i = static_cast<Position>((firstEntry + item) / join.neighbours);
-        const auto j = static_cast<Position>(indices[item]);
-        const std::uint64_t held = loadShared(join.rows.ledger.best[i]);
+        const auto i = static_cast<Position>(isCell ? indices[item] >> 32U : (firstEntry + item) / join.neighbours);
+        const auto j = static_cast<Position>(column);
+        const std::uint64_t held = loadShared(join.rows.ledger.best[isCell ? firstEntry + item : i]);
         const bool mayGain = held == emptyKey || distances[item] < distanceOfKey(join, held);
         if (mayGain && join.isComparable(i, j)) {
             const double gap = gapOf({join.rows, i}, {join.columns, j}, join.window);

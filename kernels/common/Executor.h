@@ -63,7 +63,7 @@ public:
     virtual ScreenCoverage prepareScreen(const SeriesSurvey& rows, const SeriesSurvey& columns) = 0;
     virtual void guess(int perWindow) = 0;
 
-    /// Both hold an entry for each neighbour of each row.
+    /// Both are in the form that Answer gives them.
     virtual void adopt(std::span<const double> distances, std::span<const std::int64_t> indices) = 0;
 
     /// The FP64 diagonal kernel. Transposed tiles have the column series for their rows.

@@ -61,7 +61,7 @@ public:
         const auto otherSurvey =
             problem.against ? std::make_unique<SeriesSurvey>(*problem.against, m_window, metric, options) : nullptr;
         const SeriesSurvey& columnSurvey = otherSurvey ? *otherSurvey : rowSurvey;
-        if (rowSurvey.hasConstantWindows() || columnSurvey.hasConstantWindows()) {
+        if (!problem.excerpt && (rowSurvey.hasConstantWindows() || columnSurvey.hasConstantWindows())) {
             m_rowKinds.assign(rowSurvey.kinds().begin(), rowSurvey.kinds().end());
             m_columnKinds.assign(columnSurvey.kinds().begin(), columnSurvey.kinds().end());
         }
@@ -113,7 +113,11 @@ public:
     }
 
     void adopt(const Profile& found) override {
-        if (found.index.empty() || m_shape.view.kind == ProfileKind::Sum || m_shape.view.kind == ProfileKind::Summary) {
+        if (m_shape.view.kind == ProfileKind::Summary) {
+            adoptCells(found.summary);
+            return;
+        }
+        if (found.index.empty() || m_shape.view.kind == ProfileKind::Sum) {
             return;
         }
         if (std::ssize(found.index) != m_shape.rowCount * m_shape.view.neighbours ||
@@ -134,6 +138,25 @@ public:
     }
 
 private:
+    void adoptCells(const MatrixSummary& summary) {
+        if (summary.cells.empty()) {
+            return;
+        }
+        if (summary.rows != m_shape.view.summaryRows || summary.columns != m_shape.view.summaryColumns ||
+            std::ssize(summary.cells) != std::int64_t{summary.rows} * summary.columns) {
+            throw std::invalid_argument("That summary belongs to another join.");
+        }
+        std::vector<double> distances;
+        std::vector<std::int64_t> pairs;
+        for (const MatrixSummary::Cell& cell : summary.cells) {
+            const bool exists = cell.position >= 0 && cell.position < m_shape.rowCount && cell.index >= 0 &&
+                                cell.index < m_shape.columnCount;
+            distances.push_back(cell.distance);
+            pairs.push_back(exists ? (cell.position << 32U) + cell.index : noNeighbour);
+        }
+        m_executor->adopt(distances, pairs);
+    }
+
     [[nodiscard]] Profile answer(bool direct) {
         Profile profile = m_executor->answer(direct);
         arrange(profile, m_shape.view);

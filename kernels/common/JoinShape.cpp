@@ -40,8 +40,10 @@ JoinShape::JoinShape(const JoinProblem& problem)
     view.kind = spec.kind;
     view.rows.metric = view.columns.metric = spec.metric;
     view.neighbours = spec.kind == ProfileKind::KNearest ? spec.neighbours : 1;
-    view.summaryRows = static_cast<int>(std::min<std::int64_t>(spec.summaryRows, rowCount));
-    view.summaryColumns = static_cast<int>(std::min<std::int64_t>(spec.summaryColumns, columnCount));
+    view.placements =
+        problem.excerpt.value_or(Placements{{static_cast<Position>(rowCount)}, {static_cast<Position>(columnCount)}});
+    view.summaryRows = std::min(spec.summaryRows, view.placements.rows.wholeCount);
+    view.summaryColumns = std::min(spec.summaryColumns, view.placements.columns.wholeCount);
     view.threshold = thresholdOf(spec, view.window);
     view.settledKey = std::max(2U, encodeGap(squared(settledDistance) / (2.0 * view.window)));
 }

@@ -1,6 +1,7 @@
 // A whole join as the kernels see it: the two series, which pairs count, and what is kept of them.
 #pragma once
 
+#include "kernels/api/Placement.h"
 #include "kernels/api/ProfileSpec.h"
 #include "kernels/common/Windows.h"
 
@@ -30,6 +31,7 @@ struct JoinView {
     int neighbours = 1; ///< Kept for each window.
     int summaryRows = 0;
     int summaryColumns = 0;
+    Placements placements;        ///< Summary: the series that the grid covers.
     double threshold = 0;         ///< Sum: the correlation to exceed. KNearest: the greatest distance kept.
     std::uint32_t settledKey = 0; ///< A window whose key is this near stops asking for a nearer neighbour.
 

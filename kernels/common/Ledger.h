@@ -5,10 +5,19 @@
 
 namespace refrain::kernels {
 
-/// The cell, of `cells` along a side, that holds one of `count` windows: position * cells / count, rounded down.
-REFRAIN_SHARED int cellOf(Position position, int cells, Position count) {
-    const double inRange = smaller(larger(position, 0), count - 1);
-    return static_cast<int>((inRange * cells + 0.5) / count);
+/// The cell, of `cells` along a side, that holds a window: position * cells / count in the whole series, rounded down.
+REFRAIN_SHARED int cellOf(Position position, int cells, const Placement& placement) {
+    const auto inWhole = static_cast<double>(placement.inWhole(position));
+    const double inRange = smaller(larger(inWhole, 0.0), placement.wholeCount - 1.0);
+    return static_cast<int>((inRange * cells + 0.5) / placement.wholeCount);
+}
+
+REFRAIN_SHARED int firstCellInRowOf(const JoinView& join, Position i) {
+    return cellOf(i, join.summaryRows, join.placements.rows) * join.summaryColumns;
+}
+
+REFRAIN_SHARED int cellColumnOf(const JoinView& join, Position j) {
+    return cellOf(j, join.summaryColumns, join.placements.columns);
 }
 
 /// The weakest key that window i of `side` holds against the other side's windows `first` to `last`. For a side that
@@ -21,10 +30,10 @@ REFRAIN_SHARED std::uint64_t keyToBeat(const JoinView& join, const WindowView& s
     if (join.kind != ProfileKind::Summary) {
         return loadShared(side.ledger.best[i]);
     }
-    std::uint64_t* row = side.ledger.best + cellOf(i, join.summaryRows, side.count) * join.summaryColumns;
-    const int lastCell = cellOf(last, join.summaryColumns, join.columns.count);
+    std::uint64_t* row = side.ledger.best + firstCellInRowOf(join, i);
+    const int lastCell = cellColumnOf(join, last);
     std::uint64_t weakest = 0;
-    for (int cell = cellOf(first, join.summaryColumns, join.columns.count); cell <= lastCell; ++cell) {
+    for (int cell = cellColumnOf(join, first); cell <= lastCell; ++cell) {
         weakest = larger(weakest, loadShared(row[cell]));
     }
     return weakest;
@@ -82,9 +91,7 @@ REFRAIN_SHARED void enter(const JoinView& join, const WindowView& side, Position
         return;
     }
     const bool isSummary = join.kind == ProfileKind::Summary;
-    const Position slot = isSummary ? cellOf(i, join.summaryRows, side.count) * join.summaryColumns +
-                                          cellOf(j, join.summaryColumns, join.columns.count)
-                                    : i;
+    const Position slot = isSummary ? firstCellInRowOf(join, i) + cellColumnOf(join, j) : i;
     updateSlot(ledger, slot, key, [&] {
         if (isSummary) {
             storeShared(ledger.entries[slot], static_cast<std::uint64_t>(i));

@@ -3,12 +3,6 @@
 namespace refrain::kernels {
 namespace {
 
-/// 1 + 2 + ... + n. Sums of these may wrap on the way to a result that fits.
-std::uint64_t triangle(std::int64_t n) {
-    const auto k = static_cast<std::uint64_t>(std::max<std::int64_t>(n, 0));
-    return k % 2 == 0 ? k / 2 * (k + 1) : (k + 1) / 2 * k;
-}
-
 void appendColumnOfTiles(std::vector<Tile>& tiles, const Patch& patch, int height) {
     for (std::int64_t row = patch.rows.begin; row < patch.rows.end; row += height) {
         tiles.push_back({static_cast<Position>(row), static_cast<Position>(std::min(row + height, patch.rows.end)),
@@ -21,17 +15,6 @@ std::int64_t roundDownToTile(std::int64_t row) {
 }
 
 } // namespace
-
-std::int64_t Patch::pairs(std::int64_t columnCount) const {
-    if (rows.empty() || diagonals.empty()) {
-        return 0;
-    }
-    const auto leftOf = [this](std::int64_t column) {
-        return triangle(column - rows.begin - diagonals.begin) - triangle(column - rows.end - diagonals.begin) -
-               triangle(column - rows.begin - diagonals.end) + triangle(column - rows.end - diagonals.end);
-    };
-    return static_cast<std::int64_t>(leftOf(columnCount) - leftOf(0));
-}
 
 int tileHeight(const std::vector<Patch>& patches, int width, std::int64_t tileCount, Range heights) {
     std::int64_t rowsOfTiles = 0;

@@ -1,26 +1,12 @@
 // Cuts parallelograms of the distance matrix into the tiles that kernels take.
 #pragma once
 
-#include "kernels/api/Range.h"
+#include "kernels/api/Patch.h"
 #include "kernels/common/Portable.h"
 
 #include <vector>
 
 namespace refrain::kernels {
-
-/// The pairs (i, i + d) with i in `rows` and d in `diagonals`.
-struct Patch {
-    Range rows;
-    Range diagonals;
-
-    /// Drops the rows that meet none of the `columnCount` columns.
-    [[nodiscard]] Patch trimmed(std::int64_t columnCount) const {
-        return {rows.within({1 - diagonals.end, columnCount - diagonals.begin}), diagonals};
-    }
-
-    /// The pairs whose column exists.
-    [[nodiscard]] std::int64_t pairs(std::int64_t columnCount) const;
-};
 
 struct alignas(16) Tile {
     Position rowBegin = 0;

@@ -11,7 +11,9 @@ void startCli(QProcess& process, const QStringList& arguments) {
 }
 
 CliRun finishCli(QProcess& process) {
-    process.waitForFinished(-1);
+    if (process.state() != QProcess::NotRunning) {
+        process.waitForFinished(-1);
+    }
     const bool exited = process.error() == QProcess::UnknownError && process.exitStatus() == QProcess::NormalExit;
     return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
 }

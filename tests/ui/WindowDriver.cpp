@@ -67,6 +67,7 @@ Sandbox::Sandbox() {
     }
     qputenv("REFRAIN_TUNING_CACHE", pathOf("tunings.json").toLocal8Bit());
     qputenv("REFRAIN_RECOVERY_FOLDER", pathOf("unsaved").toLocal8Bit());
+    qputenv("REFRAIN_CHECKPOINT_FOLDER", pathOf("checkpoints").toLocal8Bit());
     QSettings().setValue("appearance/dark", false);
 }
 

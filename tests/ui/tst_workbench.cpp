@@ -274,6 +274,48 @@ private slots:
         QCOMPARE(runs.size(), 0);
     }
 
+    void aStoppedRunGoesOnWhenItsProjectIsOpened() {
+        WindowDriver app;
+        QVERIFY(app.open(app.write("in.csv", walkCsv(9000))) && app.run(50));
+        const std::vector<double> distances = app.context.workspace.profile()->result.profile.distance;
+        QVERIFY(app.answerFileDialog(Command::SaveProject, app.pathOf("stopped.refrain")));
+        QVERIFY(QFile::copy(app.pathOf("stopped.refrain"), app.pathOf("finished.refrain")));
+        app.context.runner.setProfileFunction(
+            [](ProfileRequest request, ProfileObserver observer, const std::stop_token&) {
+                std::stop_source stop;
+                request.job.checkpoints = std::make_shared<Checkpoints>(CheckpointOptions{.interval = {}});
+                observer.onProgress = [&](const Progress&) { stop.request_stop(); };
+                return computeProfile(request, observer, stop.get_token());
+            });
+        QVERIFY(app.run(50) && app.context.workspace.profile()->state == ui::ProfileState::Partial);
+        app.give(Command::SaveProject);
+        QVERIFY(app.settle());
+        app.context.runner.setProfileFunction(computeProfile);
+
+        QVERIFY(app.open(app.pathOf("finished.refrain")));
+        QVERIFY(app.messages().join(' ').contains("Run it to go on"));
+        app.choose("kind", "Sum of correlations");
+        QVERIFY(app.open(app.pathOf("stopped.refrain")));
+        QVERIFY(app.messages().join(' ').contains("Resuming at"));
+        QCOMPARE(app.context.workspace.profile()->state, ui::ProfileState::Complete);
+        QCOMPARE(app.context.workspace.profile()->result.profile.distance, distances);
+        QVERIFY(QDir(app.pathOf("checkpoints")).isEmpty());
+    }
+
+    void aProfileFromTheCommandLineOpens() {
+        WindowDriver app;
+        const QString data = app.write("in.csv", walkCsv(2000));
+        QCOMPARE(QProcess::execute(QCoreApplication::applicationDirPath() + "/refrain-cli",
+                                   {"profile", data, "--window", "30", "--rows", "100:900", "--against", data,
+                                    "--against-rows", "1000:1600", "--save", app.pathOf("made.refrain"), "-o",
+                                    app.pathOf("made.csv")}),
+                 0);
+        QVERIFY(app.open(app.pathOf("made.refrain")));
+        const ui::ProfileData& profile = *app.context.workspace.profile();
+        QCOMPARE(profile.result.profile.distance.size(), 771U);
+        QCOMPARE(profile.against->series.size(), 600);
+    }
+
     void unsavedWorkSurvivesACrash() {
         WindowDriver app;
         QCOMPARE(QProcess::execute(QCoreApplication::applicationFilePath(),

@@ -1,5 +1,6 @@
 #include "ui/bridge/ProfileRunner.h"
 
+#include "engine/checkpoint/Checkpoints.h"
 #include "engine/tuning/Lookup.h"
 #include "ui/bridge/Disposal.h"
 #include "ui/models/Formatting.h"
@@ -59,6 +60,7 @@ void ProfileRunner::run() {
         request.device = choices.device;
         request.spec = choices.spec;
         request.precision = choices.precision;
+        request.job.checkpoints = std::make_shared<Checkpoints>(CheckpointOptions{.keepsFinishedJobs = false});
         if (against) {
             request.against = against->series.values();
         }
@@ -93,15 +95,34 @@ void ProfileRunner::run() {
             job.deliver([this, snapshot] { m_workspace.setProfile(snapshot); });
         };
 
+        observer.onNotice = [&](const std::string& notice) {
+            job.deliver([this, text = fromUtf8(notice)] { emit noticed(text); });
+        };
+        observer.onCheckpoint = [&] { job.deliver([this] { emit checkpointed(); }); };
+        const auto show = [&](ProfileResult result) {
+            const ProfileState state = result.complete ? ProfileState::Complete : ProfileState::Partial;
+            job.deliver([this, profile = makeDisposable<ProfileData>(std::move(result), state, fractionDone,
+                                                                     choices.readout, against)] {
+                m_workspace.setProfile(profile);
+                for (const std::string& notice : profile->result.notices) {
+                    emit noticed(fromUtf8(notice));
+                }
+            });
+        };
+        bool isShown = false;
+        observer.onStopped = [&](const ProfileResult& partial) {
+            show(partial);
+            isShown = true;
+        };
+
         ProfileResult result = compute(request, observer, job.stop());
-        const ProfileState state = result.complete ? ProfileState::Complete : ProfileState::Partial;
-        job.deliver([this, profile = makeDisposable<ProfileData>(std::move(result), state, fractionDone,
-                                                                 choices.readout, against)] {
-            m_workspace.setProfile(profile);
-            for (const std::string& notice : profile->result.notices) {
-                emit noticed(fromUtf8(notice));
-            }
-        });
+        const bool complete = result.complete;
+        if (!isShown) {
+            show(std::move(result));
+        }
+        if (complete) {
+            request.job.checkpoints->discard();
+        }
     });
 }
 

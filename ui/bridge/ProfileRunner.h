@@ -67,6 +67,8 @@ signals:
     void started();
     void planned(const refrain::ProfilePlan& plan);
     void progressed(const refrain::Progress& progress);
+    /// The run has gone on for long enough to keep a checkpoint.
+    void checkpointed();
     void busyChanged();
     void noticed(const QString& notice);
     void failed(const QString& message);

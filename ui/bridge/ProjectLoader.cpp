@@ -39,12 +39,16 @@ std::shared_ptr<const Table> tableOfRows(const Table& whole, RowRange rows) {
 LoadedProject prepareProject(const QString& path, OpenedProject opened, const std::stop_token& stop) {
     LoadedProject loaded{path, std::move(opened), {}, {}, {}, {}};
     Project& project = loaded.opened.project;
-    const std::shared_ptr<const Table>& table = loaded.opened.table;
-    loaded.series = makeDisposable<SeriesData>(project.source.rows ? tableOfRows(*table, *project.source.rows) : table,
-                                               project.source.column, stop);
+    const auto seriesOf = [&](const std::shared_ptr<const Table>& table, const ProjectSource& source) {
+        return makeDisposable<SeriesData>(source.rows ? tableOfRows(*table, *source.rows) : table, source.column, stop);
+    };
+    loaded.series = seriesOf(loaded.opened.table, project.source);
     if (project.reference) {
-        loaded.reference = makeDisposable<SeriesData>(loaded.opened.referenceTable, project.reference->column, stop);
+        loaded.reference = seriesOf(loaded.opened.referenceTable, *project.reference);
     }
+    loaded.unfinished =
+        Checkpoints().latestFor(loaded.series->series.values(),
+                                loaded.reference ? loaded.reference->series.values() : std::span<const double>());
     if (const std::shared_ptr<const ProfileResult> result = std::exchange(project.profile, nullptr)) {
         loaded.profile =
             makeDisposable<ProfileData>(*result, result->complete ? ProfileState::Complete : ProfileState::Partial, 1.0,

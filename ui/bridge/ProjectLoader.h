@@ -1,6 +1,7 @@
 // Reads a project and its data in the background, and makes them ready for the workspace.
 #pragma once
 
+#include "engine/checkpoint/Checkpoints.h"
 #include "engine/project/OpenProject.h"
 #include "ui/bridge/JobLane.h"
 #include "ui/models/AnswerData.h"
@@ -15,6 +16,8 @@ struct LoadedProject {
     std::shared_ptr<const SeriesData> reference; ///< May be null, as may the profile.
     std::shared_ptr<const ProfileData> profile;
     std::vector<std::shared_ptr<const AnswerData>> answers;
+    std::optional<CheckpointHeader> unfinished =
+        std::nullopt; ///< The latest run on these series that has a checkpoint.
 };
 
 class ProjectLoader : public JobLane {

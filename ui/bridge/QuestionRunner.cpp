@@ -1,6 +1,8 @@
 #include "ui/bridge/QuestionRunner.h"
 
+#include "engine/checkpoint/Checkpoints.h"
 #include "ui/bridge/Disposal.h"
+#include "ui/models/Formatting.h"
 
 namespace refrain::ui {
 
@@ -25,7 +27,13 @@ void QuestionRunner::ask(const Question& question, std::shared_ptr<const SeriesD
                               .model = hasModel ? &model : nullptr,
                               .notes = notes,
                               .onPartial = [&](Answer soFar) { deliver(std::move(soFar), true); }};
-        deliver(refrain::ask(subject, question, {device, 0, job.progressCallback(), job.stop()}), false);
+        const auto notice = [&](const std::string& text) {
+            job.deliver([this, shown = fromUtf8(text)] { emit noticed(shown); });
+        };
+        const Task task{device,     0,      job.progressCallback(),
+                        job.stop(), notice, {.checkpoints = std::make_shared<Checkpoints>()}};
+        deliver(refrain::ask(subject, question, task), false);
+        task.job.checkpoints->discard();
     });
 }
 

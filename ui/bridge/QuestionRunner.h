@@ -15,6 +15,9 @@ public:
     /// `other` is the series to compare with, or the pattern; it may be null.
     void ask(const Question& question, std::shared_ptr<const SeriesData> other, DeviceChoice device);
 
+signals:
+    void noticed(const QString& notice);
+
 private:
     Workspace& m_workspace;
 };

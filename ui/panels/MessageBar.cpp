@@ -60,6 +60,7 @@ void MessageBar::collectMessages() {
     });
     connect(&m_context.runner, &ProfileRunner::started, this, dismissing(Topic::Run));
     connect(&m_context.runner, &ProfileRunner::noticed, this, adding(Severity::Notice, Topic::Run));
+    connect(&m_context.questions, &QuestionRunner::noticed, this, adding(Severity::Notice, Topic::Run));
     connect(&m_context.runner, &ProfileRunner::failed, this, adding(Severity::Error, Topic::Run));
     connect(&m_context.exporter, &Exporter::failed, this, adding(Severity::Error, Topic::Export));
     connect(&m_context.patternLoader, &SeriesLoader::started, this, dismissing(Topic::Opening));

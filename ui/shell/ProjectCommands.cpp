@@ -92,6 +92,8 @@ void ProjectCommands::watchWork() {
             noteChange(workspace.profile()->result.seconds >= leastKeptSeconds);
         }
     });
+    // After a crash, the recovered project leads back to the checkpoint.
+    connect(&m_context.runner, &ProfileRunner::checkpointed, this, [this] { noteChange(true); });
     connect(&m_context.exporter, &Exporter::written, this, [this](const QString& path) {
         if (path == m_savingTo) {
             m_path = std::exchange(m_savingTo, {});
@@ -205,6 +207,25 @@ void ProjectCommands::restore(const LoadedProject& loaded) {
     }
     m_modified = recovered || loaded.opened.changed;
     emit stateChanged();
+    if (loaded.unfinished) {
+        resume(*loaded.unfinished);
+    }
+}
+
+void ProjectCommands::resume(const CheckpointHeader& unfinished) {
+    const JobIdentity& job = unfinished.identity;
+    if (const auto& profile = m_context.workspace.profile(); profile && profile->state == ProfileState::Complete) {
+        m_context.log.add(Severity::Notice, Topic::OpenFile,
+                          tr("A %1 profile of this series with a window of %2 is %3% done. Run it to go on from there.")
+                              .arg(fromUtf8(nameOf(job.spec.kind)))
+                              .arg(job.window)
+                              .arg(static_cast<int>(100 * unfinished.shareDone)));
+        return;
+    }
+    ProfileRunner& runner = m_context.runner;
+    runner.restore({job.window, runner.choices().device, job.spec, job.precision, runner.choices().readout},
+                   runner.top());
+    runner.run();
 }
 
 void ProjectCommands::askForSource(const QString& path, const QString& message) {

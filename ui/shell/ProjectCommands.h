@@ -34,6 +34,8 @@ private:
     void askWhereToSave();
     void save(const QString& path);
     void restore(const LoadedProject& loaded);
+    /// Unless that would replace a finished profile.
+    void resume(const CheckpointHeader& unfinished);
     void askForSource(const QString& path, const QString& message);
     void listCopies();
 

@@ -1,6 +1,7 @@
 #include "engine/io/bytes/ByteStream.h"
 
 #include "engine/core/Errors.h"
+#include "engine/core/Paths.h"
 #include "engine/io/cells/Text.h"
 
 #include <fmt/core.h>
@@ -186,8 +187,7 @@ File openFile(const std::filesystem::path& path) {
 }
 
 std::string pathText(const std::filesystem::path& path) {
-    const std::u8string text = path.u8string();
-    return repairUtf8(std::string(text.begin(), text.end()));
+    return repairUtf8(utf8Of(path));
 }
 
 } // namespace refrain::io

@@ -1,13 +1,16 @@
 #include "engine/core/Errors.h"
+#include "engine/profile/Backlog.h"
 #include "engine/profile/ComputeProfile.h"
 #include "engine/profile/RoundPace.h"
-#include "engine/profile/RoundSchedule.h"
+
 #include "engine/samples/BenchSeries.h"
+#include "tests/support/AwkwardSeries.h"
 #include "tests/support/BruteForce.h"
 
 #include <QTest>
 
 #include <cmath>
+#include <map>
 
 using namespace refrain;
 
@@ -125,25 +128,37 @@ private slots:
         QVERIFY(refusalOf(request).contains(QString::fromStdString(kernels::availableDevices().whyNoGpu)));
     }
 
-    void roundsDealEveryPairOnce() {
-        const kernels::Variant& variant =
-            *std::ranges::find(kernels::variantTable(), kernels::DeviceKind::Cpu, &kernels::Variant::device);
-        for (const double mostPairs : {1e5, 1e12}) {
-            const auto join = kernels::openJoin({std::span(m_walk).first(3000), std::span(m_walk).last(2000), 30},
-                                                kernels::cpuDevice(), variant);
-            std::vector<int> visits(2971UL * 1971);
-            for (RoundSchedule schedule(*join); !schedule.isDone();) {
-                const kernels::WorkUnit round = schedule.nextRound(mostPairs);
-                for (const kernels::Range& band : round.diagonals) {
-                    for (std::int64_t i = round.rows.begin; i < round.rows.end; ++i) {
-                        const kernels::Range columns = kernels::Range{i + band.begin, i + band.end}.within({0, 1971});
-                        for (std::int64_t j = columns.begin; j < columns.end; ++j) {
-                            ++visits[i * 1971 + j];
-                        }
+    void roundsAndTilesDealEveryPairOnce() {
+        test::SeriesMaker random(4);
+        for (int trial = 0; trial < 60; ++trial) {
+            const auto other =
+                trial % 2 == 0 ? std::optional(std::span(m_walk).last(random.between(30, 400))) : std::nullopt;
+            const kernels::JoinExtent extent = kernels::extentOf(
+                {std::span(m_walk).first(random.between(30, 400)), other, 30, {kernels::allProfileKinds[trial % 7]}});
+            std::map<std::pair<std::int64_t, std::int64_t>, int> visits;
+            const auto visit = [&](const kernels::Patch& patch, int times) {
+                for (std::int64_t i = patch.rows.begin; i < patch.rows.end; ++i) {
+                    const auto columns = kernels::Range{i + patch.diagonals.begin, i + patch.diagonals.end}.within(
+                        {0, extent.columnCount});
+                    for (std::int64_t j = columns.begin; j < columns.end; ++j) {
+                        visits[{i, j}] += times;
                     }
                 }
+            };
+            visit(extent.whole, -1);
+            for (Backlog backlog(extent, {extent.whole}); !backlog.empty();) {
+                const Patches taken = random.between(0, 2) == 0
+                                          ? backlog.takeTile(random.between(20, 150))
+                                          : backlog.takeRound({random.between(1, 40), 900,
+                                                               static_cast<double>(random.between(50, 5000))});
+                QVERIFY(pairsIn(extent, taken) > 0);
+                if (random.between(0, 4) == 0) {
+                    backlog.putBack(taken);
+                } else {
+                    std::ranges::for_each(taken, [&](const kernels::Patch& patch) { visit(patch, 1); });
+                }
             }
-            QCOMPARE(std::ranges::count(visits, 1), std::ssize(visits));
+            QVERIFY(std::ranges::all_of(visits, [](const auto& pair) { return pair.second == 0; }));
         }
     }
 

@@ -1,0 +1,150 @@
+#include "app/cli/BatchCommand.h"
+
+#include "app/cli/TextTable.h"
+#include "engine/analysis/SuggestWindow.h"
+#include "engine/analysis/WindowLength.h"
+#include "engine/batch/BatchExport.h"
+#include "engine/batch/DataFiles.h"
+#include "engine/core/Errors.h"
+#include "engine/core/Paths.h"
+#include "engine/profile/Planner.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+namespace refrain::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isBatchTable(const fs::path& path) {
+    std::string header;
+    std::getline(std::ifstream(path), header);
+    return header.starts_with("file,error,column,") || header.starts_with("File  ") || header == "[";
+}
+
+std::vector<fs::path> filesToAnalyse(const BatchOptions& options) {
+    const std::vector<fs::path> paths(options.paths.begin(), options.paths.end());
+    DataFiles found = findDataFiles(paths, options.recursive);
+    for (const std::string& notice : found.notices) {
+        printNotice(notice);
+    }
+    // The table of an earlier run may lie among the data, but no data may be written over.
+    std::erase_if(found.files, [&](const fs::path& file) {
+        std::error_code ignored;
+        const bool isOutput = fs::equivalent(file, options.output.path, ignored);
+        if (isOutput && !isBatchTable(file)) {
+            throw InputError(
+                fmt::format("--output would overwrite the input file \"{}\". Choose another name.", utf8Of(file)));
+        }
+        return isOutput;
+    });
+    if (found.files.empty()) {
+        throw InputError(
+            "There is no data file to analyse. A folder's files must end in .csv, .tsv, .txt, .dat, .npy or "
+            ".gz; name any others directly, and add --recursive for folders within.");
+    }
+    return found.files;
+}
+
+FileSummary summariseFile(const fs::path& file, const BatchOptions& options, const std::string& activity,
+                          const std::stop_token& stop) {
+    ImportOptions reading = options.input.options;
+    reading.threads = options.compute.threads;
+    ProgressLine progress(activity);
+    const Series series = selectSeries(
+        std::make_shared<const Table>(importTable(DataSource::fromPath(file, stop), reading, {}, stop).table),
+        options.input);
+    const std::int64_t window = options.window.empty() || options.window == "auto"
+                                    ? suggestWindow(series.values()).window
+                                    : parseWindow(options.window, series);
+    return summarise(utf8Of(file), series, window, makeTask(options.compute, progress, stop));
+}
+
+void writeBatchText(std::ostream& out, std::span<const FileSummary> summaries) {
+    std::vector<TextRow> rows{{"File", "Rows", "Window", "Motif", "Distance", "Anomaly", "Time", "Score", "Why"}};
+    for (const FileSummary& summary : summaries) {
+        TextRow& row = rows.emplace_back(rows.front().size());
+        row[0] = printable(summary.file);
+        if (!summary.error.empty()) {
+            row[8] = printable("Not analysed: " + summary.error);
+            continue;
+        }
+        row[1] = std::to_string(summary.rows);
+        row[2] = std::to_string(summary.window);
+        if (summary.motif) {
+            row[3] = fmt::format("{} {}", summary.motif->positions[0], summary.motif->positions[1]);
+            row[4] = fmt::format("{:.5f}", summary.motif->distance);
+        }
+        if (summary.anomaly) {
+            row[5] = std::to_string(summary.anomaly->position);
+            row[6] = summary.anomalyTime;
+            row[7] = fmt::format("{:.1f}", summary.anomaly->score);
+            row[8] = summary.anomaly->reasons.front();
+        }
+    }
+    writeTextTable(out, rows);
+}
+
+void writeTable(const Output& output, std::span<const FileSummary> summaries) {
+    output.write([&](std::ostream& out) {
+        output.format() == OutputFormat::Text
+            ? writeBatchText(out, summaries)
+            : writeBatch(out, output.wantsJson() ? ExportFormat::Json : ExportFormat::Csv, summaries);
+    });
+}
+
+/// Goes beside the output, which may hold the whole table of an earlier run.
+void keepPartialTable(const Output& output, OutputFlags flags, std::span<const FileSummary> summaries) {
+    if (summaries.empty()) {
+        return;
+    }
+    if (std::error_code ignored; output.isFile() && !fs::is_other(flags.path, ignored)) {
+        flags.format = output.wantsJson() ? "json" : (output.format() == OutputFormat::Csv ? "csv" : "text");
+        flags.path += ".partial";
+        printNotice(fmt::format("The rows so far go to \"{}\".", flags.path));
+    }
+    writeTable(Output(flags, {}, {}), summaries);
+}
+
+} // namespace
+
+void runBatch(const BatchOptions& options, const std::stop_token& stop) {
+    const std::vector<fs::path> files = filesToAnalyse(options);
+    const Output output(options.output, {}, {});
+    deviceFor(deviceChoiceOf(options.compute)); // An absent GPU is no fault of any file.
+
+    std::vector<FileSummary> summaries;
+    int failures = 0;
+    bool onlyBadInput = true;
+    for (const fs::path& file : files) {
+        const std::string name = utf8Of(file);
+        try {
+            const std::string activity = fmt::format("File {} of {}", summaries.size() + 1, files.size());
+            summaries.push_back(summariseFile(file, options, activity, stop));
+        } catch (const Stopped&) {
+            keepPartialTable(output, options.output, summaries);
+            throw;
+        } catch (const std::exception& error) {
+            const bool outOfMemory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+            summaries.push_back({name, outOfMemory ? "There is not enough memory for it." : error.what()});
+            onlyBadInput = onlyBadInput && dynamic_cast<const InputError*>(&error) != nullptr;
+            ++failures;
+            printError(fmt::format("{}: {}", name, summaries.back().error));
+        }
+        if (output.format() == OutputFormat::Text) { // The other formats have a column for them.
+            for (const std::string& notice : summaries.back().notices) {
+                printNotice(fmt::format("{}: {}", name, notice));
+            }
+        }
+    }
+    writeTable(output, summaries);
+    if (failures > 0) {
+        const std::string message =
+            fmt::format("{} of {} files could not be analysed. The table says why.", failures, files.size());
+        onlyBadInput ? throw InputError(message) : throw std::runtime_error(message);
+    }
+}
+
+} // namespace refrain::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/batch/FileSummary.h"
+#include "engine/export/Export.h"
+
+namespace refrain {
+
+/// One row or object a file. docs/command-line.md lists the columns.
+void writeBatch(std::ostream& out, ExportFormat format, std::span<const FileSummary> summaries);
+
+} // namespace refrain

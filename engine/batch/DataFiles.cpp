@@ -1,0 +1,64 @@
+#include "engine/batch/DataFiles.h"
+
+#include "engine/core/Paths.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+namespace refrain {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool hasDataEnding(const fs::path& path) {
+    constexpr std::array<std::string_view, 6> endings{".csv", ".tsv", ".txt", ".dat", ".npy", ".gz"};
+    std::string ending = utf8Of(path.extension());
+    std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    return std::ranges::count(endings, ending) > 0;
+}
+
+void addFolder(const fs::path& folder, bool recursive, DataFiles& found) {
+    std::error_code error;
+    std::vector<fs::path> entries;
+    for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator(); entry.increment(error)) {
+        if (!utf8Of(entry->path().filename()).starts_with('.')) {
+            entries.push_back(entry->path());
+        }
+    }
+    if (error) {
+        found.files.push_back(folder);
+    }
+    std::ranges::sort(entries);
+    int passedOver = 0;
+    for (const fs::path& entry : entries) {
+        const fs::file_status status = fs::status(entry, error);
+        // Links to folders may lead in circles, and a pipe would never end.
+        if (fs::is_directory(status) && recursive && !fs::is_symlink(entry, error)) {
+            addFolder(entry, recursive, found);
+        } else if (!fs::is_directory(status) && !fs::is_other(status) && hasDataEnding(entry)) {
+            found.files.push_back(entry);
+        } else {
+            ++passedOver;
+        }
+    }
+    if (passedOver > 0) {
+        found.notices.push_back(fmt::format("Passed over in \"{}\", as not data files by their names or kinds: {}.",
+                                            utf8Of(folder), passedOver));
+    }
+}
+
+} // namespace
+
+DataFiles findDataFiles(std::span<const fs::path> paths, bool recursive) {
+    DataFiles found;
+    for (const fs::path& path : paths) {
+        std::error_code ignored;
+        fs::is_directory(path, ignored) ? addFolder(path, recursive, found) : found.files.push_back(path);
+    }
+    return found;
+}
+
+} // namespace refrain

@@ -1,0 +1,228 @@
+#include "engine/profile/Worker.h"
+
+#include "engine/tuning/Lookup.h"
+
+#include <fmt/core.h>
+
+#include <new>
+#include <thread>
+#include <utility>
+
+namespace refrain {
+namespace {
+
+constexpr std::chrono::milliseconds idleInterval{5};
+
+std::string labelOf(const kernels::Device& device) {
+    return fmt::format("{} ({})", device.id, device.name);
+}
+
+} // namespace
+
+Worker::Worker(Dispatcher& dispatcher, WorkerSetup setup, std::stop_token stop)
+    : m_dispatcher(dispatcher), m_setup(std::move(setup)), m_stop(std::move(stop)),
+      m_room(m_setup.problem, m_setup.plan, m_setup.memoryLimit), m_id(dispatcher.enlist()) {}
+
+void Worker::run(const WorkerHooks& hooks) {
+    if (!m_room.fitsWhole()) {
+        resign(fmt::format("On {} {}, so it is computed in tiles.", labelOf(plan().device), m_room.shortfall()));
+    }
+    while (true) {
+        try {
+            m_room.fitsWhole() ? workOnWhole(hooks) : workOnTiles(hooks);
+            hooks.atEnd();
+            return;
+        } catch (const kernels::Interrupted&) {
+            return;
+        } catch (const kernels::DeviceOutOfMemory& error) {
+            if (!retrySmaller()) {
+                moveToCpu(error);
+            }
+        } catch (const kernels::DeviceError& error) {
+            moveToCpu(error);
+        } catch (const std::bad_alloc&) {
+            if (!retrySmaller()) {
+                throw;
+            }
+        }
+    }
+}
+
+void Worker::workOnWhole(const WorkerHooks& hooks) {
+    open(m_setup.problem);
+    m_seesAll = !m_setup.shared;
+    if (const std::optional<Profile> known = m_dispatcher.known()) {
+        m_seesAll = false;
+        m_join->adopt(*known);
+        m_seesAll = !m_setup.shared && m_setup.problem.spec.kind != ProfileKind::Sum;
+    }
+    const auto take = [this] { return m_dispatcher.takeRound(m_id, roundSize()); };
+    for (Patches round = awaitWork(take, hooks); !round.empty(); round = awaitWork(take, hooks)) {
+        runRound(std::move(round), hooks);
+    }
+}
+
+void Worker::workOnTiles(const WorkerHooks& hooks) {
+    const auto take = [this] { return m_dispatcher.takeTile(m_id, m_room.tileSide()); };
+    for (Patches tile = awaitWork(take, hooks); !tile.empty(); tile = awaitWork(take, hooks)) {
+        m_excerpt = std::make_unique<Excerpt>(m_setup.problem, tile);
+        Backlog& left = m_tileLeft.emplace(extentOf(m_setup.problem), tile);
+        open(m_excerpt->problem());
+        while (!left.empty() && runRound(left.takeRound(roundSize()), hooks) == JobPhase::Open) {
+        }
+        handIn();
+        close();
+    }
+}
+
+/// A worker that shares the job stays until it is over, in case another fails and its work comes back.
+Patches Worker::awaitWork(const std::function<Patches()>& take, const WorkerHooks& hooks) {
+    while (!m_stop.stop_requested()) {
+        if (Patches taken = take(); !taken.empty() || !m_setup.shared) {
+            return taken;
+        }
+        handIn();
+        if (m_dispatcher.advance(m_id, 0, paths()) == JobPhase::Over) {
+            return {};
+        }
+        hooks.betweenRounds();
+        std::this_thread::sleep_for(idleInterval);
+    }
+    throw kernels::Interrupted();
+}
+
+void Worker::open(const kernels::JoinProblem& problem) {
+    const bool isSum = problem.spec.kind == ProfileKind::Sum;
+    // Half a round of a sum could be neither kept nor done again, so a stop then waits for the round.
+    const kernels::JoinOptions options{m_setup.threads, m_room.queueRecords(),
+                                       isSum && m_setup.resumable ? std::stop_token() : m_stop, plan().blockSize};
+    if (m_stop.stop_requested()) {
+        throw kernels::Interrupted();
+    }
+    m_join = m_setup.open ? m_setup.open(problem, plan(), options)
+                          : kernels::openJoin(problem, plan().device, plan().variant, options);
+    m_pace = RoundPace(m_join->bandWidth());
+    m_pairsRun = 0;
+    m_hasNews = !isSum;
+    if (isSum) {
+        m_sumsHandedIn = m_join->bestSoFar().sum; // The pairs with constant windows, which are added once, at the end.
+    }
+}
+
+void Worker::close() {
+    m_closedPaths = paths();
+    m_join.reset();
+    m_excerpt.reset();
+    m_tileLeft.reset();
+    m_running.clear();
+    m_hasNews = false;
+}
+
+/// Each round is half as large as all before it, which keeps the thresholds ahead of the hits, up to a limit in time.
+RoundSize Worker::roundSize() const {
+    const auto known = static_cast<double>(m_pairsRun + m_join->paths().scoutedPairs);
+    return {m_join->bandWidth(), std::min(m_pace.mostPairs(), known / 2), m_pace.mostPairs()};
+}
+
+JobPhase Worker::runRound(Patches round, const WorkerHooks& hooks) {
+    const Clock::time_point start = Clock::now();
+    m_running = std::move(round);
+    if (m_stop.stop_requested()) {
+        throw kernels::Interrupted();
+    }
+    m_hasNews = true;
+    std::vector<kernels::WorkUnit> units;
+    for (const kernels::Patch& band : m_running) {
+        const auto [rows, diagonals] = m_excerpt ? m_excerpt->inExcerpt(band) : band;
+        const auto unit = std::ranges::find(units, rows, &kernels::WorkUnit::rows);
+        (unit == units.end() ? units.emplace_back(kernels::WorkUnit{rows, {}}) : *unit).diagonals.push_back(diagonals);
+    }
+    for (const kernels::WorkUnit& unit : units) {
+        m_join->run(unit);
+    }
+    const std::int64_t pairs = pairsIn(extentOf(m_setup.problem), std::exchange(m_running, {}));
+    m_pairsRun += pairs;
+    m_pace.record(static_cast<double>(pairs), std::chrono::duration<double>(Clock::now() - start).count());
+    const JobPhase phase = m_dispatcher.advance(m_id, pairs, paths());
+    exchangeIfDue();
+    hooks.betweenRounds();
+    return phase;
+}
+
+void Worker::exchangeIfDue() {
+    // Thresholds move in proportion to the work done, so others' are worth having each time that has doubled.
+    const bool adopts = m_setup.shared && !m_excerpt && m_setup.problem.spec.kind != ProfileKind::Sum;
+    const Clock::time_point start = Clock::now();
+    auto interval = m_setup.handInInterval;
+    if (interval.count() > 0) {
+        interval = adopts ? std::min<decltype(interval)>(interval, m_lastHandIn - m_start) : interval;
+        interval = std::max(interval, 20 * m_exchangeCost);
+    }
+    if (start - m_lastHandIn < interval) {
+        return;
+    }
+    handIn();
+    if (const std::optional<Profile> known = adopts ? m_dispatcher.known() : std::nullopt) {
+        m_join->adopt(*known);
+    }
+    m_exchangeCost = Clock::now() - start;
+}
+
+void Worker::handIn() {
+    if (!m_hasNews) {
+        return;
+    }
+    WorkReport report{m_join->bestSoFar(), m_excerpt ? std::optional(m_excerpt->placements()) : std::nullopt,
+                      m_tileLeft ? m_tileLeft->patches() : Patches()};
+    report.unfinished.insert(report.unfinished.end(), m_running.begin(), m_running.end());
+    for (std::size_t row = 0; row < report.profile.sum.size(); ++row) {
+        report.profile.sum[row] -= std::exchange(m_sumsHandedIn[row], report.profile.sum[row]);
+    }
+    m_dispatcher.handIn(m_id, std::move(report));
+    m_hasNews = false;
+    m_lastHandIn = Clock::now();
+}
+
+void Worker::handInIfPossible() {
+    try {
+        handIn();
+    } catch (const kernels::DeviceError& error) {
+        resign(fmt::format("{} The last rounds on {} are lost.", error.cause(), labelOf(plan().device)));
+    }
+}
+
+void Worker::resign(const std::string& notice) {
+    close();
+    m_dispatcher.giveBack(m_id, notice);
+}
+
+kernels::PathCounts Worker::paths() const {
+    kernels::PathCounts counts = m_closedPaths;
+    return m_join ? counts += m_join->paths() : counts;
+}
+
+bool Worker::retrySmaller() {
+    if (!m_room.shrink()) {
+        return false;
+    }
+    resign(std::exchange(m_hasShrunk, true)
+               ? ""
+               : fmt::format("Memory ran out on {}, so the job goes on in smaller tiles.", labelOf(plan().device)));
+    return true;
+}
+
+void Worker::moveToCpu(const kernels::DeviceError& error) {
+    const ProfilePlan failed = plan();
+    if (failed.device.kind == kernels::DeviceKind::Cpu || failed.source == PlanSource::Request) {
+        resign("");
+        throw error;
+    }
+    resign(fmt::format("{} The CPU takes over from {}: the result is the same, but comes later.", error.cause(),
+                       labelOf(failed.device)));
+    m_setup.plan = tuning::lookUp(kernels::cpuDevice(), m_setup.problem.spec, failed.variant.precision(),
+                                  m_setup.problem.window, *tuning::TuningCache().read());
+    m_room = Room(m_setup.problem, plan(), m_setup.memoryLimit);
+    m_hasShrunk = false;
+}
+
+} // namespace refrain
