@@ -21,7 +21,9 @@ add_library(refrain_kernels STATIC
     cpu/Processor.cpp
     cpu/SimdKernels.cpp
     cpu/ThreadPool.cpp)
-target_include_directories(refrain_kernels PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(refrain_kernels PUBLIC
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/refrain>")
+target_compile_features(refrain_kernels INTERFACE cxx_std_20)
 target_link_libraries(refrain_kernels PRIVATE hwy::hwy Threads::Threads)
 target_compile_options(refrain_kernels PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno>")
 # g++ would carry loaded vectors from one row to the next, which costs the screen the registers of its sums.

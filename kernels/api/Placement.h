@@ -11,7 +11,8 @@ struct Placement {
     std::int32_t seam = 0;    ///< The excerpt's first window after the seam.
     std::int32_t skipped = 0; ///< The positions that the seam jumps over.
 
-    [[nodiscard]] constexpr std::int64_t inWhole(std::int64_t position) const {
+    template <typename Integer>
+    [[nodiscard]] constexpr Integer inWhole(Integer position) const {
         return position + first + (position >= seam ? skipped : 0);
     }
 };

@@ -7,8 +7,7 @@ namespace refrain::kernels {
 
 /// The cell, of `cells` along a side, that holds a window: position * cells / count in the whole series, rounded down.
 REFRAIN_SHARED int cellOf(Position position, int cells, const Placement& placement) {
-    const auto inWhole = static_cast<double>(placement.inWhole(position));
-    const double inRange = smaller(larger(inWhole, 0.0), placement.wholeCount - 1.0);
+    const double inRange = smaller(larger(placement.inWhole(position), 0), placement.wholeCount - 1);
     return static_cast<int>((inRange * cells + 0.5) / placement.wholeCount);
 }
 

@@ -24,7 +24,7 @@ configure_file(VariantList.cpp.in VariantList.cpp @ONLY)
 target_sources(refrain_kernels PRIVATE
     FindGpus.cu GpuExecutor.cu GpuStream.cu HostCopier.cu SieveSegments.cu
     "${CMAKE_CURRENT_BINARY_DIR}/VariantList.cpp")
-target_link_libraries(refrain_kernels PRIVATE Eigen3::Eigen CUDA::cudart_static)
+target_link_libraries(refrain_kernels PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> CUDA::cudart_static)
 # Eigen's device code is wrong without relaxed constexpr, and marks defaulted functions in a way nvcc warns about.
 target_compile_options(refrain_kernels PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-diag-suppress=20012>"

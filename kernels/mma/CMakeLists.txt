@@ -14,7 +14,7 @@ if(REFRAIN_HAS_CUDA)
         VERBATIM)
     add_library(refrain_mma INTERFACE "${instructions}")
     target_include_directories(refrain_mma INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${PROJECT_BINARY_DIR}>")
-    target_link_libraries(refrain_kernels PRIVATE refrain_mma)
+    target_link_libraries(refrain_kernels PRIVATE $<BUILD_INTERFACE:refrain_mma>)
 endif()
 
 # The hardware measurements time each of these instructions.

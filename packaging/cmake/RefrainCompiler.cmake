@@ -19,6 +19,12 @@ else()
     add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
 endif()
 
+if(REFRAIN_SANITIZE)
+    set(sanitizing -fsanitize=${REFRAIN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizing};-g1;-D_GLIBCXX_ASSERTIONS>")
+    add_link_options(${sanitizing})
+endif()
+
 # Code with no hot loops compiles in about half the time at -O1.
 function(refrain_light_optimisation target)
     if(NOT MSVC)

@@ -84,6 +84,7 @@ endfunction()
 # that differ between them.
 function(refrain_share_test_headers)
     refrain_targets_under("${PROJECT_SOURCE_DIR}/tests" targets)
+    find_package(Qt6 REQUIRED COMPONENTS Core) # Without the desktop program, only tests/ has found it.
     file(CONFIGURE OUTPUT TestHeaders.cpp CONTENT "")
     add_library(refrain_test_headers OBJECT "${PROJECT_BINARY_DIR}/TestHeaders.cpp")
     target_link_libraries(refrain_test_headers PRIVATE Qt6::Core)

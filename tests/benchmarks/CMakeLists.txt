@@ -10,3 +10,6 @@ refrain_light_optimisation(bench_training_step)
 add_executable(bench_stop bench_stop.cpp)
 target_link_libraries(bench_stop PRIVATE refrain_engine)
 refrain_light_optimisation(bench_stop)
+
+add_executable(bench_long_job bench_long_job.cpp)
+target_link_libraries(bench_long_job PRIVATE refrain_test_support)

@@ -1,1 +1,1 @@
-refrain_add_test(tst_job SOURCES tst_job.cpp)
+refrain_add_test(tst_job SOURCES tst_job.cpp LABELS threads)

@@ -126,7 +126,7 @@ void SharingChecks::stoppedAndResumed() {
             request.job.checkpoints = eagerCheckpoints(folder);
             const bool tiled = run == 0 || random.between(0, 1) == 0;
             result = computeRounds(on(static_cast<int>(random.between(1, 2)), tiled ? littleMemory : 0, request), 2);
-            resumes += mentions(result.notices, "Resuming at") ? 1 : 0;
+            resumes += mentions(result.notices, "Resuming at") && result.plan.device.id == m_device.id ? 1 : 0;
         }
         return result;
     };
@@ -142,7 +142,7 @@ void SharingChecks::aLongSeriesGivesTheSameDistancesEveryWay() {
     const ProfileResult plain = computeProfile(request);
     QCOMPARE(BruteForce(series, std::nullopt, 64).faultIn(plain.profile, length / 100).c_str(), "");
     const auto agrees = [&](const ProfileResult& other) {
-        return other.complete && other.paths.sievePairs > 0 &&
+        return other.complete && other.plan.device.id == m_device.id && other.paths.sievePairs > 0 &&
                std::ranges::equal(other.profile.distance, plain.profile.distance, [](double one, double another) {
                    return one == another || std::abs(one - another) <= exactTolerance;
                });
