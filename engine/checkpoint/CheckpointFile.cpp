@@ -43,9 +43,7 @@ std::uint32_t checksumOfBlock(std::span<Value> values) {
 
 template <typename Value>
 void writeRaw(std::ostream& out, std::span<Value> values) {
-    if (!values.empty()) {
-        out.write(reinterpret_cast<const char*>(values.data()), static_cast<std::streamsize>(values.size_bytes()));
-    }
+    out.write(reinterpret_cast<const char*>(values.data()), static_cast<std::streamsize>(values.size_bytes()));
 }
 
 template <typename Value>

@@ -117,7 +117,7 @@ public:
 protected:
     std::streamsize xsputn(const char* text, std::streamsize count) override {
         const auto bytes = static_cast<std::size_t>(count);
-        if (std::fwrite(text, 1, bytes, m_file) != bytes) {
+        if (bytes > 0 && std::fwrite(text, 1, bytes, m_file) != bytes) {
             fail(m_name, lastError());
         }
         return count;

@@ -52,23 +52,24 @@ void runHelper(Dispatcher& dispatcher, const WorkerSetup& setup, const std::stop
     }
 }
 
+ProfileResult unfinishedResult(const ProfileRequest& request, const std::vector<ProfilePlan>& plans,
+                               const JobTeam& team) {
+    ProfileResult result;
+    result.window = request.window;
+    result.selfJoin = !request.against;
+    result.spec = request.spec;
+    result.complete = false;
+    result.workers = static_cast<int>(plans.size()) + team.remoteWorkers;
+    return result;
+}
+
 class ProfileJob {
 public:
     ProfileJob(const ProfileRequest& request, const JobTeam& team, const std::vector<ProfilePlan>& plans,
                const ProfileObserver& observer, const std::stop_token& stop)
         : m_request(request), m_observer(observer), m_stop(stop), m_problem(problemOf(request)),
           m_totalPairs(pairsIn(extentOf(m_problem), {extentOf(m_problem).whole})),
-          m_result{{},
-                   request.window,
-                   !request.against,
-                   request.spec,
-                   false,
-                   plans.front(),
-                   {},
-                   0,
-                   {},
-                   static_cast<int>(plans.size()) + team.remoteWorkers},
-          m_reporter(observer, m_result.notices),
+          m_result(unfinishedResult(request, plans, team)), m_reporter(observer, m_result.notices),
           m_keeper(request, plans.front().variant.precision(),
                    [this](const std::string& text) { m_reporter.notice(text); }),
           m_ledger(m_problem, m_keeper.resume(), m_result.workers), m_lead(m_ledger, setupFor(team, plans, 0), stop) {
@@ -96,7 +97,6 @@ public:
             throw;
         }
         dismissHelpers();
-
         if (m_result.complete) {
             awaitRemoteWorkers();
         } else {
@@ -113,6 +113,7 @@ private:
         m_result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - m_start).count();
         return m_result;
     }
+
     [[nodiscard]] WorkerSetup setupFor(const JobTeam& team, const std::vector<ProfilePlan>& plans,
                                        std::size_t worker) const {
         WorkerSetup setup = setupOf(m_request, plans, worker, m_result.workers > 1);

@@ -42,8 +42,12 @@ void Worker::run(const WorkerHooks& hooks) {
             moveToCpu(error);
         } catch (const std::bad_alloc&) {
             if (!retrySmaller()) {
+                resign("");
                 throw;
             }
+        } catch (const std::exception&) {
+            resign(""); // Half a round must not be handed in later.
+            throw;
         }
     }
 }
@@ -152,20 +156,22 @@ JobPhase Worker::runRound(Patches round, const WorkerHooks& hooks) {
 void Worker::exchangeIfDue() {
     // Thresholds move in proportion to the work done, so others' are worth having each time that has doubled.
     const bool adopts = m_setup.shared && !m_excerpt && m_setup.problem.spec.kind != ProfileKind::Sum;
+    const Clock::time_point last = adopts ? m_lastExchange : m_lastHandIn;
     const Clock::time_point start = Clock::now();
     auto interval = m_setup.handInInterval;
     if (interval.count() > 0) {
-        interval = adopts ? std::min<decltype(interval)>(interval, m_lastHandIn - m_start) : interval;
+        interval = adopts ? std::min<decltype(interval)>(interval, last - m_start) : interval;
         interval = std::max(interval, 20 * m_exchangeCost);
     }
-    if (start - m_lastHandIn < interval) {
+    if (start - last < interval) {
         return;
     }
     handIn();
     if (const std::optional<Profile> known = adopts ? m_dispatcher.known() : std::nullopt) {
         m_join->adopt(*known);
     }
-    m_exchangeCost = Clock::now() - start;
+    m_lastExchange = Clock::now();
+    m_exchangeCost = m_lastExchange - start;
 }
 
 void Worker::handIn() {

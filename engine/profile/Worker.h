@@ -78,6 +78,7 @@ private:
     bool m_hasShrunk = false;
     Clock::time_point m_start = Clock::now();
     Clock::time_point m_lastHandIn = m_start;
+    Clock::time_point m_lastExchange = m_start;
     std::chrono::duration<double> m_exchangeCost{0};
     kernels::PathCounts m_closedPaths;
 

@@ -9,6 +9,7 @@ function(append_help heading)
     string(STRIP "${text}" text)
     string(REPLACE "\\" "\\e" text "${text}")
     string(REPLACE "-" "\\-" text "${text}")
+    string(REPLACE "|" "|\\:" text "${text}") # A long list of choices may break here.
     # A line of flags or a command, then what it does, becomes a tagged paragraph.
     string(REGEX REPLACE "\n     +" "  " text "${text}")
     string(REGEX REPLACE "\n  (([^ \n]+ )*[^ \n]+)  +" "\n.TP\n\\\\fB\\1\\\\fR\n\\\\&" text "${text}")
@@ -16,7 +17,7 @@ function(append_help heading)
     set(HELP "${HELP}${heading}\n${text}\n" PARENT_SCOPE)
 endfunction()
 
-set(HELP "")
+set(HELP ".ad l\n")
 append_help(".SH OPTIONS")
 if(printed MATCHES "\nSubcommands:(.*)")
     string(REGEX MATCHALL "\n  [a-z]+" commands "${CMAKE_MATCH_1}")

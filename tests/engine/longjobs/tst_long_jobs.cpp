@@ -5,6 +5,7 @@
 #include "tests/engine/longjobs/SharingChecks.h"
 #include "tests/support/AwkwardSeries.h"
 #include "tests/support/BruteForce.h"
+#include "tests/support/DistanceMatrix.h"
 #include "tests/support/TestData.h"
 
 #include <QTest>
@@ -131,6 +132,18 @@ private slots:
         QVERIFY(mentions(result.notices, "Resuming at") && m_truth.faultIn(result.profile).empty());
         made.job.checkpoints->discard();
         QVERIFY(fs::is_empty(m_file.parent_path()));
+    }
+
+    void halfARoundOfASumNeverReachesTheCheckpoint() {
+        ProfileRequest made = request();
+        made.spec.kind = ProfileKind::Sum;
+        const JobTeam team = pretendGpus(1, made, [calls = std::make_shared<int>()](std::int64_t) {
+            ++*calls == 3 ? throw std::logic_error("Not the device's fault.") : void();
+        });
+        QVERIFY_THROWS_EXCEPTION(std::logic_error, leadProfileJob(made, team, {}, {}));
+        made.job = request().job;
+        const DistanceMatrix truth(m_series, std::nullopt, 32, Metric::Normalised);
+        QCOMPARE(truth.faultIn(computeProfile(made).profile, made.spec, Precision::Double).c_str(), "");
     }
 
     void anotherJobsCheckpointIsRefusedAndKept() {
