@@ -230,20 +230,22 @@ void declare(CLI::App& command, TuneOptions& options) {
 
 /// The checkpoints go only once the command has succeeded, with its results written.
 template <typename Options, typename Run>
-void runKeepingCheckpoints(const Run& run, Options options, const std::stop_token& stop) {
+void runKeepingCheckpoints(const Run& run, Options& options, const std::stop_token& stop) {
+    std::shared_ptr<Checkpoints> checkpoints;
     if constexpr (requires { options.compute; }) {
         if (options.compute.keeping) {
-            options.compute.checkpoints = std::make_shared<Checkpoints>(*options.compute.keeping);
-            run(options, stop);
-            options.compute.checkpoints->discard();
-            return;
+            checkpoints = options.compute.checkpoints = std::make_shared<Checkpoints>(*options.compute.keeping);
         }
     }
     run(options, stop);
+    if (checkpoints) {
+        checkpoints->discard();
+    }
 }
 
 template <typename Options, typename Run>
-void addCommand(CLI::App& app, Command& chosen, const char* name, const char* summary, Run run, Options defaults) {
+void addCommand(CLI::App& app, Command& chosen, const char* name, const char* summary, const Run& run,
+                Options defaults) {
     const auto options = std::make_shared<Options>(std::move(defaults));
     CLI::App* command = app.add_subcommand(name, summary);
     declare(*command, *options);

@@ -25,7 +25,8 @@ constexpr std::int64_t mostRowsForAllProfiles = 200'000;
 /// Of the progress.
 constexpr double forecastShare = 0.3;
 
-constexpr double leastNotableRarity = 2;
+/// Of a score, and of a rarity.
+constexpr double leastNotable = 2;
 
 std::vector<std::int64_t> windowsAround(std::int64_t window, std::int64_t rows) {
     std::vector<std::int64_t> windows;
@@ -67,9 +68,11 @@ public:
         if (m_list.anomalies.empty()) {
             m_list.notices.emplace_back("There are no anomalies: every window is constant, masked, holds a missing "
                                         "value, or has either an exact match or none at all.");
-        } else if (std::ranges::max(m_list.anomalies, {}, &Anomaly::rarity).rarity < leastNotableRarity) {
+        } else if (std::ranges::max(m_list.anomalies, {}, &Anomaly::rarity).rarity < leastNotable) {
             m_list.notices.emplace_back(
-                "No anomaly stands out from the rest: either there is none, or there are many of a size.");
+                m_list.anomalies.front().score < leastNotable
+                    ? "No anomaly stands out from the rest: either there is none, or there are many of a size."
+                    : "The series has so many unusual stretches that even the first may be chance.");
         }
         return std::move(m_list);
     }

@@ -162,7 +162,7 @@ Answer answerOf(const AnomalyList& list, const Series& series, const Question& q
     }
     answer.valueName = "score";
     answer.notices = list.notices;
-    answer.summary = "Shape, level, rarity and surprise on one scale.";
+    answer.summary = "Shape, level, roughness and surprise on one scale.";
     questions::mentionMissingData(series, answer);
     return answer;
 }

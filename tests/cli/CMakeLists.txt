@@ -9,7 +9,7 @@ refrain_add_test(tst_cli SOURCES tst_cli.cpp LIBRARIES refrain_cli_test_support)
 refrain_add_test(tst_real_data SOURCES tst_real_data.cpp LIBRARIES refrain_cli_test_support ZLIB::ZLIB)
 refrain_add_test(tst_batch SOURCES tst_batch.cpp LIBRARIES refrain_cli_test_support)
 if(UNIX)
-    refrain_add_test(tst_resume SOURCES tst_resume.cpp LIBRARIES refrain_cli_test_support LABELS threads)
+    refrain_add_test(tst_resume SOURCES tst_resume.cpp LIBRARIES refrain_cli_test_support)
     # The same checks, through mpirun. They skip when refrain-mpi is not built.
     add_test(NAME tst_mpi COMMAND tst_resume mpi)
     get_test_property(tst_resume ENVIRONMENT environment)

@@ -134,6 +134,24 @@ private slots:
         QVERIFY(fs::is_empty(m_file.parent_path()));
     }
 
+    void workersFromElsewhereMayFailOrLeave() {
+        ProfileRequest made = request();
+        made.job.checkpoints = eagerCheckpoints(m_folder);
+        const auto serve = [made](Dispatcher& leader) {
+            ProfileRequest impossible = made;
+            impossible.job.workers = {"abacus"};
+            helpWithProfileJob(impossible, leader, {});
+            const int deserter = leader.enlist();
+            leader.takeTile(deserter, 300);
+            leader.giveBack(deserter, "");
+            helpWithProfileJob(made, leader, {});
+        };
+        const ProfileResult result = leadProfileJob(made, {3, serve}, {}, {});
+        QCOMPARE(m_truth.faultIn(result.profile).c_str(), "");
+        QVERIFY(mentions(result.notices, "the others do its part"));
+        made.job.checkpoints->discard();
+    }
+
     void halfARoundOfASumNeverReachesTheCheckpoint() {
         ProfileRequest made = request();
         made.spec.kind = ProfileKind::Sum;
