@@ -41,8 +41,7 @@ JobProgress CheckpointKeeper::resume() {
         try {
             progress = readCheckpoint(m_path, m_identity, m_problem);
             m_shareKept = shareDone(progress.left);
-            m_notice(
-                fmt::format("Resuming at {}, from the checkpoint \"{}\".", percentText(*m_shareKept), utf8Of(m_path)));
+            m_notice(fmt::format("Resuming at {}, from the checkpoint{}.", percentText(*m_shareKept), nameForUser()));
         } catch (const DamagedCheckpoint& error) {
             m_notice(fmt::format("{} The job starts from the beginning.", error.what()));
         }
@@ -96,9 +95,13 @@ bool CheckpointKeeper::save(const JobLedger& ledger) {
 
 void CheckpointKeeper::sayWhatIsKept() const {
     if (m_shareKept) {
-        m_notice(fmt::format("The checkpoint \"{}\" holds {} of the job. Run it again to go on from there.",
-                             utf8Of(m_path), percentText(*m_shareKept)));
+        m_notice(fmt::format("The checkpoint{} holds {} of the job. Run it again to go on from there.", nameForUser(),
+                             percentText(*m_shareKept)));
     }
+}
+
+std::string CheckpointKeeper::nameForUser() const {
+    return isNamed() ? fmt::format(" \"{}\"", utf8Of(m_path)) : "";
 }
 
 double CheckpointKeeper::shareDone(const Patches& left) const {

@@ -29,6 +29,8 @@ private:
     using Clock = std::chrono::steady_clock;
 
     [[nodiscard]] bool isNamed() const { return m_path == m_checkpoints->options().file; }
+    /// Empty unless the user chose it.
+    [[nodiscard]] std::string nameForUser() const;
     [[nodiscard]] double shareDone(const Patches& left) const;
 
     Checkpoints* m_checkpoints;

@@ -322,6 +322,10 @@ private slots:
                                    {"crash", app.write("in.csv", walkCsv(2000)), app.pathOf("unsaved")}),
                  0);
         app.context.recovery.leave(); // Looks again, as a new start would.
+        while (!QDir(app.pathOf("unsaved")).entryList({"*.lock"}).isEmpty()) {
+            QTest::qSleep(1);
+        }
+        app.context.recovery.leave(); // A start overtakes its own first look.
         QVERIFY(app.settle() && app.messages().at(0).contains("ended unexpectedly"));
         app.find<QMenu>("recovery").actions()[0]->trigger();
         QVERIFY(app.settle() && app.context.workspace.profile());

@@ -103,6 +103,7 @@ void ProfileRunner::run() {
             const ProfileState state = result.complete ? ProfileState::Complete : ProfileState::Partial;
             job.deliver([this, profile = makeDisposable<ProfileData>(std::move(result), state, fractionDone,
                                                                      choices.readout, against)] {
+                emit planned(profile->result.plan); // The CPU may have taken over.
                 m_workspace.setProfile(profile);
                 for (const std::string& notice : profile->result.notices) {
                     emit noticed(fromUtf8(notice));

@@ -98,25 +98,28 @@ void Recovery::tidy() {
     if (m_writer.isBusy()) {
         return;
     }
-    m_lane.start([this, unwanted = m_unwanted, own = m_path, where = folder()](const JobContext& job) {
+    m_lane.start([this, unwanted = m_unwanted, own = m_path, where = folder(),
+                  searches = m_searches](const JobContext& job) {
+        const std::lock_guard oneAtATime(searches->mutex);
         for (const QString& path : unwanted) {
             QFile::remove(path);
         }
         QStringList found;
-        bool crashed = false;
         for (const QFileInfo& copy :
              QDir(where).entryInfoList({u'*' + fromUtf8(projectExtension)}, QDir::Files | QDir::Hidden, QDir::Time)) {
             const bool wasLocked = QFile::exists(copy.filePath() + ".lock");
             if (copy.filePath() != own && (!wasLocked || tryLocking(copy.filePath()))) {
                 found << copy.filePath();
-                crashed = crashed || wasLocked;
+                if (wasLocked) {
+                    searches->sawCrash = true;
+                }
             }
         }
-        job.deliver([this, found, crashed] {
+        job.deliver([this, found] {
             m_unwanted.clear();
             m_copies = found;
             emit copiesChanged();
-            if (crashed) {
+            if (m_searches->sawCrash.exchange(false)) {
                 emit crashFound();
             }
         });

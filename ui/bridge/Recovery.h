@@ -8,6 +8,9 @@
 #include <QLockFile>
 #include <QTimer>
 
+#include <atomic>
+#include <mutex>
+
 namespace refrain::ui {
 
 class Recovery : public QObject {
@@ -53,6 +56,12 @@ private:
     std::unique_ptr<QLockFile> m_lock; ///< Outlives the program only if that crashes.
     QStringList m_copies;
     QStringList m_unwanted;
+    /// A search clears away the lock that shows a crash, and may then be overtaken, so the news is kept apart.
+    struct Searches {
+        std::mutex mutex;
+        std::atomic<bool> sawCrash = false;
+    };
+    std::shared_ptr<Searches> m_searches = std::make_shared<Searches>();
     QTimer m_timer;
     Exporter m_writer;
     JobLane m_lane;

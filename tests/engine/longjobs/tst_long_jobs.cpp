@@ -189,9 +189,9 @@ private slots:
         computeRounds(request(), 1);
         const std::string whole = bytesOf(m_file);
         for (const std::size_t at :
-             {0UL, 5UL, 12UL, 60UL, 127UL, 140UL, whole.size() / 2, whole.size() - 20, whole.size() - 1}) {
+             std::vector<std::size_t>{0, 5, 12, 60, 127, 140, whole.size() / 2, whole.size() - 20, whole.size() - 1}) {
             std::string flipped = whole;
-            flipped[std::max(at, 12UL)] ^= 4;
+            flipped[std::max<std::size_t>(at, 12)] ^= 4;
             for (const std::string& bytes : {whole.substr(0, at), flipped}) {
                 store(bytes);
                 const ProfileResult result = computeProfile(request());
