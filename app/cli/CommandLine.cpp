@@ -275,7 +275,7 @@ void addAllCommands(CLI::App& app, Command& chosen) {
     const auto addQuestion = [&](QuestionKind kind, const char* summary) {
         QuestionOptions options;
         options.question.kind = kind;
-        addCommand(app, chosen, std::string(nameOf(questionNames, kind)).c_str(), summary, runQuestion, options);
+        addCommand(app, chosen, std::string(nameOf(questionNames, kind)).c_str(), summary, &runQuestion, options);
     };
     addQuestion(QuestionKind::Windows, "Try a range of windows, and name the periods among them");
     addQuestion(QuestionKind::Similar, "Find every occurrence of a stretch, a motif or a pattern");
