@@ -2,6 +2,12 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core Test)
 
 add_subdirectory(support)
 
+set(REFRAIN_TEST_SECONDS 600)
+if(REFRAIN_SANITIZE)
+    # Instrumented kernels are many times slower.
+    set(REFRAIN_TEST_SECONDS 1800)
+endif()
+
 # refrain_add_test(<name> SOURCES ... [LIBRARIES ...] [LABELS ...]) makes build/bin/<name> and registers it.
 # CTest lists a program as skipped when it exits with 77.
 function(refrain_add_test name)
@@ -15,7 +21,7 @@ function(refrain_add_test name)
     set(environment QT_QPA_PLATFORM=offscreen "REFRAIN_TUNING_CACHE=${CMAKE_CURRENT_BINARY_DIR}/${name}-tunings.json"
         "REFRAIN_CHECKPOINT_FOLDER=${CMAKE_CURRENT_BINARY_DIR}/${name}-checkpoints")
     set_tests_properties(${name} PROPERTIES
-        ENVIRONMENT "${environment}" LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+        ENVIRONMENT "${environment}" LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT ${REFRAIN_TEST_SECONDS})
 endfunction()
 
 add_subdirectory(kernels)
