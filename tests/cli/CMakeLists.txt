@@ -13,5 +13,6 @@ if(UNIX)
     # The same checks, through mpirun. They skip when refrain-mpi is not built.
     add_test(NAME tst_mpi COMMAND tst_resume mpi)
     get_test_property(tst_resume ENVIRONMENT environment)
-    set_tests_properties(tst_mpi PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+    set_tests_properties(tst_mpi PROPERTIES
+        ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT ${REFRAIN_TEST_SECONDS})
 endif()
