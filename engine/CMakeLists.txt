@@ -6,6 +6,21 @@ target_link_libraries(refrain_engine
     PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 add_library(Refrain::engine ALIAS refrain_engine)
 
-foreach(part analysis batch checkpoint export io profile samples series tuning anomalies forecast questions project)
-    add_subdirectory(${part})
+# For sources with no hot loops, which compile in half the time at -O1.
+function(refrain_add_cold_sources)
+    target_sources(refrain_engine PRIVATE ${ARGN})
+    if(NOT MSVC)
+        set_source_files_properties(${ARGN} TARGET_DIRECTORY refrain_engine
+            PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")
+    endif()
+endfunction()
+
+# A folder includes only those before it, which tst_layers checks.
+set(layers core jobs output series samples io tuning profile autotune algorithms forecast anomalies study analyses
+    project export batch compat)
+set_property(TARGET refrain_engine PROPERTY REFRAIN_LAYERS ${layers})
+foreach(layer IN LISTS layers)
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt")
+        add_subdirectory(${layer})
+    endif()
 endforeach()

@@ -1,5 +1,5 @@
 add_library(refrain_ui STATIC
-    bridge/Disposal.cpp
+    bridge/BackgroundDelete.cpp
     bridge/Exporter.cpp
     bridge/JobLane.cpp
     bridge/PreviewLoader.h

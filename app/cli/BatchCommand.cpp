@@ -1,8 +1,9 @@
 #include "app/cli/BatchCommand.h"
 
+#include "app/cli/FlagHints.h"
 #include "app/cli/TextTable.h"
-#include "engine/analysis/SuggestWindow.h"
-#include "engine/analysis/WindowLength.h"
+#include "engine/algorithms/SuggestWindow.h"
+#include "engine/algorithms/WindowLength.h"
 #include "engine/batch/BatchExport.h"
 #include "engine/batch/DataFiles.h"
 #include "engine/core/Errors.h"
@@ -53,9 +54,9 @@ FileSummary summariseFile(const fs::path& file, const BatchOptions& options, con
     ImportOptions reading = options.input.options;
     reading.threads = options.compute.threads;
     ProgressLine progress(activity);
-    const Series series = selectSeries(
-        std::make_shared<const Table>(importTable(DataSource::fromPath(file, stop), reading, {}, stop).table),
-        options.input);
+    Table table = readTable(file, reading, {}, stop);
+    std::ranges::transform(table.notices, table.notices.begin(), withFlagHints);
+    const Series series = selectSeries(std::make_shared<const Table>(std::move(table)), options.input);
     const std::int64_t window = options.window.empty() || options.window == "auto"
                                     ? suggestWindow(series.values()).window
                                     : parseWindow(options.window, series);
@@ -89,9 +90,8 @@ void writeBatchText(std::ostream& out, std::span<const FileSummary> summaries) {
 
 void writeTable(const Output& output, std::span<const FileSummary> summaries) {
     output.write([&](std::ostream& out) {
-        output.format() == OutputFormat::Text
-            ? writeBatchText(out, summaries)
-            : writeBatch(out, output.wantsJson() ? ExportFormat::Json : ExportFormat::Csv, summaries);
+        output.format() == OutputFormat::Text ? writeBatchText(out, summaries)
+                                              : writeBatch(out, output.exportFormat(), summaries);
     });
 }
 
@@ -128,7 +128,8 @@ void runBatch(const BatchOptions& options, const std::stop_token& stop) {
             throw;
         } catch (const std::exception& error) {
             const bool outOfMemory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-            summaries.push_back({name, outOfMemory ? "There is not enough memory for it." : error.what()});
+            summaries.push_back(
+                {name, outOfMemory ? "There is not enough memory for it." : withFlagHints(error.what())});
             onlyBadInput = onlyBadInput && dynamic_cast<const InputError*>(&error) != nullptr;
             ++failures;
             printError(fmt::format("{}: {}", name, summaries.back().error));

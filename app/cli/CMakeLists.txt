@@ -1,25 +1,25 @@
 find_package(CLI11 2 REQUIRED)
 
 add_library(refrain_commands STATIC
+    AnalysisCommand.cpp
     AnalyzeCommand.cpp
-    AnomaliesCommand.cpp
     BatchCommand.cpp
     BenchCommand.cpp
     CommandLine.cpp
     Computation.cpp
     Console.cpp
     DevicesCommand.cpp
+    FlagHints.cpp
     Flags.cpp
     ForecastCommand.cpp
     ImportFlags.cpp
     InspectCommand.cpp
     Interrupt.cpp
     Output.cpp
-    PickingFlags.cpp
+    ParameterFlags.cpp
     ProfileCommand.cpp
     ProjectCommands.cpp
-    QuestionCommand.cpp
-    QuestionFlags.cpp
+    ResultText.cpp
     TextTable.cpp
     TuneCommand.cpp
     VariantsCommand.cpp)
@@ -32,5 +32,5 @@ target_link_libraries(refrain-cli PRIVATE refrain_commands)
 
 # These only read arguments, and optimising CLI11 would triple their compile time.
 if(NOT MSVC)
-    set_source_files_properties(CommandLine.cpp Flags.cpp ImportFlags.cpp QuestionFlags.cpp PROPERTIES COMPILE_OPTIONS -O0)
+    set_source_files_properties(CommandLine.cpp Flags.cpp ImportFlags.cpp ParameterFlags.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()

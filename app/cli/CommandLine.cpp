@@ -1,7 +1,7 @@
 #include "app/cli/CommandLine.h"
 
+#include "app/cli/AnalysisCommand.h"
 #include "app/cli/AnalyzeCommand.h"
-#include "app/cli/AnomaliesCommand.h"
 #include "app/cli/BatchCommand.h"
 #include "app/cli/BenchCommand.h"
 #include "app/cli/DevicesCommand.h"
@@ -9,12 +9,13 @@
 #include "app/cli/ForecastCommand.h"
 #include "app/cli/InspectCommand.h"
 #include "app/cli/ProfileCommand.h"
-#include "app/cli/QuestionFlags.h"
+#include "app/cli/ProjectCommands.h"
 #include "app/cli/TuneCommand.h"
 #include "app/cli/VariantsCommand.h"
+#include "engine/analyses/ForecastAnalysis.h"
+#include "engine/analyses/Overview.h"
 #include "engine/core/Errors.h"
-#include "engine/export/AtomicFile.h"
-#include "engine/forecast/Training.h"
+#include "engine/output/AtomicFile.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -85,13 +86,8 @@ void declare(CLI::App& command, ProfileOptions& options) {
 
 void declare(CLI::App& command, AnalyzeOptions& options) {
     addImportFlags(command, options.input);
-    addWindow(command, options.window);
-    addNumber(command, "--top", options.picking.options.top, "How many motifs, and how many anomalies (default: 3)", 1);
-    command.add_flag("--include-constant", options.picking.options.includeConstantWindows,
-                     "Let flat stretches count as motifs and anomalies");
-    addMaskFlags(command, options.picking);
-    addList(command, "--dismiss", options.picking.dismissed, "A:B,...", "Let no motif touch these rows");
-    addNumber(command, "--regimes", options.regimes, "How many regimes (default: as many as are clear)", 1);
+    options.settings.parameters = overviewParameters();
+    addParameterFlags(command, options.settings);
     command.add_option("--save", options.project, "Also save a project, for `report` or the desktop program")
         ->type_name("FILE");
     addChoice(command, "--only", options.only, "Give one list alone, as CSV needs", {"motifs", "anomalies"});
@@ -113,36 +109,59 @@ void declare(CLI::App& command, BatchOptions& options) {
     addOutputFlags(command, options.output, {"text", "json", "csv"});
 }
 
-void declare(CLI::App& command, AnomaliesOptions& options) {
+void declare(CLI::App& command, AnalysisOptions& options) {
     addImportFlags(command, options.input);
-    addWindow(command, options.window);
-    addNumber(command, "--top", options.picking.options.top, "How many anomalies (default: 10)", 1);
-    addList(command, "--detectors", options.detectors, "NAME,...",
-            "Some of shape, plain, steps, roughness, kth-neighbour and forecast (default: all)");
-    command.add_flag("--include-constant", options.picking.options.includeConstantWindows, "Let flat stretches count");
-    addMaskFlags(command, options.picking);
+    options.settings.parameters = options.analysis->parameters;
+    addParameterFlags(command, options.settings);
     addDeviceFlags(command, options.compute);
     addJobFlags(command, options.compute);
     addOutputFlags(command, options.output, {"text", "json", "csv"});
+    if (options.analysis->presentation.layout == Presentation::Layout::Entries) {
+        command.add_flag("--curves", options.curves, "Add the curves, with a value for every row, to the JSON");
+    }
 }
 
 void declare(CLI::App& command, ForecastOptions& options) {
     addImportFlags(command, options.input);
+    // This command writes every row and ranks nothing.
+    options.training.parameters = analysisNamed(forecastId).parameters;
+    std::erase_if(options.training.parameters, [](const Parameter& parameter) {
+        return parameter.scope == ParameterScope::Series && parameter.name != setting::normal;
+    });
+    const std::size_t before = command.get_options().size();
+    addParameterFlags(command, options.training);
+    command.add_option("--save-model", options.saveModel, "Save the trained model")->type_name("FILE");
+    const std::vector<CLI::Option*> declared = command.get_options();
     CLI::Option* model = command.add_option("--model", options.model, "Use a saved model")->type_name("FILE");
-    for (CLI::Option* training : {
-             command.add_option("--train", options.trainRows, "Learn from these rows (default: all)")->type_name("A:B"),
-             command.add_option("--horizons", options.horizons, "Rows ahead (default: by the period)")
-                 ->type_name("S,M,L"),
-             addNumber(command, "--steps", options.steps, "Training steps (default: by the length)", 0,
-                       mostTrainingSteps),
-             addNumber(command, "--validation", options.validationPercent, "Percent held back (default: 15)", 0, 50),
-             addNumber(command, "--seed", options.seed, "For the first weights and the batches (default: 1)",
-                       std::uint64_t{0}),
-             command.add_option("--save-model", options.saveModel, "Save the trained model")->type_name("FILE"),
-         }) {
+    for (CLI::Option* training : std::span(declared).subspan(before)) {
         training->excludes(model);
     }
     addDeviceFlags(command, options.compute);
+    addOutputFlags(command, options.output, {"csv", "json"});
+}
+
+void addProjectFlags(CLI::App& command, ProjectFlags& flags) {
+    command.add_option("PROJECT", flags.file, "A project from `analyze --save` or the desktop program")
+        ->type_name("")
+        ->required();
+    command.add_option("--source", flags.source, "Where its data file has moved to")->type_name("FILE");
+}
+
+void declare(CLI::App& command, ReportOptions& options) {
+    addProjectFlags(command, options.project);
+    command.add_option("-o,--output", options.output.path, "Write here instead of to standard output")
+        ->type_name("FILE");
+}
+
+void declare(CLI::App& command, NoteOptions& options) {
+    addProjectFlags(command, options.project);
+    command.add_option("--file", options.file, "Which of its files (default: that of its current series)")
+        ->type_name("NAME");
+    CLI::Option* rows =
+        command.add_option("--at", options.rows, "Set the note on these rows; with no words, remove it")
+            ->type_name("A:B");
+    command.add_option("--label", options.label, "A few words")->needs(rows);
+    command.add_option("--text", options.text, "Any more")->needs(rows);
     addOutputFlags(command, options.output, {"csv", "json"});
 }
 
@@ -269,23 +288,18 @@ Command printing(std::string text) {
 void addAllCommands(CLI::App& app, Command& chosen) {
     addCommand(app, chosen, "analyze", "List the top motifs and anomalies", runAnalyze);
     addCommand(app, chosen, "batch", "Analyse folders of files into one table", runBatch);
-    addCommand(app, chosen, "anomalies", "Rank the anomalies that all detectors find, with reasons", runAnomalies);
-    addCommand(app, chosen, "forecast", "Train a forecaster; write its forecasts and its surprise", runForecast);
     addCommand(app, chosen, "profile", profileSummary, runProfile);
-    const auto addQuestion = [&](QuestionKind kind, const char* summary) {
-        QuestionOptions options;
-        options.question.kind = kind;
-        addCommand(app, chosen, std::string(nameOf(questionNames, kind)).c_str(), summary, &runQuestion, options);
-    };
-    addQuestion(QuestionKind::Windows, "Try a range of windows, and name the periods among them");
-    addQuestion(QuestionKind::Similar, "Find every occurrence of a stretch, a motif or a pattern");
-    addQuestion(QuestionKind::Discords, "List anomalies by one measure, each with its normal match");
-    addQuestion(QuestionKind::Compare, "List what is new and what is shared, against a file or a normal range");
-    addQuestion(QuestionKind::Regimes, "Find where the behaviour changes");
-    addQuestion(QuestionKind::Chain, "Follow a pattern that drifts");
-    addQuestion(QuestionKind::Snippets, "Summarise the series by its typical stretches");
-    addQuestion(QuestionKind::Channels, "Find motifs and anomalies across several columns");
-    addQuestion(QuestionKind::Missing, "List the stretches of missing values");
+    for (const Analysis& analysis : allAnalyses()) {
+        const std::string name(analysis.id);
+        const std::string summary(analysis.purpose);
+        if (analysis.id == forecastId) {
+            addCommand(app, chosen, name.c_str(), summary.c_str(), runForecast);
+        } else if (!analysis.readsNotes) { // Notes are in a project, and `note` lists them.
+            AnalysisOptions options;
+            options.analysis = &analysis;
+            addCommand(app, chosen, name.c_str(), summary.c_str(), &runAnalysisCommand, options);
+        }
+    }
     addCommand(app, chosen, "note", "List or change the notes of a project", runNote);
     addCommand(app, chosen, "report", "Write a project as one HTML page", runReport);
     addCommand(app, chosen, "inspect", "Show how a file is read", runInspect);

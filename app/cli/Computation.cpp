@@ -1,11 +1,11 @@
 #include "app/cli/Computation.h"
 
 #include "app/cli/Output.h"
-#include "engine/analysis/SuggestWindow.h"
-#include "engine/analysis/WindowLength.h"
+#include "engine/algorithms/SuggestWindow.h"
+#include "engine/algorithms/WindowLength.h"
 #include "engine/core/Errors.h"
 #include "engine/core/Paths.h"
-#include "engine/tuning/Lookup.h"
+#include "engine/profile/TuningLookup.h"
 
 #include <fmt/core.h>
 
@@ -16,7 +16,6 @@ std::int64_t chooseWindow(const Series& series, std::string_view text) {
         return parseWindow(text, series);
     }
     const WindowSuggestion suggestion = suggestWindow(series.values());
-
     printNotice(
         fmt::format("Using a window of {}{}, {}. Choose another with --window.", suggestion.window,
                     durationInBrackets(series, suggestion.window),
@@ -100,9 +99,7 @@ void checkCheckpointName(const ComputeFlags& flags, std::initializer_list<std::s
 }
 
 void printNotices(const ProfileResult& result) {
-    for (const std::string& notice : result.notices) {
-        printNotice(notice);
-    }
+    printNotices(result.notices);
     if (!result.plan.variant.exact) {
         printNotice("This result is approximate: it was computed in single precision, and not checked.");
     }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "app/cli/Console.h"
-#include "engine/analysis/Readout.h"
-#include "engine/analysis/Task.h"
-#include "engine/checkpoint/Checkpoints.h"
+#include "engine/algorithms/Readout.h"
+#include "engine/algorithms/Task.h"
+#include "engine/profile/Checkpoints.h"
 #include "engine/profile/ProfileJob.h"
 #include "engine/series/Series.h"
 

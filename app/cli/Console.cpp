@@ -1,5 +1,6 @@
 #include "app/cli/Console.h"
 
+#include "app/cli/FlagHints.h"
 #include "engine/core/Errors.h"
 
 #include <fmt/core.h>
@@ -52,6 +53,12 @@ void printNotice(std::string_view text) {
     std::fprintf(stderr, "%s\n", printable(text).c_str());
 }
 
+void printNotices(std::span<const std::string> texts) {
+    for (const std::string& text : texts) {
+        printNotice(text);
+    }
+}
+
 void printError(std::string_view text) {
     std::fprintf(stderr, "Error: %s\n", printable(text).c_str());
 }
@@ -64,7 +71,7 @@ int exitStatusOf(const std::function<void()>& work) {
         printNotice("Interrupted.");
         return exitInterrupted;
     } catch (const InputError& error) {
-        printError(error.what());
+        printError(withFlagHints(error.what()));
         return exitBadInput;
     } catch (const std::bad_alloc&) {
         printError("There is not enough memory. Use a shorter series, or a computer with more memory.");

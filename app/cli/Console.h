@@ -4,6 +4,7 @@
 #include "engine/core/Progress.h"
 
 #include <chrono>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,7 @@ inline constexpr int exitBadInput = 2;
 inline constexpr int exitInterrupted = 130;
 
 void printNotice(std::string_view text);
+void printNotices(std::span<const std::string> texts);
 void printError(std::string_view text);
 
 /// Runs a program's work, and turns what it throws into a message and an exit status.

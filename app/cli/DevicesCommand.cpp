@@ -3,7 +3,7 @@
 #include "app/cli/Console.h"
 #include "app/cli/TextTable.h"
 #include "engine/core/Errors.h"
-#include "engine/export/JsonWriter.h"
+#include "engine/output/JsonWriter.h"
 #include "kernels/api/Hardware.h"
 
 #include <fmt/core.h>

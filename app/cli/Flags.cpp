@@ -36,6 +36,14 @@ double parseReal(std::string_view flag, std::string_view text) {
     return number;
 }
 
+std::string parseChoice(std::string_view flag, const std::string& text, const std::vector<std::string>& choices) {
+    if (std::ranges::find(choices, text) == choices.end()) {
+        throw InputError(fmt::format("{} cannot be \"{}\". Choose from: {}.", flag.substr(0, flag.find(',')), text,
+                                     fmt::join(choices, ", ")));
+    }
+    return text;
+}
+
 CLI::Option* addList(CLI::App& command, const std::string& flag, std::vector<std::string>& list,
                      const std::string& type, const std::string& help) {
     return addOption(command, flag, help, [&list](const std::string& text) { list.push_back(text); })
@@ -102,16 +110,6 @@ void addOutputFlags(CLI::App& command, OutputFlags& flags, const std::vector<std
     CLI::Option* format = addChoice(command, "--format", flags.format,
                                     fmt::format("Default: by the extension of --output, or {}", formats[0]), formats);
     command.add_flag("--json", flags.json, "Short for --format json")->excludes(format);
-}
-
-void addMaskFlags(CLI::App& command, PickingFlags& flags) {
-    addList(command, "--mask", flags.masked, "A:B,...", "Leave these rows out of the ranking");
-    addNumber(command, "--mask-flat", flags.options.mask.flatRun, "Leave out windows with N equal values in a row",
-              std::int64_t{2});
-    addOption(
-        command, "--mask-below", "Leave out windows whose maximum less minimum is below X",
-        [&flags](const std::string& text) { flags.options.mask.leastAmplitude = parseReal("--mask-below", text); })
-        ->type_name("X");
 }
 
 CLI::Option* addSecondSeriesFlags(CLI::App& command, const std::string& flag, SecondSeriesFlags& flags,

@@ -4,7 +4,6 @@
 #include "app/cli/Computation.h"
 #include "app/cli/ImportFlags.h"
 #include "app/cli/Output.h"
-#include "app/cli/PickingFlags.h"
 #include "engine/core/Errors.h"
 
 #include <CLI/CLI.hpp>
@@ -29,6 +28,11 @@ Integer parseWholeNumber(std::string_view flag, std::string_view text, Integer l
     return number;
 }
 
+double parseReal(std::string_view flag, std::string_view text);
+
+/// `text`, if it is one of `choices`.
+std::string parseChoice(std::string_view flag, const std::string& text, const std::vector<std::string>& choices);
+
 inline CLI::Option* addOption(CLI::App& command, const std::string& flag, const std::string& help,
                               const std::function<void(std::string)>& store) {
     return command.add_option(flag)->description(help)->each(store);
@@ -43,17 +47,9 @@ CLI::Option* addNumber(CLI::App& command, const std::string& flag, Integer& targ
 
 inline CLI::Option* addChoice(CLI::App& command, const std::string& flag, std::string& target, const std::string& help,
                               const std::vector<std::string>& choices) {
-    const auto store = [=, &target](const std::string& text) {
-        if (std::ranges::find(choices, text) == choices.end()) {
-            throw InputError(fmt::format("{} cannot be \"{}\". Choose from: {}.", flag.substr(0, flag.find(',')), text,
-                                         fmt::join(choices, ", ")));
-        }
-        target = text;
-    };
+    const auto store = [=, &target](const std::string& text) { target = parseChoice(flag, text, choices); };
     return addOption(command, flag, help, store)->type_name(fmt::format("{}", fmt::join(choices, "|")));
 }
-
-double parseReal(std::string_view flag, std::string_view text);
 
 /// A flag that may be repeated, or given a list with commas.
 CLI::Option* addList(CLI::App& command, const std::string& flag, std::vector<std::string>& list,
@@ -68,7 +64,6 @@ void addSharingFlags(CLI::App& command, ComputeFlags& flags);
 void addJobFlags(CLI::App& command, ComputeFlags& flags);
 void addCheckpointFile(CLI::App& command, ComputeFlags& flags);
 void addOutputFlags(CLI::App& command, OutputFlags& flags, const std::vector<std::string>& formats);
-void addMaskFlags(CLI::App& command, PickingFlags& flags);
 
 /// `flag` names the file, and its `-column` and `-rows` choose within it.
 CLI::Option* addSecondSeriesFlags(CLI::App& command, const std::string& flag, SecondSeriesFlags& flags,

@@ -1,15 +1,13 @@
 #include "app/cli/ForecastCommand.h"
 
 #include "app/cli/Console.h"
-#include "app/cli/PickingFlags.h"
+#include "engine/analyses/ForecastAnalysis.h"
 #include "engine/core/Errors.h"
-#include "engine/export/AtomicFile.h"
-#include "engine/forecast/ForecastExport.h"
+#include "engine/export/ForecastExport.h"
+#include "engine/output/AtomicFile.h"
 
 #include <fmt/core.h>
 
-#include <charconv>
-#include <cmath>
 #include <fstream>
 
 namespace refrain::cli {
@@ -17,21 +15,6 @@ namespace {
 
 /// Far more than any model, so that a wrong file is not read to its end.
 constexpr std::streamsize mostModelBytes = 1 << 22;
-
-Horizons parseHorizons(std::string_view text) {
-    Horizons horizons{};
-    std::string_view rest = text;
-    for (std::int32_t& horizon : horizons) {
-        const std::size_t comma = &horizon == &horizons.back() ? rest.size() : rest.find(',');
-        const std::string_view number = rest.substr(0, comma);
-        const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), horizon);
-        if (error != std::errc() || end != number.data() + number.size()) {
-            throw InputError(fmt::format("--horizons needs three numbers of rows, as in 1,6,24, not \"{}\".", text));
-        }
-        rest.remove_prefix(std::min(number.size() + 1, rest.size()));
-    }
-    return horizons;
-}
 
 ForecastModel loadModel(const std::string& path) {
     std::ifstream file(path, std::ios::binary);
@@ -43,22 +26,12 @@ ForecastModel loadModel(const std::string& path) {
     return modelFromBytes(bytes);
 }
 
-TrainingResult trainWithProgress(const Series& series, const ForecastOptions& flags, const std::stop_token& stop) {
-    TrainingOptions options{.validationShare = flags.validationPercent / 100.0,
-                            .seed = flags.seed,
-                            .device = deviceChoiceOf(flags.compute),
-                            .threads = flags.compute.threads};
-    if (!flags.trainRows.empty()) {
-        options.normal = parseRange(series, flags.trainRows);
-    }
-    if (!flags.horizons.empty()) {
-        options.horizons = parseHorizons(flags.horizons);
-    }
-    if (flags.steps >= 0) {
-        options.steps = flags.steps;
-    }
+TrainingResult trainWithProgress(const Series& series, const Settings& settings, const ComputeFlags& compute,
+                                 const std::stop_token& stop) {
     ProgressLine progress("Training");
-    TrainingResult result = trainForecaster(series, options, {.onProgress = progress.callback()}, stop);
+    const Task task = makeTask(compute, progress, stop);
+    TrainingResult result =
+        trainForecaster(series, trainingOptionsIn(settings, task), {.onProgress = task.onProgress}, stop);
     if (!result.complete) {
         throw Stopped();
     }
@@ -66,9 +39,7 @@ TrainingResult trainWithProgress(const Series& series, const ForecastOptions& fl
 }
 
 void reportTraining(const TrainingResult& training) {
-    for (const std::string& notice : training.notices) {
-        printNotice(notice);
-    }
+    printNotices(training.notices);
     if (training.learned) {
         printNotice(fmt::format("Trained on rows {}:{} for {} steps, in {:.3f} s on {} ({}). Kept step {}.",
                                 training.trainingRows.begin, training.trainingRows.end, training.curve.back().step,
@@ -97,12 +68,15 @@ void runForecast(const ForecastOptions& options, const std::stop_token& stop) {
         checkSecondTarget("--save-model", options.saveModel, {options.input.file, options.output.path});
     }
     ForecastModel model = options.model.empty() ? ForecastModel() : loadModel(options.model);
-    const Series series = loadSeries(options.input, options.compute.threads, stop);
+    Study study = loadStudy(options.input, options.compute.threads, stop);
+    const Series series = study.seriesOf(study.currentSeries().def);
 
     TrainingResult trained;
     const TrainingResult* training = nullptr;
     if (options.model.empty()) {
-        trained = trainWithProgress(series, options, stop);
+        trained = trainWithProgress(
+            series, resolveSettings(options.training, study, options.input, options.compute.threads, stop),
+            options.compute, stop);
         reportTraining(trained);
         model = trained.model;
         training = &trained;
@@ -115,12 +89,10 @@ void runForecast(const ForecastOptions& options, const std::stop_token& stop) {
         ProgressLine progress("Forecasting");
         return computeForecast(series, model, makeTask(options.compute, progress, stop));
     }();
-    for (const std::string& notice : forecast.notices) {
-        printNotice(notice);
-    }
+    printNotices(forecast.notices);
     reportAccuracy(series, forecast, unseenRows(series, training), model.period);
-    const ExportFormat format = output.wantsJson() ? ExportFormat::Json : ExportFormat::Csv;
-    output.write([&](std::ostream& out) { writeForecast(out, format, series, model, forecast, training, stop); });
+    output.write(
+        [&](std::ostream& out) { writeForecast(out, output.exportFormat(), series, model, forecast, training, stop); });
 }
 
 } // namespace refrain::cli

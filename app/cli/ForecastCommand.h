@@ -2,23 +2,17 @@
 #pragma once
 
 #include "app/cli/Computation.h"
-#include "app/cli/ImportFlags.h"
 #include "app/cli/Output.h"
+#include "app/cli/ParameterFlags.h"
 
-#include <cstdint>
 #include <stop_token>
 #include <string>
 
 namespace refrain::cli {
 
-/// Text that was not given is empty.
 struct ForecastOptions {
     ImportFlags input;
-    std::string trainRows; ///< "A:B"
-    std::string horizons;  ///< "1,6,24"
-    int steps = -1;        ///< Negative to suit the series.
-    int validationPercent = 15;
-    std::uint64_t seed = 1;
+    ParameterFlags training;
     std::string model;
     std::string saveModel;
     ComputeFlags compute;

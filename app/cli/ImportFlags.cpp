@@ -1,6 +1,7 @@
 #include "app/cli/ImportFlags.h"
 
 #include "app/cli/Console.h"
+#include "app/cli/FlagHints.h"
 #include "engine/core/Errors.h"
 #include "engine/io/OptionNames.h"
 
@@ -129,6 +130,11 @@ void addTimeFlags(CLI::App& command, ImportOptions& options) {
              });
 }
 
+Source loadSource(const ImportFlags& flags, int threads, const std::stop_token& stop) {
+    const DataSource data = DataSource::fromPath(flags.file, stop);
+    return sourceOf(data, flags.options, std::make_shared<const Table>(importFile(data, flags, threads, stop).table));
+}
+
 } // namespace
 
 void addImportFlags(CLI::App& command, ImportFlags& flags, FileArgument file) {
@@ -156,9 +162,8 @@ ImportResult importFile(const DataSource& source, const ImportFlags& flags, int 
         ProgressLine progress("Reading");
         return importTable(source, options, progress.callback(), stop);
     }();
-    for (const std::string& notice : result.table.notices) {
-        printNotice(notice);
-    }
+    std::ranges::transform(result.table.notices, result.table.notices.begin(), withFlagHints);
+    printNotices(result.table.notices);
     return result;
 }
 
@@ -166,36 +171,43 @@ std::shared_ptr<const Table> loadTable(const ImportFlags& flags, int threads, co
     return std::make_shared<const Table>(importFile(flags, threads, stop).table);
 }
 
-Series sliceRows(const Series& series, std::string_view range) {
-    if (const std::size_t colon = range.find(':'); colon != std::string_view::npos) {
-        const auto begin = parseRow(range.substr(0, colon), 0);
-        const auto end = parseRow(range.substr(colon + 1), series.size());
+RowRange parseRows(std::string_view text, std::int64_t size) {
+    if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
+        const auto begin = parseRow(text.substr(0, colon), 0);
+        const auto end = parseRow(text.substr(colon + 1), size);
         if (begin && end) {
-            return series.slice(*begin, *end);
+            return {*begin, *end};
         }
     }
-    throw InputError(fmt::format("\"{}\" is not a range of rows. Write it as A:B, such as 1000:5000.", range));
+    throw InputError(fmt::format("\"{}\" is not a range of rows. Write it as A:B, such as 1000:5000.", text));
+}
+
+RowRange parseRange(const Series& series, std::string_view text) {
+    const RowRange rows = parseRows(text, series.size());
+    return {rows.begin, rows.begin + series.slice(rows.begin, rows.end).size()};
 }
 
 Series selectSeries(const std::shared_ptr<const Table>& table, const ImportFlags& flags) {
     const Series whole(table, table->findColumn(flags.column));
-    return flags.rows.empty() ? whole : sliceRows(whole, flags.rows);
+    const RowRange rows = parseRows(flags.rows.empty() ? ":" : flags.rows, whole.size());
+    return whole.slice(rows.begin, rows.end);
 }
 
-SourcedSeries loadSourcedSeries(const ImportFlags& flags, int threads, const std::stop_token& stop) {
-    const DataSource origin = DataSource::fromPath(flags.file, stop);
-    return {origin, selectSeries(std::make_shared<const Table>(importFile(origin, flags, threads, stop).table), flags)};
+Study loadStudy(const ImportFlags& flags, int threads, const std::stop_token& stop) {
+    const Source source = loadSource(flags, threads, stop);
+    Study study;
+    study.select(defOf(study.addSource(source), selectSeries(source.table, flags)));
+    return study;
 }
 
-SourcedSeries loadSecondSeries(const ImportFlags& first, const SecondSeriesFlags& second, int threads,
-                               const std::stop_token& stop) {
+SeriesDef addSecondSeries(Study& study, const ImportFlags& first, const SecondSeriesFlags& second, int threads,
+                          const std::stop_token& stop) {
     ImportFlags flags{second.file, first.column, second.rows, first.options};
-    const DataSource origin = DataSource::fromPath(flags.file, stop);
-    const auto table = std::make_shared<const Table>(importFile(origin, flags, threads, stop).table);
-    if (!second.column.empty() || std::ranges::count(table->columns, ColumnRole::Numeric, &Column::role) == 1) {
+    const Source source = loadSource(flags, threads, stop);
+    if (!second.column.empty() || std::ranges::count(source.table->columns, ColumnRole::Numeric, &Column::role) == 1) {
         flags.column = second.column;
     }
-    return {origin, selectSeries(table, flags)};
+    return defOf(study.addSource(source), selectSeries(source.table, flags));
 }
 
 } // namespace refrain::cli

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/ReadTable.h"
-#include "engine/series/Series.h"
+#include "engine/study/Study.h"
 
 #include <memory>
 #include <stop_token>
@@ -33,7 +33,7 @@ enum class FileArgument { Required, Optional, None };
 /// `flags` must outlive the parsing.
 void addImportFlags(CLI::App& command, ImportFlags& flags, FileArgument file = FileArgument::Required);
 
-/// Reads the file, with progress and notices on standard error.
+/// Reads the file, with progress and notices on standard error. The notices gain the flags that they speak of.
 ImportResult importFile(const ImportFlags& flags, int threads, const std::stop_token& stop);
 
 /// The same, from a source that is already at hand.
@@ -42,8 +42,11 @@ ImportResult importFile(const DataSource& source, const ImportFlags& flags, int 
 /// The table of importFile().
 std::shared_ptr<const Table> loadTable(const ImportFlags& flags, int threads, const std::stop_token& stop);
 
-/// `range` is "A:B", and either end may be left out.
-Series sliceRows(const Series& series, std::string_view range);
+/// "A:B". A left-out start is 0, and a left-out end is `size`.
+RowRange parseRows(std::string_view text, std::int64_t size);
+
+/// The same in positions of the series, which must have them.
+RowRange parseRange(const Series& series, std::string_view text);
 
 /// The column and rows that `flags` name.
 Series selectSeries(const std::shared_ptr<const Table>& table, const ImportFlags& flags);
@@ -52,16 +55,11 @@ inline Series loadSeries(const ImportFlags& flags, int threads, const std::stop_
     return selectSeries(loadTable(flags, threads, stop), flags);
 }
 
-/// A series with what a project needs to find it again.
-struct SourcedSeries {
-    DataSource origin;
-    Series series;
-};
-
-SourcedSeries loadSourcedSeries(const ImportFlags& flags, int threads, const std::stop_token& stop);
+/// A study of that series alone.
+Study loadStudy(const ImportFlags& flags, int threads, const std::stop_token& stop);
 
 /// Is read as `first` is. It follows that one's column, unless it has only one series to offer, as a bare pattern does.
-SourcedSeries loadSecondSeries(const ImportFlags& first, const SecondSeriesFlags& second, int threads,
-                               const std::stop_token& stop);
+SeriesDef addSecondSeries(Study& study, const ImportFlags& first, const SecondSeriesFlags& second, int threads,
+                          const std::stop_token& stop);
 
 } // namespace refrain::cli

@@ -1,6 +1,7 @@
 #include "app/cli/InspectCommand.h"
 
 #include "app/cli/Console.h"
+#include "app/cli/FlagHints.h"
 #include "app/cli/TextTable.h"
 #include "engine/export/JsonParts.h"
 #include "engine/io/OptionNames.h"
@@ -127,7 +128,7 @@ void writeJson(std::ostream& out, const Series& series, const ImportReport& repo
     json.key("notices").array(table.notices);
     json.key("questions").beginArray();
     for (const ImportQuestion& question : report.questions) {
-        json.value(question.text);
+        json.value(withFlagHints(question.text));
     }
     json.end();
     json.member("gaps", table.gaps.size());

@@ -1,7 +1,7 @@
 #include "app/cli/Output.h"
 
 #include "engine/core/Errors.h"
-#include "engine/export/AtomicFile.h"
+#include "engine/output/AtomicFile.h"
 
 #include <fmt/core.h>
 
@@ -11,16 +11,19 @@
 
 namespace refrain::cli {
 
+void checkIsNoInput(const OutputFlags& output, std::string_view input) {
+    if (std::error_code ignored; output.path != "-" && std::filesystem::equivalent(input, output.path, ignored)) {
+        throw InputError(fmt::format("--output would overwrite the input file \"{}\". Choose another name.", input));
+    }
+}
+
 Output::Output(OutputFlags flags, std::initializer_list<std::string_view> inputs, std::stop_token stop)
     : m_flags(std::move(flags)), m_stop(std::move(stop)) {
     if (!isFile()) {
         return;
     }
     for (const std::string_view input : inputs) {
-        if (std::error_code ignored; std::filesystem::equivalent(input, m_flags.path, ignored)) {
-            throw InputError(
-                fmt::format("--output would overwrite the input file \"{}\". Choose another name.", input));
-        }
+        checkIsNoInput(m_flags, input);
     }
     checkWritable(m_flags.path);
 }

@@ -1,6 +1,8 @@
 // Where a command's result goes, and in which format.
 #pragma once
 
+#include "engine/export/ExportFormat.h"
+
 #include <functional>
 #include <initializer_list>
 #include <iosfwd>
@@ -26,6 +28,7 @@ public:
     /// The format asked for by flag or by extension, or else Text.
     [[nodiscard]] OutputFormat format() const;
     [[nodiscard]] bool wantsJson() const { return format() == OutputFormat::Json; }
+    [[nodiscard]] ExportFormat exportFormat() const { return wantsJson() ? ExportFormat::Json : ExportFormat::Csv; }
 
     /// A file is written in full or not at all. Throws Stopped after an interrupt.
     void write(const std::function<void(std::ostream&)>& writeResult) const;
@@ -36,6 +39,9 @@ private:
     OutputFlags m_flags;
     std::stop_token m_stop;
 };
+
+/// Throws InputError when the output would replace `input`.
+void checkIsNoInput(const OutputFlags& output, std::string_view input);
 
 /// For a file that is written beside the output. Throws InputError when it is one of `others` or cannot be written.
 void checkSecondTarget(std::string_view flag, const std::string& path, std::initializer_list<std::string_view> others);

@@ -1,62 +1,107 @@
 #include "app/cli/ProjectCommands.h"
 
-#include "app/cli/Console.h"
-#include "app/cli/PickingFlags.h"
-#include "engine/export/AtomicFile.h"
-#include "engine/project/OpenProject.h"
-#include "engine/project/Report.h"
-#include "engine/questions/AnswerExport.h"
+#include "app/cli/ImportFlags.h"
+#include "engine/analyses/Overview.h"
+#include "engine/export/ResultExport.h"
+#include "engine/export/StudyReport.h"
+#include "engine/project/ProjectFile.h"
+#include "engine/study/StudyMerge.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
 
 namespace refrain::cli {
 namespace {
 
-OpenedProject openWithNotices(const ProjectFlags& flags, const std::stop_token& stop) {
-    OpenedProject opened = [&] {
+Study openWithNotices(const ProjectFlags& flags, const std::stop_token& stop) {
+    OpenedStudy opened = [&] {
         ProgressLine progress("Reading");
-        return openProject(flags.file, flags.source, {.onProgress = progress.callback(), .stop = stop});
+        return openStudy(flags.file, {flags.source}, {.onProgress = progress.callback(), .stop = stop});
     }();
-    for (const std::string& notice : opened.notices) {
-        printNotice(notice);
-    }
-    return opened;
+    printNotices(opened.notices);
+    return std::move(opened.study);
 }
 
-Output outputBeside(const OutputFlags& output, const ProjectFlags& flags, const Project& project,
+Output outputBeside(const OutputFlags& output, const ProjectFlags& flags, const Study& study,
                     const std::stop_token& stop) {
-    return {output,
-            {flags.file, project.source.path.string(), project.reference ? project.reference->path.string() : ""},
-            stop};
+    for (const Source& source : study.sources) {
+        checkIsNoInput(output, source.path.string());
+    }
+    return {output, {flags.file}, stop};
+}
+
+/// The current one, unless `file` names another.
+SeriesDef seriesOfFile(const Study& study, const std::string& file) {
+    const auto isNamed = [&](const StudySeries& series) {
+        const Source& source = study.source(series.def.source);
+        std::error_code ignored;
+        return file.empty() || source.name() == file || std::filesystem::equivalent(source.path, file, ignored);
+    };
+    if (isNamed(study.currentSeries())) {
+        return study.currentSeries().def;
+    }
+    if (const auto named = std::ranges::find_if(study.series, isNamed); named != study.series.end()) {
+        return named->def;
+    }
+    throw InputError(fmt::format("The project has no series from \"{}\". Add one with analyze --save.", file));
+}
+
+/// On the project as it is stored at this moment, so that no other writer's note is lost. Only the notes change:
+/// results that no longer fit the data stay, in case the old data comes back.
+void changeNote(Study& opened, const SeriesDef& series, const NoteOptions& options) {
+    const Study stored = updateStudy(options.project.file, [&](Study& latest) {
+        const auto source = std::ranges::find_if(
+            latest.sources, [&](const Source& each) { return each.isSameFileAs(opened.source(series.source)); });
+        Source& own = source != latest.sources.end() ? *source : latest.source(series.source);
+        own.path = opened.source(series.source).path;
+        own.table = opened.source(series.source).table;
+        SeriesDef def = series;
+        def.source = own.id;
+        placeAnnotations(latest, own.id);
+        const bool removes = options.label.empty() && options.text.empty();
+        if (!removes || !removeOutsideNote(latest, def, parseRows(options.rows, opened.seriesOf(series).size()))) {
+            writeNote(latest, def, parseRange(opened.seriesOf(series), options.rows), options.label, options.text);
+        }
+    });
+    opened = mergeStudies(opened, opened, stored);
 }
 
 } // namespace
 
-void saveProject(const Project& project, const std::string& path) {
-    writeFileAtomically(path, [&](std::ostream& out) { writeProject(out, project, path); });
+void checkProjectName(const std::string& path, std::initializer_list<std::string_view> others) {
+    if (!path.empty()) {
+        checkSecondTarget("--save", path, others);
+        checkProjectTarget(path);
+    }
+}
+
+void saveProject(const Study& study, const std::string& path) {
+    if (!path.empty() && saveStudy(path, study)) {
+        printNotice("The project keeps the notes, masks and series that it had. Its masks apply when it is opened.");
+    }
 }
 
 void runReport(const ReportOptions& options, const std::stop_token& stop) {
-    const OpenedProject opened = openWithNotices(options.project, stop);
-    outputBeside(options.output, options.project, opened.project, stop).write([&](std::ostream& out) {
-        writeReport(out, opened.project, opened.series(), stop);
-    });
+    Study study = openWithNotices(options.project, stop);
+    const Output output = outputBeside(options.output, options.project, study, stop);
+    {
+        ProgressLine progress("Looking for anomalies");
+        updateAnomalyLists(study, makeTask({}, progress, stop));
+    }
+    output.write([&](std::ostream& out) { writeStudyReport(out, study, stop); });
 }
 
 void runNote(const NoteOptions& options, const std::stop_token& stop) {
-    OpenedProject opened = openWithNotices(options.project, stop);
-    const Output output = outputBeside(options.output, options.project, opened.project, stop);
-    const Series series = opened.series();
+    Study study = openWithNotices(options.project, stop);
+    const Output output = outputBeside(options.output, options.project, study, stop);
+    const SeriesDef series = seriesOfFile(study, options.file);
     if (!options.rows.empty()) {
-        // Only the note changes: results that no longer fit the data stay stored, in case the old data comes back.
-        Project stored = readProject(options.project.file);
-        setNote(stored.annotations.notes, {parseRange(series, options.rows), options.label, options.text});
-        stored.source.path = opened.project.source.path;
-        saveProject(stored, options.project.file);
-        opened.project.annotations = stored.annotations;
+        changeNote(study, series, options);
     }
-    const Answer notes = ask({.series = series, .notes = opened.project.annotations.notes}, {QuestionKind::Notes});
-    output.write([&](std::ostream& out) {
-        writeAnswer(out, output.wantsJson() ? ExportFormat::Json : ExportFormat::Csv, series, notes);
-    });
+    const std::shared_ptr<const Result> notes = runAnalysis(study, {"notes", series});
+    printNotices(notes->notices);
+    output.write([&](std::ostream& out) { writeResult(out, output.exportFormat(), study.seriesOf(series), *notes); });
 }
 
 } // namespace refrain::cli

@@ -1,8 +1,9 @@
-// `report` and `note`, which work on a saved project.
+// `report` and `note`, which work on a saved project, and `--save`.
 #pragma once
 
+#include "app/cli/Computation.h"
 #include "app/cli/Output.h"
-#include "engine/project/Project.h"
+#include "engine/study/Study.h"
 
 namespace refrain::cli {
 
@@ -18,6 +19,7 @@ struct ReportOptions {
 
 struct NoteOptions {
     ProjectFlags project;
+    std::string file; ///< One of the project's; empty for that of the current series.
     std::string rows; ///< Empty to list the notes.
     std::string label;
     std::string text;
@@ -27,6 +29,12 @@ struct NoteOptions {
 void runReport(const ReportOptions& options, const std::stop_token& stop);
 void runNote(const NoteOptions& options, const std::stop_token& stop);
 
-void saveProject(const Project& project, const std::string& path);
+// An empty `path` asks for no project.
+
+/// Throws InputError when it is one of `others`, cannot be written, or is a project that cannot be read.
+void checkProjectName(const std::string& path, std::initializer_list<std::string_view> others);
+
+/// Adds to any project that is there.
+void saveProject(const Study& study, const std::string& path);
 
 } // namespace refrain::cli

@@ -2,13 +2,13 @@
 
 #include "app/cli/Console.h"
 #include "app/cli/TextTable.h"
+#include "engine/autotune/Tuner.h"
 #include "engine/core/Errors.h"
-#include "engine/export/AtomicFile.h"
+#include "engine/output/AtomicFile.h"
 #include "engine/profile/Planner.h"
-#include "engine/tuning/Lookup.h"
-#include "engine/tuning/Standings.h"
+#include "engine/profile/TuningLookup.h"
+#include "engine/tuning/Ranking.h"
 #include "engine/tuning/SweepArchive.h"
-#include "engine/tuning/Tuner.h"
 #include "engine/tuning/TuningJson.h"
 
 #include <fmt/format.h>
@@ -69,14 +69,14 @@ std::string countText(int count, std::string_view noun) {
 void writeWinners(std::ostream& out, const Sweep& sweep) {
     std::vector<TextRow> rows{{"Target", "Points", "Winner", "Time", "Spread", "Gain", "Default", "Tried"}};
     for (const TargetResult& result : sweep.targets) {
-        if (const auto winner = result.winner ? standingOf(result, *result.winner) : std::nullopt) {
+        if (const auto winner = result.winner ? trialTimeOf(result, *result.winner) : std::nullopt) {
             const auto gain = gainOf(result);
             rows.push_back(
                 {describe(result.target), std::to_string(result.length), printable(describe(*result.winner)),
                  timeText(winner->seconds),
                  fmt::format("{:.1f}%", 100 * (winner->slowestSeconds - winner->fastestSeconds) / winner->seconds),
                  gain ? fmt::format("{:.2f}x", *gain) : "-", printable(describe(result.byDefault)),
-                 fmt::format("{}/{}", standingsOf(result).size(), result.trials.size())});
+                 fmt::format("{}/{}", rankedTrials(result).size(), result.trials.size())});
         }
     }
     out << printable(fmt::format("{} ({}): {} of {} tuned in {:.1f} s\n", sweep.device.name, sweep.device.architecture,

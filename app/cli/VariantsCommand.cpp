@@ -1,7 +1,7 @@
 #include "app/cli/VariantsCommand.h"
 
 #include "app/cli/TextTable.h"
-#include "engine/export/JsonWriter.h"
+#include "engine/output/JsonWriter.h"
 #include "kernels/api/Device.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 // The desktop program: refrain [FILE]
 #include "engine/samples/Samples.h"
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
 #include "ui/shell/MainWindow.h"
@@ -135,6 +135,6 @@ int main(int argc, char** argv) {
     QApplication::setApplicationVersion(REFRAIN_VERSION);
     QApplication::setDesktopFileName("refrain");
     const int status = showWindow(arguments);
-    finishDisposal(); // The window is gone. Stopped jobs wind down and exports finish.
+    finishBackgroundDeletes(); // The window is gone. Stopped jobs wind down and exports finish.
     return status;
 }

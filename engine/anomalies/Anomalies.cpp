@@ -1,6 +1,6 @@
 #include "engine/anomalies/Anomalies.h"
 
-#include "engine/analysis/SuggestWindow.h"
+#include "engine/algorithms/SuggestWindow.h"
 #include "engine/anomalies/Detectors.h"
 #include "engine/anomalies/Merge.h"
 #include "engine/forecast/Training.h"
@@ -113,7 +113,6 @@ private:
     }
 
     void addSurprise(const Task& task) {
-        std::optional<Forecast> own;
         if (m_options.forecast == nullptr) {
             const TrainingResult trained = trainForecaster(m_series, {.device = task.device, .threads = task.threads},
                                                            {.onProgress = task.part(0, 0.9).onProgress}, task.stop);
@@ -123,9 +122,10 @@ private:
                 return;
             }
             m_list.notices.insert(m_list.notices.end(), trained.notices.begin(), trained.notices.end());
-            own = computeForecast(m_series, trained.model, task.part(0.9, 1));
+            m_list.forecast =
+                std::make_shared<const Forecast>(computeForecast(m_series, trained.model, task.part(0.9, 1)));
         }
-        const Forecast& forecast = own ? *own : *m_options.forecast;
+        const Forecast& forecast = m_list.forecast ? *m_list.forecast : *m_options.forecast;
         if (std::ssize(forecast.surprise) != m_series.size()) {
             throw std::invalid_argument("The forecast does not belong to this series. Compute it again.");
         }

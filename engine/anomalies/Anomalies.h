@@ -3,7 +3,7 @@
 //     for (const Anomaly& anomaly : findAnomalies(series).anomalies) { show(anomaly.position, anomaly.reasons); }
 #pragma once
 
-#include "engine/analysis/Mask.h"
+#include "engine/algorithms/Mask.h"
 #include "engine/forecast/Forecast.h"
 
 #include <array>
@@ -57,6 +57,7 @@ struct AnomalyList {
     std::vector<Anomaly> anomalies; ///< Best first. No two overlap.
     std::vector<std::int64_t> windows;
     std::vector<std::string> notices;
+    std::shared_ptr<const Forecast> forecast = {}; ///< The one that the search made, for AnomalyOptions::forecast.
 };
 
 struct AnomalyOptions {

@@ -1,1 +1,1 @@
-target_sources(refrain_engine PRIVATE Anomalies.cpp AnomalyExport.cpp CommonScale.cpp Detectors.cpp Merge.cpp)
+target_sources(refrain_engine PRIVATE Anomalies.cpp CommonScale.cpp Detectors.cpp Merge.cpp)

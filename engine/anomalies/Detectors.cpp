@@ -1,6 +1,6 @@
 #include "engine/anomalies/Detectors.h"
 
-#include "engine/analysis/Discords.h"
+#include "engine/algorithms/Discords.h"
 #include "engine/anomalies/CommonScale.h"
 #include "engine/forecast/ScaledSeries.h"
 
@@ -43,7 +43,7 @@ std::vector<double> nearestDistances(std::span<const double> values, Metric metr
         std::ssize(known->profile.distance) == std::ssize(values) - window + 1) {
         return known->profile.distance;
     }
-    return runJoin(values, std::nullopt, window, {.metric = metric}, task).profile.distance;
+    return profileOf(values, std::nullopt, window, {.metric = metric}, task)->profile.distance;
 }
 
 /// The `window` - 1 steps inside each window are compared. They are halved, so that none overflows, and one across a

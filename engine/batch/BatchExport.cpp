@@ -1,7 +1,7 @@
 #include "engine/batch/BatchExport.h"
 
-#include "engine/export/CsvText.h"
-#include "engine/export/JsonWriter.h"
+#include "engine/output/CsvText.h"
+#include "engine/output/JsonWriter.h"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "engine/batch/FileSummary.h"
-#include "engine/export/Export.h"
+#include "engine/export/ProfileExport.h"
 
 namespace refrain {
 
-/// One row or object a file. docs/command-line.md lists the columns.
+/// One row or object a file. docs/using/command-line.md lists the columns.
 void writeBatch(std::ostream& out, ExportFormat format, std::span<const FileSummary> summaries);
 
 } // namespace refrain

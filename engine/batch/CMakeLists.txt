@@ -1,1 +1,1 @@
-target_sources(refrain_engine PRIVATE BatchExport.cpp DataFiles.cpp FileSummary.cpp)
+refrain_add_cold_sources(BatchExport.cpp DataFiles.cpp FileSummary.cpp)

@@ -1,7 +1,7 @@
 // One row of a batch's table: the best of what `analyze` finds in a file.
 #pragma once
 
-#include "engine/analysis/Findings.h"
+#include "engine/algorithms/Findings.h"
 #include "engine/anomalies/Anomalies.h"
 
 namespace refrain {

@@ -1,2 +1,2 @@
-target_sources(refrain_engine PRIVATE AtomicFile.cpp CsvText.cpp FindingsExport.cpp JsonParts.cpp JsonWriter.cpp
-    ProfileExport.cpp)
+target_sources(refrain_engine PRIVATE ForecastExport.cpp JsonParts.cpp ProfileExport.cpp SvgPlot.cpp)
+refrain_add_cold_sources(MainListsExport.cpp ResultExport.cpp StudyReport.cpp)

@@ -1,7 +1,7 @@
 // The pieces that several JSON documents share.
 #pragma once
 
-#include "engine/export/JsonWriter.h"
+#include "engine/output/JsonWriter.h"
 #include "engine/profile/ComputeProfile.h"
 #include "engine/series/Series.h"
 

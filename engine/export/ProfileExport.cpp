@@ -1,8 +1,9 @@
-#include "engine/analysis/SummaryGrid.h"
+#include "engine/export/ProfileExport.h"
+
+#include "engine/algorithms/SummaryGrid.h"
 #include "engine/core/Errors.h"
-#include "engine/export/CsvText.h"
-#include "engine/export/Export.h"
 #include "engine/export/JsonParts.h"
+#include "engine/output/CsvText.h"
 
 #include <fmt/compile.h>
 

@@ -1,7 +1,7 @@
 // A model's three forecasts of a series, and how far the series strays from them.
 #pragma once
 
-#include "engine/analysis/Task.h"
+#include "engine/algorithms/Task.h"
 #include "engine/forecast/Model.h"
 #include "engine/series/Series.h"
 #include "kernels/api/Range.h"

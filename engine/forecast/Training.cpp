@@ -1,7 +1,7 @@
 #include "engine/forecast/Training.h"
 
-#include "engine/analysis/SuggestWindow.h"
-#include "engine/analysis/Task.h"
+#include "engine/algorithms/SuggestWindow.h"
+#include "engine/algorithms/Task.h"
 #include "engine/core/Errors.h"
 #include "engine/forecast/Lags.h"
 #include "engine/forecast/LinearTerm.h"
@@ -109,6 +109,11 @@ TrainingResult trainForecaster(const Series& series, const TrainingOptions& opti
         task.onDeviceOrCpu([&](DeviceChoice device) { return trainOn(device, series, options, observer, stop); });
     result.notices.insert(result.notices.begin(), notices.begin(), notices.end());
     return result;
+}
+
+kernels::Range unseenRows(const Series& series, const TrainingResult* training) {
+    const kernels::Range after{training != nullptr ? training->validationRows.end : 0, series.size()};
+    return after.empty() && training != nullptr ? training->validationRows : after;
 }
 
 } // namespace refrain

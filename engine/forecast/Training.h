@@ -58,4 +58,8 @@ struct TrainingResult {
 TrainingResult trainForecaster(const Series& series, const TrainingOptions& options = {},
                                const TrainingObserver& observer = {}, const std::stop_token& stop = {});
 
+/// The rows that show how good a model is: those after all that it saw or, failing those, the validation rows. With no
+/// `training`, as for a model that was loaded, every row.
+kernels::Range unseenRows(const Series& series, const TrainingResult* training);
+
 } // namespace refrain

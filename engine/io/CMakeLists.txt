@@ -13,8 +13,5 @@ set(coldSources
     detect/DataStart.cpp detect/DayOrderGuess.cpp detect/Detect.cpp detect/Header.cpp detect/Layout.cpp
     detect/Names.cpp detect/NumberColumns.cpp detect/NumberedTime.cpp detect/Sample.cpp detect/Separator.cpp
     detect/TimeColumns.cpp)
-target_sources(refrain_engine PRIVATE ${hotSources} ${coldSources})
-if(NOT MSVC)
-    set_source_files_properties(${coldSources} TARGET_DIRECTORY refrain_engine
-        PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")
-endif()
+target_sources(refrain_engine PRIVATE ${hotSources})
+refrain_add_cold_sources(${coldSources})

@@ -43,8 +43,7 @@ private:
 
 void dropEmptyColumns(Table& table) {
     if (table.rows == 0) {
-        throw InputError("The file has no data rows. Check that the export finished, and the lines to skip "
-                         "(--skip-rows).");
+        throw InputError("The file has no data rows. Check that the export finished, and the lines to skip.");
     }
     const auto isEmpty = [](const Column& column) {
         return column.role == ColumnRole::Numeric && std::ranges::all_of(column.values, isMissingValue);
@@ -60,7 +59,7 @@ void dropEmptyColumns(Table& table) {
     }
     if (std::ranges::count(table.columns, ColumnRole::Numeric, &Column::role) == 0) {
         throw InputError("The file has no numeric column with values: every number is missing. Check the export, and "
-                         "what is declared missing (--missing, --fill-value).");
+                         "what is declared missing or declared as fill values.");
     }
     empty.noteIn(table.notices, "Columns without any values");
     if (table.rows == 1 && table.columns.size() > 10) {
@@ -145,7 +144,7 @@ ValueRemarks remarkOnValues(const Table& table) {
     }
     missing.noteIn(remarks.notices, "Missing values");
     infinite.noteIn(remarks.notices, "Infinite values, which no window can use");
-    fills.noteIn(remarks.notices, "Likely fill values, read as numbers unless declared missing (--fill-value)");
+    fills.noteIn(remarks.notices, "Likely fill values, read as numbers unless declared as fill values");
     return remarks;
 }
 
@@ -180,7 +179,7 @@ void finishTable(ImportResult& result, const MemoryBudget& budget, const std::st
     if (orderByTime(table, options.keepFileOrder, stop).interleavedSeries) {
         table.notices.emplace_back("The file covers the same times more than once, as when several series stand one "
                                    "below the other. Sorting has interleaved them; keep the file's order "
-                                   "(--keep-order) to leave them apart.");
+                                   "to leave them apart.");
         result.report.questions.push_back({ImportChoice::KeepFileOrder, table.notices.back()});
     }
     handleGaps(table, options.gaps, static_cast<std::int64_t>(static_cast<double>(budget.bytes()) / (2 * rowBytes)));

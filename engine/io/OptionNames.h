@@ -1,4 +1,4 @@
-// The words for the values of ImportOptions, as flags take them and messages give them.
+// The words for the values of ImportOptions, as front ends take them and messages give them.
 #pragma once
 
 #include "engine/io/ImportOptions.h"

@@ -130,8 +130,8 @@ void takeTime(Table& table, const ImportOptions& options) {
                           time.format == TimeFormat::DotNetTicks;
     time.kind = time.format == TimeFormat::Elapsed ? TimeKind::Elapsed : calendar ? TimeKind::Local : TimeKind::Utc;
     if (options.timeColumns->size() > 1 || time.format == TimeFormat::DateParts || time.format == TimeFormat::Years) {
-        throw InputError("The time of a NumPy array is one column of elapsed or epoch numbers. Choose one column "
-                         "(--time-column) and such a format (--time-format).");
+        throw InputError("The time of a NumPy array is one column of elapsed or epoch numbers. Choose one time column, "
+                         "and the time format to match.");
     }
     Column& column = table.columns[table.findColumn(options.timeColumns->front())];
     table.time.kind = time.kind;
@@ -140,7 +140,7 @@ void takeTime(Table& table, const ImportOptions& options) {
         RowTime parsed;
         if (parseTime(time, text, parsed) != TimeFault::None) {
             throw InputError(fmt::format("Row {} of the time column holds {}, which is not a time. Correct it, or set "
-                                         "the time format (--time-format).",
+                                         "the time format.",
                                          row, text));
         }
         if (time.hasTimestamps()) {

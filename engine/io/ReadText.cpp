@@ -36,7 +36,7 @@ void requireNumbers(const Sample& sample, const Layout& layout) {
     }
     if (isEmpty(layout.dataOffset)) {
         throw InputError(fmt::format("The file has no data rows below line {}. Check that the export finished, and "
-                                     "the lines to skip (--skip-rows).",
+                                     "the lines to skip.",
                                      layout.dataLine - 1));
     }
     if (std::ranges::count(layout.fields, ColumnRole::Numeric, &Field::role) == 0) {
@@ -44,8 +44,8 @@ void requireNumbers(const Sample& sample, const Layout& layout) {
         const std::string_view separator = nameOf(separatorNames, layout.separator);
         throw InputError(
             fmt::format("The file has no numeric column to analyse: line {} is {}, and the separator is {}. "
-                        "Open a file with a column of numbers, or set the separator (--separator) or the "
-                        "spellings of a missing value (--missing).",
+                        "Open a file with a column of numbers, or set the separator or the "
+                        "spellings of a missing value.",
                         layout.dataLine, excerpt(data.substr(0, data.find_first_of("\r\n"))),
                         separator.empty() ? std::string_view(&layout.separator, 1) : separator));
     }

@@ -1,2 +1,12 @@
-target_sources(refrain_engine PRIVATE Backlog.cpp ComputeProfile.cpp DefaultVariant.cpp EmptyProfile.cpp Excerpt.cpp
-    JobLedger.cpp JobReporter.cpp MergeProfiles.cpp Planner.cpp ProfileJob.cpp Room.cpp Worker.cpp)
+target_sources(refrain_engine PRIVATE CheckpointFile.cpp CheckpointKeeper.cpp Checkpoints.cpp ComputeProfile.cpp
+    DefaultVariant.cpp EmptyProfile.cpp Excerpt.cpp JobIdentity.cpp JobLedger.cpp JobReporter.cpp MergeProfiles.cpp
+    PendingPairs.cpp Planner.cpp ProfileCache.cpp ProfileJob.cpp TuningLookup.cpp Worker.cpp WorkerMemory.cpp)
+
+# The shipped tunings are compiled in, as bytes: MSVC limits the length of a string literal.
+set(shipped "${PROJECT_SOURCE_DIR}/resources/tunings/tunings.json")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${shipped}")
+file(READ "${shipped}" bytes HEX)
+string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+file(CONFIGURE OUTPUT generated/ShippedTunings.inc CONTENT "@bytes@\n" @ONLY)
+set_source_files_properties(TuningLookup.cpp TARGET_DIRECTORY refrain_engine
+    PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/generated")

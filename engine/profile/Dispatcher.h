@@ -1,7 +1,7 @@
 // What a worker asks of its job. The job may be in this process or on another machine.
 #pragma once
 
-#include "engine/profile/Backlog.h"
+#include "engine/profile/PendingPairs.h"
 
 #include <optional>
 #include <string>

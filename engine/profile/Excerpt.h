@@ -1,7 +1,7 @@
 // The part of a problem that one tile needs, as a smaller problem of its own.
 #pragma once
 
-#include "engine/profile/Backlog.h"
+#include "engine/profile/PendingPairs.h"
 
 #include <vector>
 

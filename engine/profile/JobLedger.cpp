@@ -19,7 +19,7 @@ std::int64_t sideToShare(const kernels::JoinExtent& extent, int workers) {
 
 JobLedger::JobLedger(const kernels::JoinProblem& problem, JobProgress start, int workers)
     : m_problem(problem), m_longestSide(sideToShare(extentOf(problem), workers)), m_profile(std::move(start.profile)),
-      m_backlog(extentOf(problem), start.left),
+      m_pending(extentOf(problem), start.left),
       m_pairsDone(pairsIn(extentOf(problem), {extentOf(problem).whole}) - pairsIn(extentOf(problem), start.left)) {}
 
 int JobLedger::enlist() {
@@ -30,12 +30,12 @@ int JobLedger::enlist() {
 
 Patches JobLedger::takeRound(int worker, const RoundSize& size) {
     const std::lock_guard lock(m_mutex);
-    return m_closed ? Patches() : lend(worker, m_backlog.takeRound(size));
+    return m_closed ? Patches() : lend(worker, m_pending.takeRound(size));
 }
 
 Patches JobLedger::takeTile(int worker, std::int64_t longestSide) {
     const std::lock_guard lock(m_mutex);
-    return m_closed ? Patches() : lend(worker, m_backlog.takeTile(std::min(longestSide, m_longestSide)));
+    return m_closed ? Patches() : lend(worker, m_pending.takeTile(std::min(longestSide, m_longestSide)));
 }
 
 Patches JobLedger::lend(int worker, Patches patches) {
@@ -69,7 +69,7 @@ void JobLedger::handIn(int worker, WorkReport report) {
 void JobLedger::giveBack(int worker, const std::string& notice) {
     const std::lock_guard lock(m_mutex);
     Account& account = m_accounts.at(worker);
-    m_backlog.putBack(std::exchange(account.held, {}));
+    m_pending.putBack(std::exchange(account.held, {}));
     m_pairsDone -= std::exchange(account.pairsNotHandedIn, 0);
     if (!notice.empty()) {
         m_notices.push_back(notice);
@@ -92,7 +92,7 @@ bool JobLedger::isComplete() const {
 }
 
 bool JobLedger::isSettled() const {
-    return m_backlog.empty() &&
+    return m_pending.empty() &&
            std::ranges::all_of(m_accounts, [](const Account& account) { return account.held.empty(); });
 }
 
@@ -126,7 +126,7 @@ void JobLedger::inspect(const std::function<void(const kernels::Profile&, const 
         return;
     }
     std::unique_lock lock(m_mutex);
-    Patches left = m_backlog.patches();
+    Patches left = m_pending.patches();
     for (const Account& account : m_accounts) {
         left.insert(left.end(), account.held.begin(), account.held.end());
     }

@@ -64,7 +64,7 @@ private:
     std::optional<kernels::Profile> m_profile;
 
     mutable std::mutex m_mutex;
-    Backlog m_backlog;
+    PendingPairs m_pending;
     std::vector<Account> m_accounts;
     std::int64_t m_pairsDone;
     std::int64_t m_reportCount = 0;

@@ -1,7 +1,7 @@
 #include "engine/profile/Planner.h"
 
 #include "engine/core/Errors.h"
-#include "engine/tuning/Lookup.h"
+#include "engine/profile/TuningLookup.h"
 
 #include <fmt/format.h>
 

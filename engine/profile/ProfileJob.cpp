@@ -1,6 +1,6 @@
 #include "engine/profile/ProfileJob.h"
 
-#include "engine/checkpoint/CheckpointKeeper.h"
+#include "engine/profile/CheckpointKeeper.h"
 #include "engine/profile/DefaultVariant.h"
 #include "engine/profile/EmptyProfile.h"
 #include "engine/profile/JobLedger.h"

@@ -1,6 +1,6 @@
 #include "engine/profile/Worker.h"
 
-#include "engine/tuning/Lookup.h"
+#include "engine/profile/TuningLookup.h"
 
 #include <fmt/core.h>
 
@@ -21,15 +21,15 @@ std::string labelOf(const kernels::Device& device) {
 
 Worker::Worker(Dispatcher& dispatcher, WorkerSetup setup, std::stop_token stop)
     : m_dispatcher(dispatcher), m_setup(std::move(setup)), m_stop(std::move(stop)),
-      m_room(m_setup.problem, m_setup.plan, m_setup.memoryLimit), m_id(dispatcher.enlist()) {}
+      m_memory(m_setup.problem, m_setup.plan, m_setup.memoryLimit), m_id(dispatcher.enlist()) {}
 
 void Worker::run(const WorkerHooks& hooks) {
-    if (!m_room.fitsWhole()) {
-        resign(fmt::format("On {} {}, so it is computed in tiles.", labelOf(plan().device), m_room.shortfall()));
+    if (!m_memory.fitsWhole()) {
+        resign(fmt::format("On {} {}, so it is computed in tiles.", labelOf(plan().device), m_memory.shortfall()));
     }
     while (true) {
         try {
-            m_room.fitsWhole() ? workOnWhole(hooks) : workOnTiles(hooks);
+            m_memory.fitsWhole() ? workOnWhole(hooks) : workOnTiles(hooks);
             hooks.atEnd();
             return;
         } catch (const kernels::Interrupted&) {
@@ -67,10 +67,10 @@ void Worker::workOnWhole(const WorkerHooks& hooks) {
 }
 
 void Worker::workOnTiles(const WorkerHooks& hooks) {
-    const auto take = [this] { return m_dispatcher.takeTile(m_id, m_room.tileSide()); };
+    const auto take = [this] { return m_dispatcher.takeTile(m_id, m_memory.tileSide()); };
     for (Patches tile = awaitWork(take, hooks); !tile.empty(); tile = awaitWork(take, hooks)) {
         m_excerpt = std::make_unique<Excerpt>(m_setup.problem, tile);
-        Backlog& left = m_tileLeft.emplace(extentOf(m_setup.problem), tile);
+        PendingPairs& left = m_tileLeft.emplace(extentOf(m_setup.problem), tile);
         open(m_excerpt->problem());
         while (!left.empty() && runRound(left.takeRound(roundSize()), hooks) == JobPhase::Open) {
         }
@@ -98,7 +98,7 @@ Patches Worker::awaitWork(const std::function<Patches()>& take, const WorkerHook
 void Worker::open(const kernels::JoinProblem& problem) {
     const bool isSum = problem.spec.kind == ProfileKind::Sum;
     // Half a round of a sum could be neither kept nor done again, so a stop then waits for the round.
-    const kernels::JoinOptions options{m_setup.threads, m_room.queueRecords(),
+    const kernels::JoinOptions options{m_setup.threads, m_memory.queueRecords(),
                                        isSum && m_setup.resumable ? std::stop_token() : m_stop, plan().blockSize};
     if (m_stop.stop_requested()) {
         throw kernels::Interrupted();
@@ -208,7 +208,7 @@ kernels::PathCounts Worker::paths() const {
 }
 
 bool Worker::retrySmaller() {
-    if (!m_room.shrink()) {
+    if (!m_memory.shrink()) {
         return false;
     }
     resign(std::exchange(m_hasShrunk, true)
@@ -227,7 +227,7 @@ void Worker::moveToCpu(const kernels::DeviceError& error) {
                        labelOf(failed.device)));
     m_setup.plan = tuning::lookUp(kernels::cpuDevice(), m_setup.problem.spec, failed.variant.precision(),
                                   m_setup.problem.window, *tuning::TuningCache().read());
-    m_room = Room(m_setup.problem, plan(), m_setup.memoryLimit);
+    m_memory = WorkerMemory(m_setup.problem, plan(), m_setup.memoryLimit);
     m_hasShrunk = false;
 }
 

@@ -4,8 +4,8 @@
 
 #include "engine/profile/Dispatcher.h"
 #include "engine/profile/Excerpt.h"
-#include "engine/profile/Room.h"
 #include "engine/profile/RoundPace.h"
+#include "engine/profile/WorkerMemory.h"
 
 #include <chrono>
 #include <functional>
@@ -73,7 +73,7 @@ private:
     Dispatcher& m_dispatcher;
     WorkerSetup m_setup;
     std::stop_token m_stop;
-    Room m_room;
+    WorkerMemory m_memory;
     int m_id;
     bool m_hasShrunk = false;
     Clock::time_point m_start = Clock::now();
@@ -85,7 +85,7 @@ private:
     // These belong to the open join.
     std::unique_ptr<Excerpt> m_excerpt;
     std::unique_ptr<kernels::Join> m_join;
-    std::optional<Backlog> m_tileLeft;
+    std::optional<PendingPairs> m_tileLeft;
     Patches m_running;
     RoundPace m_pace{1};
     std::int64_t m_pairsRun = 0;

@@ -1,1 +1,1 @@
-target_sources(refrain_engine PRIVATE OpenProject.cpp ProjectCheck.cpp ProjectFile.cpp Report.cpp SvgPlot.cpp)
+refrain_add_cold_sources(Container.cpp OpenStudy.cpp ProjectFile.cpp ResultChecks.cpp)

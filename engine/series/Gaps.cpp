@@ -72,8 +72,8 @@ Placement<Time> place(const std::vector<Time>& times, double step, double grid, 
     placed.newRows.reserve(times.size());
     const auto add = [&](Time time) {
         if (std::ssize(placed.times) >= mostRows) {
-            throw InputError("Filling the gaps needs more memory than is free. Choose a longer step (--resample) or "
-                             "fill only shorter gaps (--fill-up-to).");
+            throw InputError("Filling the gaps needs more memory than is free. Choose a longer resampling step or "
+                             "lower the longest fill.");
         }
         placed.times.push_back(time);
     };
@@ -191,7 +191,7 @@ void handle(Table& table, std::vector<Time>& times, const GapOptions& options, s
         table.notices.push_back(gapNotice(table, step));
     }
     if (options.handling == GapHandling::Keep && !table.gaps.empty()) {
-        table.notices.back() += " Windows run across gaps, unless those are broken or filled (--gaps).";
+        table.notices.back() += " Windows run across gaps, unless those are broken or filled.";
     } else if (options.handling == GapHandling::Break && !table.gaps.empty()) {
         Placement<Time> placed = place(times, step, step, false, 0, mostRows);
         moveRows(table, times, placed);
@@ -215,11 +215,11 @@ void handle(Table& table, std::vector<Time>& times, const GapOptions& options, s
 
 void handleGaps(Table& table, const GapOptions& options, std::int64_t mostRows) {
     if (options.longestFill < 0 || (options.step && !(*options.step > 0 && *options.step < 1e290))) {
-        throw InputError("The resampling step (--resample) must be positive, and the longest fill (--fill-up-to) must "
+        throw InputError("The resampling step must be positive, and the longest fill must "
                          "not be negative.");
     }
     if (options.handling == GapHandling::Fill && options.step && table.time.kind == TimeKind::None) {
-        throw InputError("The table has no time to resample by. Choose a time column (--time-column).");
+        throw InputError("The table has no time to resample by. Choose a time column.");
     }
     if (table.time.hasTimestamps()) {
         handle(table, table.time.nanoseconds, options, mostRows);

@@ -1,4 +1,4 @@
-// The record of a sweep: everything that was measured. Standings.h draws the conclusions.
+// The record of a sweep: everything that was measured. Ranking.h draws the conclusions.
 #pragma once
 
 #include "engine/tuning/Target.h"

@@ -1,7 +1,7 @@
 #include "engine/tuning/SweepArchive.h"
 
 #include "engine/core/Errors.h"
-#include "engine/export/AtomicFile.h"
+#include "engine/output/AtomicFile.h"
 #include "engine/tuning/Files.h"
 #include "engine/tuning/TuningJson.h"
 

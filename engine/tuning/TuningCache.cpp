@@ -1,73 +1,23 @@
 #include "engine/tuning/TuningCache.h"
 
 #include "engine/core/Errors.h"
-#include "engine/export/AtomicFile.h"
+#include "engine/output/AtomicFile.h"
+#include "engine/output/FileLock.h"
 #include "engine/tuning/Files.h"
-#include "engine/tuning/Standings.h"
+#include "engine/tuning/Ranking.h"
 #include "engine/tuning/TuningJson.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <mutex>
 #include <ostream>
 #include <tuple>
-
-#ifdef _WIN32
-#define NOMINMAX
-#include <windows.h>
-#else
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-#endif
 
 namespace refrain::tuning {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Keeps other writers out, and goes when its process does. On a file system without locks it does nothing: the
-/// cache is then still replaced whole, and at worst one of two simultaneous updates is lost.
-class FileLock {
-public:
-#ifdef _WIN32
-    explicit FileLock(const fs::path& path)
-        : m_file(CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, nullptr,
-                             OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr)) {
-        if (OVERLAPPED start{}; m_file != INVALID_HANDLE_VALUE) {
-            LockFileEx(m_file, LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &start);
-        }
-    }
-    ~FileLock() {
-        if (OVERLAPPED start{}; m_file != INVALID_HANDLE_VALUE) {
-            UnlockFileEx(m_file, 0, 1, 0, &start);
-            CloseHandle(m_file);
-        }
-    }
-#else
-    explicit FileLock(const fs::path& path) : m_file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-        while (m_file >= 0 && flock(m_file, LOCK_EX) != 0 && errno == EINTR) {
-        }
-    }
-    ~FileLock() {
-        if (m_file >= 0) {
-            close(m_file);
-        }
-    }
-#endif
-
-    FileLock(const FileLock&) = delete;
-    FileLock& operator=(const FileLock&) = delete;
-
-private:
-#ifdef _WIN32
-    HANDLE m_file;
-#else
-    int m_file;
-#endif
-};
 
 TuningList load(const fs::path& path) {
     if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
@@ -160,7 +110,7 @@ void TuningCache::checkWritable() const {
 
 void TuningCache::update(const std::function<void(TuningList&)>& change) {
     checkWritable();
-    const FileLock writer(fs::path(m_path) += ".lock");
+    const FileLock writer(m_path);
     TuningList list = load(m_path);
     if (list.state == TuningList::State::Newer) {
         throw InputError(newerFileMessage(m_path));

@@ -1,7 +1,7 @@
 #include "engine/tuning/TuningJson.h"
 
 #include "engine/core/Errors.h"
-#include "engine/tuning/Standings.h"
+#include "engine/tuning/Ranking.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -137,7 +137,7 @@ TargetResult readResult(const Json& object) {
     }
     if (has(object, "winner")) {
         result.winner = readConfiguration(object.at("winner"));
-        require(standingOf(result, *result.winner).has_value(), "winner");
+        require(trialTimeOf(result, *result.winner).has_value(), "winner");
     }
     if (has(object, "ceiling")) {
         const Json& ceiling = object.at("ceiling");
@@ -218,8 +218,8 @@ void writeResult(JsonWriter& json, const TargetResult& result) {
     const auto writeChoice = [&](std::string_view key, const Configuration& configuration) {
         json.key(key).beginObject(Layout::OneLine);
         writeMembers(json, configuration);
-        if (const auto standing = standingOf(result, configuration)) {
-            json.member("seconds", standing->seconds);
+        if (const auto timed = trialTimeOf(result, configuration)) {
+            json.member("seconds", timed->seconds);
         }
         json.end();
     };
@@ -312,8 +312,8 @@ void writeTunings(std::ostream& out, const TuningList& list) {
 Sweep parseSweep(std::string_view text, std::string_view name) {
     const Json document = parseDocument(text, sweepFormat);
     if (document.is_discarded()) {
-        throw InputError(fmt::format(
-            "\"{}\" is not a saved sweep. Choose a file written by `refrain-cli tune --output` or by Export.", name));
+        throw InputError(
+            fmt::format("\"{}\" is not a saved sweep. Choose a file that a tuning run has written.", name));
     }
     if (document.at("version") > sweepVersion) {
         throw InputError(fmt::format("The sweep \"{}\" comes from a newer Refrain. Open it with that version.", name));

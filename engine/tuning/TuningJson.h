@@ -1,7 +1,7 @@
 // The two versioned formats: a list of tunings, and a saved sweep. docs/tuning.md describes them.
 #pragma once
 
-#include "engine/export/JsonWriter.h"
+#include "engine/output/JsonWriter.h"
 #include "engine/tuning/Sweep.h"
 #include "engine/tuning/TuningCache.h"
 

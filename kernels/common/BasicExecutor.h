@@ -2,9 +2,9 @@
 #pragma once
 
 #include "kernels/common/Adoption.h"
-#include "kernels/common/Answer.h"
 #include "kernels/common/Executor.h"
 #include "kernels/common/FirstGuess.h"
+#include "kernels/common/LedgerReader.h"
 #include "kernels/common/ScreenPreparation.h"
 
 #include <algorithm>
@@ -64,7 +64,7 @@ public:
     void guess(int perWindow) override {
         const FirstGuess<GapFunction> guess{m_join, perWindow, m_platform.gapFunction()};
         m_platform.forEach({0, guess.items()}, 32 * guess.stretchRows() + m_join.window, guess);
-        m_platform.expect(Answer<GapFunction>{m_join, true, m_platform.gapFunction()});
+        m_platform.expect(LedgerReader<GapFunction>{m_join, true, m_platform.gapFunction()});
     }
 
     void adopt(std::span<const double> distances, std::span<const std::int64_t> indices) override {
@@ -84,7 +84,7 @@ public:
     }
 
     Profile answer(bool direct) override {
-        return m_platform.collect(Answer<GapFunction>{m_join, direct, m_platform.gapFunction()});
+        return m_platform.collect(LedgerReader<GapFunction>{m_join, direct, m_platform.gapFunction()});
     }
 
 protected:

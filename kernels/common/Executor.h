@@ -63,7 +63,7 @@ public:
     virtual ScreenCoverage prepareScreen(const SeriesSurvey& rows, const SeriesSurvey& columns) = 0;
     virtual void guess(int perWindow) = 0;
 
-    /// Both are in the form that Answer gives them.
+    /// Both are in the form that LedgerReader gives them.
     virtual void adopt(std::span<const double> distances, std::span<const std::int64_t> indices) = 0;
 
     /// The FP64 diagonal kernel. Transposed tiles have the column series for their rows.
@@ -75,7 +75,7 @@ public:
     /// A tile gives up once its hits cost more than `patience` times what walking it would.
     virtual ScreenOutcome screen(std::span<const Tile> tiles, double patience, HitHandling handling) = 0;
 
-    /// Distances and indices in the form that Answer gives them.
+    /// Distances and indices in the form that LedgerReader gives them.
     virtual Profile answer(bool direct) = 0;
 };
 

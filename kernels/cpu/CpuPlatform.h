@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/api/Profile.h"
-#include "kernels/common/Answer.h"
 #include "kernels/common/Interruption.h"
+#include "kernels/common/LedgerReader.h"
 #include "kernels/cpu/Arena.h"
 #include "kernels/cpu/SimdKernels.h"
 #include "kernels/cpu/ThreadPool.h"
@@ -58,16 +58,16 @@ public:
         });
     }
 
-    static void expect(const Answer<GapFunction>& /*answer*/) {}
+    static void expect(const LedgerReader<GapFunction>& /*reader*/) {}
 
-    Profile collect(Answer<GapFunction> answer) {
-        const auto entries = static_cast<std::size_t>(answer.items() * answer.join.neighbours);
+    Profile collect(LedgerReader<GapFunction> reader) {
+        const auto entries = static_cast<std::size_t>(reader.items() * reader.join.neighbours);
         Profile profile{std::vector<double>(entries), std::vector<std::int64_t>(entries)};
-        answer.distances = profile.distance.data();
-        answer.indices = profile.index.data();
-        forEachUnless(answer.direct ? m_stop : std::stop_token(), {0, answer.items()},
-                      answer.join.neighbours * (answer.direct ? 16 + answer.join.window / 4 : 16), answer);
-        if (!answer.hasIndices()) {
+        reader.distances = profile.distance.data();
+        reader.indices = profile.index.data();
+        forEachUnless(reader.direct ? m_stop : std::stop_token(), {0, reader.items()},
+                      reader.join.neighbours * (reader.direct ? 16 + reader.join.window / 4 : 16), reader);
+        if (!reader.hasIndices()) {
             profile.index = std::vector<std::int64_t>();
         }
         return profile;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/api/Profile.h"
-#include "kernels/common/Answer.h"
 #include "kernels/common/Interruption.h"
+#include "kernels/common/LedgerReader.h"
 #include "kernels/cuda/GpuStream.cuh"
 
 #include <algorithm>
@@ -72,33 +72,33 @@ public:
     }
 
     /// Touching fresh pages takes as long as a fifth of a job, so another thread does it while the GPU works.
-    void expect(const Answer<GapFunction>& answer) {
-        const auto entries = static_cast<std::size_t>(answer.items() * answer.join.neighbours);
-        const std::size_t indices = answer.hasIndices() ? entries : 0;
+    void expect(const LedgerReader<GapFunction>& reader) {
+        const auto entries = static_cast<std::size_t>(reader.items() * reader.join.neighbours);
+        const std::size_t indices = reader.hasIndices() ? entries : 0;
         m_blank = std::async(entries < 1 << 16 ? std::launch::deferred : std::launch::async, [entries, indices] {
             return Profile{std::vector<double>(entries), std::vector<std::int64_t>(indices)};
         });
     }
 
-    Profile collect(Answer<GapFunction> answer) {
-        const std::int64_t each = answer.join.neighbours;
-        const std::int64_t itemsAtOnce = std::min(answer.items(), itemsPerCopy / each);
+    Profile collect(LedgerReader<GapFunction> reader) {
+        const std::int64_t each = reader.join.neighbours;
+        const std::int64_t itemsAtOnce = std::min(reader.items(), itemsPerCopy / each);
         if (m_distances == nullptr) {
             m_indices = allocate<std::int64_t>(itemsAtOnce * each);
             m_distances = allocate<double>(itemsAtOnce * each);
         }
-        answer.distances = m_distances;
-        answer.indices = m_indices;
-        const std::stop_token stop = answer.direct ? m_stop : std::stop_token();
+        reader.distances = m_distances;
+        reader.indices = m_indices;
+        const std::stop_token stop = reader.direct ? m_stop : std::stop_token();
         if (!m_blank.valid()) {
-            expect(answer);
+            expect(reader);
         }
         Profile profile = m_blank.get();
-        inParts({0, answer.items()}, itemsAtOnce, stop, [&](Range part) {
-            answer.firstItem = part.begin;
-            forEachUnless(stop, part, each * (answer.direct ? answer.join.window : 1), answer);
+        inParts({0, reader.items()}, itemsAtOnce, stop, [&](Range part) {
+            reader.firstItem = part.begin;
+            forEachUnless(stop, part, each * (reader.direct ? reader.join.window : 1), reader);
             download(m_distances, std::span(profile.distance).subspan(part.begin * each, part.size() * each));
-            if (answer.hasIndices()) {
+            if (reader.hasIndices()) {
                 download(m_indices, std::span(profile.index).subspan(part.begin * each, part.size() * each));
             }
         });

@@ -1,5 +1,5 @@
-#include "engine/analysis/Findings.h"
-#include "engine/analysis/Task.h"
+#include "engine/algorithms/Findings.h"
+#include "engine/algorithms/Task.h"
 #include "engine/io/ReadTable.h"
 #include <iostream>
 

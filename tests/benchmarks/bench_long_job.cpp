@@ -1,7 +1,7 @@
 // Times one long profile of a random walk, with checkpoints, and checks some of its windows by brute force.
 //
 //     bench_long_job LENGTH WINDOW [GIGABYTES_FOR_EACH_WORKER [WORKER...]]
-#include "engine/checkpoint/Checkpoints.h"
+#include "engine/profile/Checkpoints.h"
 #include "engine/samples/BenchSeries.h"
 #include "tests/support/AwkwardSeries.h"
 #include "tests/support/BruteForce.h"

@@ -1,5 +1,5 @@
 // Third-party recordings against the answers that STUMPY gives for them.
-#include "engine/analysis/SuggestWindow.h"
+#include "engine/algorithms/SuggestWindow.h"
 #include "engine/io/ReadTable.h"
 #include "engine/series/Series.h"
 #include "tests/cli/CliRun.h"

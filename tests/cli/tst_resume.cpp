@@ -1,5 +1,5 @@
 // Real processes that are interrupted, killed or short of disk: refrain-cli, or with the argument "mpi", refrain-mpi.
-#include "engine/checkpoint/CheckpointFile.h"
+#include "engine/profile/CheckpointFile.h"
 #include "engine/project/OpenProject.h"
 #include "engine/samples/BenchSeries.h"
 #include "tests/cli/CliRun.h"

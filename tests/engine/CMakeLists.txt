@@ -1,3 +1,3 @@
-foreach(part forecast analysis export io jobs longjobs profile series tuning workbench)
+foreach(part forecast algorithms export io jobs longjobs profile series tuning workbench)
     add_subdirectory(${part})
 endforeach()

@@ -3,7 +3,7 @@
 //     QT_QPA_PLATFORM=offscreen build/bin/bench_pan_zoom [POINTS]     100 million unless given; needs 33 bytes a point
 //     QT_QPA_PLATFORM=offscreen build/bin/bench_pan_zoom FILE         also times the longest stall while opening it
 #include "tests/ui/WindowDriver.h"
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/charts/SeriesPlot.h"
 
 #include <QApplication>
@@ -44,7 +44,7 @@ void showNoise(Workspace& workspace, std::int64_t points) {
     for (std::int64_t row = 0; row < points; ++row) {
         table->time.nanoseconds[row] = 1'700'000'000'000'000'000 + row * 100'000'000;
     }
-    workspace.setSeries(makeDisposable<SeriesData>(table, 0));
+    workspace.setSeries(makeSharedOffThread<SeriesData>(table, 0));
 }
 
 /// Drawing does not care that the distances are made up.
@@ -53,7 +53,7 @@ void showMadeUpProfile(Workspace& workspace) {
     result.window = window;
     result.profile.distance = noise(workspace.series()->series.size() - window + 1);
     result.profile.index.resize(result.profile.distance.size());
-    workspace.setProfile(makeDisposable<ProfileData>(std::move(result), ProfileState::Running, 0.5));
+    workspace.setProfile(makeSharedOffThread<ProfileData>(std::move(result), ProfileState::Running, 0.5));
 }
 
 void timeOpening(WindowDriver& app, const QString& path) {
@@ -147,7 +147,7 @@ int main(int argc, char** argv) {
     try {
         const QApplication application(argc, argv);
         const int status = measure(QApplication::arguments().value(1, "100000000"));
-        finishDisposal();
+        finishBackgroundDeletes();
         return status;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

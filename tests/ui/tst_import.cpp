@@ -1,7 +1,7 @@
 // Opens awkward files, and pasted cells, through the real window and its import preview.
 #include "tests/support/TestData.h"
 #include "tests/ui/WindowDriver.h"
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/charts/SeriesPlot.h"
 #include "ui/models/PreviewModel.h"
 #include "ui/panels/ImportDialog.h"
@@ -62,7 +62,7 @@ class TestImport : public QObject {
     Q_OBJECT
 
 private slots:
-    void cleanupTestCase() { finishDisposal(); }
+    void cleanupTestCase() { finishBackgroundDeletes(); }
 
     void asksOnlyWhenTheFileLeavesADoubt() {
         const QJsonArray cases = QJsonDocument::fromJson(contentsOf(casePath("cases.json"))).array();
@@ -220,7 +220,7 @@ private slots:
         QVERIFY(app.labelText("activity").startsWith("Reading large.csv"));
         QVERIFY(app.find<QProgressBar>().isVisible());
         app.context.actions[Command::Stop]->trigger();
-        finishDisposal();
+        finishBackgroundDeletes();
         QVERIFY(app.settle());
         QCOMPARE(app.table().rows, 100);
         QVERIFY(!app.find<QProgressBar>().isVisible());

@@ -2,7 +2,7 @@
 #include "engine/export/Export.h"
 #include "tests/support/DistanceMatrix.h"
 #include "tests/ui/WindowDriver.h"
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/charts/ProfilePlot.h"
 #include "ui/charts/SeriesPlot.h"
 #include "ui/charts/ShapePlot.h"
@@ -71,7 +71,7 @@ class TestKinds : public QObject {
     Q_OBJECT
 
 private slots:
-    void cleanup() { finishDisposal(); }
+    void cleanup() { finishBackgroundDeletes(); }
 
     void theOptionsStayOutOfTheWayUntilWanted() {
         WindowDriver app;

@@ -1,6 +1,6 @@
 // The parts of the desktop program that need no window.
 #include "engine/core/Errors.h"
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/bridge/JobLane.h"
 #include "ui/models/AxisTicks.h"
 #include "ui/models/FindingsModel.h"
@@ -49,7 +49,7 @@ class TestModels : public QObject {
 
 private slots:
     void initTestCase() { qputenv("TZ", "America/New_York"); }
-    void cleanupTestCase() { finishDisposal(); }
+    void cleanupTestCase() { finishBackgroundDeletes(); }
 
     void thePyramidAgreesWithBruteForce() {
         QRandomGenerator random(1);
@@ -213,7 +213,7 @@ private slots:
             job.deliver([&, guiThread] { answers.push_back(std::this_thread::get_id() == guiThread ? 2 : -2); });
         });
         QVERIFY(ended.wait(patienceMilliseconds));
-        finishDisposal();
+        finishBackgroundDeletes();
         QCoreApplication::processEvents();
         QCOMPARE(answers, std::vector{2});
         QCOMPARE(ended.size(), 1);
@@ -237,8 +237,8 @@ private slots:
             std::thread::id* thread;
         };
         std::thread::id thread;
-        makeDisposable<Witness>(&thread).reset();
-        finishDisposal();
+        makeSharedOffThread<Witness>(&thread).reset();
+        finishBackgroundDeletes();
         QVERIFY(thread != std::thread::id() && thread != std::this_thread::get_id());
     }
 };

@@ -1,6 +1,6 @@
 // Works the plots of the real window with mouse and keys, and looks at what they paint.
 #include "tests/ui/WindowDriver.h"
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/charts/OverviewStrip.h"
 #include "ui/charts/ProfilePlot.h"
 #include "ui/charts/SeriesPlot.h"
@@ -76,7 +76,7 @@ class TestPlots : public QObject {
     Q_OBJECT
 
 private slots:
-    void cleanupTestCase() { finishDisposal(); }
+    void cleanupTestCase() { finishBackgroundDeletes(); }
 
     void aSpikeShowsAtEveryZoom() {
         std::vector<double> values(1'000'000);

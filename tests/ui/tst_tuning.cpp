@@ -1,9 +1,9 @@
 // Tunes the CPU, and reopens, exports and pins its results, through the real window.
-#include "engine/tuning/Standings.h"
+#include "engine/tuning/Ranking.h"
 #include "engine/tuning/SweepArchive.h"
 #include "tests/support/TestData.h"
 #include "tests/ui/WindowDriver.h"
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/models/TuningText.h"
 #include "ui/tuning/SweepCharts.h"
 #include "ui/tuning/TuningWindow.h"
@@ -58,7 +58,7 @@ class TestTuning : public QObject {
     Q_OBJECT
 
 private slots:
-    void cleanup() { finishDisposal(); }
+    void cleanup() { finishBackgroundDeletes(); }
 
     // First, because a process gives the hint once.
     void theHintIsGivenOnceAndCanBeSilenced() {
@@ -107,7 +107,7 @@ private slots:
         QVERIFY(app.run(70) && app.source() == PlanSource::Cache && app.ran() == result.winner);
         QVERIFY(app.labelText("deviceInUse").endsWith("(tuned)"));
 
-        const tuning::Configuration slowest = result.trials[standingsOf(result).back().trial].configuration;
+        const tuning::Configuration slowest = result.trials[rankedTrials(result).back().trial].configuration;
         auto& map = app.find<HeatMap>("trials");
         QTest::mouseClick(&map, Qt::LeftButton, {}, map.cellRect(TrialGrid(result).cellOf(slowest)).center().toPoint());
         QVERIFY(app.press("pin"));

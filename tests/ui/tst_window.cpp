@@ -3,7 +3,7 @@
 #include "engine/io/ReadTable.h"
 #include "engine/samples/Samples.h"
 #include "tests/ui/WindowDriver.h"
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/charts/ProfilePlot.h"
 #include "ui/charts/SeriesPlot.h"
 #include "ui/charts/ShapePlot.h"
@@ -110,7 +110,7 @@ class TestWindow : public QObject {
     Q_OBJECT
 
 private slots:
-    void cleanupTestCase() { finishDisposal(); }
+    void cleanupTestCase() { finishBackgroundDeletes(); }
 
     void opensRunsStopsRunsAgainSelectsAndExports() {
         WindowDriver app;
@@ -223,7 +223,7 @@ private slots:
         const bool opened = app.open(app.write("second.csv", walkCsv(2000)));
         hold->released = true;
         QVERIFY(opened);
-        finishDisposal();
+        finishBackgroundDeletes();
         QVERIFY(app.settle());
         QCOMPARE(app.context.workspace.series()->series.size(), 2000);
         QVERIFY(!app.context.workspace.profile());
@@ -243,7 +243,7 @@ private slots:
         // A window that waited would never get here. The job still has its share of the hold.
         QVERIFY(hold.use_count() > 1);
         hold->released = true;
-        finishDisposal();
+        finishBackgroundDeletes();
         QCOMPARE(hold.use_count(), 1);
     }
 
@@ -430,7 +430,7 @@ private slots:
                                                   out << (stop.stop_requested() ? "stopped" : "whole");
                                               });
         hold->released = true;
-        finishDisposal();
+        finishBackgroundDeletes();
         QCOMPARE(contentsOf(folder.pathOf("late.csv")), QByteArray("whole"));
     }
 

@@ -5,7 +5,7 @@
 // Given a saved sweep, it shows that one instead. The user's own tunings are left alone.
 #include "engine/tuning/SweepArchive.h"
 #include "tests/ui/WindowDriver.h"
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/tuning/TuningWindow.h"
 
 #include <QApplication>
@@ -80,6 +80,6 @@ int main(int argc, char** argv) {
         std::cerr << error.what() << '\n';
         status = 1;
     }
-    ui::finishDisposal();
+    ui::finishBackgroundDeletes();
     return status;
 }

@@ -1,6 +1,6 @@
 #include "ui/bridge/Exporter.h"
 
-#include "engine/export/AtomicFile.h"
+#include "engine/output/AtomicFile.h"
 #include "ui/bridge/JobLane.h"
 #include "ui/models/Formatting.h"
 

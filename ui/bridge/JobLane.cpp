@@ -1,6 +1,6 @@
 #include "ui/bridge/JobLane.h"
 
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 
 #include <atomic>
 #include <chrono>
@@ -85,7 +85,7 @@ void JobLane::abandon() {
 void JobLane::retireJob() {
     ++m_request;
     requestStop();
-    dispose(std::move(m_job));
+    deleteInBackground(std::move(m_job));
     m_job = nullptr;
 }
 

@@ -2,7 +2,7 @@
 // overtakes the last, which is stopped and whose answers are dropped. No call here waits, nor does the destructor.
 //
 //     lane.start([this, path](const JobContext& job) {
-//         auto table = makeDisposable<Table>(readTable(path, {}, job.progressCallback(), job.stop()));
+//         auto table = makeSharedOffThread<Table>(readTable(path, {}, job.progressCallback(), job.stop()));
 //         job.deliver([this, table] { show(table); });
 //     });
 //

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/Preview.h"
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/bridge/JobLane.h"
 
 namespace refrain::ui {
@@ -13,8 +13,9 @@ class PreviewLoader : public JobLane {
 public:
     void load(const DataSource& source, const ImportOptions& options) {
         start([this, source, options](const JobContext& job) {
-            job.deliver(
-                [this, preview = makeDisposable<Preview>(previewTable(source, options))] { emit loaded(preview); });
+            job.deliver([this, preview = makeSharedOffThread<Preview>(previewTable(source, options))] {
+                emit loaded(preview);
+            });
         });
     }
 

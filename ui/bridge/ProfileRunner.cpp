@@ -1,8 +1,8 @@
 #include "ui/bridge/ProfileRunner.h"
 
-#include "engine/checkpoint/Checkpoints.h"
-#include "engine/tuning/Lookup.h"
-#include "ui/bridge/Disposal.h"
+#include "engine/profile/Checkpoints.h"
+#include "engine/profile/TuningLookup.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/Workspace.h"
 
@@ -90,8 +90,8 @@ void ProfileRunner::run() {
             soFar.spec = choices.spec;
             soFar.plan = chosenPlan;
             soFar.complete = false;
-            const auto snapshot = makeDisposable<ProfileData>(std::move(soFar), ProfileState::Running, fractionDone,
-                                                              choices.readout, against);
+            const auto snapshot = makeSharedOffThread<ProfileData>(std::move(soFar), ProfileState::Running,
+                                                                   fractionDone, choices.readout, against);
             job.deliver([this, snapshot] { m_workspace.setProfile(snapshot); });
         };
 
@@ -101,8 +101,8 @@ void ProfileRunner::run() {
         observer.onCheckpoint = [&] { job.deliver([this] { emit checkpointed(); }); };
         const auto show = [&](ProfileResult result) {
             const ProfileState state = result.complete ? ProfileState::Complete : ProfileState::Partial;
-            job.deliver([this, profile = makeDisposable<ProfileData>(std::move(result), state, fractionDone,
-                                                                     choices.readout, against)] {
+            job.deliver([this, profile = makeSharedOffThread<ProfileData>(std::move(result), state, fractionDone,
+                                                                          choices.readout, against)] {
                 emit planned(profile->result.plan); // The CPU may have taken over.
                 m_workspace.setProfile(profile);
                 for (const std::string& notice : profile->result.notices) {
@@ -169,7 +169,8 @@ void ProfileRunner::applyReadout() {
         return;
     }
     m_readoutLane.start([this, profile, readout = m_choices.readout](const JobContext& job) {
-        job.deliver([this, shown = makeDisposable<ProfileData>(*profile, readout)] { m_workspace.setProfile(shown); });
+        job.deliver(
+            [this, shown = makeSharedOffThread<ProfileData>(*profile, readout)] { m_workspace.setProfile(shown); });
     });
 }
 

@@ -1,7 +1,7 @@
 // Computes the profile of the workspace's series, then its findings, and puts each into the workspace as it comes.
 #pragma once
 
-#include "engine/analysis/Findings.h"
+#include "engine/algorithms/Findings.h"
 #include "ui/bridge/JobLane.h"
 #include "ui/models/RunChoices.h"
 

@@ -1,6 +1,6 @@
 #include "ui/bridge/ProjectLoader.h"
 
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/models/Formatting.h"
 
 #include <QFileInfo>
@@ -40,7 +40,8 @@ LoadedProject prepareProject(const QString& path, OpenedProject opened, const st
     LoadedProject loaded{path, std::move(opened), {}, {}, {}, {}};
     Project& project = loaded.opened.project;
     const auto seriesOf = [&](const std::shared_ptr<const Table>& table, const ProjectSource& source) {
-        return makeDisposable<SeriesData>(source.rows ? tableOfRows(*table, *source.rows) : table, source.column, stop);
+        return makeSharedOffThread<SeriesData>(source.rows ? tableOfRows(*table, *source.rows) : table, source.column,
+                                               stop);
     };
     loaded.series = seriesOf(loaded.opened.table, project.source);
     if (project.reference) {
@@ -51,13 +52,13 @@ LoadedProject prepareProject(const QString& path, OpenedProject opened, const st
                                 loaded.reference ? loaded.reference->series.values() : std::span<const double>());
     if (const std::shared_ptr<const ProfileResult> result = std::exchange(project.profile, nullptr)) {
         loaded.profile =
-            makeDisposable<ProfileData>(*result, result->complete ? ProfileState::Complete : ProfileState::Partial, 1.0,
-                                        project.readout, result->selfJoin ? nullptr : loaded.reference);
+            makeSharedOffThread<ProfileData>(*result, result->complete ? ProfileState::Complete : ProfileState::Partial,
+                                             1.0, project.readout, result->selfJoin ? nullptr : loaded.reference);
     }
     for (const std::shared_ptr<const Answer>& answer : project.answers) {
         const bool compares = answer->question.kind == QuestionKind::Compare && !answer->question.range;
         loaded.answers.push_back(
-            makeDisposable<AnswerData>(answer, loaded.series, compares ? loaded.reference : nullptr));
+            makeSharedOffThread<AnswerData>(answer, loaded.series, compares ? loaded.reference : nullptr));
     }
     return loaded;
 }
@@ -70,7 +71,7 @@ void ProjectLoader::open(const QString& path, const QString& source) {
             OpenedProject opened =
                 openProject(QFileInfo(path).filesystemFilePath(), QFileInfo(source).filesystemFilePath(),
                             {.onProgress = job.progressCallback(), .stop = job.stop()});
-            job.deliver([this, project = makeDisposable<LoadedProject>(
+            job.deliver([this, project = makeSharedOffThread<LoadedProject>(
                                    prepareProject(path, std::move(opened), job.stop()))] { emit loaded(*project); });
         } catch (const SourceNotFound& error) {
             job.deliver([this, path, message = fromUtf8(error.what())] { emit sourceMissing(path, message); });

@@ -1,7 +1,7 @@
 // Reads a project and its data in the background, and makes them ready for the workspace.
 #pragma once
 
-#include "engine/checkpoint/Checkpoints.h"
+#include "engine/profile/Checkpoints.h"
 #include "engine/project/OpenProject.h"
 #include "ui/bridge/JobLane.h"
 #include "ui/models/AnswerData.h"

@@ -1,7 +1,7 @@
 #include "ui/bridge/QuestionRunner.h"
 
-#include "engine/checkpoint/Checkpoints.h"
-#include "ui/bridge/Disposal.h"
+#include "engine/profile/Checkpoints.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/models/Formatting.h"
 
 namespace refrain::ui {
@@ -16,8 +16,8 @@ void QuestionRunner::ask(const Question& question, std::shared_ptr<const SeriesD
            notes = m_workspace.annotations().notes](const JobContext& job) {
         const auto deliver = [&](Answer answer, bool partial) {
             job.deliver(
-                [this, shown = makeDisposable<AnswerData>(std::make_shared<const Answer>(std::move(answer)), data,
-                                                          other, partial)] { m_workspace.setAnswer(shown); });
+                [this, shown = makeSharedOffThread<AnswerData>(std::make_shared<const Answer>(std::move(answer)), data,
+                                                               other, partial)] { m_workspace.setAnswer(shown); });
         };
         const bool hasModel = forecast && !forecast->answer->model.empty();
         const ForecastModel model = hasModel ? modelFromBytes(forecast->answer->model) : ForecastModel();

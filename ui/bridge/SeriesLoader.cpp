@@ -4,7 +4,7 @@
 #include "engine/io/Preview.h"
 #include "engine/io/ReadTable.h"
 #include "engine/samples/Samples.h"
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/Workspace.h"
 
@@ -83,7 +83,7 @@ void SeriesLoader::openReviewed(const ImportDraft& draft) {
 
 void SeriesLoader::selectColumn(const std::shared_ptr<const Table>& table, std::size_t column) {
     begin(nameText(table->label(column)), [this, table, column](const JobContext& job) {
-        job.deliver([this, data = makeDisposable<SeriesData>(table, column, job.stop())] {
+        job.deliver([this, data = makeSharedOffThread<SeriesData>(table, column, job.stop())] {
             m_workspace.setSeries(data);
             emit columnSelected();
         });
@@ -129,7 +129,7 @@ void SeriesLoader::prepare(SeriesLoader* loader, const JobContext& job, Table ta
                            TableOrigin origin) {
     const ChosenColumn column(table, choices.column);
     const auto data =
-        makeDisposable<SeriesData>(std::make_shared<const Table>(std::move(table)), column.index, job.stop());
+        makeSharedOffThread<SeriesData>(std::make_shared<const Table>(std::move(table)), column.index, job.stop());
     job.deliver([loader, data, origin = std::move(origin), window = choices.window, complaint = column.complaint] {
         loader->m_origin = origin;
         loader->m_workspace.setSeries(data);

@@ -1,7 +1,7 @@
 // Runs sweeps and hardware measurements, and reads and changes the tuning cache, all in the background.
 #pragma once
 
-#include "engine/tuning/Tuner.h"
+#include "engine/autotune/Tuner.h"
 #include "engine/tuning/TuningCache.h"
 #include "ui/bridge/JobLane.h"
 

@@ -1,6 +1,6 @@
 #include "ui/explore/Explorer.h"
 
-#include "engine/analysis/Occurrences.h"
+#include "engine/algorithms/Occurrences.h"
 #include "ui/context/AppContext.h"
 #include "ui/explore/QuestionControls.h"
 

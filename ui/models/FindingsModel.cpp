@@ -1,6 +1,6 @@
 #include "ui/models/FindingsModel.h"
 
-#include "engine/analysis/Occurrences.h"
+#include "engine/algorithms/Occurrences.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/ProfileText.h"
 

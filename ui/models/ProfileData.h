@@ -1,7 +1,7 @@
 // A profile of any kind made ready for drawing. Built on a background thread, and never changed afterwards.
 #pragma once
 
-#include "engine/analysis/Readout.h"
+#include "engine/algorithms/Readout.h"
 #include "engine/profile/ComputeProfile.h"
 #include "ui/models/MinMaxPyramid.h"
 

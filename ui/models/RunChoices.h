@@ -1,7 +1,7 @@
 // What the next run will compute, and how its result is to be shown.
 #pragma once
 
-#include "engine/analysis/Readout.h"
+#include "engine/algorithms/Readout.h"
 #include "engine/profile/ComputeProfile.h"
 
 namespace refrain::ui {

@@ -1,7 +1,7 @@
 // A series made ready for drawing. Built on a background thread, and never changed afterwards.
 #pragma once
 
-#include "engine/analysis/SuggestWindow.h"
+#include "engine/algorithms/SuggestWindow.h"
 #include "engine/series/Series.h"
 #include "ui/models/MinMaxPyramid.h"
 

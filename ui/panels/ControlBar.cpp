@@ -1,6 +1,6 @@
 #include "ui/panels/ControlBar.h"
 
-#include "engine/analysis/WindowLength.h"
+#include "engine/algorithms/WindowLength.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
 #include "ui/panels/Widgets.h"

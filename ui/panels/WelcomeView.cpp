@@ -1,7 +1,7 @@
 #include "ui/panels/WelcomeView.h"
 
 #include "engine/samples/Samples.h"
-#include "ui/bridge/Disposal.h"
+#include "ui/bridge/BackgroundDelete.h"
 #include "ui/charts/TracePainter.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
@@ -29,7 +29,7 @@ public:
         setFixedHeight(traceHeight + 5 * fontMetrics().height() + 32);
         m_lane.start([this, id = sample.id](const JobContext& job) {
             const auto table = std::make_shared<const Table>(generateSample(id));
-            job.deliver([this, series = makeDisposable<SeriesData>(table, table->findColumn(), job.stop())] {
+            job.deliver([this, series = makeSharedOffThread<SeriesData>(table, table->findColumn(), job.stop())] {
                 m_series = series;
                 update();
             });

@@ -1,6 +1,6 @@
 #include "ui/tuning/HardwareView.h"
 
-#include "engine/tuning/Standings.h"
+#include "engine/tuning/Ranking.h"
 #include "ui/charts/BarPlot.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/TuningText.h"
@@ -126,13 +126,13 @@ void HardwareView::showNearness(std::span<const kernels::HardwareRate> rates, co
     }
     if (const tuning::Sweep* sweep = m_context.tuner.sweep().get(); sweep != nullptr && sweep->device.name == device) {
         for (const tuning::TargetResult& result : sweep->targets) {
-            const auto standing = result.winner ? standingOf(result, *result.winner) : std::nullopt;
-            if (!result.winner || !standing) {
+            const auto timed = result.winner ? trialTimeOf(result, *result.winner) : std::nullopt;
+            if (!result.winner || !timed) {
                 continue;
             }
             const kernels::Variant* variant = kernels::findVariant(result.winner->variant);
             if (const auto ceiling = variant != nullptr ? ceilingOf(*variant, rates) : result.ceiling) {
-                add(targetName(result.target), *result.winner, pairsPerSecond(result, standing->seconds), *ceiling);
+                add(targetName(result.target), *result.winner, pairsPerSecond(result, timed->seconds), *ceiling);
             }
         }
     }

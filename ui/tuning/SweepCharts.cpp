@@ -1,6 +1,6 @@
 #include "ui/tuning/SweepCharts.h"
 
-#include "engine/tuning/Standings.h"
+#include "engine/tuning/Ranking.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/HeatColor.h"
 #include "ui/models/TuningText.h"
@@ -12,35 +12,35 @@
 namespace refrain::ui {
 namespace {
 
-using tuning::Standing;
 using tuning::TargetResult;
+using tuning::TrialTime;
 
 QString approximateBadge(kernels::Precision precision) {
     return precision == kernels::Precision::Single ? QObject::tr("Approximate") : QString();
 }
 
-QString standingText(const Standing& standing) {
-    return (standing.confirmed ? "" : "~") + trialTimeText(standing.seconds);
+QString measuredText(const TrialTime& timed) {
+    return (timed.confirmed ? "" : "~") + trialTimeText(timed.seconds);
 }
 
-QString trialReport(const TargetResult& result, const tuning::Trial& trial, const std::optional<Standing>& standing) {
+QString trialReport(const TargetResult& result, const tuning::Trial& trial, const std::optional<TrialTime>& timed) {
     QString text = QObject::tr("%1, block size %2")
                        .arg(nameText(trial.configuration.variant), QString::number(trial.configuration.blockSize));
     text += trial.configuration == result.byDefault ? QObject::tr(" (the default)\n") : QStringLiteral("\n");
     if (!trial.failure.empty()) {
         return text + QObject::tr("Rejected: %1").arg(fromUtf8(trial.failure));
     }
-    if (!standing) {
+    if (!timed) {
         return text + QObject::tr("Not timed. The search skips what is unlikely to win.");
     }
-    if (!standing->confirmed) {
+    if (!timed->confirmed) {
         return text + QObject::tr("About %1, estimated from %2 points")
-                          .arg(trialTimeText(standing->seconds), countText(trial.timings.back().length));
+                          .arg(trialTimeText(timed->seconds), countText(trial.timings.back().length));
     }
     return text + QObject::tr("Median %1 of %2, from %3 to %4")
-                      .arg(trialTimeText(standing->seconds),
-                           countText(standing->runs, QObject::tr("run"), QObject::tr("runs")),
-                           trialTimeText(standing->fastestSeconds), trialTimeText(standing->slowestSeconds));
+                      .arg(trialTimeText(timed->seconds),
+                           countText(timed->runs, QObject::tr("run"), QObject::tr("runs")),
+                           trialTimeText(timed->fastestSeconds), trialTimeText(timed->slowestSeconds));
 }
 
 } // namespace
@@ -99,17 +99,17 @@ HeatMap::Content trialChart(const TargetResult& result, const ThemeColors& color
     cells.fill(Qt::transparent);
     QHash<QPoint, QString> labels;
     QHash<QPoint, QString> reports;
-    const std::vector<Standing> standings = standingsOf(result);
+    const std::vector<TrialTime> ranked = rankedTrials(result);
     for (const tuning::Trial& trial : result.trials) {
         const QPoint cell = grid.cellOf(trial.configuration);
-        const std::optional<Standing> standing = standingOf(result, trial.configuration);
-        reports[cell] = trialReport(result, trial, standing);
+        const std::optional<TrialTime> timed = trialTimeOf(result, trial.configuration);
+        reports[cell] = trialReport(result, trial, timed);
         cells.setPixelColor(cell, trial.failure.empty() ? colors.grid : colors.anomaly);
-        if (standing) {
+        if (timed) {
             // Squared, to spend the colours on the contenders.
-            cells.setPixel(cell, heatColor(std::pow(standings.front().seconds / standing->seconds, 2)));
+            cells.setPixel(cell, heatColor(std::pow(ranked.front().seconds / timed->seconds, 2)));
             labels[cell] =
-                (trial.configuration == result.winner ? QStringLiteral("★ ") : QString()) + standingText(*standing);
+                (trial.configuration == result.winner ? QStringLiteral("★ ") : QString()) + measuredText(*timed);
         } else if (!trial.failure.empty()) {
             labels[cell] = QObject::tr("rejected");
         }
@@ -127,23 +127,23 @@ HeatMap::Content trialChart(const TargetResult& result, const ThemeColors& color
 BarPlot::Content rankingChart(const TargetResult& result, const ThemeColors& colors) {
     BarPlot::Content chart{.heading = {.title = QObject::tr("Ranking"), .corner = QObject::tr("pairs a second")},
                            .placeholder = QObject::tr("Nothing has been timed.")};
-    const std::vector<Standing> standings = standingsOf(result);
-    const bool isTera = !standings.empty() && pairsPerSecond(result, standings.front().seconds) >= 1e12;
+    const std::vector<TrialTime> ranked = rankedTrials(result);
+    const bool isTera = !ranked.empty() && pairsPerSecond(result, ranked.front().seconds) >= 1e12;
     chart.unit = isTera ? " T" : " G";
     const auto speed = [&](double seconds) { return pairsPerSecond(result, seconds) / (isTera ? 1e12 : 1e9); };
-    for (const Standing& standing : standings) {
-        const tuning::Trial& trial = result.trials[standing.trial];
+    for (const TrialTime& timed : ranked) {
+        const tuning::Trial& trial = result.trials[timed.trial];
         const bool isDefault = trial.configuration == result.byDefault;
         const QColor color =
             trial.configuration == result.winner ? colors.motif : (isDefault ? colors.muted : colors.series);
         BarPlot::Bar bar{.name = configurationName(trial.configuration) +
                                  (isDefault ? QObject::tr(" (default)") : QString()),
-                         .value = speed(standing.seconds),
-                         .figure = standingText(standing),
-                         .color = withAlpha(color, standing.confirmed ? 1 : 0.35),
-                         .toolTip = trialReport(result, trial, standing)};
-        if (standing.confirmed && standing.runs > 1) {
-            bar.spread = Span{speed(standing.slowestSeconds), speed(standing.fastestSeconds)};
+                         .value = speed(timed.seconds),
+                         .figure = measuredText(timed),
+                         .color = withAlpha(color, timed.confirmed ? 1 : 0.35),
+                         .toolTip = trialReport(result, trial, timed)};
+        if (timed.confirmed && timed.runs > 1) {
+            bar.spread = Span{speed(timed.slowestSeconds), speed(timed.fastestSeconds)};
         }
         chart.bars.push_back(bar);
     }
@@ -155,15 +155,15 @@ CurvePlot::Content bestSoFarChart(const TargetResult& result) {
                              .reference = 1,
                              .horizontalUnit = " s",
                              .placeholder = QObject::tr("Nothing has been timed.")};
-    const std::vector<Standing> standings = standingsOf(result);
-    if (standings.empty()) {
+    const std::vector<TrialTime> ranked = rankedTrials(result);
+    if (ranked.empty()) {
         return chart;
     }
-    const std::optional<Standing> byDefault = standingOf(result, result.byDefault);
-    const double unit = byDefault.value_or(standings.front()).seconds;
+    const std::optional<TrialTime> byDefault = trialTimeOf(result, result.byDefault);
+    const double unit = byDefault.value_or(ranked.front()).seconds;
     chart.heading.corner = byDefault ? QObject::tr("speed over the default's") : QObject::tr("speed over the best's");
-    for (const Standing& standing : standings) {
-        chart.dots << QPointF(result.trials[standing.trial].triedAtSeconds, unit / standing.seconds);
+    for (const TrialTime& timed : ranked) {
+        chart.dots << QPointF(result.trials[timed.trial].triedAtSeconds, unit / timed.seconds);
     }
     for (const tuning::Milestone& milestone : bestSoFarOf(result)) {
         if (!chart.curve.isEmpty()) {

@@ -1,7 +1,7 @@
 // What each chart of the tuning panel shows of a sweep.
 #pragma once
 
-#include "engine/tuning/Search.h"
+#include "engine/autotune/Search.h"
 #include "ui/charts/BarPlot.h"
 #include "ui/charts/CurvePlot.h"
 #include "ui/charts/HeatMap.h"
@@ -29,7 +29,7 @@ BarPlot::Content gainChart(const tuning::Sweep& sweep, int running, const ThemeC
 
 HeatMap::Content trialChart(const tuning::TargetResult& result, const ThemeColors& colors);
 
-/// A bar for each of standingsOf().
+/// A bar for each of rankedTrials().
 BarPlot::Content rankingChart(const tuning::TargetResult& result, const ThemeColors& colors);
 
 CurvePlot::Content bestSoFarChart(const tuning::TargetResult& result);

@@ -1,7 +1,7 @@
 #include "ui/tuning/SweepView.h"
 
-#include "engine/tuning/Lookup.h"
-#include "engine/tuning/Standings.h"
+#include "engine/profile/TuningLookup.h"
+#include "engine/tuning/Ranking.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/TuningText.h"
 #include "ui/panels/Widgets.h"
@@ -100,7 +100,7 @@ void SweepView::connectClicks() {
     connect(m_trials, &HeatMap::cellClicked, this,
             [this, choose](QPoint cell) { choose(TrialGrid(*shownTarget()).at(cell)); });
     connect(m_ranking, &BarPlot::barClicked, this, [this, choose](int row) {
-        choose(shownTarget()->trials[standingsOf(*shownTarget())[row].trial].configuration);
+        choose(shownTarget()->trials[rankedTrials(*shownTarget())[row].trial].configuration);
     });
     connect(m_pin, &QPushButton::clicked, this, [this, &tuner] {
         if (const auto trial = chosenTrial()) {
@@ -126,7 +126,7 @@ const tuning::TargetResult* SweepView::shownTarget() const {
 std::optional<tuning::Configuration> SweepView::chosenTrial() const {
     const tuning::TargetResult* result = shownTarget();
     const auto chosen = m_clickedTrial || result == nullptr ? m_clickedTrial : result->winner;
-    return result != nullptr && chosen && standingOf(*result, *chosen) ? chosen : std::nullopt;
+    return result != nullptr && chosen && trialTimeOf(*result, *chosen) ? chosen : std::nullopt;
 }
 
 const kernels::Device* SweepView::sweptDevice() const {
@@ -163,11 +163,11 @@ void SweepView::showSweep() {
                                                               ? result->trials[status->trial].configuration
                                                               : chosenTrial();
     m_trials->setMarked(outlined ? std::optional(TrialGrid(*result).cellOf(*outlined)) : std::nullopt);
-    const std::vector<tuning::Standing> standings = standingsOf(*result);
-    const auto place = std::ranges::find_if(standings, [&, chosen = chosenTrial()](const tuning::Standing& standing) {
-        return result->trials[standing.trial].configuration == chosen;
+    const std::vector<tuning::TrialTime> ranked = rankedTrials(*result);
+    const auto place = std::ranges::find_if(ranked, [&, chosen = chosenTrial()](const tuning::TrialTime& timed) {
+        return result->trials[timed.trial].configuration == chosen;
     });
-    m_ranking->setMarked(place == standings.end() ? -1 : static_cast<int>(place - standings.begin()));
+    m_ranking->setMarked(place == ranked.end() ? -1 : static_cast<int>(place - ranked.begin()));
 }
 
 void SweepView::showNothing() {

@@ -1,6 +1,6 @@
 #include "ui/tuning/TuningWindow.h"
 
-#include "engine/tuning/Standings.h"
+#include "engine/tuning/Ranking.h"
 #include "engine/tuning/TuningJson.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/TuningText.h"

@@ -84,7 +84,7 @@ std::uint64_t freeMemoryBytes() {
 void MemoryBudget::require(double bytes) const {
     if (bytes > static_cast<double>(m_bytes)) {
         throw InputError(fmt::format("The table needs about {} of memory, and {} is free. Close other programs, leave "
-                                     "columns unread (--text-column) or split the file.",
+                                     "columns unread or split the file.",
                                      sizeText(bytes), sizeText(static_cast<double>(m_bytes))));
     }
 }

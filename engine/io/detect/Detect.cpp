@@ -40,16 +40,16 @@ ImportOptions checkedOptions(ImportOptions options) {
         return !mark || marks.find(*mark) != std::string_view::npos;
     };
     require(options.separator == noMark || isOneOf(options.separator, "\t ,;|:!#$%&'*/=?@\\^_`~\x01\x1F"),
-            "That character cannot separate fields. Choose a punctuation mark, tab, blanks or none (--separator).");
-    require(isOneOf(options.decimalMark, ".,"), "The decimal mark (--decimal) must be a point or a comma.");
+            "That character cannot separate fields. Set the separator to a punctuation mark, tab, blanks or none.");
+    require(isOneOf(options.decimalMark, ".,"), "The decimal mark must be a point or a comma.");
     require(options.thousandsMark == noMark || isOneOf(options.thousandsMark, ".,' "),
-            "The thousands mark (--thousands) must be a comma, a point, an apostrophe, a space or none.");
+            "The thousands mark must be a comma, a point, an apostrophe, a space or none.");
     require(!options.decimalMark || options.decimalMark != options.thousandsMark,
-            "The decimal mark and the thousands mark are the same. Change one (--decimal, --thousands).");
+            "The decimal mark and the thousands mark are the same. Change one.");
     require(options.skipRows.value_or(0) >= 0 && options.unitRows.value_or(0) >= 0,
-            "A number of lines to skip (--skip-rows, --unit-rows) cannot be negative.");
+            "The lines to skip and the lines of units cannot be negative.");
     require(options.centuryStart >= 0 && options.centuryStart <= 9900,
-            "The start of the century (--century-start) must be a year from 0 to 9900.");
+            "The start of the century must be a year from 0 to 9900.");
     for (std::string& spelling : options.missingSpellings) {
         spelling = lowerCase(plainCell(spelling));
     }
@@ -63,8 +63,9 @@ Detection detect(const Sample& sample, const ImportOptions& options) {
     layout.encoding = sample.encoding;
     layout.wrappedRows = sample.wrappedRows;
     if (sample.wrappedRows) {
-        detection.remarks.note("Each row is inside one cell, as when a spreadsheet saves a file that it did not split. "
-                               "The rows are split into their fields; --separator none leaves them whole.");
+        detection.remarks.note(
+            "Each row is inside one cell, as when a spreadsheet saves a file that it did not split. "
+            "The rows are split into their fields; set the separator to \"none\" to leave them whole.");
     }
     layout.separator = detectSeparator(sample, options, detection.remarks);
 

@@ -91,7 +91,7 @@ std::string markRemark(const Layout& layout, std::size_t field, std::string_view
     const char mark = layout.fields[field].number.decimalMark;
     const bool decimal = example.find(mark) != std::string_view::npos;
     return fmt::format("In column {}, {} can hold a decimal mark or a thousands mark. It is read as a {} mark; set "
-                       "the decimal mark (--decimal {}) for the other reading.",
+                       "the decimal mark to \"{}\" for the other reading.",
                        layout.label(field), excerpt(example), decimal ? "decimal" : "thousands",
                        mark == '.' ? "comma" : "point");
 }
@@ -104,7 +104,7 @@ void noteMixedText(const std::vector<const SampleRow*>& data, const Layout& layo
     const auto text = std::ranges::find(data, CellKind::Text, [&](const SampleRow* row) { return row->kind(field); });
     if (text != data.end() && 20 * std::ranges::count_if(data, isNumber) >= std::ssize(data)) {
         remarks.note(fmt::format("Column {} has some numbers but more text, such as {}, and is not read. If that "
-                                 "stands for a missing value, declare it (--missing).",
+                                 "stands for a missing value, declare it missing.",
                                  layout.label(field), excerpt((*text)->cell(field))));
     }
 }

@@ -55,7 +55,7 @@ Sample readSample(const DataSource& source, const ImportOptions& options) {
     while (!sample.wholeFile && lines - fewestLines < skipRows &&
            sample.text.size() - whole <= options.limits.lineBytes) {
         if (sample.text.size() > mostBytes) {
-            throw InputError(fmt::format("More than {} of text lie above the data. Skip fewer lines (--skip-rows).",
+            throw InputError(fmt::format("More than {} of text lie above the data. Choose fewer lines to skip.",
                                          sizeText(mostBytes)));
         }
         const std::size_t before = sample.text.size();

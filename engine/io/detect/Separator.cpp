@@ -115,7 +115,7 @@ char settleSplitNumbers(const SplitNumbers& found, char mark, const ImportOption
                               (found.lines < 30 && found.tailLengths.size() == 1 && mark == ','));
     remarks.ask(ImportChoice::Separator,
                 fmt::format("A line such as {} can be one number with a {}, or two columns. It is read as {}; set the "
-                            "separator (--separator {}) for the other reading.",
+                            "separator to \"{}\" for the other reading.",
                             excerpt(found.example), mark == ',' ? "decimal or thousands comma" : "space for thousands",
                             oneColumn ? "one number" : "two columns",
                             !oneColumn    ? "none"

@@ -146,7 +146,7 @@ void askAboutUnreadTime(const Rows& data, const Layout& layout, Remarks& remarks
             const bool numeric = layout.fields[field].role == ColumnRole::Numeric;
             remarks.ask(ImportChoice::TimeColumns,
                         fmt::format("Column {} is not used as the time, since values such as {} {}. The rows stay in "
-                                    "file order; choose a time column (--time-column) or none (--no-time).",
+                                    "file order; choose a time column or ignore the time.",
                                     layout.label(field), excerpt(data[0]->cell(field)),
                                     numeric ? "may be the measurements" : "are in no known format"));
             return;
@@ -167,14 +167,14 @@ TimeFormat chooseFormat(const Rows& data, const Layout& layout, Remarks& remarks
     if (guess.format == TimeFormat::DotNetTicks) {
         remarks.ask(ImportChoice::TimeFormat,
                     fmt::format("In column {}, {} can be .NET ticks or epoch nanoseconds. It is read as ticks; set the "
-                                "time format (--time-format epoch-ns) for the other reading.",
+                                "time format to \"epoch-ns\" for the other reading.",
                                 layout.label(fields[0]), excerpt(data[0]->cell(fields[0]))));
     } else if (guess.doubtful) {
         const bool dates = guess.format == TimeFormat::SpreadsheetDays;
         remarks.ask(
             ImportChoice::TimeFormat,
             fmt::format("In column {}, {} can be a spreadsheet's serial date or elapsed time. It is read as {}; "
-                        "set the time format (--time-format {}) for the other reading.",
+                        "set the time format to \"{}\" for the other reading.",
                         layout.label(fields[0]), excerpt(data[0]->cell(fields[0])), dates ? "a date" : "elapsed time",
                         dates ? "elapsed" : "spreadsheet"));
     }
@@ -203,7 +203,7 @@ DateFindings settleDates(const Sample& sample, const Rows& data, const ImportOpt
         if (guess.rival) {
             remarks.ask(ImportChoice::DayOrder,
                         fmt::format("Dates such as {} can be {} or {}. They are read {}; set the day order "
-                                    "(--day-order {}) for the other reading.",
+                                    "to \"{}\" for the other reading.",
                                     excerpt(guess.example), orderText(guess.order), orderText(*guess.rival),
                                     orderText(guess.order), nameOf(dayOrderNames, *guess.rival)));
         }
@@ -225,8 +225,8 @@ DateFindings settleDates(const Sample& sample, const Rows& data, const ImportOpt
         remarks.note("Some dates lie outside the years 1678 to 2261, so time is shown in decimal years.");
     }
     if (first.shortYear) {
-        remarks.note(fmt::format("Two-digit years are read as {} to {} (--century-start).", options.centuryStart,
-                                 options.centuryStart + 99));
+        remarks.note(fmt::format("Two-digit years are read as {} to {}, by the start of the century.",
+                                 options.centuryStart, options.centuryStart + 99));
     }
     if (first.unknownZone) {
         remarks.note("The time zone's abbreviation has no single meaning, so times are taken as written.");
@@ -252,7 +252,8 @@ DateFindings detectTimeColumns(const Sample& sample, const Rows& data, const Imp
             askAboutUnreadTime(data, layout, remarks);
         } else if (const Field& found = layout.fields[time.fields[0]];
                    found.name.empty() && found.role == ColumnRole::Numeric) {
-            remarks.note("The first column runs steadily, so it is taken as the time; --no-time reads it as values.");
+            remarks.note(
+                "The first column runs steadily, so it is taken as the time; ignore the time to read it as values.");
         }
     }
     if (time.fields.empty()) {
@@ -265,7 +266,7 @@ DateFindings detectTimeColumns(const Sample& sample, const Rows& data, const Imp
                                    : calendar || time.format == TimeFormat::SpreadsheetDays ? 3
                                                                                             : 1;
     if (time.fields.size() > mostFields) {
-        throw InputError(fmt::format("The time format \"{}\" takes at most {}. Choose fewer (--time-column).",
+        throw InputError(fmt::format("The time format \"{}\" takes at most {}. Choose fewer time columns.",
                                      nameOf(timeFormatNames, time.format),
                                      countText(static_cast<std::int64_t>(mostFields), "column")));
     }

@@ -101,18 +101,17 @@ std::string RowParser::describeTime(const Record& record) {
     const std::string text = excerpt(timeTextOf(record));
     switch (m_timeFault) {
     case TimeFault::Missing:
-        return where + "the time is missing. Fill it in, skip such rows (--lenient) or ignore the time (--no-time).";
+        return where + "the time is missing. Fill it in, skip such rows or ignore the time.";
     case TimeFault::OutOfRange:
-        return where + text +
-               " lies outside the years 1678 to 2261. Correct it, or set the time format (--time-format years).";
+        return where + text + " lies outside the years 1678 to 2261. Correct it, or set the time format to \"years\".";
     case TimeFault::ZoneDiffers:
         return fmt::format("{}{} has {} time zone, unlike the other rows. Give all rows a zone or none, or ignore the "
-                           "time (--no-time).",
+                           "time.",
                            where, text, m_layout.time.kind == TimeKind::Utc ? "no" : "a");
     default:
         return where + text +
-               " is not a time like those of the other rows. Correct it, set the format (--time-format, --day-order) "
-               "or skip such rows (--lenient).";
+               " is not a time like those of the other rows. Correct it, set the time format or the day order, "
+               "or skip such rows.";
     }
 }
 
@@ -130,15 +129,14 @@ std::string RowParser::describe(const Record& record) {
     if (!m_badFields.empty()) {
         const std::size_t field = m_badFields.front();
         return fmt::format(", column {}: {} is not a number like those of the other rows. Correct it, declare it "
-                           "missing (--missing), read all such cells as missing (--lenient) or leave the column unread "
-                           "(--text-column).",
+                           "missing, read all such cells as missing or leave the column unread.",
                            m_layout.label(field), excerpt(record.fields[field]));
     }
     const bool tooMany = record.fields.size() > m_layout.fields.size();
     const std::size_t width = tooMany ? record.filledWidth() : record.fields.size();
     return fmt::format(
-        " has {} where the table has {}: {}. {}Correct the line, set the separator (--separator) or skip "
-        "such lines (--lenient).",
+        " has {} where the table has {}: {}. {}Correct the line, set the separator or skip "
+        "such lines.",
         countText(static_cast<std::int64_t>(width), "field"), m_layout.fields.size(), excerpt(record.text),
         tooMany && m_layout.separator == ',' ? "A number or text with a comma in it needs quotes. " : "");
 }

@@ -1,7 +1,7 @@
 #include "engine/core/Errors.h"
-#include "engine/export/AtomicFile.h"
-#include "engine/export/CsvText.h"
 #include "engine/export/Export.h"
+#include "engine/output/AtomicFile.h"
+#include "engine/output/CsvText.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -206,7 +206,7 @@ void DialectsTest::findsTime_data() {
             "?month first");
     reading("unknown format", "time,v\nnoon,1\ndusk,2\n", "time$,v | 1 | 2", "?no known format");
     reading("stacked series", "date,v\n2024-01-01,1\n2024-01-02,2\n2024-01-01,3\n2024-01-02,4\n",
-            "date@,v | 2024-01-01 1 | 2024-01-01 3 | 2024-01-02 2 | 2024-01-02 4", "?--keep-order");
+            "date@,v | 2024-01-01 1 | 2024-01-01 3 | 2024-01-02 2 | 2024-01-02 4", "?keep the file's order");
 }
 
 void DialectsTest::readsStamps_data() {

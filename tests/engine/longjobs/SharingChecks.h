@@ -1,7 +1,7 @@
 // Every kind of profile against brute force, when the job is cut into tiles, shared, or stopped and resumed.
 #pragma once
 
-#include "engine/checkpoint/Checkpoints.h"
+#include "engine/profile/Checkpoints.h"
 
 #include <QObject>
 #include <QTemporaryDir>

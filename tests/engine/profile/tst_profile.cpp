@@ -1,6 +1,6 @@
 #include "engine/core/Errors.h"
-#include "engine/profile/Backlog.h"
 #include "engine/profile/ComputeProfile.h"
+#include "engine/profile/PendingPairs.h"
 #include "engine/profile/RoundPace.h"
 
 #include "engine/samples/BenchSeries.h"
@@ -146,14 +146,14 @@ private slots:
                 }
             };
             visit(extent.whole, -1);
-            for (Backlog backlog(extent, {extent.whole}); !backlog.empty();) {
+            for (PendingPairs pending(extent, {extent.whole}); !pending.empty();) {
                 const Patches taken = random.between(0, 2) == 0
-                                          ? backlog.takeTile(random.between(20, 150))
-                                          : backlog.takeRound({random.between(1, 40), 900,
+                                          ? pending.takeTile(random.between(20, 150))
+                                          : pending.takeRound({random.between(1, 40), 900,
                                                                static_cast<double>(random.between(50, 5000))});
                 QVERIFY(pairsIn(extent, taken) > 0);
                 if (random.between(0, 4) == 0) {
-                    backlog.putBack(taken);
+                    pending.putBack(taken);
                 } else {
                     std::ranges::for_each(taken, [&](const kernels::Patch& patch) { visit(patch, 1); });
                 }

@@ -1,7 +1,7 @@
 // The cache, the lookup and the saved sweeps, in this process and through the command line.
 #include "engine/core/Errors.h"
-#include "engine/tuning/Lookup.h"
-#include "engine/tuning/Standings.h"
+#include "engine/profile/TuningLookup.h"
+#include "engine/tuning/Ranking.h"
 #include "engine/tuning/SweepArchive.h"
 #include "engine/tuning/TuningJson.h"
 #include "tests/cli/CliRun.h"

@@ -1,8 +1,8 @@
 // The search against a scripted GPU, on a clock that moves only when a trial runs.
+#include "engine/autotune/Search.h"
 #include "engine/core/Errors.h"
 #include "engine/samples/Random.h"
-#include "engine/tuning/Search.h"
-#include "engine/tuning/Standings.h"
+#include "engine/tuning/Ranking.h"
 
 #include <QTest>
 
@@ -149,10 +149,10 @@ private slots:
         search(bench.sweep, bench.runner);
         const TargetResult& result = bench.sweep.targets[0];
         QCOMPARE(bench.winner(), "sieve:256");
-        QVERIFY(standingOf(result, *result.winner)->runs >= 3);
+        QVERIFY(trialTimeOf(result, *result.winner)->runs >= 3);
         QVERIFY(*gainOf(result) > 1.15);
-        QVERIFY(!standingOf(result, {"shuffle", 128})->confirmed);
-        QVERIFY(!standingOf(result, {"shuffle", 64}));
+        QVERIFY(!trialTimeOf(result, {"shuffle", 128})->confirmed);
+        QVERIFY(!trialTimeOf(result, {"shuffle", 64}));
     }
 
     void keepsTheDefaultUnlessClearlyBeaten() {
@@ -177,7 +177,7 @@ private slots:
         search(bench.sweep, bench.runner);
         QCOMPARE(bench.winner(), "default:128");
         QCOMPARE(bench.sweep.targets[0].trials[4].failure, "Window 7 is wrong.");
-        QVERIFY(!standingOf(bench.sweep.targets[0], {"wrong", 128}));
+        QVERIFY(!trialTimeOf(bench.sweep.targets[0], {"wrong", 128}));
     }
 
     void goesOnWhenLaunchesFail() {
@@ -243,7 +243,7 @@ private slots:
         judge.sweep.targets[0].length = quick.sweep.targets[0].length;
         search(judge.sweep, judge.runner);
 
-        QCOMPARE(std::ranges::count_if(standingsOf(judge.sweep.targets[0]), &Standing::confirmed), 8);
+        QCOMPARE(std::ranges::count_if(rankedTrials(judge.sweep.targets[0]), &TrialTime::confirmed), 8);
         const std::vector<Comparison> comparisons = compareSweeps(quick.sweep, judge.sweep);
         QCOMPARE(comparisons.size(), 1U);
         QCOMPARE(describe(comparisons[0].fastest), "odd:512");
@@ -261,7 +261,7 @@ private slots:
         Sweep sweep;
         sweep.targets = {target(4, 1), target(1, 2)};
         // b never ran at full size, so it is scaled as a was seen to scale, not by the number of pairs.
-        QCOMPARE(standingOf(sweep.targets[0], {"b", 1})->seconds, 1.0);
+        QCOMPARE(trialTimeOf(sweep.targets[0], {"b", 1})->seconds, 1.0);
         QCOMPARE(*gainOf(sweep.targets[0]), 4.0);
         QCOMPARE(bestSoFarOf(sweep.targets[0]).size(), 2U);
         QCOMPARE(bestSoFarOf(sweep.targets[1]).size(), 1U);

@@ -1,7 +1,7 @@
 // The suites of tst_workbench, and what they share.
 #pragma once
 
-#include "engine/analysis/Task.h"
+#include "engine/algorithms/Task.h"
 #include "engine/series/Series.h"
 
 #include <QObject>

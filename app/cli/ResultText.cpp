@@ -1,0 +1,86 @@
+#include "app/cli/ResultText.h"
+
+#include "app/cli/Console.h"
+#include "app/cli/TextTable.h"
+#include "engine/analyses/Analyses.h"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+namespace refrain::cli {
+namespace {
+
+std::vector<TextRow> motifRows(const Series& series, const Result& motifs) {
+    std::vector<TextRow> rows{{"Rank", "Distance", "Position", "Time", "Match", "Match time", "Also at"}};
+    for (const Finding& motif : motifs.findings) {
+        const std::vector<std::int64_t>& matches = motif.matches;
+        rows.push_back({std::to_string(rows.size()), fmt::format("{:.5f}", motif.value), std::to_string(motif.position),
+                        series.timeText(motif.position), std::to_string(matches[0]), series.timeText(matches[0]),
+                        fmt::to_string(fmt::join(matches.begin() + 1, matches.end(), " "))});
+    }
+    return rows;
+}
+
+std::vector<TextRow> anomalyRows(const Series& series, const Result& anomalies) {
+    std::vector<TextRow> rows{{"Rank", "Score", "Position", "Length", "Time", "Why"}};
+    int rank = 0;
+    for (const Finding& anomaly : anomalies.findings) {
+        rows.push_back({std::to_string(++rank), fmt::format("{:.1f}", anomaly.value), std::to_string(anomaly.position),
+                        std::to_string(anomaly.length), series.timeText(anomaly.position), anomaly.reasons.front()});
+        for (const std::string& reason : std::span(anomaly.reasons).subspan(1)) {
+            rows.push_back({"", "", "", "", "", reason});
+        }
+    }
+    return rows;
+}
+
+std::vector<TextRow> entryRows(const Series& series, const Result& result) {
+    std::string valueName = result.valueName;
+    if (!valueName.empty()) {
+        valueName[0] = static_cast<char>(std::toupper(valueName[0]));
+    }
+    std::vector<TextRow> rows{{"#", "Position", "Length", "Time", "Column", valueName, "Match", "Detail"}};
+    for (const Finding& finding : result.findings) {
+        rows.push_back(
+            {finding.label, std::to_string(finding.position), std::to_string(finding.length),
+             series.timeText(finding.position), finding.column ? printable(series.table().label(*finding.column)) : "",
+             valueName.empty() ? "" : fmt::format("{:.6g}", finding.value),
+             finding.matches.empty() ? "" : std::to_string(finding.matches[0]), printable(finding.detail())});
+    }
+    return rows;
+}
+
+} // namespace
+
+void writeSeriesHeading(std::ostream& out, const Series& series, const Result* motifs) {
+    out << printable(fmt::format("{}, \"{}\": {} rows", series.table().sourceName, series.name(), series.size()));
+    if (motifs != nullptr) {
+        out << ", window " << motifs->window << (motifs->approximate ? ", approximate" : "");
+    }
+    out << '\n';
+}
+
+void writeMainList(std::ostream& out, const Series& series, const Result& list) {
+    out << '\n' << analysisNamed(list.recipe.analysis).title << '\n';
+    if (list.findings.empty()) {
+        out << "None found.\n";
+    } else {
+        writeTextTable(out, list.recipe.analysis == motifsId ? motifRows(series, list) : anomalyRows(series, list));
+    }
+}
+
+void writeResultText(std::ostream& out, const Series& series, const Result& result) {
+    if (analysisNamed(result.recipe.analysis).presentation.layout != Presentation::Layout::Entries) {
+        writeSeriesHeading(out, series, result.recipe.analysis == motifsId ? &result : nullptr);
+        writeMainList(out, series, result);
+        return;
+    }
+    out << printable(result.summary) << '\n';
+    if (!result.findings.empty()) {
+        out << '\n';
+        writeTextTable(out, entryRows(series, result));
+    }
+}
+
+} // namespace refrain::cli

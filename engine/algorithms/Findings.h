@@ -1,0 +1,78 @@
+// The top motifs and discords of a matrix profile. docs/results.md gives the picking rules.
+#pragma once
+
+#include "engine/algorithms/Mask.h"
+#include "engine/profile/ComputeProfile.h"
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+namespace refrain {
+
+struct Motif {
+    /// The closest pair first, lower position first; then any further occurrences, nearest first. In a join of two
+    /// series: a window of the first, and its match in the second.
+    std::vector<std::int64_t> positions;
+    double distance = 0; ///< Between the closest pair.
+};
+
+struct Discord {
+    std::int64_t position = 0;
+    std::int64_t neighbour = kernels::noNeighbour;
+    double distance = 0;
+    std::int64_t normalMatch = kernels::noNeighbour; ///< Set by addNormalMatches().
+    double normalDistance = std::numeric_limits<double>::infinity();
+};
+
+struct FindingOptions {
+    int top = 3;
+    bool includeConstantWindows = false;
+    Mask mask = {};
+    std::vector<RowRange> dismissed = {}; ///< Rows that no motif may touch. dismissMotif() adds to them.
+
+    bool operator==(const FindingOptions&) const = default;
+};
+
+/// Both lists are best first.
+struct Findings {
+    std::int64_t window = 0;
+    std::vector<Motif> motifs;
+    std::vector<Discord> discords;
+    bool approximate = false; ///< Picked from a single-precision profile.
+    bool selfJoin = true;
+    ProfileSpec spec = {};
+};
+
+/// A motif needs its neighbour's position.
+constexpr bool hasMotifs(const ProfileSpec& spec) {
+    return spec.kind != ProfileKind::NearestDistance && spec.kind != ProfileKind::Sum &&
+           spec.kind != ProfileKind::Summary;
+}
+
+/// A threshold drops the very distances that would be discords.
+constexpr bool hasDiscords(const ProfileSpec& spec) {
+    return spec.kind != ProfileKind::Sum && spec.kind != ProfileKind::Summary && !spec.threshold;
+}
+
+/// The search for them relies on each window's least normalised distance to any other of its own series.
+constexpr bool hasFurtherOccurrences(const ProfileSpec& spec, bool selfJoin) {
+    return selfJoin && spec.metric == Metric::Normalised &&
+           (spec.kind == ProfileKind::Nearest || spec.kind == ProfileKind::KNearest);
+}
+
+/// `profile` is the self-join of `series`. Throws Stopped when asked to stop.
+Findings pickFindings(std::span<const double> series, std::int64_t window, const kernels::Profile& profile,
+                      const FindingOptions& options = {}, const std::stop_token& stop = {});
+
+/// The same for any kind of profile of `series`. A list that the kind does not have is empty.
+Findings pickFindings(std::span<const double> series, const ProfileResult& result, const FindingOptions& options = {},
+                      const std::stop_token& stop = {});
+
+/// Its discords alone.
+std::vector<Discord> pickDiscords(std::span<const double> series, const ProfileResult& result,
+                                  const FindingOptions& options = {}, const std::stop_token& stop = {});
+
+} // namespace refrain

@@ -1,0 +1,30 @@
+// Every place where a pattern occurs.
+#pragma once
+
+#include "engine/algorithms/Mask.h"
+
+#include <limits>
+
+namespace refrain {
+
+struct Match {
+    std::int64_t position = 0;
+    double distance = 0;
+};
+
+struct MatchOptions {
+    double radius = std::numeric_limits<double>::infinity();
+    std::int64_t most = std::numeric_limits<std::int64_t>::max();
+    Mask mask = {};
+};
+
+struct Matches {
+    std::vector<Match> found;      ///< Nearest first. Each rules out the windows that overlap it by over a quarter.
+    std::vector<double> distances; ///< From the pattern to every window.
+};
+
+/// By normalised distance. Throws InputError for a pattern that holds a missing value.
+Matches findMatches(std::span<const double> series, std::span<const double> pattern, const MatchOptions& options = {},
+                    const Task& task = {});
+
+} // namespace refrain

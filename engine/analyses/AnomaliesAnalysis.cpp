@@ -1,0 +1,86 @@
+// The one anomaly list, from every detector.
+#include "engine/algorithms/Discords.h"
+#include "engine/analyses/Analyses.h"
+#include "engine/analyses/MainLists.h"
+#include "engine/analyses/Parts.h"
+
+#include <algorithm>
+
+namespace refrain {
+
+void addAnomalies(Result& result, const AnomalyList& list, const Series& series) {
+    for (const Anomaly& anomaly : list.anomalies) {
+        result.add("A", {.label = {},
+                         .kind = FindingKind::Anomaly,
+                         .position = anomaly.position,
+                         .length = anomaly.length,
+                         .value = anomaly.score,
+                         .reasons = anomaly.reasons,
+                         .evidence = anomaly.evidence,
+                         .rarity = anomaly.rarity});
+    }
+    result.windows = list.windows;
+    result.valueName = "score";
+    result.notices = list.notices;
+    result.summary = "Shape, level, roughness and surprise on one scale.";
+    analyses::mentionMissingData(series, result);
+}
+
+void matchWithNormal(Result& result, const Series& series, std::vector<RowRange> masked, const Task& task) {
+    for (const Finding& finding : result.findings) {
+        masked.push_back(finding.rows());
+    }
+    const DiscordOptions normal{.picking = {.mask = {std::move(masked)}}};
+    for (Finding& finding : result.findings) {
+        Discord discord{finding.position};
+        addNormalMatches({&discord, 1}, series.values(), finding.length, normal, task);
+        finding.matches.assign(discord.normalMatch == noNeighbour ? 0 : 1, discord.normalMatch);
+    }
+}
+
+namespace analyses {
+namespace {
+
+void runAnomalies(const Inputs& inputs, Result& result, const Task& task) {
+    const FindingOptions picking = inputs.picking();
+    const std::shared_ptr<const Forecast> known = inputs.earlier ? inputs.earlier->forecast : nullptr;
+    AnomalyOptions options{.top = picking.top,
+                           .window = inputs.settings.find<std::int64_t>(setting::window),
+                           .mask = picking.mask,
+                           .includeConstantWindows = picking.includeConstantWindows,
+                           .forecast = known.get()};
+    for (const std::string& name : inputs.settings.get<std::vector<std::string>>("detectors")) {
+        options.detectors.push_back(*std::ranges::find(allDetectors, name, [](Detector each) { return nameOf(each); }));
+    }
+    const double split = inputs.wantsMatches ? 0.97 : 1;
+    const AnomalyList list = findAnomalies(inputs.series, options, task.part(0, split));
+    addAnomalies(result, list, inputs.series);
+    result.forecast = known ? known : list.forecast;
+    if (inputs.wantsMatches) {
+        matchWithNormal(result, inputs.series, picking.mask.ranges, task.part(split, split));
+    }
+}
+
+} // namespace
+
+Analysis anomalies() {
+    Parameter window = windowParameter();
+    window.mayStayUnset = true;
+    Parameter detectors{.name = "detectors",
+                        .type = ParameterType::Choices,
+                        .help = "The detectors to use (default: all that suit the length)",
+                        .scope = ParameterScope::Scripts};
+    for (const Detector detector : allDetectors) {
+        detectors.choices.push_back({nameOf(detector)});
+    }
+    return {.id = anomaliesId,
+            .title = "Anomalies",
+            .purpose = "Rank the anomalies that all detectors find, with reasons",
+            .parameters =
+                withMasks({window, topParameter(AnomalyOptions().top), detectors, includeConstantParameter()}),
+            .presentation = {.decimals = 1, .layout = Presentation::Layout::Anomalies},
+            .run = runAnomalies};
+}
+
+} // namespace analyses
+} // namespace refrain

@@ -1,0 +1,76 @@
+// Motifs and discords across several columns.
+#include "engine/algorithms/Channels.h"
+#include "engine/analyses/Parts.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace refrain::analyses {
+namespace {
+
+/// In file order.
+std::vector<std::size_t> channelColumns(const Table& table, const std::vector<std::size_t>& chosen) {
+    std::vector<std::size_t> columns;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        if (table.columns[column].role == ColumnRole::Numeric &&
+            (chosen.empty() || std::ranges::count(chosen, column) > 0)) {
+            columns.push_back(column);
+        }
+    }
+    return columns;
+}
+
+void runChannels(const Inputs& inputs, Result& result, const Task& task) {
+    const Table& table = inputs.series.table();
+    const std::vector<std::size_t>& columns = result.channels =
+        channelColumns(table, inputs.settings.get<std::vector<std::size_t>>("channels"));
+    std::vector<std::span<const double>> values(columns.size());
+    std::ranges::transform(columns, values.begin(),
+                           [&](std::size_t column) { return valuesOfColumn(inputs.series, column); });
+    ChannelFindings found = analyseChannels(values, result.window, inputs.picking(), task);
+    const auto add = [&](const ChannelFinding& each, std::string_view prefix, FindingKind kind) {
+        Finding& finding =
+            result.add(prefix, {{}, kind, each.position, result.window, each.distance, {}, {each.neighbour}});
+        std::vector<std::string> names;
+        for (const std::size_t channel : each.channels) {
+            finding.channels.push_back(columns[channel]);
+            names.push_back(table.label(columns[channel]));
+        }
+        finding.reasons = {fmt::to_string(fmt::join(names, ", "))};
+    };
+    for (const ChannelFinding& motif : found.motifs) {
+        add(motif, "M", FindingKind::Repeat);
+    }
+    for (const ChannelFinding& discord : found.anomalies) {
+        add(discord, "D", FindingKind::Anomaly);
+    }
+    result.valueName = "distance";
+    // The discords' own profile first: that is the one to draw.
+    for (std::size_t step = 0; step < columns.size(); ++step) {
+        const std::size_t k = (found.widest + step) % columns.size();
+        result.curves.push_back(
+            {"Profile over " + counted(k + 1, "channel", "channels"), std::move(found.profiles[k].distance)});
+    }
+    result.summary = fmt::format(
+        "The best motif in 1 to {} channels, then the discords, with the channels that take part.", columns.size());
+}
+
+} // namespace
+
+Analysis channels() {
+    return {.id = "channels",
+            .title = "Several channels",
+            .purpose = "Find motifs and discords across several columns",
+            .parameters = {windowParameter(),
+                           {.name = "channels",
+                            .type = ParameterType::Columns,
+                            .caption = "Channels",
+                            .help = "The columns (default: every numeric one)"},
+                           includeConstantParameter(),
+                           topParameter(3),
+                           maskParameter()},
+            .run = runChannels};
+}
+
+} // namespace refrain::analyses

@@ -1,0 +1,25 @@
+// Detail: the motifs, the discords and the anomalies as results, from what has been computed already.
+#pragma once
+
+#include "engine/study/Result.h"
+
+namespace refrain {
+
+struct ProfileLists {
+    Result motifs;
+    Result discords; ///< Each with its nearest neighbour as its match.
+};
+
+ProfileLists listsOf(const Findings& findings);
+
+/// Of any kind of profile, even a partial one. A list that the kind does not have is empty.
+ProfileLists pickLists(const Series& series, const ProfileResult& profile, const FindingOptions& picking,
+                       const std::stop_token& stop = {});
+
+/// Adds the list's anomalies to `result`, without matches.
+void addAnomalies(Result& result, const AnomalyList& list, const Series& series);
+
+/// Gives each finding its nearest window that overlaps no finding and none of `masked`.
+void matchWithNormal(Result& result, const Series& series, std::vector<RowRange> masked, const Task& task);
+
+} // namespace refrain

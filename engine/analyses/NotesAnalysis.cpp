@@ -1,0 +1,37 @@
+// The analyst's notes, as a list like any other.
+#include "engine/analyses/Parts.h"
+
+#include <fmt/core.h>
+
+namespace refrain::analyses {
+namespace {
+
+void runNotes(const Inputs& inputs, Result& result, const Task& /*task*/) {
+    for (const ListedNote& note : inputs.notes) {
+        result.findings.push_back({.label = note.label,
+                                   .position = note.rows.begin,
+                                   .length = note.rows.size(),
+                                   .reasons = {note.text},
+                                   .outside = note.outside});
+        if (!note.outside.empty()) {
+            result.notices.push_back(fmt::format(
+                "The note \"{}\" lies beyond the series, and is kept: it was written on rows {}:{} of {}{}.",
+                note.label.empty() ? note.text : note.label, note.rows.begin, note.rows.end, note.outside,
+                note.time.empty() ? "" : ", at " + note.time));
+        }
+    }
+    result.summary = counted(result.findings.size(), "note", "notes") + '.';
+}
+
+} // namespace
+
+Analysis notes() {
+    return {.id = "notes",
+            .title = "Notes",
+            .purpose = "List the notes",
+            .presentation = {.marks = Presentation::Marks::None, .listsDetail = true},
+            .readsNotes = true,
+            .run = runNotes};
+}
+
+} // namespace refrain::analyses

@@ -1,0 +1,35 @@
+// Detail: the first look at a series, which `analyze` and a batch share: its motifs, anomalies and regimes.
+#pragma once
+
+#include "engine/analyses/Analyses.h"
+#include "engine/analyses/MainLists.h"
+
+namespace refrain {
+
+struct Overview {
+    std::shared_ptr<const ProfileResult> profile;
+    ProfileLists lists;
+    std::shared_ptr<const Result> anomalies; ///< Null when they were not asked for.
+    std::shared_ptr<const Result> regimes;
+
+    /// Those of the profile, the anomalies and the regimes.
+    [[nodiscard]] std::vector<std::string> notices() const;
+};
+
+struct OverviewOptions {
+    std::shared_ptr<const ProfileResult> profile = {}; ///< One that was computed in a way of the caller's own.
+    bool withAnomalies = true;
+    bool wantsMatches = true; ///< As in Inputs.
+};
+
+/// Those of the motifs and of the regimes.
+std::vector<Parameter> overviewParameters();
+
+/// Of the current series. The study takes over `settings`, which include a window, and keeps the results.
+Overview runOverview(Study& study, const Settings& settings, const OverviewOptions& options, Task task);
+
+/// Ranks the anomalies again for each series whose list is missing or out of date, if they are open in the study and
+/// the series has its profile.
+void updateAnomalyLists(Study& study, Task task);
+
+} // namespace refrain

@@ -1,0 +1,70 @@
+#include "engine/analyses/Parts.h"
+
+#include <fmt/core.h>
+
+namespace refrain::analyses {
+
+Parameter windowParameter() {
+    return {.name = setting::window,
+            .type = ParameterType::Window,
+            .help = "Rows, or a length of time such as 1d; auto looks for a period",
+            .scope = ParameterScope::Series};
+}
+
+Parameter topParameter(std::int64_t usual) {
+    return {.name = setting::top, .help = "How many to list", .usual = usual, .scope = ParameterScope::Series};
+}
+
+Parameter includeConstantParameter() {
+    return {.name = setting::includeConstant,
+            .type = ParameterType::Switch,
+            .help = "Let flat stretches count",
+            .scope = ParameterScope::Series};
+}
+
+Parameter maskParameter() {
+    return {.name = setting::mask,
+            .type = ParameterType::RowsList,
+            .help = "Leave these rows out of the ranking",
+            .scope = ParameterScope::Series};
+}
+
+std::vector<Parameter> withMasks(std::vector<Parameter> parameters) {
+    parameters.push_back(maskParameter());
+    parameters.push_back({.name = setting::maskFlat,
+                          .help = "Leave out windows with N equal values in a row",
+                          .least = 2,
+                          .most = std::numeric_limits<std::int64_t>::max(),
+                          .scope = ParameterScope::Series});
+    parameters.push_back({.name = setting::maskBelow,
+                          .type = ParameterType::Real,
+                          .help = "Leave out windows whose maximum less minimum is below X",
+                          .scope = ParameterScope::Series});
+    return parameters;
+}
+
+std::string counted(std::size_t count, std::string_view singular, std::string_view plural) {
+    return fmt::format("{} {}", count, count == 1 ? singular : plural);
+}
+
+void mentionMissingData(const Series& series, Result& result) {
+    if (const std::size_t runs = missingRanges(series.values()).size(); runs > 0) {
+        result.summary += fmt::format(" Missing data is not ranked: {}.", counted(runs, "stretch", "stretches"));
+    }
+}
+
+void addDiscordFindings(Result& result, std::string_view prefix, std::span<const Discord> discords) {
+    for (const Discord& discord : discords) {
+        Finding& finding =
+            result.add(prefix, {{}, FindingKind::Anomaly, discord.position, result.window, discord.distance});
+        if (discord.normalMatch != noNeighbour) {
+            finding.matches = {discord.normalMatch};
+        }
+    }
+}
+
+std::span<const double> valuesOfColumn(const Series& series, std::size_t column) {
+    return std::span(series.table().columns[column].values).subspan(series.firstRow(), series.size());
+}
+
+} // namespace refrain::analyses

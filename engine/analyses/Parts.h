@@ -1,0 +1,31 @@
+// Detail: the parameters and the wording that several analyses share.
+#pragma once
+
+#include "engine/algorithms/Findings.h"
+#include "engine/study/Analysis.h"
+
+namespace refrain::analyses {
+
+inline constexpr std::int64_t mostCounted = 1000;
+
+Parameter windowParameter();
+Parameter topParameter(std::int64_t usual);
+Parameter includeConstantParameter();
+Parameter maskParameter();
+
+/// `parameters`, and then the three masks.
+std::vector<Parameter> withMasks(std::vector<Parameter> parameters);
+
+/// "1 match", "2 matches".
+std::string counted(std::size_t count, std::string_view singular, std::string_view plural);
+
+/// Adds to the summary how much is missing, since that is never ranked.
+void mentionMissingData(const Series& series, Result& result);
+
+/// Each over its normal match.
+void addDiscordFindings(Result& result, std::string_view prefix, std::span<const Discord> discords);
+
+/// The values of another column of the series' table, over the same rows.
+std::span<const double> valuesOfColumn(const Series& series, std::size_t column);
+
+} // namespace refrain::analyses

@@ -1,1 +1,0 @@
-target_sources(refrain_engine PRIVATE CheckpointFile.cpp CheckpointKeeper.cpp Checkpoints.cpp JobIdentity.cpp)

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace refrain {
+
+enum class ExportFormat { Csv, Json };
+
+} // namespace refrain

@@ -1,0 +1,35 @@
+// Detail: the layouts behind writeResult(), their shared pieces, and the document of `analyze`.
+#pragma once
+
+#include "engine/analyses/MainLists.h"
+#include "engine/export/JsonParts.h"
+#include "engine/export/ResultExport.h"
+
+namespace refrain {
+
+void writeEntries(std::ostream& out, ExportFormat format, const Series& series, const Result& result,
+                  const ResultExportOptions& options);
+
+/// A motif's matches lie in `neighbours`, which is `series` for a self-join.
+void writeMotifList(std::ostream& out, ExportFormat format, const Series& series, const Series& neighbours,
+                    const Result& motifs);
+
+void writeRankedAnomalies(std::ostream& out, ExportFormat format, const Series& series, const Result& anomalies);
+
+/// One JSON document with the motifs, discords, anomalies and regimes, and how the profile was computed.
+/// `writeAnomalies` adds the members for those.
+void writeOverviewJson(std::ostream& out, const Series& series, const ProfileResult& profile, const ProfileLists& lists,
+                       const std::function<void(JsonWriter&)>& writeAnomalies, std::span<const std::int64_t> regimes,
+                       const std::vector<std::string>& notices);
+
+/// Opens the document, and writes the members that say which profile a list is from.
+void beginListDocument(JsonWriter& json, const Series& series, const Result& list);
+
+/// The members `anomalies` and `anomaly_windows`.
+void writeAnomalyMembers(JsonWriter& json, const Series& series, const Result& anomalies);
+
+/// The cells `time,end_time,source_row`, and the members of the same names.
+std::string timeCells(const Series& series, RowRange rows);
+void writeTimeMembers(JsonWriter& json, const Series& series, RowRange rows);
+
+} // namespace refrain

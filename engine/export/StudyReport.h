@@ -1,0 +1,13 @@
+// A study as one HTML page, with its plots inside it and nothing to fetch.
+#pragma once
+
+#include "engine/study/Study.h"
+
+#include <iosfwd>
+
+namespace refrain {
+
+/// Every note, and the results that the study holds. Throws Stopped when asked to stop.
+void writeStudyReport(std::ostream& out, const Study& study, const std::stop_token& stop = {});
+
+} // namespace refrain

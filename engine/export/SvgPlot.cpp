@@ -1,0 +1,167 @@
+#include "engine/export/SvgPlot.h"
+
+#include "engine/algorithms/Shape.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace refrain::svg {
+namespace {
+
+constexpr double plotLeft = 70;
+constexpr double plotWidth = 880;
+constexpr std::size_t mostLabelledMarks = 40;
+
+/// NaN at both ends until a finite value is added.
+struct ValueRange {
+    double low = std::nan("");
+    double high = std::nan("");
+
+    void add(std::span<const double> values) {
+        for (const double value : values) {
+            low = std::isfinite(value) ? std::fmin(low, value) : low;
+            high = std::isfinite(value) ? std::fmax(high, value) : high;
+        }
+    }
+
+    /// In halves, so that the width cannot overflow.
+    [[nodiscard]] double shareOf(double value) const {
+        return high > low ? (value / 2 - low / 2) / (high / 2 - low / 2) : 0.5;
+    }
+};
+
+struct Frame {
+    double left;
+    double top;
+    double width;
+    double height;
+};
+
+std::string_view colourOf(FindingKind kind) {
+    if (kind == FindingKind::Plain) {
+        return "#b7791f";
+    }
+    return kind == FindingKind::Repeat ? "#00917c" : "#e0451f";
+}
+
+/// Each column of the picture spans its values' least and greatest, so no spike is lost.
+std::string tracePath(std::span<const double> values, std::size_t rows, const Frame& frame, const ValueRange& range,
+                      std::string_view colour) {
+    values = values.first(std::min(values.size(), rows));
+    const std::size_t step = rows / static_cast<std::size_t>(frame.width) + 1;
+    std::string path;
+    char pen = 'M';
+    for (std::size_t first = 0; first < values.size(); first += step) {
+        ValueRange column;
+        column.add(values.subspan(first, std::min(step, values.size() - first)));
+        if (std::isnan(column.low)) {
+            pen = 'M';
+            continue;
+        }
+        const auto y = [&](double value) { return frame.top + frame.height * (1 - range.shareOf(value)); };
+        path += fmt::format("{}{:.1f} {:.1f}V{:.1f}", std::exchange(pen, 'L'),
+                            frame.left + frame.width * static_cast<double>(first) / static_cast<double>(rows),
+                            y(column.low), y(column.high));
+    }
+    return fmt::format(R"(<path d="{}" fill="none" stroke="{}" stroke-linejoin="round"/>)", path, colour);
+}
+
+std::string svgText(double x, double y, std::string_view anchor, std::string_view text,
+                    std::string_view colour = "#667085") {
+    return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" fill="{}">{}</text>)", x, y, anchor, colour,
+                       escaped(text));
+}
+
+} // namespace
+
+std::string escaped(std::string_view text) {
+    std::string safe;
+    for (const char c : text) {
+        safe += c == '&' || c == '<' || c == '>' || c == '"' ? fmt::format("&#{};", static_cast<int>(c))
+                                                             : std::string(1, c);
+    }
+    return safe;
+}
+
+std::string timePlot(const Series& series, const std::vector<std::span<const double>>& curves,
+                     std::span<const Finding> marks) {
+    const Frame frame{plotLeft, 16, plotWidth, 140};
+    constexpr std::array<std::string_view, 4> colours{"#3563c9", "#00917c", "#b7791f", "#7a55c9"};
+    const auto xOf = [&](std::int64_t position) {
+        return frame.left + frame.width * static_cast<double>(position) / static_cast<double>(series.size());
+    };
+    std::string picture = R"(<svg viewBox="0 0 960 178" font-size="11">)";
+    std::vector<double> labelled;
+    for (const Finding& mark : marks.first(std::min(marks.size(), 100 * mostLabelledMarks))) {
+        if (!mark.outside.empty()) {
+            continue;
+        }
+        const double x = xOf(mark.position);
+        picture +=
+            fmt::format(R"(<rect x="{:.1f}" y="{}" width="{:.1f}" height="{}" fill="{}" opacity=".2"/>)", x, frame.top,
+                        std::max(xOf(mark.position + mark.length) - x, 2.0), frame.height, colourOf(mark.kind));
+        if (marks.size() <= mostLabelledMarks &&
+            std::ranges::none_of(labelled, [&](double other) { return std::abs(other - x) < 22; })) {
+            labelled.push_back(x);
+            picture += svgText(x, frame.top - 4, "middle", mark.label, colourOf(mark.kind));
+        }
+    }
+    ValueRange range;
+    range.add(curves.front());
+    for (std::size_t i = curves.size(); i-- > 0;) {
+        picture += tracePath(curves[i], series.size(), frame, range, colours[i % colours.size()]);
+    }
+    if (!std::isnan(range.low)) {
+        picture += svgText(frame.left - 6, frame.top + 8, "end", fmt::format("{:.5g}", range.high));
+        picture += svgText(frame.left - 6, frame.top + frame.height, "end", fmt::format("{:.5g}", range.low));
+    }
+    for (const auto& [position, anchor] :
+         {std::pair{std::int64_t{0}, "start"}, {series.size() / 2, "middle"}, {series.size() - 1, "end"}}) {
+        const std::string time = series.timeText(position);
+        picture += svgText(xOf(position), 172, anchor, time.empty() ? std::to_string(position) : time);
+    }
+    return picture + "</svg>";
+}
+
+std::string shapePlot(const std::vector<std::span<const double>>& windows, FindingKind kind) {
+    std::vector<std::vector<double>> shapes(windows.size());
+    ValueRange range;
+    for (std::size_t i = 0; i < windows.size(); ++i) {
+        if (!normaliseWindow(windows[i], shapes[i])) {
+            shapes[i].clear();
+        }
+        range.add(shapes[i]);
+    }
+    std::string picture = R"(<svg class="shape" viewBox="0 0 160 40">)";
+    for (std::size_t i = shapes.size(); i-- > 0;) {
+        picture += tracePath(shapes[i], windows[i].size(), {0, 1, 160, 38}, range, i == 0 ? colourOf(kind) : "#98a2b3");
+    }
+    return picture + "</svg>";
+}
+
+std::string panPlot(std::span<const PanRow> rows) {
+    constexpr std::size_t columns = 220;
+    constexpr double rowHeight = 8;
+    std::string picture =
+        fmt::format(R"(<svg viewBox="0 0 960 {}" font-size="11" fill="#3563c9" shape-rendering="crispEdges">)",
+                    rowHeight * static_cast<double>(rows.size() + 1));
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        const double y = rowHeight * static_cast<double>(rows.size() - 1 - row) + 4;
+        const std::vector<double>& cells = rows[row].cells;
+        ValueRange range;
+        range.add(cells);
+        for (std::size_t column = 0; column < columns && !cells.empty(); ++column) {
+            if (const double cell = cells[column * cells.size() / columns]; std::isfinite(cell)) {
+                picture += fmt::format(R"(<rect x="{}" y="{}" width="4" height="{}" opacity="{:.2f}"/>)",
+                                       plotLeft + 4.0 * static_cast<double>(column), y, rowHeight, range.shareOf(cell));
+            }
+        }
+        picture += row % 3 == 0 ? svgText(plotLeft - 6, y + rowHeight, "end", std::to_string(rows[row].window)) : "";
+    }
+    return picture + "</svg>";
+}
+
+} // namespace refrain::svg

@@ -1,0 +1,1 @@
+target_sources(refrain_engine PRIVATE AtomicFile.cpp CsvText.cpp FileLock.cpp JsonWriter.cpp)

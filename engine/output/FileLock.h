@@ -1,0 +1,27 @@
+// Detail: keeps other writers of a file out while it is read, changed and replaced.
+#pragma once
+
+#include <filesystem>
+
+namespace refrain {
+
+/// Waits for the lock, which goes when its process does. On a file system without locks it does nothing.
+class FileLock {
+public:
+    /// The lock is a hidden file beside `target`, since the target itself is replaced. It is there only while held.
+    explicit FileLock(const std::filesystem::path& target);
+    ~FileLock();
+
+    FileLock(const FileLock&) = delete;
+    FileLock& operator=(const FileLock&) = delete;
+
+private:
+    std::filesystem::path m_path;
+#ifdef _WIN32
+    void* m_file = nullptr;
+#else
+    int m_file = -1;
+#endif
+};
+
+} // namespace refrain

@@ -1,0 +1,106 @@
+#include "engine/project/Container.h"
+
+#include "engine/core/Paths.h"
+#include "engine/project/ProjectFormat.h"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <bit>
+#include <fstream>
+
+namespace refrain::stored {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "Projects are stored little-endian.");
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view projectMagic = "RFRNPROJ";
+
+std::uint32_t bodyChecksum(const std::vector<std::uint8_t>& body) {
+    return static_cast<std::uint32_t>(crc32_z(0, body.data(), body.size()));
+}
+
+fs::path folderOf(const fs::path& file) {
+    return fs::absolute(file).lexically_normal().parent_path();
+}
+
+bool skipMagic(std::istream& in) {
+    std::string magic(projectMagic.size(), '\0');
+    return in.read(magic.data(), std::ssize(magic)) && magic == projectMagic;
+}
+
+} // namespace
+
+void refuseDamagedProject() {
+    throw InputError("The project is damaged or cut short. Use another copy.");
+}
+
+void Container::locate(fs::path& file, std::vector<std::string>* notices) const {
+    if (file.empty()) {
+        return;
+    }
+    const fs::path travelled = (folder / file.lexically_relative(oldFolder)).lexically_normal();
+    for (const fs::path& place : {file, travelled, folder / file.filename()}) {
+        if (std::error_code ignored; fs::is_regular_file(place, ignored)) {
+            if (place != file && notices != nullptr) {
+                notices->push_back(fmt::format("The project's data has moved, and was found at {}.", utf8Of(place)));
+            }
+            file = place;
+            return;
+        }
+    }
+}
+
+bool isProjectFile(const fs::path& path) {
+    // Reading a pipe would take its bytes, or wait for ever.
+    if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
+        return false;
+    }
+    std::ifstream file(path, std::ios::binary);
+    return skipMagic(file);
+}
+
+Container readContainer(const fs::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file) {
+        throw InputError(
+            fmt::format("The project \"{}\" cannot be read. Check its name and its permissions.", utf8Of(path)));
+    }
+    std::array<std::uint32_t, 2> header{};
+    if (!skipMagic(file)) {
+        throw InputError(fmt::format("\"{}\" is not a Refrain project.", utf8Of(path)));
+    }
+    if (!file.read(reinterpret_cast<char*>(header.data()), sizeof header)) {
+        refuseDamagedProject();
+    }
+    if (header[0] > latestProjectVersion) {
+        throw InputError(fmt::format("The project has format {}, and this Refrain reads up to {}. Use a later Refrain.",
+                                     header[0], latestProjectVersion));
+    }
+    // The size of the file that is open: another program may have replaced the one at `path` since.
+    const std::streamoff start = file.tellg();
+    std::vector<std::uint8_t> body(std::max<std::streamoff>(file.seekg(0, std::ios::end).tellg() - start, 0));
+    if (header[0] == 0 || !file.seekg(start).read(reinterpret_cast<char*>(body.data()), std::ssize(body)) ||
+        bodyChecksum(body) != header[1]) {
+        refuseDamagedProject();
+    }
+    Container container{header[0], Document::from_cbor(body, true, false), {}, folderOf(path)};
+    if (!container.body.contains("folder")) {
+        refuseDamagedProject();
+    }
+    container.oldFolder = decoded<fs::path>(container.body["folder"]);
+    return container;
+}
+
+void writeContainer(std::ostream& out, std::uint32_t version, Document body, const fs::path& path) {
+    body["folder"] = encode(folderOf(path));
+    const std::vector<std::uint8_t> bytes = Document::to_cbor(body);
+    const std::array header{version, bodyChecksum(bytes)};
+    out << projectMagic;
+    out.write(reinterpret_cast<const char*>(header.data()), sizeof header);
+    out.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+}
+
+} // namespace refrain::stored

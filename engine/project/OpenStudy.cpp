@@ -1,0 +1,129 @@
+#include "engine/core/Paths.h"
+#include "engine/io/ReadTable.h"
+#include "engine/project/ProjectFile.h"
+#include "engine/project/ResultChecks.h"
+#include "engine/samples/Samples.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace refrain {
+namespace {
+
+std::shared_ptr<const Table> readTableOf(const Source& source, const Task& task) {
+    if (!source.sample.empty()) {
+        return std::make_shared<const Table>(generateSample(source.sample));
+    }
+    if (std::error_code ignored; !source.pasted && !std::filesystem::exists(source.path, ignored)) {
+        throw SourceNotFound(fmt::format("The project's data, \"{}\", has been moved or deleted. Put it beside the "
+                                         "project, or say where it is.",
+                                         utf8Of(source.path)));
+    }
+    ImportOptions options = source.options;
+    options.threads = task.threads;
+    return std::make_shared<const Table>(importTable(*source.data(), options, task.onProgress, task.stop).table);
+}
+
+/// Version 1 stored rows alone. They can be tied to times and values only while the data is the same.
+void completeAnchors(Study& study, const Source& source) {
+    for (Annotation& annotation : study.annotations) {
+        const RowRange rows = annotation.anchor.rows;
+        if (annotation.source == source.id && annotation.anchor.opening.empty() && !rows.empty() &&
+            rows.within({0, source.table->rows}) == rows) {
+            annotation.anchor = anchorAt(*source.table, source.table->findColumn(), rows);
+        }
+    }
+}
+
+std::string changeNotice(const Study& study, const Source& source) {
+    std::string notice =
+        fmt::format("{} has changed since the project was saved, so its results must be computed again. The notes "
+                    "and masks are kept.",
+                    source.name());
+    const auto unplaced = std::ranges::count_if(study.annotations, [&](const Annotation& each) {
+        return each.source == source.id && each.kind == AnnotationKind::Note && !each.rows;
+    });
+    if (unplaced > 0) {
+        notice +=
+            fmt::format(" Notes on rows that it no longer has, which the list of notes still shows: {}.", unplaced);
+    }
+    return notice;
+}
+
+void readSource(OpenedStudy& opened, Source& source, const OpenOptions& options, const Task& task) {
+    Study& study = opened.study;
+    const std::optional<std::uint32_t> stored = source.checksum;
+    const auto known = std::ranges::find_if(
+        options.known, [&](const Source& each) { return each.table && each.isSameFileAs(source); });
+    if (known != options.known.end()) {
+        source.options = known->options;
+    }
+    source.table = known != options.known.end() ? known->table : readTableOf(source, task);
+    source.checksum = known != options.known.end() && known->checksum ? *known->checksum : checksumOf(*source.table);
+    const bool isSame = source.checksum == stored;
+    if (isSame) {
+        completeAnchors(study, source);
+    } else {
+        study.forgetResults(source.id);
+    }
+    followColumns(study, source.id);
+    placeAnnotations(study, source.id);
+    if (!isSame) {
+        opened.notices.push_back(changeNotice(study, source));
+        opened.changed = true;
+    }
+}
+
+void checkResults(const Study& study) {
+    const auto isRead = [&](const SeriesDef& def) { return study.source(def.source).table != nullptr; };
+    const auto profileIsSound = [&](const KeptProfile& kept) {
+        const SeriesDef& other = kept.against ? *kept.against : kept.series;
+        return !isRead(kept.series) || !isRead(other) ||
+               (kept.result->selfJoin != kept.against.has_value() &&
+                profileFits(*kept.result, study.seriesOf(kept.series).size(), study.seriesOf(other).size()));
+    };
+    const auto resultIsSound = [&](const std::shared_ptr<const Result>& kept) {
+        return !isRead(kept->recipe.series) || resultFits(*kept, study.seriesOf(kept->recipe.series));
+    };
+    if (!std::ranges::all_of(study.profiles, profileIsSound) || !std::ranges::all_of(study.results, resultIsSound)) {
+        throw InputError("The project is damaged: its results do not fit its data. Use another copy.");
+    }
+}
+
+} // namespace
+
+void readSources(OpenedStudy& opened, const OpenOptions& options, const Task& task) {
+    Study& study = opened.study;
+    const SourceId needed = study.currentSeries().def.source;
+    opened.changed = opened.changed || !opened.notices.empty() || !options.movedSource.empty();
+    const auto count = static_cast<double>(study.sources.size());
+    double done = 0;
+    for (Source& source : study.sources) {
+        if (source.id == needed && !options.movedSource.empty()) {
+            source.path = std::filesystem::absolute(options.movedSource).lexically_normal();
+            source.sample.clear();
+            source.pasted.reset();
+        }
+        try {
+            readSource(opened, source, options, task.part(done / count, (done + 1) / count));
+        } catch (const InputError&) {
+            if (source.id == needed && options.known.empty()) {
+                throw;
+            }
+            opened.notices.push_back(
+                fmt::format("{} cannot be read any more. What was written about it is kept.", source.name()));
+        }
+        ++done;
+    }
+    checkResults(study);
+}
+
+OpenedStudy openStudy(const std::filesystem::path& path, const OpenOptions& options, const Task& task) {
+    OpenedStudy opened;
+    opened.study = readStudy(path, &opened.notices);
+    readSources(opened, options, task);
+    return opened;
+}
+
+} // namespace refrain

@@ -1,0 +1,127 @@
+// Detail: the stored fields of a study, which is a project of version 2.
+#pragma once
+
+#include "engine/project/Cbor.h"
+#include "engine/study/Study.h"
+
+namespace refrain::stored {
+
+template <>
+inline constexpr int lastValue<Detector> = static_cast<int>(allDetectors.size()) - 1;
+template <>
+inline constexpr int lastValue<FindingKind> = static_cast<int>(FindingKind::Plain);
+
+void fields(Is<Source> auto& it, auto& field) {
+    field("id", it.id);
+    field("path", it.path);
+    field("pasted", it.pasted);
+    field("sample", it.sample);
+    field("options", it.options);
+    field("checksum", it.checksum);
+}
+
+void fields(Is<SeriesDef> auto& it, auto& field) {
+    field("source", it.source);
+    field("column", it.column);
+    field("column_name", it.columnName);
+    field("rows", it.rows);
+}
+
+void fields(Is<StudySeries> auto& it, auto& field) {
+    field("series", it.def);
+    field("settings", it.settings.values);
+    field("spec", it.profile.spec);
+    field("precision", it.profile.precision);
+    field("readout", it.profile.readout);
+}
+
+void fields(Is<TimeAxis> auto& it, auto& field) {
+    field("kind", it.kind);
+    field("nanoseconds", it.nanoseconds);
+    field("elapsed", it.elapsed);
+}
+
+void fields(Is<Anchor> auto& it, auto& field) {
+    field("rows", it.rows);
+    field("first_source_row", it.firstSourceRow);
+    field("last_source_row", it.lastSourceRow);
+    field("ends", it.ends);
+    field("column", it.column);
+    field("opening", it.opening);
+}
+
+void fields(Is<Annotation> auto& it, auto& field) {
+    field("kind", it.kind);
+    field("source", it.source);
+    field("anchor", it.anchor);
+    field("label", it.label);
+    field("text", it.text);
+}
+
+void fields(Is<OpenAnalysis> auto& it, auto& field) {
+    field("id", it.id);
+    field("settings", it.settings.values);
+}
+
+void fields(Is<KeptProfile> auto& it, auto& field) {
+    field("series", it.series);
+    field("against", it.against);
+    field("result", it.result);
+}
+
+void fields(Is<Evidence> auto& it, auto& field) {
+    field("detector", it.detector);
+    field("position", it.position);
+    field("length", it.length);
+    field("value", it.value);
+    field("times_usual", it.timesUsual);
+    field("score", it.score);
+    field("rarity", it.rarity);
+}
+
+void fields(Is<Finding> auto& it, auto& field) {
+    field("label", it.label);
+    field("kind", it.kind);
+    field("position", it.position);
+    field("length", it.length);
+    field("value", it.value);
+    field("reasons", it.reasons);
+    field("matches", it.matches);
+    field("matches_are_elsewhere", it.matchesAreElsewhere);
+    field("channels", it.channels);
+    field("column", it.column);
+    field("evidence", it.evidence);
+    field("rarity", it.rarity);
+}
+
+void fields(Is<Result> auto& it, auto& field) {
+    field("analysis", it.recipe.analysis);
+    field("series", it.recipe.series);
+    field("settings", it.recipe.settings.values);
+    field("window", it.window);
+    field("summary", it.summary);
+    field("value_name", it.valueName);
+    field("findings", it.findings);
+    field("curves", it.curves);
+    field("notices", it.notices);
+    field("spec", it.spec);
+    field("self_join", it.selfJoin);
+    field("approximate", it.approximate);
+    field("channels", it.channels);
+    field("windows", it.windows);
+    field("pan", it.pan);
+    field("loss", it.loss);
+    field("model", it.model);
+}
+
+void fields(Is<Study> auto& it, auto& field) {
+    field("sources", it.sources);
+    field("series", it.series);
+    field("current", it.current);
+    field("annotations", it.annotations);
+    field("analyses", it.analyses);
+    field("profiles", it.profiles);
+    field("results", it.results);
+}
+
+} // namespace refrain::stored

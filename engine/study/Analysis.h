@@ -1,0 +1,108 @@
+// What an analysis declares. Its command and flags, its place and controls in the window, and its part of a project
+// all follow from this. CONTRIBUTING.md walks through adding one.
+#pragma once
+
+#include "engine/study/Annotations.h"
+#include "engine/study/Result.h"
+
+#include <limits>
+
+namespace refrain {
+
+/// Each names the alternative of SettingValue that holds it.
+enum class ParameterType {
+    Switch,      ///< bool
+    Count,       ///< std::int64_t, from `least` to `most`
+    Real,        ///< double
+    Correlation, ///< double
+    Text,        ///< std::string
+    Choice,      ///< std::string, one of `choices`
+    Choices,     ///< std::vector<std::string>, some of `choices`
+    Columns,     ///< std::vector<std::size_t>, positions in the table
+    Window,      ///< std::int64_t, in rows
+    Windows,     ///< RowRange, from the shortest window up to but not including its end
+    Rows,        ///< RowRange
+    RowsList,    ///< std::vector<RowRange>
+    Series,      ///< SeriesDef; an analysis has at most one
+};
+
+enum class ParameterScope {
+    Own,     ///< Set for this analysis alone.
+    Series,  ///< Follows the series' setting of the same name.
+    Scripts, ///< Too fine for a control: only commands and programs set it.
+};
+
+struct ParameterChoice {
+    std::string_view name;
+    std::string_view caption = {};
+};
+
+struct Parameter {
+    std::string_view name;
+    ParameterType type = ParameterType::Count;
+    std::string_view caption = {}; ///< A few words, beside a control.
+    std::string_view help = {};    ///< Says what being unset means, when there is no `usual`.
+    std::optional<SettingValue> usual = std::nullopt;
+    std::int64_t least = 1;
+    std::int64_t most = std::numeric_limits<int>::max();
+    std::vector<ParameterChoice> choices = {};
+    ParameterScope scope = ParameterScope::Own;
+    std::vector<std::string_view> excludes = {}; ///< Earlier parameters that cannot be given with it.
+    std::string_view needs = {};                 ///< An earlier parameter without which it has no meaning.
+    std::string_view forChoice = {};             ///< It matters only while another parameter has this choice.
+    std::string_view spelling = {};              ///< What commands call it, when that is not `name`.
+    bool mayStayUnset = false;                   ///< Of a Window. Any other is given the suggested one.
+};
+
+/// How a result is listed, drawn and exported.
+struct Presentation {
+    enum class Marks { Stretches, Boundaries, None };
+    enum class Layout { Entries, Motifs, Anomalies };
+
+    std::optional<int> decimals = std::nullopt; ///< Of the value. Absent for as many as a distance needs.
+    bool percent = false;
+    Marks marks = Marks::Stretches;
+    std::string_view member = {};    ///< "Match": the findings are shown together, as members of one group.
+    bool showsWhole = false;         ///< It is about the series as a whole, so opening it zooms out.
+    bool listsDetail = false;        ///< The detail says more than the value, and takes its place in a list.
+    Layout layout = Layout::Entries; ///< The two other layouts are those of the main lists.
+};
+
+/// What an analysis is given. It reads no file, and gets its profiles from profileOf().
+struct Inputs {
+    Series series;
+    Settings settings = {};
+    std::optional<Series> other = std::nullopt; ///< That of the Series parameter.
+    std::vector<ListedNote> notes = {};         ///< Filled in for an analysis that `readsNotes`.
+    std::shared_ptr<const Result> earlier = {}; ///< Its last result on this series, to take a model from. May be null.
+    bool wantsMatches = true;                   ///< False spares a search for matches that no export has room for.
+    std::function<void(const Result&)> onPartial = {}; ///< Given the result as it grows, by those that take long.
+
+    [[nodiscard]] std::int64_t window() const { return settings.get<std::int64_t>(setting::window); }
+    [[nodiscard]] FindingOptions picking() const { return pickingIn(settings); }
+};
+
+struct Analysis {
+    std::string_view id; ///< Also the name of its command.
+    std::string_view title;
+    std::string_view purpose; ///< One line, in the imperative.
+    std::vector<Parameter> parameters = {};
+    Presentation presentation = {};
+    bool readsNotes = false; ///< Its result follows the notes, and is never kept.
+    bool trains = false;     ///< It keeps its model until it is run without `Inputs::earlier`.
+    /// Fills in a result that already holds its recipe and window.
+    void (*run)(const Inputs& inputs, Result& result, const Task& task) = nullptr;
+
+    /// Null when it has none of that name, or of that type.
+    [[nodiscard]] const Parameter* parameter(std::string_view name) const;
+    [[nodiscard]] const Parameter* parameter(ParameterType type, ParameterScope scope) const;
+};
+
+/// The declared ones among `given`, and the usual value of each that is not given. Throws InputError for a value of
+/// another type, out of range or not among the choices.
+Settings completeSettings(std::span<const Parameter> parameters, const Settings& given);
+
+/// Whether the parameter is a window that `given` lacks and must have.
+bool lacksWindow(const Parameter& parameter, const Settings& given);
+
+} // namespace refrain

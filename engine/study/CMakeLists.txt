@@ -1,0 +1,2 @@
+refrain_add_cold_sources(Analysis.cpp Anchor.cpp Annotations.cpp Result.cpp Settings.cpp Source.cpp Study.cpp
+    StudyHistory.cpp StudyMerge.cpp)

@@ -1,0 +1,32 @@
+#include "engine/study/Settings.h"
+
+namespace refrain {
+
+void Settings::set(std::string_view name, std::optional<SettingValue> value) {
+    if (!value || *value == SettingValue(false) || *value == SettingValue(std::vector<std::string>()) ||
+        *value == SettingValue(std::vector<RowRange>()) || *value == SettingValue(std::vector<std::size_t>())) {
+        values.erase(std::string(name));
+    } else {
+        values.insert_or_assign(std::string(name), std::move(*value));
+    }
+}
+
+FindingOptions pickingIn(const Settings& settings) {
+    return {static_cast<int>(settings.find<std::int64_t>(setting::top).value_or(FindingOptions().top)),
+            settings.get<bool>(setting::includeConstant),
+            {settings.get<std::vector<RowRange>>(setting::mask), settings.get<std::int64_t>(setting::maskFlat),
+             settings.get<double>(setting::maskBelow)},
+            settings.get<std::vector<RowRange>>(setting::dismiss)};
+}
+
+void setPicking(Settings& settings, const FindingOptions& picking) {
+    const Mask& mask = picking.mask;
+    settings.set(setting::top, std::int64_t{picking.top});
+    settings.set(setting::includeConstant, picking.includeConstantWindows);
+    settings.set(setting::mask, mask.ranges);
+    settings.set(setting::maskFlat, mask.flatRun >= 2 ? std::optional(mask.flatRun) : std::nullopt);
+    settings.set(setting::maskBelow, mask.leastAmplitude > 0 ? std::optional(mask.leastAmplitude) : std::nullopt);
+    settings.set(setting::dismiss, picking.dismissed);
+}
+
+} // namespace refrain

@@ -1,0 +1,59 @@
+// The values of parameters, by name.
+//
+//     const Settings settings{{{"window", std::int64_t{48}}, {"by", std::string("plain")}}};
+#pragma once
+
+#include "engine/algorithms/Findings.h"
+#include "engine/study/Source.h"
+
+#include <map>
+#include <variant>
+
+namespace refrain {
+
+/// A project stores the alternative's number, so new ones go at the end.
+using SettingValue = std::variant<bool, std::int64_t, double, std::string, std::vector<std::string>, RowRange,
+                                  std::vector<RowRange>, SeriesDef, std::vector<std::size_t>>;
+
+struct Settings {
+    std::map<std::string, SettingValue, std::less<>> values = {};
+
+    [[nodiscard]] bool has(std::string_view name) const { return values.contains(name); }
+
+    /// Absent when it is not set, or is of another type.
+    template <typename Value>
+    [[nodiscard]] std::optional<Value> find(std::string_view name) const {
+        const auto found = values.find(name);
+        const Value* value = found == values.end() ? nullptr : std::get_if<Value>(&found->second);
+        return value != nullptr ? std::optional(*value) : std::nullopt;
+    }
+
+    /// 0, false or empty when it is not set.
+    template <typename Value>
+    [[nodiscard]] Value get(std::string_view name) const {
+        return find<Value>(name).value_or(Value());
+    }
+
+    /// No value, false and an empty list all unset it, so that settings that mean the same are equal.
+    void set(std::string_view name, std::optional<SettingValue> value);
+
+    bool operator==(const Settings&) const = default;
+};
+
+/// The settings that belong to a series, and that its analyses share.
+namespace setting {
+inline constexpr std::string_view window = "window";
+inline constexpr std::string_view top = "top";
+inline constexpr std::string_view includeConstant = "include-constant";
+inline constexpr std::string_view maskFlat = "mask-flat";
+inline constexpr std::string_view maskBelow = "mask-below";
+inline constexpr std::string_view against = "against";
+inline constexpr std::string_view mask = "mask"; ///< A study keeps these three as annotations.
+inline constexpr std::string_view dismiss = "dismiss";
+inline constexpr std::string_view normal = "normal";
+} // namespace setting
+
+FindingOptions pickingIn(const Settings& settings);
+void setPicking(Settings& settings, const FindingOptions& picking);
+
+} // namespace refrain
