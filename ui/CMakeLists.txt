@@ -1,16 +1,17 @@
 add_library(refrain_ui STATIC
+    bridge/AnalysisJob.cpp
+    bridge/AnalysisRunner.cpp
     bridge/BackgroundDelete.cpp
     bridge/Exporter.cpp
     bridge/JobLane.cpp
+    bridge/ListRunner.cpp
     bridge/PreviewLoader.h
     bridge/ProfileRunner.cpp
-    bridge/ProjectLoader.cpp
-    bridge/QuestionRunner.cpp
+    bridge/ProjectStore.cpp
     bridge/Recovery.cpp
     bridge/SeriesLoader.cpp
+    bridge/StudyDocument.cpp
     bridge/TuningRunner.cpp
-    bridge/WorkSnapshot.cpp
-    charts/AnswerPlot.cpp
     charts/BarPlot.cpp
     charts/ChannelsPlot.cpp
     charts/CurvePlot.cpp
@@ -19,6 +20,7 @@ add_library(refrain_ui STATIC
     charts/OverviewStrip.cpp
     charts/Plot.cpp
     charts/ProfilePlot.cpp
+    charts/ResultPlot.cpp
     charts/SeriesPlot.cpp
     charts/ShapePlot.cpp
     charts/SummaryMap.cpp
@@ -26,12 +28,8 @@ add_library(refrain_ui STATIC
     charts/TracePainter.cpp
     context/ActionRegistry.cpp
     context/RecentFiles.h
-    explore/ExplorePanel.cpp
-    explore/Explorer.cpp
-    explore/QuestionControls.cpp
-    models/AnswerData.cpp
     models/AxisTicks.cpp
-    models/EntriesModel.cpp
+    models/DrawableSeries.cpp
     models/FindingsModel.cpp
     models/Formatting.cpp
     models/MessageLog.h
@@ -39,13 +37,13 @@ add_library(refrain_ui STATIC
     models/PreviewModel.cpp
     models/ProfileData.cpp
     models/ProfileText.cpp
+    models/ResultData.cpp
     models/SeriesData.cpp
     models/TuningText.cpp
     models/ViewRange.cpp
     models/Workspace.cpp
     panels/ColumnPicker.cpp
     panels/ControlBar.cpp
-    panels/FindingsPanel.cpp
     panels/ImportDialog.cpp
     panels/ImportOptionsForm.cpp
     panels/MessageBar.cpp
@@ -54,8 +52,15 @@ add_library(refrain_ui STATIC
     panels/ProfileBar.cpp
     panels/ReferencePicker.cpp
     panels/StatusPanel.cpp
+    panels/StudyPanel.cpp
     panels/WelcomeView.cpp
     panels/Widgets.cpp
+    results/AnalysisCard.cpp
+    results/FindingsTable.cpp
+    results/MainListCard.cpp
+    results/ParameterControls.cpp
+    results/ResultsPanel.cpp
+    shell/AnalysisCommands.cpp
     shell/EditCommands.cpp
     shell/ExportCommands.cpp
     shell/HelpCommands.cpp

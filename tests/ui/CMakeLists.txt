@@ -8,6 +8,7 @@ refrain_add_test(tst_ui_plots SOURCES tst_plots.cpp LIBRARIES refrain_ui_test_su
 refrain_add_test(tst_ui_import SOURCES tst_import.cpp LIBRARIES refrain_ui_test_support LABELS ui)
 refrain_add_test(tst_ui_kinds SOURCES tst_kinds.cpp LIBRARIES refrain_ui_test_support LABELS ui)
 refrain_add_test(tst_ui_workbench SOURCES tst_workbench.cpp LIBRARIES refrain_ui_test_support LABELS ui)
+refrain_add_test(tst_ui_study SOURCES tst_study.cpp LIBRARIES refrain_ui_test_support refrain_cli_test_support LABELS ui)
 refrain_add_test(tst_ui_tuning SOURCES tst_tuning.cpp LIBRARIES refrain_ui_test_support LABELS ui)
 
 # Timings depend on the machine, so CTest does not run this.

@@ -5,6 +5,7 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QRandomGenerator>
 #include <QSpinBox>
 #include <QTableView>
@@ -119,10 +120,9 @@ void WindowDriver::give(ui::Command command) {
 
 bool WindowDriver::settle() {
     return waitUntil([this] {
-        return !context.loader.isBusy() && !context.runner.isBusy() && !context.exporter.isBusy() &&
-               !context.referenceLoader.isBusy() && !context.tuner.isBusy() && context.runner.devices() &&
-               !context.questions.isBusy() && !context.projectLoader.isBusy() && !context.patternLoader.isBusy() &&
-               !context.recovery.isBusy();
+        return !context.loader.isBusy() && !context.runner.isBusy() && !context.lists.isBusy() &&
+               !context.analyses.isBusy() && !context.exporter.isBusy() && !context.tuner.isBusy() &&
+               context.runner.devices() && !context.projects.isBusy() && !context.recovery.isBusy();
     });
 }
 
@@ -142,6 +142,41 @@ bool WindowDriver::answerFileDialog(ui::Command command, const QString& path) {
     find<QFileDialog>().findChild<QLineEdit*>("fileNameEdit")->setText(path);
     static_cast<QDialog&>(find<QFileDialog>()).accept();
     return settle() && window.findChild<QFileDialog*>() == nullptr;
+}
+
+void WindowDriver::openAnalysis(const QString& title) const {
+    auto& list = find<QListWidget>("analysisList");
+    const QList<QListWidgetItem*> items = list.findItems(title, Qt::MatchExactly);
+    if (items.isEmpty() || !list.isVisible()) {
+        throw std::runtime_error("The window does not offer this analysis: " + title.toStdString());
+    }
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(items.first()).center());
+}
+
+const Result& WindowDriver::shownResult() {
+    if (!settle() || !context.workspace.result()) {
+        throw std::runtime_error("There is no result: " + labelText("analysisSummary").toStdString());
+    }
+    return *context.workspace.result()->result;
+}
+
+const Result& WindowDriver::resultOf(const QString& title) {
+    openAnalysis(title);
+    return shownResult();
+}
+
+const Result& WindowDriver::list(ui::MainList which) const {
+    if (!context.workspace.list(which)) {
+        throw std::runtime_error("The list is not there.");
+    }
+    return *context.workspace.list(which)->result;
+}
+
+void WindowDriver::addNote(const QString& label) {
+    give(ui::Command::EditNote);
+    find<QLineEdit>("noteLabel").setText(label);
+    find<QDialog>("form").accept();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
 }
 
 void WindowDriver::typeWindow(int windowLength) const {

@@ -67,6 +67,20 @@ public:
     /// Gives a command that opens a file dialog, and types `path` into that.
     [[nodiscard]] bool answerFileDialog(ui::Command command, const QString& path);
 
+    /// Clicks it in the list beside the plots.
+    void openAnalysis(const QString& title) const;
+
+    /// That of the tab in front, once no job is left. Throws when there is none.
+    const Result& shownResult();
+    const Result& resultOf(const QString& title);
+
+    [[nodiscard]] const std::vector<Finding>& motifs() const { return list(ui::MainList::Motifs).findings; }
+    [[nodiscard]] const std::vector<Finding>& anomalies() const { return list(ui::MainList::Anomalies).findings; }
+    [[nodiscard]] const Result& list(ui::MainList which) const;
+
+    /// On the marked rows, or the selected finding.
+    void addNote(const QString& label);
+
     void typeWindow(int windowLength) const;
     void clickRow(const QString& table, int row) const;
 

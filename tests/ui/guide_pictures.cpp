@@ -1,12 +1,10 @@
-// Walks through docs/guide.md in the real window, and saves its pictures.
+// Walks through docs/using/guide.md in the real window, and saves its pictures.
 //
-//     guide_pictures RECORDINGS FOLDER
+//     guide_pictures FOLDER
 #include "tests/ui/WindowDriver.h"
 
 #include <QApplication>
-#include <QDialog>
 #include <QDir>
-#include <QLineEdit>
 #include <QSlider>
 #include <QTest>
 
@@ -20,18 +18,13 @@ using ui::Command;
 
 class Guide : public WindowDriver {
 public:
-    Guide(const QString& recordings, const QString& folder) : m_recordings(recordings), m_folder(folder) {
+    explicit Guide(const QString& folder) : m_folder(folder) {
         context.tuner.silenceHint();
+        give(Command::RunOnOpening);
     }
 
-    void begin(const QString& file, int rows) {
-        if (!open(m_recordings.filePath(file)) || !run(rows) || !context.workspace.findings()) {
-            throw std::runtime_error("Cannot analyse " + file.toStdString());
-        }
-    }
-
-    void step(Command command) {
-        give(command);
+    void begin(const QString& sample) {
+        context.loader.openSample(sample);
         wait();
     }
 
@@ -50,59 +43,53 @@ public:
     }
 
 private:
-    QDir m_recordings;
     QDir m_folder;
 };
 
-void taxi(Guide& guide) {
-    guide.begin("anomaly/nyc_taxi.csv", 48);
-    guide.step(Command::ExploreWindows);
+void electricity(Guide& guide) {
+    guide.begin("electricity");
+    guide.resultOf("Windows");
     guide.picture("windows");
-    guide.step(Command::ExploreAnomalies);
-    guide.clickRow("entries", 0);
-    guide.give(Command::EditNote);
-    guide.find<QLineEdit>("noteLabel").setText("Clocks go back");
-    guide.find<QDialog>("form").accept();
-    guide.picture("taxi");
-    guide.step(Command::ExploreForecast);
+    guide.resultOf("Forecast");
     guide.clickRow("entries", 0);
     guide.picture("forecast");
+    guide.openAnalysis("Findings");
+    guide.clickRow("anomalies", 0);
+    guide.addNote("Ask the control room");
+    guide.picture("anomaly");
 }
 
 void heartbeats(Guide& guide) {
-    guide.begin("series/mitdb_100.csv", 288);
-    guide.clickRow("motifs", 0);
-    guide.step(Command::ExploreSimilar);
-    guide.find<QSlider>("similarity").setValue(55);
-    guide.picture("heartbeats");
-}
-
-void tilt(Guide& guide) {
-    guide.begin("series/tilt_abp.txt", 210);
-    guide.step(Command::ExploreRegimes);
-    guide.picture("regimes");
-}
-
-void sample(Guide& guide) {
-    guide.context.loader.openSample("heartbeat");
-    guide.wait();
-    guide.step(Command::Run);
+    guide.begin("heartbeat");
     guide.clickRow("motifs", 0);
     guide.context.workspace.view().show({10'265, 15'865});
     guide.context.workspace.setCursor(12'269);
     guide.picture("screenshot");
+    guide.clickRow("motifs", 1);
+    guide.resultOf("Find similar");
+    guide.find<QSlider>("similarity").setValue(55);
+    guide.give(Command::ZoomAll);
+    guide.picture("heartbeats");
+}
+
+void pump(Guide& guide) {
+    guide.begin("vibration");
+    guide.openAnalysis("Compare with normal");
+    guide.context.workspace.setMarked(RowRange{0, 4000});
+    guide.give(Command::MarkNormal);
+    guide.picture("compare");
 }
 
 } // namespace
 
 int main(int argc, char** argv) try {
     const QApplication application(argc, argv);
-    if (argc != 3) {
-        std::cerr << "Usage: guide_pictures RECORDINGS FOLDER\n";
+    if (argc != 2) {
+        std::cerr << "Usage: guide_pictures FOLDER\n";
         return 2;
     }
-    Guide guide(QApplication::arguments()[1], QApplication::arguments()[2]);
-    for (const auto part : {taxi, heartbeats, tilt, sample}) {
+    Guide guide(QApplication::arguments()[1]);
+    for (const auto part : {electricity, heartbeats, pump}) {
         part(guide);
     }
     return 0;

@@ -1,5 +1,5 @@
 // Chooses each kind of profile in the real window, and compares what it holds, shows and exports with brute force.
-#include "engine/export/Export.h"
+#include "engine/export/ProfileExport.h"
 #include "tests/support/DistanceMatrix.h"
 #include "tests/ui/WindowDriver.h"
 #include "ui/bridge/BackgroundDelete.h"
@@ -115,10 +115,10 @@ private slots:
 
             // Pointing and selecting must hold for every shape of result.
             app.context.workspace.setCursor(300);
-            for (const FindingKind kind : {FindingKind::Motif, FindingKind::Anomaly}) {
+            for (const MainList kind : {MainList::Motifs, MainList::Anomalies}) {
                 app.context.workspace.select(Selection{kind, 0});
                 QCOMPARE(app.context.workspace.highlight().has_value(),
-                         kind == FindingKind::Motif ? hasMotifs(spec) : hasDiscords(spec));
+                         kind == MainList::Motifs ? hasMotifs(spec) : hasDiscords(spec));
                 QVERIFY(!app.window.grab().isNull());
             }
             const QString path = app.pathOf(QString::number(item) + ".csv");
@@ -158,8 +158,7 @@ private slots:
         QCOMPARE(&app.profile().result, &before->result);
         const auto pearson = [](double distance) { return 1 - distance * distance / (2 * kindsWindow); };
         QCOMPARE(app.profile().pyramid.values()[7], pearson(before->pyramid.values()[7]));
-        QCOMPARE(app.cell("motifs", 0, FindingsModel::Distance),
-                 QString::number(pearson(app.context.workspace.findings()->motifs[0].distance), 'f', 4));
+        QCOMPARE(app.cell("motifs", 0, FindingsModel::Value), QString::number(pearson(app.motifs()[0].value), 'f', 4));
         QVERIFY(app.answerFileDialog(Command::ExportProfile, app.pathOf("out.csv")));
         QVERIFY(contentsOf(app.pathOf("out.csv")).split('\n')[0].contains("correlation"));
     }
@@ -187,7 +186,7 @@ private slots:
         QCOMPARE(app.find<ProfilePlot>().heading().badge, "Approximate");
         QVERIFY(app.labelText("activity").startsWith("Approximate"));
         QVERIFY(app.labelText("readoutDistance").startsWith(u'≈'));
-        QVERIFY(app.cell("anomalies", 0, FindingsModel::Distance).startsWith(u'≈'));
+        QVERIFY(app.cell("anomalies", 0, FindingsModel::Value).startsWith(u'≈'));
         QCOMPARE(app.labelText("motifsNote"), "approximate");
         QVERIFY(app.answerFileDialog(Command::ExportMotifs, app.pathOf("out.csv")));
         QVERIFY(contentsOf(app.pathOf("out.csv")).contains("approximate"));
@@ -203,8 +202,7 @@ private slots:
         QVERIFY(app.answerFileDialog(Command::OpenReference, second));
         QVERIFY(app.compareWith("long.csv: b") && app.run(kindsWindow));
         app.clickRow("motifs", 0);
-        QCOMPARE(app.context.workspace.findings()->motifs[0].positions,
-                 (std::vector<std::int64_t>{sharedInA, sharedInB}));
+        QCOMPARE(app.motifs()[0].starts(), (std::vector<std::int64_t>{sharedInA, sharedInB}));
         QVERIFY(app.shows("seriesPlot", sharedInA) && app.shows("otherPlot", sharedInB));
         QCOMPARE(app.find<ShapePlot>().shapeCount(), 2);
         QVERIFY(app.answerFileDialog(Command::ExportMotifs, app.pathOf("matches.csv")));

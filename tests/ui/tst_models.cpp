@@ -1,4 +1,5 @@
 // The parts of the desktop program that need no window.
+#include "engine/analyses/MainLists.h"
 #include "engine/core/Errors.h"
 #include "ui/bridge/BackgroundDelete.h"
 #include "ui/bridge/JobLane.h"
@@ -6,6 +7,7 @@
 #include "ui/models/FindingsModel.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/PreviewModel.h"
+#include "ui/models/Workspace.h"
 
 #include <QAbstractItemModelTester>
 #include <QDateTime>
@@ -40,6 +42,18 @@ QString labelsOf(const std::vector<Tick>& ticks) {
         labels << tick.label;
     }
     return labels.join('|');
+}
+
+std::shared_ptr<const SeriesData> timedZeros() {
+    Table table;
+    table.rows = 100;
+    table.columns.push_back({"v", ColumnRole::Numeric, std::vector<double>(100)});
+    table.time = evenAxis("2024-01-01T00:00:00", second, 100);
+    return std::make_shared<SeriesData>(std::make_shared<Table>(table), 0);
+}
+
+std::shared_ptr<const ResultData> drawable(const Result& result, const std::shared_ptr<const SeriesData>& series) {
+    return std::make_shared<ResultData>(std::make_shared<Result>(result), series);
 }
 
 } // namespace
@@ -156,30 +170,40 @@ private slots:
         QCOMPARE(nameText("two\nlines\x01"), QString("two lines "));
     }
 
-    void theFindingsModelsFollowTheWorkspace() {
-        Table table;
-        table.rows = 100;
-        table.columns.push_back({"v", ColumnRole::Numeric, std::vector<double>(100)});
-        table.time = evenAxis("2024-01-01T00:00:00", second, 100);
+    void theFindingsModelListsAnyResult() {
+        const std::shared_ptr<const SeriesData> series = timedZeros();
+        const ProfileLists lists = listsOf({4, {{{10, 70, 30}, 0.25}}, {{50, 20, 3}, {90, 5, 2}}});
+        FindingsModel model;
+        const QAbstractItemModelTester tester(&model);
+        const auto cell = [&](int row, int column) { return model.index(row, column).data().toString(); };
+
+        model.setResult(drawable(lists.motifs, series));
+        QCOMPARE(model.rowCount(), 1);
+        QCOMPARE(cell(0, FindingsModel::Start), "2024-01-01 00:00:10");
+        QCOMPARE(cell(0, FindingsModel::Count), "3");
+        model.setResult(drawable(lists.discords, series));
+        QCOMPARE(model.columnCount(), 3);
+        QCOMPARE(cell(1, FindingsModel::Label), "D2");
+        QCOMPARE(cell(1, FindingsModel::Value), "2.000");
+        model.setResult(nullptr);
+        QCOMPARE(model.rowCount(), 0);
+    }
+
+    void aSelectedStretchStaysSelectedWhenItsListSettles() {
+        const std::shared_ptr<const SeriesData> series = timedZeros();
+        const auto listAt = [&](std::int64_t first, std::int64_t other) {
+            return drawable(listsOf({4, {}, {{first, 20, 3}, {other, 5, 2}}}).discords, series);
+        };
         Workspace workspace;
-        FindingsModel motifs(workspace, FindingKind::Motif);
-        FindingsModel anomalies(workspace, FindingKind::Anomaly);
-        const QAbstractItemModelTester motifTester(&motifs);
-        const QAbstractItemModelTester anomalyTester(&anomalies);
-
-        workspace.setSeries(std::make_shared<SeriesData>(std::make_shared<Table>(table), 0));
-        workspace.setFindings(
-            std::make_shared<Findings>(Findings{4, {{{10, 70, 30}, 0.25}}, {{50, 20, 3}, {90, 5, 2}}}));
-        QCOMPARE(motifs.rowCount(), 1);
-        QCOMPARE(motifs.index(0, FindingsModel::Start).data().toString(), QString("2024-01-01 00:00:10"));
-        QCOMPARE(motifs.index(0, FindingsModel::Count).data().toString(), QString("3"));
-        QCOMPARE(anomalies.index(1, FindingsModel::Rank).data().toString(), QString("A2"));
-        QCOMPARE(anomalies.index(1, FindingsModel::Distance).data().toString(), QString("2.000"));
-
-        workspace.select(Selection{FindingKind::Anomaly, 1});
-        workspace.setSeries(nullptr);
-        QCOMPARE(anomalies.rowCount(), 0);
-        QVERIFY(!workspace.selection());
+        workspace.setSeries(series);
+        workspace.setList(MainList::Anomalies, listAt(50, 90));
+        workspace.select(Selection{MainList::Anomalies, 1});
+        const Span before = workspace.view().visible();
+        workspace.setList(MainList::Anomalies, listAt(88, 30));
+        QCOMPARE(workspace.selection(), (Selection{MainList::Anomalies, 0}));
+        QCOMPARE(workspace.view().visible().first, before.first);
+        workspace.setList(MainList::Anomalies, listAt(10, 30));
+        QVERIFY(!workspace.selection() && !workspace.highlight());
     }
 
     void thePreviewModelShowsWhatWasUnderstood() {

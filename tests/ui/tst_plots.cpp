@@ -185,18 +185,18 @@ private slots:
             }
             return true;
         };
-        const Motif motif = app.workspace.findings()->motifs.front();
-        QVERIFY(!isShaded(motif.positions[0]));
+        const std::vector<std::int64_t> motif = app.motifs().front().starts();
+        QVERIFY(!isShaded(motif[0]));
         app.clickRow("motifs", 0);
-        QVERIFY(isShaded(motif.positions[0]));
-        QVERIFY(isShaded(motif.positions[1]));
+        QVERIFY(isShaded(motif[0]));
+        QVERIFY(isShaded(motif[1]));
 
         app.clickRow("anomalies", 1);
-        const Discord discord = app.workspace.findings()->discords[1];
-        QCOMPARE(app.workspace.selectedPositions(), (std::vector{discord.position, discord.neighbour}));
+        const Finding anomaly = app.anomalies().at(1);
+        QCOMPARE(app.workspace.selectedPositions(), (std::vector{anomaly.position, anomaly.matches.at(0)}));
         QVERIFY(!app.find<QTableView>("motifs").selectionModel()->hasSelection());
         app.give(Command::NextOccurrence);
-        const double fraction = app.view.visible().fractionOf(static_cast<double>(discord.neighbour));
+        const double fraction = app.view.visible().fractionOf(static_cast<double>(anomaly.matches[0]));
         QVERIFY(fraction >= 0 && fraction <= 1);
     }
 

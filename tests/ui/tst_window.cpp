@@ -95,12 +95,14 @@ struct Expected {
         request.window = window;
         request.device = DeviceChoice::Cpu;
         profile = computeProfile(request).profile;
-        findings = pickFindings(series.values(), window, profile, {.top = ProfileRunner::defaultTop});
+        findings = pickFindings(series.values(), window, profile, {.top = usualTop});
+        anomalies = findAnomalies(series, {.top = usualTop, .window = window}).anomalies;
         time = table->time;
     }
 
     Profile profile;
     Findings findings;
+    std::vector<Anomaly> anomalies;
     TimeAxis time;
 };
 
@@ -178,9 +180,9 @@ private slots:
         QVERIFY(app.answerFileDialog(Command::ExportAnomalies, app.pathOf("anomalies.json")));
         const QJsonArray anomalies =
             QJsonDocument::fromJson(contentsOf(app.pathOf("anomalies.json")))["anomalies"].toArray();
-        QCOMPARE(anomalies.size(), ProfileRunner::defaultTop);
+        QCOMPARE(anomalies.size(), usualTop);
         for (int rank = 0; rank < anomalies.size(); ++rank) {
-            QCOMPARE(anomalies[rank]["position"].toInteger(), expected.findings.discords[rank].position);
+            QCOMPARE(anomalies[rank]["position"].toInteger(), expected.anomalies[rank].position);
         }
 
         QVERIFY(app.answerFileDialog(Command::ExportProfile, app.pathOf("profile")));
@@ -257,7 +259,7 @@ private slots:
         QVERIFY(app.settle());
         QVERIFY(!card.isVisible());
         QVERIFY(app.window.windowTitle().contains("synthetic"));
-        QCOMPARE(app.context.workspace.findings()->window, sample.window);
+        QCOMPARE(app.list(MainList::Motifs).window, sample.window);
 
         app.find<QSpinBox>("top").setValue(2);
         QVERIFY(app.settle());
@@ -332,7 +334,7 @@ private slots:
         QCOMPARE(app.messages().size(), 1);
         const QString message = app.messages().first();
         QVERIFY2(message.contains(name), qUtf8Printable(message));
-        QVERIFY(app.context.workspace.findings());
+        QVERIFY(!app.motifs().empty());
         QCOMPARE(RecentFiles::paths(), QStringList{app.pathOf("walk.csv")});
 
         QTest::mouseClick(&app.find<QToolButton>("dismiss"), Qt::LeftButton);
@@ -350,7 +352,7 @@ private slots:
             QCOMPARE(app.messages().size(), 1);
             QVERIFY(app.messages().first().contains("window", Qt::CaseInsensitive));
             QCOMPARE(app.context.log.messages().back().severity, Severity::Error);
-            QCOMPARE(app.context.workspace.findings()->window, plantedWindow);
+            QCOMPARE(app.list(MainList::Motifs).window, plantedWindow);
         }
 
         QVERIFY(app.run(1999));
@@ -386,7 +388,7 @@ private slots:
         app.context.runner.setProfileFunction(computeProfile);
         QVERIFY(app.run(plantedWindow));
         QCOMPARE(app.messages(), QStringList());
-        QVERIFY(app.context.workspace.findings());
+        QVERIFY(!app.motifs().empty());
     }
 
     void aFailedOrStoppedExportLeavesItsTargetAlone() {

@@ -1,8 +1,8 @@
-// The questions, the notes and the projects, through the real window.
+// The analyses, the notes and the projects, through the real window.
 #include "tests/ui/WindowDriver.h"
-#include "ui/charts/AnswerPlot.h"
 #include "ui/charts/ChannelsPlot.h"
 #include "ui/charts/CurvePlot.h"
+#include "ui/charts/ResultPlot.h"
 #include "ui/charts/SeriesPlot.h"
 #include "ui/charts/ShapePlot.h"
 
@@ -43,21 +43,6 @@ bool begin(WindowDriver& app, const QByteArray& csv, int window) {
     return app.open(app.write("in.csv", csv)) && app.run(window);
 }
 
-const Answer& explore(WindowDriver& app, Command command) {
-    app.give(command);
-    if (!app.settle() || !app.context.workspace.answer()) {
-        throw std::runtime_error("There is no answer: " + app.labelText("exploreSummary").toStdString());
-    }
-    return *app.context.workspace.answer()->answer;
-}
-
-const Answer& shownAnswer(WindowDriver& app) {
-    if (!app.settle() || !app.context.workspace.answer()) {
-        throw std::runtime_error("There is no answer.");
-    }
-    return *app.context.workspace.answer()->answer;
-}
-
 void dragOver(WindowDriver& app, RowRange rows, Qt::KeyboardModifiers keys) {
     auto& plot = app.find<ui::SeriesPlot>("seriesPlot");
     app.context.workspace.view().show({static_cast<double>(rows.begin - 50), static_cast<double>(rows.end + 50)});
@@ -68,15 +53,8 @@ void dragOver(WindowDriver& app, RowRange rows, Qt::KeyboardModifiers keys) {
     QTest::mouseRelease(&plot, Qt::LeftButton, keys, at(rows.end - 1));
 }
 
-void addNote(WindowDriver& app, const QString& label) {
-    app.give(Command::EditNote);
-    app.find<QLineEdit>("noteLabel").setText(label);
-    app.find<QDialog>("form").accept();
-    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-}
-
 std::int64_t bestMotif(WindowDriver& app) {
-    return app.settle() ? app.context.workspace.findings()->motifs.at(0).positions[0] : -1;
+    return app.settle() ? app.motifs().at(0).position : -1;
 }
 
 /// Run as a process of its own: makes a note, and ends without tidying up.
@@ -85,7 +63,7 @@ std::int64_t bestMotif(WindowDriver& app) {
     qputenv("REFRAIN_RECOVERY_FOLDER", folder);
     if (app.open(data) && app.run(plantedWindow)) {
         app.clickRow("motifs", 0);
-        addNote(app, "Before the crash");
+        app.addNote("Before the crash");
     }
     const bool settled = app.settle();
     QDir(app.pathOf({})).removeRecursively();
@@ -110,8 +88,8 @@ private slots:
         QVERIFY(
             app.find<QMenu>("suggestedWindows").actions()[0]->text().contains(QRegularExpression("rows · .*(min|h)")));
 
-        const std::int64_t shortest = explore(app, Command::ExploreWindows).pan.front().window;
-        auto& plot = app.find<ui::AnswerPlot>("answerPlot");
+        const std::int64_t shortest = app.resultOf("Windows").pan.front().window;
+        auto& plot = app.find<ui::ResultPlot>("resultPlot");
         QVERIFY(plot.isVisible());
         QTest::mouseClick(&plot, Qt::LeftButton, {}, (plot.plotArea().bottomLeft() + QPointF(40, -2)).toPoint());
         QVERIFY(app.settle());
@@ -124,28 +102,28 @@ private slots:
         QVERIFY(begin(app, wavesCsv(), 50));
         app.clickRow("motifs", 0);
         const std::int64_t motif = bestMotif(app);
-        QCOMPARE(explore(app, Command::ExploreSimilar).entries.at(0).position, motif);
+        QCOMPARE(app.resultOf("Find similar").findings.at(0).position, motif);
         app.find<QSlider>("similarity").setValue(70);
-        const std::size_t cycles = shownAnswer(app).entries.size();
+        const std::size_t cycles = app.shownResult().findings.size();
         QVERIFY(cycles >= 29 && cycles <= 40);
         QCOMPARE(app.find<QTableView>("entries").model()->rowCount(), cycles);
         QVERIFY(app.find<ui::ShapePlot>("shapePlot").shapeCount() >= 15);
         app.find<QSlider>("similarity").setValue(100);
-        QCOMPARE(shownAnswer(app).entries.size(), 1U);
+        QCOMPARE(app.shownResult().findings.size(), 1U);
     }
 
     void findsADraggedOrLoadedPattern() {
         WindowDriver app;
         QVERIFY(begin(app, walkCsv(2000), 30));
-        app.give(Command::ExploreSimilar);
-        QVERIFY(app.labelText("exploreSummary").startsWith("Drag over"));
+        app.openAnalysis("Find similar");
+        QVERIFY(app.labelText("analysisSummary").startsWith("Drag over"));
         dragOver(app, {plantedSecond, plantedSecond + plantedWindow}, {});
-        QCOMPARE(shownAnswer(app).entries.at(1).position, plantedFirst);
+        QCOMPARE(app.shownResult().findings.at(1).position, plantedFirst);
 
         const QByteArray pattern = walkCsv(2000).split('\n').mid(1 + plantedFirst, plantedWindow).join('\n');
         QVERIFY(app.answerFileDialog(Command::OpenPattern, app.write("pattern.csv", pattern)));
-        QCOMPARE(shownAnswer(app).entries.at(0).position, plantedFirst);
-        QVERIFY(app.answerFileDialog(Command::ExportAnswer, app.pathOf("similar.csv")));
+        QCOMPARE(app.shownResult().findings.at(0).position, plantedFirst);
+        QVERIFY(app.answerFileDialog(Command::ExportResult, app.pathOf("similar.csv")));
         QVERIFY(contentsOf(app.pathOf("similar.csv")).split('\n').at(2).startsWith("2,1500,64,0.99"));
     }
 
@@ -153,7 +131,7 @@ private slots:
         WindowDriver app;
         QVERIFY(begin(app, walkCsv(2000), plantedWindow));
         const std::int64_t best = bestMotif(app);
-        const std::int64_t second = app.context.workspace.findings()->motifs[1].positions[0];
+        const std::int64_t second = app.motifs()[1].position;
         app.clickRow("motifs", 0);
         app.give(Command::DismissMotif);
         QCOMPARE(bestMotif(app), second);
@@ -165,39 +143,39 @@ private slots:
         app.give(Command::MaskOptions);
         app.find<QDoubleSpinBox>("maskAmplitude").setValue(1e6);
         app.find<QDialog>("form").accept();
-        QVERIFY(app.settle() && app.context.workspace.findings()->motifs.empty());
+        QVERIFY(app.settle() && app.motifs().empty());
         app.give(Command::ClearMasks);
         QCOMPARE(bestMotif(app), best);
     }
 
-    void answersEachQuestion() {
+    void runsEachAnalysis() {
         WindowDriver app;
         QVERIFY(begin(app, wavesCsv(), 50));
-        QVERIFY(std::abs(explore(app, Command::ExploreRegimes).entries.at(0).position - 1500) <= 50);
-        app.find<QSpinBox>("count").setValue(3);
-        QCOMPARE(shownAnswer(app).entries.size(), 2U);
-        QCOMPARE(explore(app, Command::ExploreSnippets).entries.size(), 3U);
-        QVERIFY(explore(app, Command::ExploreChain).entries.size() > 1);
-        QVERIFY(explore(app, Command::ExploreMissing).entries.empty());
+        QVERIFY(std::abs(app.resultOf("Regimes").findings.at(0).position - 1500) <= 50);
+        app.find<QSpinBox>("regimes").setValue(3);
+        QCOMPARE(app.shownResult().findings.size(), 2U);
+        QCOMPARE(app.resultOf("Snippets").findings.size(), 3U);
+        QVERIFY(app.resultOf("Chain").findings.size() > 1);
+        QVERIFY(app.resultOf("Missing data").findings.empty());
 
-        QVERIFY(std::abs(explore(app, Command::ExploreDiscords).entries.at(0).position - 1500) <= 50);
+        QVERIFY(std::abs(app.resultOf("Discords").findings.at(0).position - 1500) <= 50);
         for (const char* measure : {"By plain values", "By k-th neighbour", "Against the past only"}) {
-            app.choose("measure", measure);
-            QVERIFY(std::abs(shownAnswer(app).entries.at(0).position - 1500) <= 50);
+            app.choose("by", measure);
+            QVERIFY(std::abs(app.shownResult().findings.at(0).position - 1500) <= 50);
             app.clickRow("entries", 0);
             QCOMPARE(app.find<ui::ShapePlot>("shapePlot").shapeCount(), 2);
         }
 
-        app.give(Command::ExploreCompare);
+        app.openAnalysis("Compare with normal");
         dragOver(app, {100, 600}, Qt::ShiftModifier);
         app.give(Command::MarkNormal);
-        QVERIFY(shownAnswer(app).entries.at(0).position > 1450);
+        QVERIFY(app.shownResult().findings.at(0).position > 1450);
 
-        QCOMPARE(explore(app, Command::ExploreChannels).entries.at(2).detail, "second");
+        QCOMPARE(app.resultOf("Several channels").findings.at(2).detail(), "second");
         QVERIFY(app.find<ui::ChannelsPlot>("channelsPlot").isVisible());
         app.find<QMenu>("channels").actions()[0]->trigger();
-        QVERIFY(app.settle() && app.labelText("exploreSummary").startsWith("Choose from 2"));
-        app.give(Command::CloseExplore);
+        QVERIFY(app.settle() && app.labelText("analysisSummary").startsWith("Choose from 2"));
+        app.give(Command::ShowLists);
         QVERIFY(app.find<QTableView>("motifs").isVisible() && app.find<ui::SeriesPlot>("seriesPlot").isVisible());
     }
 
@@ -205,30 +183,34 @@ private slots:
         WindowDriver app;
         app.context.loader.openFile(app.write("in.csv", wavesCsv()), {"second", 50});
         QVERIFY(app.settle());
-        QVERIFY(std::abs(explore(app, Command::ExploreForecast).entries.at(0).position - 2400) <= 50);
-        QCOMPARE(app.context.workspace.answer()->overlays.size(), 3U);
+        QVERIFY(std::abs(app.resultOf("Forecast").findings.at(0).position - 2400) <= 50);
+        QCOMPARE(app.context.workspace.result()->overlays.size(), 3U);
         QVERIFY(app.find<ui::CurvePlot>("lossPlot").content().curve.size() > 1);
-        QVERIFY(std::abs(explore(app, Command::ExploreAnomalies).entries.at(0).position - 2400) <= 150);
-        app.clickRow("entries", 0);
-        QVERIFY(app.labelText("entryDetail").contains("as usual"));
+        const std::string model = app.shownResult().model;
+        QVERIFY(app.run(40));
+        QVERIFY(app.shownResult().findings.at(0).length == 40 && app.shownResult().model == model);
+        app.openAnalysis("Findings");
+        QVERIFY(std::abs(app.anomalies().at(0).position - 2400) <= 150);
+        app.clickRow("anomalies", 0);
+        QVERIFY(app.labelText("anomaliesDetail").contains("as usual"));
     }
 
-    void stoppingLeavesTheQuestionOpen() {
+    void stoppingLeavesTheAnalysisOpen() {
         WindowDriver app;
         QVERIFY(app.open(app.write("in.csv", walkCsv(60'000))));
-        app.give(Command::ExploreWindows);
+        app.openAnalysis("Windows");
         app.give(Command::Stop);
         QVERIFY(app.settle());
-        QCOMPARE(app.labelText("exploreSummary"), "Stopped.");
-        QVERIFY(!app.context.workspace.keptAnswer(QuestionKind::Windows));
+        QCOMPARE(app.labelText("analysisSummary"), "Stopped.");
+        QVERIFY(app.context.document.study().results.empty());
     }
 
     void aProjectReopensWithoutComputing() {
         WindowDriver app;
         QVERIFY(begin(app, wavesCsv(), 50));
         app.clickRow("anomalies", 0);
-        addNote(app, "Valve");
-        const std::string model = explore(app, Command::ExploreForecast).model;
+        app.addNote("Valve");
+        const std::string model = app.resultOf("Forecast").model;
         QVERIFY(!model.empty() && app.window.windowTitle().contains("unsaved"));
         QVERIFY(app.answerFileDialog(Command::SaveProject, app.pathOf("work")));
         QCOMPARE(app.window.windowTitle(), QStringLiteral("work.refrain – Refrain"));
@@ -238,12 +220,12 @@ private slots:
 
         app.context.actions[Command::RunOnOpening]->setChecked(true);
         const QSignalSpy runs(&app.context.runner, &ui::ProfileRunner::started);
-        const QSignalSpy questions(&app.context.questions, &ui::JobLane::ended);
+        const QSignalSpy computed(&app.context.document, &ui::StudyDocument::computed);
         QVERIFY(app.open(app.pathOf("work.refrain")));
         QCOMPARE(app.context.workspace.profile()->result.profile.distance, distances);
-        QVERIFY(explore(app, Command::ExploreForecast).model == model);
-        QCOMPARE(runs.size() + questions.size(), 0);
-        QCOMPARE(explore(app, Command::ExploreNotes).entries.at(0).label, "Valve");
+        QVERIFY(app.resultOf("Forecast").model == model);
+        QCOMPARE(runs.size() + computed.size(), 0);
+        QCOMPARE(app.resultOf("Notes").findings.at(0).label, "Valve");
         QVERIFY(app.answerFileDialog(Command::ExportReport, app.pathOf("report.html")));
         QVERIFY(contentsOf(app.pathOf("report.html")).contains("<b>Valve</b>"));
 
@@ -255,7 +237,8 @@ private slots:
 
         app.write("in.csv", wavesCsv() + "1,1\n");
         QVERIFY(app.open(app.pathOf("work.refrain")));
-        QVERIFY(app.messages().at(0).contains("has changed") && !app.context.workspace.profile());
+        QVERIFY(app.messages().at(0).contains("has changed"));
+        QCOMPARE(app.context.workspace.profile()->result.profile.distance.size(), distances.size() + 1);
         QCOMPARE(app.context.workspace.annotations().notes.size(), 1U);
     }
 

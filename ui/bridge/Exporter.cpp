@@ -9,6 +9,13 @@
 namespace refrain::ui {
 
 void Exporter::write(const QString& path, Writer writer) {
+    perform(path,
+            [target = QFileInfo(path).filesystemFilePath(), writer = std::move(writer)](const std::stop_token& stop) {
+                writeFileAtomically(target, [&](std::ostream& out) { writer(out, stop); });
+            });
+}
+
+void Exporter::perform(const QString& path, std::function<void(const std::stop_token&)> work) {
     auto* lane = new JobLane(this);
     connect(lane, &JobLane::ended, this, [this, lane, path](const JobOutcome& outcome) {
         lane->deleteLater();
@@ -19,10 +26,10 @@ void Exporter::write(const QString& path, Writer writer) {
         } else if (outcome.state == JobState::Failed) {
             emit failed(fromUtf8(outcome.error));
         }
+        emit ended(path, outcome.state == JobState::Finished);
     });
     // Not the job's own stop token: closing the window triggers that one.
-    lane->start([target = QFileInfo(path).filesystemFilePath(), writer = std::move(writer), stop = m_stop.get_token()](
-                    const JobContext&) { writeFileAtomically(target, [&](std::ostream& out) { writer(out, stop); }); });
+    lane->start([work = std::move(work), stop = m_stop.get_token()](const JobContext&) { work(stop); });
     ++m_running;
     emit busyChanged();
 }

@@ -19,6 +19,9 @@ public:
 
     void write(const QString& path, Writer writer);
 
+    /// The same, for work that replaces the file by itself.
+    void perform(const QString& path, std::function<void(const std::stop_token&)> work);
+
     /// Stops every export under way. Their targets stay as they were.
     void stop();
 
@@ -27,6 +30,7 @@ public:
 signals:
     void busyChanged();
     void written(const QString& path);
+    void ended(const QString& path, bool succeeded);
     void failed(const QString& message);
 
 private:

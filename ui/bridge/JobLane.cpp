@@ -17,10 +17,10 @@ struct JobMailbox {
 JobContext::JobContext(std::shared_ptr<JobMailbox> mailbox, std::uint64_t request, std::stop_token stop)
     : m_mailbox(std::move(mailbox)), m_request(request), m_stop(std::move(stop)) {}
 
-void JobContext::deliver(const std::function<void()>& answer) const {
+void JobContext::deliver(const std::function<void()>& reply) const {
     const std::lock_guard lock(m_mailbox->mutex);
     if (m_mailbox->lane != nullptr) {
-        emit m_mailbox->lane->answered(m_request, answer, {});
+        emit m_mailbox->lane->replied(m_request, reply, {});
     }
 }
 
@@ -38,12 +38,12 @@ ProgressCallback JobContext::progressCallback() const {
 
 JobLane::JobLane(QObject* parent) : QObject(parent), m_mailbox(std::make_shared<JobMailbox>()) {
     m_mailbox->lane = this;
-    const auto unlessOvertaken = [this](std::uint64_t request, const std::function<void()>& answer) {
+    const auto unlessOvertaken = [this](std::uint64_t request, const std::function<void()>& reply) {
         if (request == m_request) {
-            answer();
+            reply();
         }
     };
-    connect(this, &JobLane::answered, this, unlessOvertaken, Qt::QueuedConnection);
+    connect(this, &JobLane::replied, this, unlessOvertaken, Qt::QueuedConnection);
 }
 
 JobLane::~JobLane() {

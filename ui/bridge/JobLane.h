@@ -1,5 +1,5 @@
-// Runs one background request at a time and brings its answers to the GUI thread. Requests are numbered: a new one
-// overtakes the last, which is stopped and whose answers are dropped. No call here waits, nor does the destructor.
+// Runs one background request at a time and brings its replies to the GUI thread. Requests are numbered: a new one
+// overtakes the last, which is stopped and whose replies are dropped. No call here waits, nor does the destructor.
 //
 //     lane.start([this, path](const JobContext& job) {
 //         auto table = makeSharedOffThread<Table>(readTable(path, {}, job.progressCallback(), job.stop()));
@@ -29,8 +29,8 @@ public:
 
     [[nodiscard]] const std::stop_token& stop() const { return m_stop; }
 
-    /// Runs `answer` on the GUI thread, unless the request has been overtaken by then.
-    void deliver(const std::function<void()>& answer) const;
+    /// Runs `reply` on the GUI thread, unless the request has been overtaken by then.
+    void deliver(const std::function<void()>& reply) const;
 
     /// Reports through JobLane::progressed, no more often than a screen could show.
     [[nodiscard]] ProgressCallback progressCallback() const;
@@ -55,7 +55,7 @@ public:
     /// The request still delivers what it has, and ends.
     void requestStop();
 
-    /// Stops the request and drops its answers. It does not report an end.
+    /// Stops the request and drops its replies. It does not report an end.
     void abandon();
 
     [[nodiscard]] bool isBusy() const { return m_job != nullptr; }
@@ -66,7 +66,7 @@ signals:
     void ended(const refrain::JobOutcome& outcome);
 
     /// Emitted on the job's thread, and queued to this lane.
-    void answered(std::uint64_t request, const std::function<void()>& answer, QPrivateSignal);
+    void replied(std::uint64_t request, const std::function<void()>& reply, QPrivateSignal);
 
 private:
     friend class JobContext;

@@ -4,15 +4,37 @@
 #include "engine/profile/TuningLookup.h"
 #include "ui/bridge/BackgroundDelete.h"
 #include "ui/models/Formatting.h"
-#include "ui/models/Workspace.h"
 
 namespace refrain::ui {
+namespace {
 
-ProfileRunner::ProfileRunner(Workspace& workspace, const Workspace& reference)
-    : m_workspace(workspace), m_reference(reference) {
-    for (const JobLane* lane : {&m_deviceLane, &m_profileLane, &m_readoutLane, &m_findingsLane}) {
+/// The device is no part of a study.
+RunChoices choicesOf(const StudySeries& series) {
+    return {series.settings.get<std::int64_t>(setting::window), DeviceChoice::Auto, series.profile.spec,
+            series.profile.precision, series.profile.readout};
+}
+
+ProfileKey keyOfProfile(const SeriesData& data, const SeriesData* against, const RunChoices& choices) {
+    return profileKeyOf(data.series.values(),
+                        against != nullptr ? std::optional(against->series.values()) : std::nullopt, choices.window,
+                        choices.spec);
+}
+
+ProfileState stateOfResult(const ProfileResult& result) {
+    return result.complete ? ProfileState::Complete : ProfileState::Partial;
+}
+
+} // namespace
+
+ProfileRunner::ProfileRunner(StudyDocument& document, Workspace& workspace)
+    : m_document(document), m_workspace(workspace) {
+    for (const JobLane* lane : {&m_deviceLane, &m_recallLane, &m_profileLane, &m_readoutLane}) {
         connect(lane, &JobLane::busyChanged, this, &ProfileRunner::busyChanged);
-        connect(lane, &JobLane::ended, this, &ProfileRunner::reportFailure);
+        connect(lane, &JobLane::ended, this, [this](const JobOutcome& outcome) {
+            if (outcome.state == JobState::Failed) {
+                emit failed(fromUtf8(outcome.error));
+            }
+        });
     }
     connect(&m_profileLane, &JobLane::progressed, this, &ProfileRunner::progressed);
     connect(&m_profileLane, &JobLane::ended, this, [this] {
@@ -20,24 +42,101 @@ ProfileRunner::ProfileRunner(Workspace& workspace, const Workspace& reference)
         if (m_workspace.profile() && m_workspace.profile()->state == ProfileState::Running) {
             m_workspace.setProfile(nullptr);
         }
+        emit ended();
     });
-    connect(&workspace, &Workspace::seriesChanged, &m_profileLane, &JobLane::abandon);
-    connect(&workspace, &Workspace::profileChanged, this, &ProfileRunner::pick);
+    connect(&m_recallLane, &JobLane::ended, this, &ProfileRunner::ended);
+    connect(&workspace, &Workspace::seriesChanged, this, [this] {
+        m_profileLane.abandon();
+        m_recallLane.abandon();
+        m_followed.reset();
+    });
     connect(&workspace, &Workspace::profileChanged, this, &ProfileRunner::applyReadout);
-    connect(&workspace, &Workspace::annotationsChanged, this, [this] {
-        if (m_workspace.annotations().picking != m_picking) {
-            pick();
-        }
-    });
+    connect(&document, &StudyDocument::changed, this, &ProfileRunner::followStudy);
     findDevices();
 }
 
 void ProfileRunner::setChoices(const RunChoices& choices) {
-    if (choices != m_choices) {
-        m_choices = choices;
-        applyReadout();
-        emit choicesChanged();
+    if (choices == m_choices) {
+        return;
     }
+    m_choices = choices;
+    if (m_followed && m_followed->readout != choices.readout) {
+        RunChoices shown = *m_followed;
+        shown.readout = choices.readout;
+        commit(shown);
+    }
+    applyReadout();
+    emit choicesChanged();
+}
+
+void ProfileRunner::restore(const RunChoices& choices) {
+    setChoices(choices);
+    emit restored();
+}
+
+void ProfileRunner::followStudy() {
+    if (!m_workspace.series()) {
+        return;
+    }
+    RunChoices wanted = choicesOf(m_document.study().currentSeries());
+    const std::optional<RunChoices> before = std::exchange(m_followed, wanted);
+    if (before == wanted) {
+        return;
+    }
+    wanted.device = m_choices.device;
+    restore(wanted);
+    if (!before || std::tie(before->window, before->spec, before->precision) !=
+                       std::tie(wanted.window, wanted.spec, wanted.precision)) {
+        recall((m_runsUnasked || m_workspace.profile()) && m_workspace.series()->series.size() <= mostRowsRunUnasked);
+    }
+}
+
+/// Shows the profile that the study asks for, if the study or the cache has it.
+void ProfileRunner::recall(bool runsOtherwise) {
+    m_profileLane.abandon();
+    m_workspace.setProfile(nullptr);
+    const Study& study = m_document.study();
+    m_recallLane.start(
+        [this, runsOtherwise, kept = study.currentProfile(m_document.current()), choices = m_choices,
+         data = m_workspace.series(), against = m_workspace.reference(), cache = m_document.profiles(),
+         againstDef = study.currentSeries().settings.find<SeriesDef>(setting::against)](const JobContext& job) {
+            std::shared_ptr<const ProfileResult> result = againstDef && !against ? nullptr : kept;
+            if (choices.precision == Precision::Double) {
+                const ProfileKey key = keyOfProfile(*data, against.get(), choices);
+                result = result ? result : cache->find(key);
+                if (result) {
+                    cache->keep(key, result);
+                }
+            }
+            const auto profile =
+                result ? makeSharedOffThread<ProfileData>(result, stateOfResult(*result), 1.0, choices.readout, against)
+                       : nullptr;
+            job.deliver([this, profile, runsOtherwise, againstDef] {
+                if (profile) {
+                    accept(profile, againstDef);
+                } else if (runsOtherwise) {
+                    run();
+                }
+            });
+        });
+}
+
+void ProfileRunner::commit(const RunChoices& choices) {
+    const bool isOtherWindow = m_followed && m_followed->window != choices.window;
+    m_followed = choices;
+    m_followed->device = DeviceChoice::Auto;
+    m_document.change(isOtherWindow ? tr("the change of window") : tr("the options"), [&](Study& study) {
+        study.currentSeries().settings.set(setting::window, choices.window);
+        study.currentSeries().profile = {choices.spec, choices.precision, choices.readout};
+    });
+}
+
+void ProfileRunner::accept(const std::shared_ptr<const ProfileData>& profile, const std::optional<SeriesDef>& against) {
+    const KeptProfile* kept = m_document.study().profile(m_document.current());
+    if (kept == nullptr || kept->result != profile->sharedResult()) {
+        m_document.keep({m_document.current(), profile->against ? against : std::nullopt, profile->sharedResult()});
+    }
+    m_workspace.setProfile(profile);
 }
 
 const kernels::Device* ProfileRunner::chosenDevice() const {
@@ -51,9 +150,11 @@ void ProfileRunner::run() {
     if (!m_workspace.series()) {
         return;
     }
+    m_recallLane.abandon();
     emit started();
-    m_profileLane.start([this, compute = m_compute, data = m_workspace.series(), against = m_reference.series(),
-                         choices = m_choices](const JobContext& job) {
+    m_profileLane.start([this, compute = m_compute, data = m_workspace.series(), against = m_workspace.reference(),
+                         againstDef = m_document.study().currentSeries().settings.find<SeriesDef>(setting::against),
+                         cache = m_document.profiles(), choices = m_choices](const JobContext& job) {
         ProfileRequest request;
         request.series = data->series.values();
         request.window = choices.window;
@@ -70,8 +171,9 @@ void ProfileRunner::run() {
         ProfileObserver observer;
         observer.onPlanned = [&](const ProfilePlan& plan) {
             chosenPlan = plan;
-            job.deliver([this, plan, hint = tuning::claimHint(plan)] {
+            job.deliver([this, plan, choices, hint = tuning::claimHint(plan)] {
                 m_workspace.setProfile(nullptr);
+                commit({choices.window, choices.device, choices.spec, choices.precision, m_choices.readout});
                 emit planned(plan);
                 if (hint) {
                     emit tuningSuggested();
@@ -100,11 +202,15 @@ void ProfileRunner::run() {
         };
         observer.onCheckpoint = [&] { job.deliver([this] { emit checkpointed(); }); };
         const auto show = [&](ProfileResult result) {
-            const ProfileState state = result.complete ? ProfileState::Complete : ProfileState::Partial;
-            job.deliver([this, profile = makeSharedOffThread<ProfileData>(std::move(result), state, fractionDone,
-                                                                          choices.readout, against)] {
+            const auto shared = makeSharedOffThread<ProfileResult>(std::move(result));
+            if (shared->plan.variant.exact) {
+                cache->keep(keyOfProfile(*data, against.get(), choices), shared);
+            }
+            job.deliver([this, againstDef,
+                         profile = makeSharedOffThread<ProfileData>(shared, stateOfResult(*shared), fractionDone,
+                                                                    choices.readout, against)] {
                 emit planned(profile->result.plan); // The CPU may have taken over.
-                m_workspace.setProfile(profile);
+                accept(profile, againstDef);
                 for (const std::string& notice : profile->result.notices) {
                     emit noticed(fromUtf8(notice));
                 }
@@ -127,29 +233,11 @@ void ProfileRunner::run() {
     });
 }
 
-void ProfileRunner::stop() {
-    // After a stopped run the findings are still wanted, so only a second Stop ends the picking.
-    (m_profileLane.isBusy() ? m_profileLane : m_findingsLane).requestStop();
-}
-
-void ProfileRunner::setTop(int top) {
-    if (std::exchange(m_top, top) != top) {
-        pick();
-        emit topChanged();
-    }
-}
-
 void ProfileRunner::runWith(std::int64_t window) {
     RunChoices choices = m_choices;
     choices.window = window;
     setChoices(choices);
     run();
-}
-
-void ProfileRunner::restore(const RunChoices& choices, int top) {
-    setChoices(choices);
-    setTop(top);
-    emit restored();
 }
 
 void ProfileRunner::findDevices() {
@@ -169,31 +257,11 @@ void ProfileRunner::applyReadout() {
         return;
     }
     m_readoutLane.start([this, profile, readout = m_choices.readout](const JobContext& job) {
-        job.deliver(
-            [this, shown = makeSharedOffThread<ProfileData>(*profile, readout)] { m_workspace.setProfile(shown); });
+        job.deliver([this, shown = makeSharedOffThread<ProfileData>(profile->sharedResult(), profile->state,
+                                                                    profile->fractionDone, readout, profile->against)] {
+            m_workspace.setProfile(shown);
+        });
     });
-}
-
-void ProfileRunner::pick() {
-    const std::shared_ptr<const ProfileData> profile = m_workspace.profile();
-    if (!profile || profile->state == ProfileState::Running) {
-        m_findingsLane.abandon();
-        return;
-    }
-    m_picking = m_workspace.annotations().picking;
-    FindingOptions options = m_picking;
-    options.top = m_top;
-    m_findingsLane.start([this, data = m_workspace.series(), profile, options](const JobContext& job) {
-        const auto findings =
-            std::make_shared<const Findings>(pickFindings(data->series.values(), profile->result, options, job.stop()));
-        job.deliver([this, findings] { m_workspace.setFindings(findings); });
-    });
-}
-
-void ProfileRunner::reportFailure(const JobOutcome& outcome) {
-    if (outcome.state == JobState::Failed) {
-        emit failed(fromUtf8(outcome.error));
-    }
 }
 
 } // namespace refrain::ui

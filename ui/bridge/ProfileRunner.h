@@ -1,15 +1,16 @@
-// Computes the profile of the workspace's series, then its findings, and puts each into the workspace as it comes.
+// Puts the profile of the current series into the workspace: one that is at hand, or a new one as it fills in.
 #pragma once
 
-#include "engine/algorithms/Findings.h"
 #include "ui/bridge/JobLane.h"
+#include "ui/bridge/StudyDocument.h"
 #include "ui/models/RunChoices.h"
 
 #include <optional>
 
 namespace refrain::ui {
 
-class Workspace;
+/// Beyond this a run can take minutes, which the user should ask for.
+inline constexpr std::int64_t mostRowsRunUnasked = 1'000'000;
 
 /// computeProfile, or something that wraps it. Tests use a wrapper to hold a run at a known point.
 using ProfileFunction =
@@ -19,36 +20,33 @@ class ProfileRunner : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr int defaultTop = 5;
-
-    /// Starts looking for devices at once. A series in `reference` makes each run an AB join.
-    ProfileRunner(Workspace& workspace, const Workspace& reference);
+    /// Starts looking for devices at once.
+    ProfileRunner(StudyDocument& document, Workspace& workspace);
 
     void setProfileFunction(ProfileFunction function) { m_compute = std::move(function); }
 
+    /// Whether a series that comes on show without a profile gets one, unless it is long.
+    void setRunsUnasked(bool runs) { m_runsUnasked = runs; }
+
+    /// What the controls say. The study takes them over once the engine has accepted a run.
     [[nodiscard]] const RunChoices& choices() const { return m_choices; }
 
     /// They hold from the next run, except for the readout, which also changes the present profile.
     void setChoices(const RunChoices& choices);
+
+    /// The same, for the controls to follow.
+    void restore(const RunChoices& choices);
 
     /// The last result stays in the workspace until the engine has accepted the new request.
     void run();
 
     void runWith(std::int64_t window);
 
-    /// The choices of a project, for the controls to follow.
-    void restore(const RunChoices& choices, int top);
-
     /// Keeps the best so far as a partial result.
-    void stop();
+    void stop() { m_profileLane.requestStop(); }
 
-    /// How many motifs and anomalies to list. Picks them again from the present profile.
-    void setTop(int top);
-    [[nodiscard]] int top() const { return m_top; }
-
-    [[nodiscard]] bool isBusy() const {
-        return m_profileLane.isBusy() || m_readoutLane.isBusy() || m_findingsLane.isBusy();
-    }
+    [[nodiscard]] bool isBusy() const { return isSeeking() || m_readoutLane.isBusy(); }
+    [[nodiscard]] bool isSeeking() const { return m_profileLane.isBusy() || m_recallLane.isBusy(); }
     [[nodiscard]] bool isComputing() const { return m_profileLane.isBusy(); }
 
     /// Absent until the search has finished.
@@ -60,7 +58,6 @@ public:
 signals:
     void choicesChanged();
     void restored();
-    void topChanged();
     /// Once at most, for a run that no tuning covers.
     void tuningSuggested();
     void devicesFound();
@@ -69,27 +66,32 @@ signals:
     void progressed(const refrain::Progress& progress);
     /// The run has gone on for long enough to keep a checkpoint.
     void checkpointed();
+    /// A run, or the search for a profile that is at hand.
+    void ended();
     void busyChanged();
     void noticed(const QString& notice);
     void failed(const QString& message);
 
 private:
+    void followStudy();
+    void recall(bool runsOtherwise);
+    void commit(const RunChoices& choices);
+    void accept(const std::shared_ptr<const ProfileData>& profile, const std::optional<SeriesDef>& against);
     void findDevices();
     void applyReadout();
-    void pick();
-    void reportFailure(const JobOutcome& outcome);
 
+    StudyDocument& m_document;
     Workspace& m_workspace;
-    const Workspace& m_reference;
     ProfileFunction m_compute = computeProfile;
     RunChoices m_choices;
-    int m_top = defaultTop;
-    FindingOptions m_picking; ///< What the findings were last picked with.
+    std::optional<RunChoices>
+        m_followed; ///< The study's, as last seen. Absent for a series that has just come on show.
+    bool m_runsUnasked = true;
     std::optional<kernels::DeviceList> m_devices;
     JobLane m_deviceLane;
+    JobLane m_recallLane;
     JobLane m_profileLane;
     JobLane m_readoutLane;
-    JobLane m_findingsLane;
 };
 
 } // namespace refrain::ui

@@ -1,5 +1,6 @@
 #include "ui/bridge/Recovery.h"
 
+#include "engine/project/ProjectFile.h"
 #include "ui/models/Formatting.h"
 
 #include <QDateTime>
@@ -42,7 +43,7 @@ QString Recovery::folder() {
                                 QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/unsaved");
 }
 
-void Recovery::keep(WorkSnapshot work) {
+void Recovery::keep(Study work) {
     m_waiting = std::move(work);
     if (!m_timer.isActive()) {
         m_timer.start();
@@ -82,7 +83,8 @@ void Recovery::write() {
     }
     if (m_path.isEmpty()) {
         static const QRegularExpression awkward(R"([^\w.]+)", QRegularExpression::UseUnicodePropertiesOption);
-        const QString name = nameText(m_waiting->series->table->sourceName).left(40).replace(awkward, "-");
+        const QString name =
+            nameText(m_waiting->source(m_waiting->currentSeries().def.source).name()).left(40).replace(awkward, "-");
         QDir().mkpath(folder());
         m_path = QDir(folder()).filePath(name + QDateTime::currentDateTime().toString(" yyyy-MM-dd HH.mm.ss.zzz") +
                                          fromUtf8(projectExtension));
@@ -90,7 +92,7 @@ void Recovery::write() {
     }
     m_writer.write(m_path,
                    [work = *std::exchange(m_waiting, std::nullopt), path = QFileInfo(m_path).filesystemFilePath()](
-                       std::ostream& out, const std::stop_token&) { writeProject(out, work.project(), path); });
+                       std::ostream& out, const std::stop_token&) { writeStudy(out, work, path); });
 }
 
 /// Deletes what is unwanted, and lists the rest.

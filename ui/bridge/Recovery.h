@@ -1,9 +1,9 @@
 // Keeps a copy of unsaved work, so that neither a crash nor closing the window loses it.
 #pragma once
 
+#include "engine/study/Study.h"
 #include "ui/bridge/Exporter.h"
 #include "ui/bridge/JobLane.h"
-#include "ui/bridge/WorkSnapshot.h"
 
 #include <QLockFile>
 #include <QTimer>
@@ -25,7 +25,7 @@ public:
     static QString folder();
 
     /// The copy is written a moment later.
-    void keep(WorkSnapshot work);
+    void keep(Study work);
 
     /// Writes what is waiting. The next work gets a copy of its own.
     void leave();
@@ -51,7 +51,7 @@ private:
     void write();
     void tidy();
 
-    std::optional<WorkSnapshot> m_waiting;
+    std::optional<Study> m_waiting;
     QString m_path;
     std::unique_ptr<QLockFile> m_lock; ///< Outlives the program only if that crashes.
     QStringList m_copies;

@@ -1,36 +1,60 @@
 #include "ui/bridge/SeriesLoader.h"
 
-#include "engine/core/Errors.h"
+#include "engine/analyses/Analyses.h"
 #include "engine/io/Preview.h"
 #include "engine/io/ReadTable.h"
+#include "engine/project/ProjectFormat.h"
 #include "engine/samples/Samples.h"
 #include "ui/bridge/BackgroundDelete.h"
+#include "ui/bridge/ProfileRunner.h"
 #include "ui/models/Formatting.h"
-#include "ui/models/Workspace.h"
 
 #include <QFileInfo>
-#include <QMetaMethod>
 
 namespace refrain::ui {
 namespace {
 
-/// A column that was asked for and is not there need not cost the user the whole reading.
-struct ChosenColumn {
-    ChosenColumn(const Table& table, const QString& choice) : index(table.findColumn()) {
-        try {
-            index = table.findColumn(choice.toStdString());
-        } catch (const InputError& error) {
-            complaint = fromUtf8(error.what());
-        }
-    }
+/// The first numeric column of the source, which joins the study.
+SeriesDef addFirstColumn(Study& study, const Source& source) {
+    const SourceId id = study.addSource(source);
+    const std::shared_ptr<const Table>& table = study.source(id).table;
+    return defOf(id, Series(table, table->findColumn()));
+}
 
-    std::size_t index;
-    QString complaint;
-};
+/// A series that is new to the study starts as `fresh`.
+void selectSeries(Study& study, const SeriesDef& def, StudySeries fresh, std::optional<std::int64_t> window) {
+    fresh.def = def;
+    const bool isNew = std::ranges::count(study.series, def, &StudySeries::def) == 0;
+    StudySeries& selected = study.select(def);
+    if (isNew) {
+        selected = std::move(fresh);
+    }
+    if (window) {
+        selected.settings.set(setting::window, *window);
+    }
+}
+
+void replaceAndShow(Study& study, SourceId id, const Source& source) {
+    study.replaceSource(id, source);
+    const auto own = std::ranges::find(study.series, id, [](const StudySeries& each) { return each.def.source; });
+    if (own != study.series.end() && study.currentSeries().def.source != id) {
+        study.select(SeriesDef(own->def));
+    }
+}
+
+void setOwnSeries(Study& study, const Analysis& analysis, const SeriesDef& def) {
+    const Parameter& parameter = *analysis.parameter(ParameterType::Series, ParameterScope::Own);
+    Settings& settings = study.open(analysis.id).settings;
+    settings.set(parameter.name, def);
+    for (const std::string_view other : parameter.excludes) {
+        settings.set(other, std::nullopt);
+    }
+}
 
 } // namespace
 
-SeriesLoader::SeriesLoader(Workspace& workspace) : m_workspace(workspace) {
+SeriesLoader::SeriesLoader(StudyDocument& document, const ProfileRunner& profiles)
+    : m_document(document), m_profiles(profiles) {
     connect(&m_lane, &JobLane::busyChanged, this, &SeriesLoader::busyChanged);
     connect(&m_lane, &JobLane::progressed, this, &SeriesLoader::progressed);
     connect(&m_lane, &JobLane::ended, this, [this](const JobOutcome& outcome) {
@@ -42,15 +66,16 @@ SeriesLoader::SeriesLoader(Workspace& workspace) : m_workspace(workspace) {
 }
 
 void SeriesLoader::openFile(const QString& path, const StartingChoices& choices) {
-    if (path.endsWith(fromUtf8(projectExtension), Qt::CaseInsensitive) &&
-        isSignalConnected(QMetaMethod::fromSignal(&SeriesLoader::projectRequested))) {
+    if (path.endsWith(fromUtf8(projectExtension), Qt::CaseInsensitive) && choices.purpose == Purpose::Open) {
         stop();
         emit projectRequested(path);
         return;
     }
     const QFileInfo file(path);
-    const auto makeDraft = [where = file.filesystemFilePath(), choices](const std::stop_token& stop) {
-        return ImportDraft{.source = DataSource::fromPath(where, stop), .choices = choices};
+    const ImportOptions options =
+        choices.purpose == Purpose::Replace ? m_document.study().source(choices.replaced).options : ImportOptions();
+    const auto makeDraft = [where = file.filesystemFilePath(), options, choices](const std::stop_token& stop) {
+        return ImportDraft{.source = DataSource::fromPath(where, stop), .options = options, .choices = choices};
     };
     read(file.fileName(), makeDraft, false);
 }
@@ -70,7 +95,11 @@ void SeriesLoader::openSample(const QString& id, StartingChoices choices) {
         }
     }
     begin(tr("the sample"), [this, sampleId, choices](const JobContext& job) {
-        prepare(this, job, generateSample(sampleId), choices, {.sample = sampleId});
+        job.deliver(
+            [this, choices,
+             source = Source{.sample = sampleId, .table = makeSharedOffThread<Table>(generateSample(sampleId))}] {
+                bringIn(source, choices);
+            });
     });
 }
 
@@ -81,19 +110,33 @@ void SeriesLoader::openReviewed(const ImportDraft& draft) {
     read(nameText(draft.source.name()), makeDraft, true);
 }
 
-void SeriesLoader::selectColumn(const std::shared_ptr<const Table>& table, std::size_t column) {
-    begin(nameText(table->label(column)), [this, table, column](const JobContext& job) {
-        job.deliver([this, data = makeSharedOffThread<SeriesData>(table, column, job.stop())] {
-            m_workspace.setSeries(data);
-            emit columnSelected();
-        });
-    });
+void SeriesLoader::selectColumn(std::size_t column, std::optional<std::int64_t> window) {
+    StudySeries fresh = m_document.study().currentSeries();
+    fresh.settings.set(setting::window, std::nullopt);
+    const Table& table = *m_document.study().source(fresh.def.source).table;
+    const SeriesDef def{fresh.def.source, column, table.columns[column].name, fresh.def.rows};
+    emit started(m_name = nameText(table.label(column)));
+    apply(tr("the change of column"), [=](Study& study) { selectSeries(study, def, fresh, window); });
 }
 
-void SeriesLoader::adopt(std::shared_ptr<const SeriesData> series, TableOrigin origin) {
-    stop();
-    m_origin = std::move(origin);
-    m_workspace.setSeries(std::move(series));
+void SeriesLoader::compareWith(const std::optional<SeriesDef>& reference) {
+    emit started(m_name = tr("the series to compare with"));
+    apply(tr("the comparison"), [=](Study& study) { study.currentSeries().settings.set(setting::against, reference); });
+}
+
+bool SeriesLoader::hasOrigin() const {
+    return !m_document.isEmpty() && m_document.study().source(m_document.current().source).sample.empty();
+}
+
+std::optional<ImportDraft> SeriesLoader::origin() const {
+    if (!hasOrigin()) {
+        return std::nullopt;
+    }
+    const Source& source = m_document.study().source(m_document.current().source);
+    return ImportDraft{.source = *source.data(),
+                       .options = source.options,
+                       .report = m_reported.lock() == source.table ? std::optional(m_report) : std::nullopt,
+                       .choices = {.purpose = Purpose::Replace, .replaced = source.id}};
 }
 
 void SeriesLoader::begin(const QString& name, JobLane::Work work) {
@@ -110,7 +153,13 @@ void SeriesLoader::read(const QString& name, std::function<ImportDraft(const std
             ImportResult result = importTable(draft.source, draft.options, job.progressCallback(), job.stop());
             draft.report = std::move(result.report);
             if (reviewed || draft.report->questions.empty()) {
-                prepare(this, job, std::move(result.table), draft.choices, {draft});
+                const Source source =
+                    sourceOf(draft.source, draft.options, makeSharedOffThread<Table>(std::move(result.table)));
+                job.deliver([this, source, draft] {
+                    m_reported = source.table;
+                    m_report = *draft.report;
+                    bringIn(source, draft.choices);
+                });
                 return;
             }
         } catch (const InputError& error) {
@@ -124,19 +173,64 @@ void SeriesLoader::read(const QString& name, std::function<ImportDraft(const std
     });
 }
 
-/// Runs on the job's thread, where `loader` may be gone already: only what is delivered may use it.
-void SeriesLoader::prepare(SeriesLoader* loader, const JobContext& job, Table table, const StartingChoices& choices,
-                           TableOrigin origin) {
-    const ChosenColumn column(table, choices.column);
-    const auto data =
-        makeSharedOffThread<SeriesData>(std::make_shared<const Table>(std::move(table)), column.index, job.stop());
-    job.deliver([loader, data, origin = std::move(origin), window = choices.window, complaint = column.complaint] {
-        loader->m_origin = origin;
-        loader->m_workspace.setSeries(data);
-        emit loader->opened(window);
-        if (!complaint.isEmpty()) {
-            emit loader->failed(complaint);
+void SeriesLoader::bringIn(const Source& source, StartingChoices choices) {
+    choices.purpose = m_document.isEmpty() ? Purpose::Open : choices.purpose;
+    const RunChoices& chosen = m_profiles.choices();
+    StudySeries fresh{.def = {}, .profile = {chosen.spec, chosen.precision, chosen.readout}};
+    if (!m_document.isEmpty()) {
+        fresh.settings.set(setting::top, m_document.study().currentSeries().settings.find<std::int64_t>(setting::top));
+    }
+    // A column that was asked for and is not there need not cost the user the whole reading.
+    QString complaint;
+    std::size_t column = source.table->findColumn();
+    try {
+        column = source.table->findColumn(choices.column.toStdString());
+    } catch (const InputError& error) {
+        complaint = fromUtf8(error.what());
+    }
+    const auto edit = [=](Study& study) {
+        if (choices.purpose == Purpose::Replace) {
+            replaceAndShow(study, choices.replaced, source);
+        } else if (choices.purpose == Purpose::Reference) {
+            const SeriesDef reference = addFirstColumn(study, source);
+            study.currentSeries().settings.set(setting::against, reference);
+        } else if (choices.purpose == Purpose::Parameter) {
+            setOwnSeries(study, analysisNamed(choices.analysis), addFirstColumn(study, source));
+        } else {
+            const SeriesDef first = addFirstColumn(study, source);
+            const bool isAsRead = study.source(first.source).table == source.table;
+            selectSeries(study, isAsRead ? defOf(first.source, Series(source.table, column)) : first, fresh,
+                         choices.window);
         }
+    };
+    const QString step = choices.purpose == Purpose::Replace ? tr("reading %1 again") : tr("adding %1");
+    apply(choices.purpose == Purpose::Open ? QString() : step.arg(nameText(source.name())), edit, [=, this] {
+        emit opened(source, choices);
+        if (!complaint.isEmpty()) {
+            emit failed(complaint);
+        }
+    });
+}
+
+void SeriesLoader::apply(const QString& step, const StudyDocument::Edit& edit, const std::function<void()>& then) {
+    const bool isNew = step.isEmpty();
+    m_lane.start([=, this, before = isNew ? Study() : m_document.study(),
+                  known = isNew ? DrawableSeries() : m_document.drawable()](const JobContext& job) {
+        Study after = before;
+        edit(after);
+        DrawableSeries prepared = known;
+        prepared.prepare(after, job.stop());
+        job.deliver([=, this] {
+            try {
+                isNew ? m_document.reset(after, prepared) : m_document.change(step, edit, prepared);
+            } catch (const InputError& error) { // An undo has taken away what the edit was about.
+                emit failed(fromUtf8(error.what()));
+                return;
+            }
+            if (then) {
+                then();
+            }
+        });
     });
 }
 

@@ -1,22 +1,28 @@
-// Reads files, pasted text and samples in the background and puts the series into the workspace. Whatever was open
-// stays open until its successor has been read.
+// Reads files, pasted text and samples in the background, and brings them into the study. Whatever is on show stays
+// until its successor is ready.
 #pragma once
 
-#include "engine/series/Table.h"
 #include "ui/bridge/JobLane.h"
-#include "ui/bridge/WorkSnapshot.h"
+#include "ui/bridge/StudyDocument.h"
+#include "ui/models/ImportDraft.h"
 
 #include <optional>
 
 namespace refrain::ui {
 
+class ProfileRunner;
+
 class SeriesLoader : public QObject {
     Q_OBJECT
 
 public:
-    explicit SeriesLoader(Workspace& workspace);
+    /// A new series starts with the kind of profile that `profiles` has chosen.
+    SeriesLoader(StudyDocument& document, const ProfileRunner& profiles);
 
     void openFile(const QString& path, const StartingChoices& choices = {});
+    /// Has the user choose the file.
+    void askForFile(const StartingChoices& choices) { emit fileWanted(choices); }
+
     void openText(const QString& text);
 
     /// An id from sampleCatalogue(), or "default" for the first.
@@ -25,27 +31,26 @@ public:
     /// Reads with choices that the user has reviewed, and so asks no questions.
     void openReviewed(const ImportDraft& draft);
 
-    /// A numeric column of a table that has been read.
-    void selectColumn(const std::shared_ptr<const Table>& table, std::size_t column);
+    /// Another numeric column of the current file. With no `window` it has its own: the last one, or the suggested.
+    void selectColumn(std::size_t column, std::optional<std::int64_t> window);
 
-    /// Takes over a series that a project has read.
-    void adopt(std::shared_ptr<const SeriesData> series, TableOrigin origin);
+    void compareWith(const std::optional<SeriesDef>& reference);
 
     void stop() { m_lane.abandon(); }
     [[nodiscard]] bool isBusy() const { return m_lane.isBusy(); }
 
-    /// How the open table was read. Absent for a sample.
-    [[nodiscard]] const std::optional<ImportDraft>& origin() const { return m_origin.draft; }
-    [[nodiscard]] const TableOrigin& tableOrigin() const { return m_origin; }
+    /// For reading the current file again. Absent for a sample.
+    [[nodiscard]] std::optional<ImportDraft> origin() const;
+    [[nodiscard]] bool hasOrigin() const;
 
 signals:
     void started(const QString& name);
     void progressed(const refrain::Progress& progress);
     void busyChanged();
 
-    /// A new table is in the workspace. `window` is the one that was asked for, if any.
-    void opened(std::optional<std::int64_t> window);
-    void columnSelected();
+    /// It is in the study now.
+    void opened(const refrain::Source& source, const refrain::ui::StartingChoices& choices);
+    void fileWanted(const refrain::ui::StartingChoices& choices);
     void projectRequested(const QString& path);
 
     /// The source allows two readings, or none with the present options. Nothing was opened.
@@ -55,12 +60,16 @@ signals:
 private:
     void begin(const QString& name, JobLane::Work work);
     void read(const QString& name, std::function<ImportDraft(const std::stop_token&)> makeDraft, bool reviewed);
-    static void prepare(SeriesLoader* loader, const JobContext& job, Table table, const StartingChoices& choices,
-                        TableOrigin origin);
+    void bringIn(const Source& source, StartingChoices choices);
 
-    Workspace& m_workspace;
-    TableOrigin m_origin;
-    QString m_name; ///< Of what is being read.
+    /// Makes ready whatever series the edit needs, and only then applies it. A step with no name begins a new study.
+    void apply(const QString& step, const StudyDocument::Edit& edit, const std::function<void()>& then = {});
+
+    StudyDocument& m_document;
+    const ProfileRunner& m_profiles;
+    QString m_name;                        ///< Of what is being read.
+    std::weak_ptr<const Table> m_reported; ///< The table that was read last, and what reading it found out.
+    ImportReport m_report;
     JobLane m_lane;
 };
 

@@ -7,6 +7,11 @@
 #include <QPainter>
 
 namespace refrain::ui {
+namespace {
+
+constexpr std::size_t mostLanes = 32;
+
+} // namespace
 
 ChannelsPlot::ChannelsPlot(Workspace& workspace, const Theme& theme) : TimePlot(workspace, theme, nullptr) {
     setObjectName("channelsPlot");
@@ -14,7 +19,7 @@ ChannelsPlot::ChannelsPlot(Workspace& workspace, const Theme& theme) : TimePlot(
 }
 
 bool ChannelsPlot::hasContent() const {
-    return workspace().answer() && !workspace().answer()->channels.empty();
+    return workspace().result() && !workspace().result()->channels.empty();
 }
 
 Plot::Heading ChannelsPlot::heading() const {
@@ -30,14 +35,21 @@ void ChannelsPlot::paintData(QPainter& painter) const {
         return;
     }
     paintSelection(painter);
-    const AnswerData& shown = *workspace().answer();
+    const ResultData& shown = *workspace().result();
     const std::optional<Highlight>& selected = workspace().highlight();
     PlotScale lane = scale();
-    lane.area.setHeight(lane.area.height() / static_cast<double>(shown.channels.size()));
+    // Of very many, those around the selected one.
+    const std::size_t lanes = std::min(shown.channels.size(), mostLanes);
+    const std::vector<std::size_t>& columns = shown.result->channels;
+    const auto chosen = static_cast<std::size_t>(
+        selected && !selected->columns.empty() ? std::ranges::find(columns, selected->columns[0]) - columns.begin()
+                                               : 0);
+    const std::size_t first = std::min(chosen / lanes * lanes, columns.size() - lanes);
+    lane.area.setHeight(lane.area.height() / static_cast<double>(lanes));
     painter.setFont(scaledFont(font(), 0.85));
-    for (std::size_t channel = 0; channel < shown.channels.size(); ++channel) {
+    for (std::size_t channel = first; channel < first + lanes; ++channel) {
         const MinMaxPyramid& values = *shown.channels[channel];
-        const std::size_t column = shown.answer->question.columns[channel];
+        const std::size_t column = shown.result->channels[channel];
         const bool takesPart = !selected || std::ranges::count(selected->columns, column) > 0;
         lane.values = valueRangeFor(values.extent(static_cast<std::int64_t>(lane.positions.first),
                                                   static_cast<std::int64_t>(lane.positions.last) + 2));

@@ -9,7 +9,7 @@
 namespace refrain::ui {
 namespace {
 
-constexpr std::size_t mostFlaggedEntries = 100;
+constexpr std::size_t mostFlaggedFindings = 100;
 
 /// Empty when the rows are out of view.
 QRectF bandOfRows(const PlotScale& scale, RowRange rows) {
@@ -61,21 +61,24 @@ void paintFlags(QPainter& painter, const Workspace& workspace, const PlotScale& 
     if (const std::optional<RowRange> marked = workspace.marked()) {
         flag(*marked, QObject::tr("%1 rows · right-click to use").arg(countText(marked->size())), colors.accent);
     }
-    for (const Note& note : workspace.annotations().notes) {
-        flag(note.rows, nameText(note.label.empty() ? note.text : note.label), colors.warning);
+    for (const ListedNote& note : workspace.annotations().notes) {
+        if (note.outside.empty()) {
+            flag(note.rows, nameText(note.label.empty() ? note.text : note.label), colors.warning);
+        }
     }
     if (const std::optional<RowRange> normal = workspace.annotations().normal) {
         flag(*normal, QObject::tr("normal"), colors.motif);
     }
-    const AnswerData* shown = workspace.answer().get();
-    if (shown == nullptr || shown->kind() == QuestionKind::Windows || shown->kind() == QuestionKind::Notes) {
+    const ResultData* shown =
+        (workspace.tab() != nullptr ? workspace.result() : workspace.list(MainList::Anomalies)).get();
+    if (shown == nullptr || shown->analysis.presentation.marks == Presentation::Marks::None) {
         return;
     }
-    const std::vector<Entry>& entries = shown->answer->entries;
-    for (const Entry& entry : std::span(entries).first(std::min(entries.size(), mostFlaggedEntries))) {
-        const bool isBoundary = shown->kind() == QuestionKind::Regimes;
-        flag({entry.position, entry.position + (isBoundary ? 1 : entry.length)}, nameText(entry.label),
-             entry.role == EntryRole::Repeat ? colors.motif : colors.anomaly, isBoundary);
+    const bool isBoundary = shown->analysis.presentation.marks == Presentation::Marks::Boundaries;
+    for (const Finding& finding :
+         std::span(shown->findings()).first(std::min(shown->findings().size(), mostFlaggedFindings))) {
+        flag({finding.position, finding.position + (isBoundary ? 1 : finding.length)}, nameText(finding.label),
+             finding.kind == FindingKind::Repeat ? colors.motif : colors.anomaly, isBoundary);
     }
 }
 

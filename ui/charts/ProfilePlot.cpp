@@ -38,7 +38,6 @@ ProfilePlot::ProfilePlot(Workspace& workspace, const Theme& theme, QWidget* pare
     : TimePlot(workspace, theme, parent) {
     setObjectName("profilePlot");
     setAccessibleName(tr("Matrix profile"));
-    connect(&workspace, &Workspace::findingsChanged, this, &ProfilePlot::repaintData);
 }
 
 Plot::Heading ProfilePlot::heading() const {
@@ -108,8 +107,9 @@ void ProfilePlot::paintData(QPainter& painter) const {
 }
 
 void ProfilePlot::paintMarkers(QPainter& painter) const {
-    const Findings* findings = workspace().findings().get();
-    if (findings == nullptr || workspace().exploring()) { // An answer has labels of its own.
+    const ResultData* motifs = workspace().list(MainList::Motifs).get();
+    const ResultData* anomalies = workspace().list(MainList::Anomalies).get();
+    if (motifs == nullptr || anomalies == nullptr || workspace().tab() != nullptr) { // A tab has labels of its own.
         return;
     }
     painter.setRenderHint(QPainter::Antialiasing);
@@ -122,13 +122,13 @@ void ProfilePlot::paintMarkers(QPainter& painter) const {
         if (!area.contains(point)) {
             return;
         }
-        const bool isMotif = finding.kind == FindingKind::Motif;
+        const bool isMotif = finding.list == MainList::Motifs;
         const QColor color = isMotif ? colors().motif : colors().anomaly;
         painter.setPen(QPen(colors().surface, 1.5));
         painter.setBrush(color);
         painter.drawEllipse(point, 4, 4);
 
-        const QString name = findingName(finding);
+        const QString name = fromUtf8(workspace().list(finding.list)->findings()[finding.rank].label);
         QRectF label(0, 0, painter.fontMetrics().horizontalAdvance(name) + 8, painter.fontMetrics().height());
         const double offset = label.height() / 2 + 6;
         const bool below = isMotif == (profile.readout == Readout::Distance) &&
@@ -146,17 +146,22 @@ void ProfilePlot::paintMarkers(QPainter& painter) const {
             painter.drawText(label, Qt::AlignCenter, name);
         }
     };
-    for (int rank = 0; rank < std::ssize(findings->discords); ++rank) {
-        mark({FindingKind::Anomaly, rank}, findings->discords[rank].position, findings->discords[rank].distance);
+    // An anomaly need not be a window of this profile, so its marker sits on the window that is centred on it.
+    for (int rank = 0; rank < std::ssize(anomalies->findings()); ++rank) {
+        const Finding& anomaly = anomalies->findings()[rank];
+        const std::int64_t centred = std::clamp<std::int64_t>(
+            anomaly.position + (anomaly.length - profile.result.window) / 2, 0, profile.pyramid.size() - 1);
+        mark({MainList::Anomalies, rank}, centred,
+             profile.result.profile.distance[centred * profile.result.profile.neighbours]);
     }
-    for (int rank = 0; rank < std::ssize(findings->motifs); ++rank) {
-        const Motif& motif = findings->motifs[rank];
+    for (int rank = 0; rank < std::ssize(motifs->findings()); ++rank) {
+        const Finding& motif = motifs->findings()[rank];
         // A pair shows in a left profile only at its later end, and in a right profile at its earlier one.
-        if (!findings->selfJoin || findings->spec.kind != ProfileKind::Left) {
-            mark({FindingKind::Motif, rank}, motif.positions[0], motif.distance);
+        if (!profile.result.selfJoin || profile.result.spec.kind != ProfileKind::Left) {
+            mark({MainList::Motifs, rank}, motif.position, motif.value);
         }
-        if (findings->selfJoin && findings->spec.kind != ProfileKind::Right) {
-            mark({FindingKind::Motif, rank}, motif.positions[1], motif.distance);
+        if (profile.result.selfJoin && profile.result.spec.kind != ProfileKind::Right) {
+            mark({MainList::Motifs, rank}, motif.matches[0], motif.value);
         }
     }
 }

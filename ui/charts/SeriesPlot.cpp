@@ -73,18 +73,18 @@ QColor SeriesPlot::overlayColor(std::size_t overlay) const {
 }
 
 void SeriesPlot::paintOverlays(QPainter& painter) const {
-    const AnswerData* shown = workspace().answer().get();
+    const ResultData* shown = workspace().result().get();
     for (std::size_t i = shown != nullptr ? shown->overlays.size() : 0; i-- > 0;) {
         paintTrace(painter, shown->overlays[i], scale(), {.color = withAlpha(overlayColor(i), 0.8), .width = 1});
     }
 }
 
 void SeriesPlot::paintOverlayKey(QPainter& painter) const {
-    const AnswerData* shown = workspace().answer().get();
+    const ResultData* shown = workspace().result().get();
     QRectF place(plotArea().left() + 2, plotArea().bottom() - painter.fontMetrics().height() - 5, 0,
                  painter.fontMetrics().height());
     for (std::size_t i = 0; shown != nullptr && i < shown->overlays.size(); ++i) {
-        const QString name = nameText(shown->answer->curves[i + 1].name);
+        const QString name = nameText(shown->result->curves[i + 1].name);
         place = {place.right(), place.top(), painter.fontMetrics().horizontalAdvance(name) + 14.0, place.height()};
         painter.fillRect(place, withAlpha(colors().surface, 0.88));
         painter.setPen(overlayColor(i));

@@ -1,5 +1,6 @@
 #include "ui/charts/ShapePlot.h"
 
+#include "engine/analyses/Analyses.h"
 #include "ui/charts/TimePlot.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/Workspace.h"
@@ -24,7 +25,7 @@ ShapePlot::ShapePlot(const Workspace& workspace, const Theme& theme, QWidget* pa
     setAccessibleName(tr("Shapes"));
     connect(&workspace, &Workspace::selectionChanged, this, &ShapePlot::measureShapes);
     connect(&workspace, &Workspace::profileChanged, this, &ShapePlot::repaintData);
-    connect(&workspace, &Workspace::exploringChanged, this, &ShapePlot::repaintData);
+    connect(&workspace, &Workspace::tabChanged, this, &ShapePlot::repaintData);
 }
 
 Plot::Heading ShapePlot::heading() const {
@@ -33,7 +34,10 @@ Plot::Heading ShapePlot::heading() const {
         return {.title = tr("Shapes")};
     }
     if (shown->role != Highlight::Role::Repeats || shapeCount() == 1) {
-        const QString match = m_workspace.exploring() ? tr("over its normal match") : tr("over its nearest neighbour");
+        const ResultData* anomalies = m_workspace.list(MainList::Anomalies).get();
+        const bool isNormal =
+            m_workspace.tab() != nullptr || (anomalies != nullptr && anomalies->analysis.id == anomaliesId);
+        const QString match = isNormal ? tr("over its normal match") : tr("over its nearest neighbour");
         return {.title = shown->title, .detail = shapeCount() > 1 ? match : QString()};
     }
     return {.title = shown->title,
@@ -61,7 +65,7 @@ void ShapePlot::paintData(QPainter& painter) const {
     if (m_shapes.empty()) {
         const bool isSummary = m_workspace.profile() && m_workspace.profile()->isSummary();
         const QString inLists = isSummary ? tr("Click a cell of the heat map.") : tr("Select a motif or an anomaly.");
-        paintPlaceholder(painter, m_workspace.exploring() ? tr("Select a row.") : inLists);
+        paintPlaceholder(painter, m_workspace.tab() != nullptr ? tr("Select a row.") : inLists);
         return;
     }
     // Backwards, so that the most important shape ends up on top.

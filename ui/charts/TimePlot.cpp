@@ -38,9 +38,11 @@ TimePlot::TimePlot(Workspace& workspace, const Theme& theme, QWidget* parent)
     connect(&workspace.view(), &ViewRange::changed, this, &TimePlot::refresh);
     connect(&workspace, &Workspace::selectionChanged, this, &TimePlot::repaintData);
     connect(&workspace, &Workspace::cursorMoved, this, &TimePlot::repaintData);
+    connect(&workspace, &Workspace::listChanged, this, &TimePlot::repaintData);
+    connect(&workspace, &Workspace::tabChanged, this, &TimePlot::repaintData);
     connect(&workspace, &Workspace::markedChanged, this, &TimePlot::repaintData);
     connect(&workspace, &Workspace::annotationsChanged, this, &TimePlot::repaintData);
-    connect(&workspace, &Workspace::answerChanged, this, &TimePlot::refresh);
+    connect(&workspace, &Workspace::resultChanged, this, &TimePlot::refresh);
 }
 
 QRectF TimePlot::windowBand(std::int64_t position, std::int64_t window) const {
@@ -149,7 +151,7 @@ int TimePlot::leftMargin() const {
         (profile->result.spec.kind == ProfileKind::Sum || profile->result.spec.metric == Metric::Plain)) {
         widest = std::max(widest, metrics.horizontalAdvance(QStringLiteral("000,000")));
     }
-    if (const AnswerData* shown = m_workspace.answer().get(); shown != nullptr && shown->hasCurveOrPan()) {
+    if (const ResultData* shown = m_workspace.result().get(); shown != nullptr && shown->hasCurveOrPan()) {
         widest = std::max(widest, metrics.horizontalAdvance(QStringLiteral("00000")));
     }
     return widest + metrics.horizontalAdvance(QStringLiteral("00")) + 16;
@@ -172,7 +174,7 @@ void TimePlot::mousePressEvent(QMouseEvent* event) {
         return;
     }
     m_pressedAt = event->position();
-    if (event->modifiers().testFlag(Qt::ShiftModifier) || m_workspace.exploring() == QuestionKind::Similar) {
+    if (event->modifiers().testFlag(Qt::ShiftModifier) || m_workspace.draggedParameter() != nullptr) {
         m_markedFrom = positionAt(event->position().x());
     } else {
         m_grabbed = positionAt(event->position().x());

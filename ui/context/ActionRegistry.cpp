@@ -1,5 +1,8 @@
 #include "ui/context/ActionRegistry.h"
 
+#include "engine/analyses/Analyses.h"
+#include "ui/bridge/AnalysisRunner.h"
+#include "ui/models/Formatting.h"
 #include "ui/theme/Theme.h"
 
 #include <array>
@@ -17,6 +20,8 @@ struct Definition {
 
 constexpr auto definitions = std::to_array<Definition>({
     {Command::Open, "file.open", "&Open…", "Ctrl+O", "open"},
+    {Command::AddFile, "file.add", "A&dd a file to the study…", "Ctrl+Shift+O", ""},
+    {Command::RemoveSeries, "file.removeSeries", "Re&move this series from the study", "", ""},
     {Command::Paste, "file.paste", "&Paste data", "Ctrl+V", "paste"},
     {Command::OpenReference, "file.openReference", "Compare &with a file…", "", ""},
     {Command::ImportOptions, "file.importOptions", "&Import options…", "Ctrl+I", "table"},
@@ -32,9 +37,9 @@ constexpr auto definitions = std::to_array<Definition>({
     {Command::OpenPattern, "file.openPattern", "Look for a pattern from a &file…", "", ""},
     {Command::SaveProject, "file.save", "&Save project", "Ctrl+S", ""},
     {Command::SaveProjectAs, "file.saveAs", "Save project &as…", "Ctrl+Shift+S", ""},
-    {Command::ExportAnswer, "export.answer", "What is being e&xplored…", "Ctrl+Shift+E", "export"},
+    {Command::ExportResult, "export.result", "&This analysis…", "Ctrl+Shift+E", "export"},
     {Command::ExportReport, "export.report", "Rep&ort…", "Ctrl+Shift+R", ""},
-    {Command::ExportAnswerPlot, "export.answerPlot", "Picture of the &curve…", "", ""},
+    {Command::ExportResultPlot, "export.resultPlot", "Picture of the &curve…", "", ""},
     {Command::ExportChannelsPlot, "export.channelsPlot", "Picture of the cha&nnels…", "", ""},
     {Command::Undo, "edit.undo", "&Undo", "Ctrl+Z", ""},
     {Command::Redo, "edit.redo", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", ""},
@@ -44,19 +49,9 @@ constexpr auto definitions = std::to_array<Definition>({
     {Command::MarkNormal, "edit.markNormal", "Mark these rows as n&ormal", "", ""},
     {Command::MaskOptions, "edit.maskOptions", "Mask &flat or quiet windows…", "", ""},
     {Command::ClearMasks, "edit.clear", "&Clear masks, dismissals and normal range", "", ""},
-    {Command::ExploreWindows, "explore.windows", "Try a range of &windows", "", ""},
-    {Command::ExploreSimilar, "explore.similar", "Find &similar", "F", ""},
-    {Command::ExploreDiscords, "explore.discords", "Anomalies by &one measure", "", ""},
-    {Command::ExploreAnomalies, "explore.anomalies", "Anomalies by &all detectors", "Shift+A", ""},
-    {Command::ExploreForecast, "explore.forecast", "Fo&recast", "", ""},
-    {Command::ExploreCompare, "explore.compare", "&Compare with normal", "", ""},
-    {Command::ExploreRegimes, "explore.regimes", "Re&gimes: where behaviour changes", "", ""},
-    {Command::ExploreChain, "explore.chain", "C&hain: a pattern that drifts", "", ""},
-    {Command::ExploreSnippets, "explore.snippets", "Sni&ppets: typical stretches", "", ""},
-    {Command::ExploreChannels, "explore.channels", "Se&veral channels", "", ""},
-    {Command::ExploreMissing, "explore.missing", "&Missing data", "", ""},
-    {Command::ExploreNotes, "explore.notes", "&Notes", "", ""},
-    {Command::CloseExplore, "explore.close", "&Back to motifs and anomalies", "L", "close"},
+    {Command::ShowLists, "analysis.showLists", "Motifs and anomalies, the &lists", "L", ""},
+    {Command::NextTab, "analysis.nextTab", "Next &tab", "Ctrl+Tab", ""},
+    {Command::CloseAnalysis, "analysis.close", "&Close this analysis", "Ctrl+F4", "close"},
     {Command::Run, "analysis.run", "&Run", "Ctrl+R; F5", "run"},
     {Command::Stop, "analysis.stop", "&Stop", "Esc", "stop"},
     {Command::ProfileOptions, "analysis.profileOptions", "Opt&ions", "Ctrl+K", "options"},
@@ -93,6 +88,14 @@ ActionRegistry::ActionRegistry(const Theme& theme) {
         }
         m_actions[definition.command] = action;
     }
+    for (const Analysis& each : allAnalyses()) {
+        if (hasTab(each)) {
+            QAction* action = m_analyses[each.id] = new QAction(fromUtf8(each.title), this);
+            action->setObjectName("analysis." + fromUtf8(each.id));
+            action->setToolTip(fromUtf8(each.purpose));
+        }
+    }
+    analysis("similar")->setShortcut(Qt::Key_F);
     for (const Command toggle : {Command::ProfileOptions, Command::RunOnOpening, Command::DarkTheme}) {
         m_actions[toggle]->setCheckable(true);
         m_actions[toggle]->setIconVisibleInMenu(false);
@@ -105,6 +108,9 @@ ActionRegistry::ActionRegistry(const Theme& theme) {
 QList<QAction*> ActionRegistry::all() const {
     QList<QAction*> actions;
     for (const auto& [command, action] : m_actions) {
+        actions.append(action);
+    }
+    for (const auto& [id, action] : m_analyses) {
         actions.append(action);
     }
     return actions;

@@ -1,11 +1,10 @@
 // Every command is one action with a stable id, shared by menus, buttons and shortcuts.
 #pragma once
 
-#include "engine/questions/Question.h"
-
 #include <QAction>
 
 #include <map>
+#include <string_view>
 
 namespace refrain::ui {
 
@@ -13,6 +12,8 @@ class Theme;
 
 enum class Command {
     Open,
+    AddFile,
+    RemoveSeries,
     Paste,
     OpenReference,
     OpenPattern,
@@ -24,13 +25,13 @@ enum class Command {
     ExportMotifs,
     ExportAnomalies,
     ExportProfile,
-    ExportAnswer,
+    ExportResult,
     ExportReport,
     ExportSeriesPlot,
     ExportProfilePlot,
     ExportSummaryPlot,
     ExportShapePlot,
-    ExportAnswerPlot,
+    ExportResultPlot,
     ExportChannelsPlot,
     Undo,
     Redo,
@@ -40,19 +41,9 @@ enum class Command {
     MarkNormal,
     MaskOptions,
     ClearMasks,
-    ExploreWindows, ///< These twelve are in the order of QuestionKind.
-    ExploreSimilar,
-    ExploreDiscords,
-    ExploreAnomalies,
-    ExploreForecast,
-    ExploreCompare,
-    ExploreRegimes,
-    ExploreChain,
-    ExploreSnippets,
-    ExploreChannels,
-    ExploreMissing,
-    ExploreNotes,
-    CloseExplore,
+    ShowLists,
+    NextTab,
+    CloseAnalysis,
     Run,
     Stop,
     ProfileOptions,
@@ -76,17 +67,16 @@ enum class Command {
     About,
 };
 
-constexpr Command commandFor(QuestionKind kind) {
-    return static_cast<Command>(static_cast<int>(Command::ExploreWindows) + static_cast<int>(kind));
-}
-
 class ActionRegistry : public QObject {
 public:
     explicit ActionRegistry(const Theme& theme);
 
     [[nodiscard]] QAction* operator[](Command command) const { return m_actions.at(command); }
 
-    /// In the order of the menus.
+    /// That which opens an analysis with a tab of its own.
+    [[nodiscard]] QAction* analysis(std::string_view id) const { return m_analyses.at(id); }
+
+    /// Those of the commands in the order of the menus, and then those of the analyses.
     [[nodiscard]] QList<QAction*> all() const;
 
     /// Runs `slot` whenever the command is given, for as long as `context` lives.
@@ -99,6 +89,7 @@ private:
     void applyIcons(const Theme& theme);
 
     std::map<Command, QAction*> m_actions;
+    std::map<std::string_view, QAction*> m_analyses;
 };
 
 } // namespace refrain::ui

@@ -1,15 +1,16 @@
 // The parts of the program that have no window of their own. It must outlive the window, whose panels refer to it.
 #pragma once
 
+#include "ui/bridge/AnalysisRunner.h"
 #include "ui/bridge/Exporter.h"
+#include "ui/bridge/ListRunner.h"
 #include "ui/bridge/ProfileRunner.h"
-#include "ui/bridge/ProjectLoader.h"
-#include "ui/bridge/QuestionRunner.h"
+#include "ui/bridge/ProjectStore.h"
 #include "ui/bridge/Recovery.h"
 #include "ui/bridge/SeriesLoader.h"
+#include "ui/bridge/StudyDocument.h"
 #include "ui/bridge/TuningRunner.h"
 #include "ui/context/ActionRegistry.h"
-#include "ui/context/Notebook.h"
 #include "ui/context/RecentFiles.h"
 #include "ui/models/MessageLog.h"
 #include "ui/models/Workspace.h"
@@ -23,18 +24,16 @@ struct AppContext {
     MessageLog log;
     RecentFiles recentFiles;
     Workspace workspace;
-    SeriesLoader loader{workspace};
-    Workspace reference; ///< Holds the series to compare with, if one is chosen, and nothing else.
-    SeriesLoader referenceLoader{reference};
-    Workspace pattern; ///< Holds a pattern that was loaded for Find similar.
-    SeriesLoader patternLoader{pattern};
-    Notebook notebook{workspace};
-    QuestionRunner questions{workspace};
-    ProjectLoader projectLoader;
-    Recovery recovery;
-    ProfileRunner runner{workspace, reference};
-    TuningRunner tuner;
+    StudyDocument document{workspace};
+    // The runners hear of a change in this order, so the later ones know whether a profile is on its way.
+    ProfileRunner runner{document, workspace};
+    ListRunner lists{document, workspace, runner};
+    AnalysisRunner analyses{document, workspace, runner};
+    SeriesLoader loader{document, runner};
     Exporter exporter;
+    ProjectStore projects{document, exporter};
+    Recovery recovery;
+    TuningRunner tuner;
 };
 
 } // namespace refrain::ui

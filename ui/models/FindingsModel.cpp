@@ -7,104 +7,129 @@
 namespace refrain::ui {
 namespace {
 
-QVariant alignmentOf(int field) {
-    return ((field >= FindingsModel::Distance ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter).toInt();
+constexpr qsizetype longestLabel = 24;
+
+QString placeIn(const SeriesData& source, std::int64_t position) {
+    const QString where = FindingsModel::tr("position %1").arg(countText(position));
+    return source.table->time.kind == TimeKind::None
+               ? where
+               : FindingsModel::tr("%1 (%2)").arg(momentText(source.series, position), where);
 }
 
 } // namespace
 
-FindingsModel::FindingsModel(const Workspace& workspace, FindingKind kind, QObject* parent)
-    : QAbstractTableModel(parent), m_kind(kind) {
-    const auto follow = [this, &workspace] {
-        beginResetModel();
-        m_findings = workspace.findings();
-        m_series = m_findings ? workspace.series() : nullptr;
-        m_profile = m_findings ? workspace.profile() : nullptr;
-        endResetModel();
-    };
-    connect(&workspace, &Workspace::findingsChanged, this, follow);
-    follow();
+QString detailText(const ResultData& shown, const Finding& finding) {
+    const QString detail = fromUtf8(finding.detail());
+    return finding.column ? nameText(shown.series->table->label(*finding.column)) + QStringLiteral(": ") + detail
+                          : detail;
+}
+
+void FindingsModel::setResult(std::shared_ptr<const ResultData> shown, std::shared_ptr<const ProfileData> profile) {
+    beginResetModel();
+    m_shown = std::move(shown);
+    m_profile = m_shown && m_shown->result->valueName == "distance" ? std::move(profile) : nullptr;
+    endResetModel();
 }
 
 int FindingsModel::rowCount(const QModelIndex& parent) const {
-    if (parent.isValid() || !m_findings) {
-        return 0;
-    }
-    return static_cast<int>(m_kind == FindingKind::Motif ? m_findings->motifs.size() : m_findings->discords.size());
+    return parent.isValid() || !m_shown ? 0 : static_cast<int>(m_shown->findings().size());
 }
 
 int FindingsModel::columnCount(const QModelIndex& parent) const {
     if (parent.isValid()) {
         return 0;
     }
-    const bool isCounted = !m_findings || hasFurtherOccurrences(m_findings->spec, m_findings->selfJoin);
-    return m_kind == FindingKind::Motif && isCounted ? Count + 1 : Count;
+    const bool isCounted = m_shown && m_shown->analysis.presentation.layout == Presentation::Layout::Motifs &&
+                           hasFurtherOccurrences(m_shown->result->spec, m_shown->result->selfJoin);
+    return isCounted ? Count + 1 : Count;
 }
 
 QVariant FindingsModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) {
         return {};
     }
+    const Finding& finding = m_shown->findings()[index.row()];
     switch (role) {
     case Qt::DisplayRole:
-        return text(index.row(), index.column());
+        return text(finding, index.column());
     case Qt::ToolTipRole:
-        return plainToolTip(description(index.row()));
+        return plainToolTip(description(finding));
     case Qt::TextAlignmentRole:
         return alignmentOf(index.column());
+    case Qt::UserRole:
+        return static_cast<int>(finding.kind);
     default:
         return {};
     }
 }
 
 QVariant FindingsModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation == Qt::Horizontal && role == Qt::DisplayRole) {
-        return QStringList{tr("#"), tr("Starts at"), m_profile ? readoutName(*m_profile) : tr("Distance"), tr("Count")}
-            .value(section);
+    if (orientation != Qt::Horizontal || !m_shown) {
+        return {};
     }
-    return orientation == Qt::Horizontal && role == Qt::TextAlignmentRole ? alignmentOf(section) : QVariant();
+    if (role != Qt::DisplayRole) {
+        return role == Qt::TextAlignmentRole ? alignmentOf(section) : QVariant();
+    }
+    const QString value = listsDetail() ? tr("Detail")
+                          : m_profile   ? readoutName(*m_profile)
+                                        : nameText(m_shown->result->valueName);
+    const bool isWindows = !m_shown->result->pan.empty();
+    return QStringList{isWindows ? tr("Window") : tr("#"), isWindows ? tr("Best pair at") : tr("Starts at"),
+                       value.left(1).toUpper() + value.mid(1), tr("Count")}
+        .value(section);
 }
 
-QString FindingsModel::text(int rank, int field) const {
-    const bool isMotif = m_kind == FindingKind::Motif;
+QVariant FindingsModel::alignmentOf(int field) const {
+    return ((field >= Value && !listsDetail() ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter).toInt();
+}
+
+QString FindingsModel::text(const Finding& finding, int field) const {
     switch (field) {
-    case Rank:
-        return findingName({m_kind, rank});
+    case Label:
+        return nameText(finding.label).left(longestLabel);
     case Start:
-        return momentText(m_series->series,
-                          isMotif ? m_findings->motifs[rank].positions[0] : m_findings->discords[rank].position);
-    case Distance: {
-        const double distance = isMotif ? m_findings->motifs[rank].distance : m_findings->discords[rank].distance;
-        return m_profile ? readoutText(*m_profile, m_profile->shown(distance)) : distanceText(distance);
-    }
+        return finding.outside.empty() ? momentText(m_shown->series->series, finding.position)
+                                       : tr("not on this series");
+    case Value:
+        return valueTextOf(finding);
     default: {
-        const std::size_t count = m_findings->motifs[rank].positions.size();
+        const std::size_t count = finding.matches.size() + 1;
         return QString::number(count) + (count >= mostOccurrences ? "+" : ""); // The search ends there.
     }
     }
 }
 
-QString FindingsModel::description(int rank) const {
-    const auto placeIn = [](const SeriesData& source, std::int64_t position) {
-        const QString where = tr("position %1").arg(countText(position));
-        return source.table->time.kind == TimeKind::None
-                   ? where
-                   : tr("%1 (%2)").arg(momentText(source.series, position), where);
-    };
-    const auto place = [&](std::int64_t position) { return placeIn(*m_series, position); };
-    const auto match = [&](std::int64_t position) {
-        return m_profile && m_profile->against
-                   ? tr("%1 in %2").arg(placeIn(*m_profile->against, position), sourceAndColumn(*m_profile->against))
-                   : place(position);
-    };
-    if (m_kind == FindingKind::Motif) {
-        const Motif& motif = m_findings->motifs[rank];
-        return tr("Closest pair:\n%1\n%2").arg(place(motif.positions[0]), match(motif.positions[1]));
+QString FindingsModel::valueTextOf(const Finding& finding) const {
+    const Presentation& presentation = m_shown->analysis.presentation;
+    if (presentation.listsDetail) {
+        return detailText(*m_shown, finding).simplified();
     }
-    const Discord& discord = m_findings->discords[rank];
-    return discord.neighbour == noNeighbour
-               ? place(discord.position)
-               : tr("%1\nNearest neighbour: %2").arg(place(discord.position), match(discord.neighbour));
+    if (m_profile) {
+        return readoutText(*m_profile, m_profile->shown(finding.value));
+    }
+    if (presentation.percent) {
+        return percentText(finding.value + 0.005);
+    }
+    return presentation.decimals ? QString::number(finding.value, 'f', *presentation.decimals)
+                                 : distanceText(finding.value);
+}
+
+QString FindingsModel::description(const Finding& finding) const {
+    QStringList lines{tr("%1 rows from %2")
+                          .arg(countText(finding.length),
+                               finding.outside.empty()
+                                   ? placeIn(*m_shown->series, finding.position)
+                                   : tr("row %1 of %2").arg(countText(finding.position), nameText(finding.outside)))};
+    if (const std::optional<Highlight> shown = m_shown->highlightOf(&finding - m_shown->findings().data());
+        shown && !finding.matches.empty()) {
+        if (shown->matchSeries) {
+            lines << tr("Match: %1 in %2")
+                         .arg(placeIn(*shown->matchSeries, shown->match), sourceAndColumn(*shown->matchSeries));
+        } else if (!finding.matchesAreElsewhere) {
+            lines << tr("Match: %1").arg(placeIn(*m_shown->series, finding.matches[0]));
+        }
+    }
+    return (lines << detailText(*m_shown, finding)).join(u'\n').trimmed();
 }
 
 } // namespace refrain::ui

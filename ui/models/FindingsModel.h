@@ -1,7 +1,8 @@
-// The workspace's motifs, or its anomalies, as a ranked table.
+// The findings of any result, as a ranked table.
 #pragma once
 
-#include "ui/models/Workspace.h"
+#include "ui/models/ProfileData.h"
+#include "ui/models/ResultData.h"
 
 #include <QAbstractTableModel>
 
@@ -12,9 +13,15 @@ class FindingsModel : public QAbstractTableModel {
 
 public:
     /// Only motifs whose further occurrences are known have the last column.
-    enum Field { Rank, Start, Distance, Count };
+    enum Field { Label, Start, Value, Count };
 
-    FindingsModel(const Workspace& workspace, FindingKind kind, QObject* parent = nullptr);
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// Either may be null. Distances that were picked from `profile` are shown as it shows them.
+    void setResult(std::shared_ptr<const ResultData> shown, std::shared_ptr<const ProfileData> profile = nullptr);
+
+    /// Whether the Value column holds words.
+    [[nodiscard]] bool listsDetail() const { return m_shown && m_shown->analysis.presentation.listsDetail; }
 
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
@@ -22,13 +29,16 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    [[nodiscard]] QString text(int rank, int field) const;
-    [[nodiscard]] QString description(int rank) const;
+    [[nodiscard]] QVariant alignmentOf(int field) const;
+    [[nodiscard]] QString text(const Finding& finding, int field) const;
+    [[nodiscard]] QString valueTextOf(const Finding& finding) const;
+    [[nodiscard]] QString description(const Finding& finding) const;
 
-    FindingKind m_kind;
-    std::shared_ptr<const SeriesData> m_series;
+    std::shared_ptr<const ResultData> m_shown;
     std::shared_ptr<const ProfileData> m_profile;
-    std::shared_ptr<const Findings> m_findings;
 };
+
+/// The finding's reasons, after its column's name if it has one of its own.
+QString detailText(const ResultData& shown, const Finding& finding);
 
 } // namespace refrain::ui

@@ -81,11 +81,6 @@ QString nameText(std::string_view name) {
     return name.size() > longestName ? text + u'…' : text;
 }
 
-QString withoutFlags(QString message) {
-    static const QRegularExpression flags(R"( \(--[a-z][^()]*\))");
-    return message.remove(flags);
-}
-
 QString plainToolTip(const QString& text) {
     return QStringLiteral("<p style='white-space:pre-wrap'>") + text.toHtmlEscaped() + QStringLiteral("</p>");
 }

@@ -37,9 +37,6 @@ QString fromUtf8(std::string_view text);
 /// A name from the user's file, on one line and without control characters.
 QString nameText(std::string_view name);
 
-/// The engine's messages name the command line's flag after each choice, in brackets. Here the choice is a control.
-QString withoutFlags(QString message);
-
 /// Qt takes a tooltip for HTML whenever it looks like HTML. This one shows `text` as it is.
 QString plainToolTip(const QString& text);
 

@@ -1,8 +1,8 @@
 // A source and the choices for reading it, with whatever the last attempt found out.
 #pragma once
 
-#include "engine/io/DataSource.h"
 #include "engine/io/ImportReport.h"
+#include "engine/study/Source.h"
 
 #include <QString>
 
@@ -11,10 +11,22 @@
 
 namespace refrain::ui {
 
-/// What the command line may ask for along with a file.
+/// What a file is read for.
+enum class Purpose {
+    Open,      ///< It begins a new study.
+    Add,       ///< It joins the study.
+    Replace,   ///< It takes the place of a source: the same file with other options, or where it now lies.
+    Reference, ///< The current series is compared with it.
+    Parameter, ///< It is an analysis's own second series.
+};
+
+/// What is asked for along with a file.
 struct StartingChoices {
-    QString column; ///< A name or a position. Empty: the first numeric column.
-    std::optional<std::int64_t> window;
+    QString column = {}; ///< A name or a position. Empty: the first numeric column.
+    std::optional<std::int64_t> window = std::nullopt;
+    Purpose purpose = Purpose::Open;
+    SourceId replaced = 0;     ///< For Replace.
+    std::string analysis = {}; ///< For Parameter.
 };
 
 struct ImportDraft {

@@ -30,7 +30,7 @@ public:
     [[nodiscard]] const std::vector<Message>& messages() const { return m_messages; }
 
     void add(Severity severity, Topic topic, const QString& text) {
-        m_messages.push_back({severity, topic, withoutFlags(text)});
+        m_messages.push_back({severity, topic, text});
         emit changed();
     }
 

@@ -41,14 +41,13 @@ QImage pictureOf(const kernels::MatrixSummary& summary, const Extent& distances)
 
 ProfileData::ProfileData(ProfileResult computed, ProfileState reached, double fraction, Readout wanted,
                          std::shared_ptr<const SeriesData> compared)
-    : m_result(std::make_shared<const ProfileResult>(std::move(computed))), result(*m_result),
-      against(std::move(compared)), state(reached), fractionDone(fraction), readout(readoutFor(result.spec, wanted)) {
-    prepare();
-}
+    : ProfileData(std::make_shared<const ProfileResult>(std::move(computed)), reached, fraction, wanted,
+                  std::move(compared)) {}
 
-ProfileData::ProfileData(const ProfileData& other, Readout wanted)
-    : m_result(other.m_result), result(*m_result), against(other.against), state(other.state),
-      fractionDone(other.fractionDone), readout(readoutFor(result.spec, wanted)) {
+ProfileData::ProfileData(std::shared_ptr<const ProfileResult> computed, ProfileState reached, double fraction,
+                         Readout wanted, std::shared_ptr<const SeriesData> compared)
+    : m_result(std::move(computed)), result(*m_result), against(std::move(compared)), state(reached),
+      fractionDone(fraction), readout(readoutFor(result.spec, wanted)) {
     prepare();
 }
 

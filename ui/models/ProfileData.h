@@ -29,12 +29,13 @@ public:
     ProfileData(ProfileResult computed, ProfileState reached, double fraction, Readout wanted = Readout::Distance,
                 std::shared_ptr<const SeriesData> compared = nullptr);
 
-    /// The same result, shown another way.
-    ProfileData(const ProfileData& other, Readout wanted);
+    ProfileData(std::shared_ptr<const ProfileResult> computed, ProfileState reached, double fraction, Readout wanted,
+                std::shared_ptr<const SeriesData> compared);
 
     ProfileData(const ProfileData&) = delete;
     ProfileData& operator=(const ProfileData&) = delete;
 
+    [[nodiscard]] const std::shared_ptr<const ProfileResult>& sharedResult() const { return m_result; }
     [[nodiscard]] bool isApproximate() const { return !result.plan.variant.exact; }
     [[nodiscard]] bool isSummary() const { return result.spec.kind == ProfileKind::Summary; }
     [[nodiscard]] bool showsCorrelations() const {

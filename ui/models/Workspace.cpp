@@ -13,42 +13,57 @@ constexpr std::int64_t widestPairWindows = 24;
 
 } // namespace
 
-QString findingName(Selection finding) {
-    return (finding.kind == FindingKind::Motif ? u'M' : u'A') + QString::number(finding.rank + 1);
-}
-
 void Workspace::setSeries(std::shared_ptr<const SeriesData> series) {
+    if (series == m_series) {
+        return;
+    }
     setCursor(std::nullopt);
     setMarked(std::nullopt);
-    explore(std::nullopt);
-    m_keptAnswers.clear();
+    setHighlight(std::nullopt);
+    setResult(nullptr);
     setProfile(nullptr);
     const bool sameTable = series && m_series && series->table == m_series->table;
     m_series = std::move(series);
     if (!sameTable) {
         m_view.reset(m_series ? m_series->series.size() : 0);
-        m_annotations = {};
-        emit tableChanged();
     }
     emit seriesChanged();
 }
 
+void Workspace::setReference(std::shared_ptr<const SeriesData> reference) {
+    if (reference != m_reference) {
+        m_reference = std::move(reference);
+        emit referenceChanged();
+    }
+}
+
 void Workspace::setProfile(std::shared_ptr<const ProfileData> profile) {
-    if (!m_exploring) {
+    if (m_tab == nullptr) {
         setHighlight(std::nullopt);
     }
-    setFindings(nullptr);
+    setList(MainList::Motifs, nullptr);
+    setList(MainList::Anomalies, nullptr);
     m_profile = std::move(profile);
     emit profileChanged();
 }
 
-void Workspace::setFindings(std::shared_ptr<const Findings> findings) {
-    if (findings != m_findings) {
-        if (!m_exploring) {
-            select(std::nullopt);
-        }
-        m_findings = std::move(findings);
-        emit findingsChanged();
+void Workspace::setList(MainList which, std::shared_ptr<const ResultData> list) {
+    if (list == this->list(which)) {
+        return;
+    }
+    const std::optional<RowRange> selected =
+        m_selection && m_selection->list == which
+            ? std::optional(this->list(which)->findings()[m_selection->rank].rows())
+            : std::nullopt;
+    if (selected) {
+        point(std::nullopt, std::nullopt, Reveal::No);
+    }
+    const std::shared_ptr<const ResultData>& shown = m_lists.at(static_cast<std::size_t>(which)) = std::move(list);
+    emit listChanged(which);
+    if (selected && shown) {
+        const auto same = std::ranges::find_if(
+            shown->findings(), [&](const Finding& each) { return !each.rows().within(*selected).empty(); });
+        select(Selection{which, static_cast<int>(same - shown->findings().begin())}, Reveal::No);
     }
 }
 
@@ -56,42 +71,19 @@ std::vector<std::int64_t> Workspace::selectedPositions() const {
     return m_highlight ? m_highlight->positions : std::vector<std::int64_t>();
 }
 
-Highlight Workspace::highlightOf(Selection selection) const {
-    Highlight shown{.title = findingName(selection),
-                    .window = m_findings->window,
-                    .normalised = m_findings->spec.metric == Metric::Normalised};
-    if (selection.kind == FindingKind::Motif) {
-        shown.positions = m_findings->motifs[selection.rank].positions;
-    } else {
-        const Discord& discord = m_findings->discords[selection.rank];
-        shown.role = Highlight::Role::Anomaly;
-        shown.positions = {discord.position};
-        if (discord.neighbour != noNeighbour) {
-            shown.positions.push_back(discord.neighbour);
-        }
-    }
-    if (m_profile && m_profile->against && shown.positions.size() > 1) {
-        shown.matchSeries = m_profile->against;
-        shown.match = shown.positions[1];
-        shown.positions.resize(1);
-    }
-    return shown;
-}
-
 void Workspace::setHighlight(std::optional<Highlight> highlight, Reveal reveal) {
     point(std::nullopt, std::move(highlight), reveal);
 }
 
-void Workspace::select(std::optional<Selection> selection) {
+void Workspace::select(std::optional<Selection> selection, Reveal reveal) {
     if (selection) {
-        explore(std::nullopt);
-        const bool isMotif = selection->kind == FindingKind::Motif;
-        if (!m_findings || selection->rank < 0 ||
-            selection->rank >= (isMotif ? std::ssize(m_findings->motifs) : std::ssize(m_findings->discords))) {
+        showTab(nullptr);
+        const ResultData* shown = list(selection->list).get();
+        if (shown == nullptr || selection->rank < 0 || selection->rank >= std::ssize(shown->findings())) {
             selection.reset();
         }
     }
-    point(selection, selection ? std::optional(highlightOf(*selection)) : std::nullopt);
+    point(selection, selection ? list(selection->list)->highlightOf(selection->rank) : std::nullopt, reveal);
 }
 
 void Workspace::point(std::optional<Selection> selection, std::optional<Highlight> highlight, Reveal reveal) {
@@ -134,9 +126,11 @@ void Workspace::setCursor(std::optional<std::int64_t> position) {
     }
 }
 
-void Workspace::setAnnotations(Annotations annotations) {
-    m_annotations = std::move(annotations);
-    emit annotationsChanged();
+void Workspace::setAnnotations(ShownAnnotations annotations) {
+    if (annotations != m_annotations) {
+        m_annotations = std::move(annotations);
+        emit annotationsChanged();
+    }
 }
 
 void Workspace::setMarked(std::optional<RowRange> rows, bool marking) {
@@ -154,33 +148,24 @@ std::optional<RowRange> Workspace::chosenRows() const {
     return RowRange{m_highlight->positions[0], m_highlight->positions[0] + m_highlight->window};
 }
 
-void Workspace::explore(std::optional<QuestionKind> kind) {
-    if (kind != m_exploring) {
+void Workspace::showTab(const Analysis* analysis) {
+    if (analysis != m_tab) {
         setHighlight(std::nullopt);
-        m_exploring = kind;
-        hideAnswer();
-        emit exploringChanged();
+        m_tab = analysis;
+        setResult(nullptr);
+        emit tabChanged();
     }
 }
 
-std::shared_ptr<const AnswerData> Workspace::keptAnswer(QuestionKind kind) const {
-    const auto kept = m_keptAnswers.find(kind);
-    return kept != m_keptAnswers.end() ? kept->second : nullptr;
+const Parameter* Workspace::draggedParameter() const {
+    return m_tab != nullptr ? m_tab->parameter(ParameterType::Rows, ParameterScope::Own) : nullptr;
 }
 
-void Workspace::setAnswer(const std::shared_ptr<const AnswerData>& answer) {
-    if (!answer->partial && std::exchange(m_keptAnswers[answer->kind()], answer) != answer) {
-        emit answerKept(answer->kind());
+void Workspace::setResult(std::shared_ptr<const ResultData> result) {
+    if (result != m_result) {
+        m_result = std::move(result);
+        emit resultChanged();
     }
-    if (m_exploring == answer->kind()) {
-        m_answer = answer;
-        emit answerChanged();
-    }
-}
-
-void Workspace::hideAnswer() {
-    m_answer = nullptr;
-    emit answerChanged();
 }
 
 void Workspace::bringIntoView(std::int64_t firstPosition, std::int64_t lastPosition) {

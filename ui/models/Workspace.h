@@ -1,50 +1,63 @@
-// What is open: the series, its profile and findings, and what the analyst is looking at. Panels observe this
-// object and know nothing of one another.
+// What is on show of the study, and what the analyst is looking at. Panels observe this object and know nothing of one
+// another. Nothing here is saved or undone.
 #pragma once
 
-#include "engine/project/Project.h"
-#include "ui/models/AnswerData.h"
 #include "ui/models/Highlight.h"
 #include "ui/models/ProfileData.h"
+#include "ui/models/ResultData.h"
 #include "ui/models/SeriesData.h"
 #include "ui/models/ViewRange.h"
 
 #include <QObject>
 
-#include <map>
+#include <array>
 #include <memory>
 #include <optional>
 #include <vector>
 
 namespace refrain::ui {
 
-enum class FindingKind { Motif, Anomaly };
+enum class MainList { Motifs, Anomalies };
 
 enum class Reveal { Yes, No };
 
 struct Selection {
-    FindingKind kind = FindingKind::Motif;
+    MainList list = MainList::Motifs;
     int rank = 0; ///< From 0.
 
     bool operator==(const Selection&) const = default;
 };
 
-/// "M1" or "A1": what tables and plots call a finding.
-QString findingName(Selection finding);
+/// The study's annotations, in positions of the series on show.
+struct ShownAnnotations {
+    std::vector<ListedNote> notes;
+    FindingOptions picking;
+    std::optional<RowRange> normal;
+
+    bool operator==(const ShownAnnotations&) const = default;
+};
 
 class Workspace : public QObject {
     Q_OBJECT
 
 public:
-    /// Each of these three is null until there is one.
+    /// Each of these is null until there is one.
     [[nodiscard]] const std::shared_ptr<const SeriesData>& series() const { return m_series; }
+    [[nodiscard]] const std::shared_ptr<const SeriesData>& reference() const { return m_reference; }
     [[nodiscard]] const std::shared_ptr<const ProfileData>& profile() const { return m_profile; }
-    [[nodiscard]] const std::shared_ptr<const Findings>& findings() const { return m_findings; }
+
+    /// The anomalies start as a partial list. They are the profile's discords where it can have no anomaly list.
+    [[nodiscard]] const std::shared_ptr<const ResultData>& list(MainList which) const {
+        return m_lists.at(static_cast<std::size_t>(which));
+    }
 
     /// Setting one drops what was derived from its predecessor. Another column of the same table keeps the view.
     void setSeries(std::shared_ptr<const SeriesData> series);
+    void setReference(std::shared_ptr<const SeriesData> reference);
     void setProfile(std::shared_ptr<const ProfileData> profile);
-    void setFindings(std::shared_ptr<const Findings> findings);
+
+    /// A selected stretch stays selected if the new list has it, at whatever rank, and the view does not move.
+    void setList(MainList which, std::shared_ptr<const ResultData> list);
 
     [[nodiscard]] ViewRange& view() { return m_view; }
     [[nodiscard]] const ViewRange& view() const { return m_view; }
@@ -60,8 +73,8 @@ public:
     /// Where the highlighted windows start in the open series.
     [[nodiscard]] std::vector<std::int64_t> selectedPositions() const;
 
-    /// Also brings the finding into view.
-    void select(std::optional<Selection> selection);
+    /// Also shows the main lists, and brings the finding into view.
+    void select(std::optional<Selection> selection, Reveal reveal = Reveal::Yes);
 
     /// Brings the next (+1) or the previous (-1) of the selected windows into view, in time order.
     void stepOccurrence(int direction);
@@ -70,9 +83,8 @@ public:
     [[nodiscard]] std::optional<std::int64_t> cursor() const { return m_cursor; }
     void setCursor(std::optional<std::int64_t> position);
 
-    /// They belong to the table, so another column keeps them. The notebook changes them with undo.
-    [[nodiscard]] const Annotations& annotations() const { return m_annotations; }
-    void setAnnotations(Annotations annotations);
+    [[nodiscard]] const ShownAnnotations& annotations() const { return m_annotations; }
+    void setAnnotations(ShownAnnotations annotations);
 
     /// The rows that were dragged over. `marking` says that the drag goes on.
     [[nodiscard]] std::optional<RowRange> marked() const { return m_marked; }
@@ -82,50 +94,47 @@ public:
     /// The marked rows or, failing those, the first highlighted window.
     [[nodiscard]] std::optional<RowRange> chosenRows() const;
 
-    /// Absent while the two lists are on show.
-    [[nodiscard]] std::optional<QuestionKind> exploring() const { return m_exploring; }
-    void explore(std::optional<QuestionKind> kind);
+    /// The analysis whose tab is in front. Null while the main lists are.
+    [[nodiscard]] const Analysis* tab() const { return m_tab; }
+    void showTab(const Analysis* analysis);
 
-    /// The one on show, and the latest complete one of a kind. Either may be null.
-    [[nodiscard]] const std::shared_ptr<const AnswerData>& answer() const { return m_answer; }
-    [[nodiscard]] std::shared_ptr<const AnswerData> keptAnswer(QuestionKind kind) const;
+    /// The parameter of that analysis which a plain drag over the series sets. Null when there is none.
+    [[nodiscard]] const Parameter* draggedParameter() const;
 
-    /// Keeps it if it is complete, and shows it if its kind is being explored.
-    void setAnswer(const std::shared_ptr<const AnswerData>& answer);
-    void hideAnswer();
+    /// That tab's. May be null.
+    [[nodiscard]] const std::shared_ptr<const ResultData>& result() const { return m_result; }
+    void setResult(std::shared_ptr<const ResultData> result);
 
 signals:
-    void tableChanged();
+    void seriesChanged();
+    void referenceChanged();
+    void profileChanged();
+    void listChanged(refrain::ui::MainList which);
     void annotationsChanged();
     void markedChanged();
-    void exploringChanged();
-    void answerChanged();
-    void answerKept(refrain::QuestionKind kind);
-    void seriesChanged();
-    void profileChanged();
-    void findingsChanged();
+    void tabChanged();
+    void resultChanged();
     void selectionChanged();
     void cursorMoved();
 
 private:
-    [[nodiscard]] Highlight highlightOf(Selection selection) const;
-    void point(std::optional<Selection> selection, std::optional<Highlight> highlight, Reveal reveal = Reveal::Yes);
+    void point(std::optional<Selection> selection, std::optional<Highlight> highlight, Reveal reveal);
     void bringIntoView(std::int64_t firstPosition, std::int64_t lastPosition);
 
     std::shared_ptr<const SeriesData> m_series;
+    std::shared_ptr<const SeriesData> m_reference;
     std::shared_ptr<const ProfileData> m_profile;
-    std::shared_ptr<const Findings> m_findings;
+    std::array<std::shared_ptr<const ResultData>, 2> m_lists;
     ViewRange m_view;
     std::optional<Selection> m_selection;
     std::optional<Highlight> m_highlight;
     std::int64_t m_occurrence = 0; ///< The selected window that was last brought into view.
     std::optional<std::int64_t> m_cursor;
-    Annotations m_annotations;
+    ShownAnnotations m_annotations;
     std::optional<RowRange> m_marked;
     bool m_marking = false;
-    std::optional<QuestionKind> m_exploring;
-    std::shared_ptr<const AnswerData> m_answer;
-    std::map<QuestionKind, std::shared_ptr<const AnswerData>> m_keptAnswers;
+    const Analysis* m_tab = nullptr;
+    std::shared_ptr<const ResultData> m_result;
 };
 
 } // namespace refrain::ui

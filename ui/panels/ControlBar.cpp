@@ -20,9 +20,6 @@ namespace {
 
 constexpr auto runOnOpeningSetting = "analysis/runOnOpening";
 
-/// Beyond this a run can take minutes, which the user should ask for.
-constexpr std::int64_t mostRowsRunOnOpening = 1'000'000;
-
 /// Takes rows or a length of time, and runs when Enter is pressed.
 class WindowBox : public QSpinBox {
 public:
@@ -165,7 +162,7 @@ QWidget* ControlBar::makeSuggestions() {
                             [this, each] { m_context.runner.runWith(each.window); });
         }
         menu->addSeparator();
-        menu->addAction(m_context.actions[Command::ExploreWindows]);
+        menu->addAction(m_context.actions.analysis("windows"));
     });
     return button;
 }
@@ -189,41 +186,46 @@ void ControlBar::connectToContext() {
     context.actions.handle(Command::Run, this, &ControlBar::run);
     context.actions.handle(Command::Stop, this, [&context] {
         context.loader.stop();
-        context.referenceLoader.stop();
+        context.projects.stopOpening();
         context.runner.stop();
-        context.patternLoader.stop();
-        context.projectLoader.abandon();
-        context.questions.requestStop();
+        context.lists.stop();
+        context.analyses.stop();
         context.tuner.stop();
         context.exporter.stop();
     });
     QAction* runOnOpening = context.actions[Command::RunOnOpening];
     runOnOpening->setChecked(QSettings().value(runOnOpeningSetting, true).toBool());
-    connect(runOnOpening, &QAction::toggled, this, [](bool on) { QSettings().setValue(runOnOpeningSetting, on); });
+    context.runner.setRunsUnasked(runOnOpening->isChecked());
+    connect(runOnOpening, &QAction::toggled, this, [&context](bool on) {
+        QSettings().setValue(runOnOpeningSetting, on);
+        context.runner.setRunsUnasked(on);
+    });
 
     connect(m_column, &QComboBox::activated, this, [this] {
         const auto column = static_cast<std::size_t>(m_column->currentData().toULongLong());
         if (column != m_context.workspace.series()->series.column() || m_context.loader.isBusy()) {
-            m_context.loader.selectColumn(m_context.workspace.series()->table, column);
+            const bool keepsWindow = m_windowChosen && m_window->value() >= shortestWindow;
+            m_context.loader.selectColumn(column,
+                                          keepsWindow ? std::optional<std::int64_t>(m_window->value()) : std::nullopt);
         }
     });
-    connect(m_window, &QSpinBox::valueChanged, this, [this] {
-        m_windowChosen = true;
+    connect(m_window, &QSpinBox::valueChanged, this, [this](int window) {
+        const SeriesData* shown = m_context.workspace.series().get();
+        m_windowChosen = shown != nullptr &&
+                         (window != m_context.runner.choices().window || window != shown->suggestions.front().window);
         describeWindow();
         storeChoices();
     });
     connect(m_device, &QComboBox::currentIndexChanged, this, &ControlBar::storeChoices);
     connect(&context.workspace, &Workspace::seriesChanged, this, &ControlBar::listColumns);
-    connect(&context.loader, &SeriesLoader::opened, this, &ControlBar::begin);
-    connect(&context.loader, &SeriesLoader::columnSelected, this,
-            [this] { begin(m_windowChosen ? std::optional<std::int64_t>(m_window->value()) : std::nullopt); });
+    connect(&context.loader, &SeriesLoader::opened, this, [this](const Source&, const StartingChoices& choices) {
+        m_windowChosen = choices.purpose == Purpose::Open ? choices.window.has_value() : m_windowChosen;
+    });
     connect(&context.loader, &SeriesLoader::busyChanged, this, &ControlBar::updateEnabled);
-    connect(&context.referenceLoader, &SeriesLoader::busyChanged, this, &ControlBar::updateEnabled);
+    connect(&context.projects, &ProjectStore::busyChanged, this, &ControlBar::updateEnabled);
     connect(&context.runner, &ProfileRunner::busyChanged, this, &ControlBar::updateEnabled);
-    for (const JobLane* lane : std::initializer_list<const JobLane*>{&context.questions, &context.projectLoader}) {
-        connect(lane, &JobLane::busyChanged, this, &ControlBar::updateEnabled);
-    }
-    connect(&context.patternLoader, &SeriesLoader::busyChanged, this, &ControlBar::updateEnabled);
+    connect(&context.lists, &ListRunner::busyChanged, this, &ControlBar::updateEnabled);
+    connect(&context.analyses, &AnalysisRunner::stateChanged, this, &ControlBar::updateEnabled);
     connect(&context.runner, &ProfileRunner::choicesChanged, this, [this] {
         if (const std::int64_t window = m_context.runner.choices().window; window != m_window->value()) {
             m_window->setValue(static_cast<int>(window));
@@ -267,23 +269,13 @@ void ControlBar::updateEnabled() {
         field->setEnabled(shown != nullptr);
     }
     m_context.actions[Command::Run]->setEnabled(shown != nullptr);
-    m_context.actions[Command::Stop]->setEnabled(m_context.loader.isBusy() || m_context.referenceLoader.isBusy() ||
-                                                 m_context.runner.isBusy() || m_context.tuner.isTiming() ||
-                                                 m_context.exporter.isBusy() || m_context.questions.isBusy() ||
-                                                 m_context.projectLoader.isBusy() || m_context.patternLoader.isBusy());
+    m_context.actions[Command::Stop]->setEnabled(m_context.loader.isBusy() || m_context.projects.isOpening() ||
+                                                 m_context.runner.isBusy() || m_context.lists.isBusy() ||
+                                                 m_context.analyses.isBusy() || m_context.tuner.isTiming() ||
+                                                 m_context.exporter.isBusy());
     // Also puts the choice back when a change of column was stopped.
     if (shown != nullptr && !m_context.loader.isBusy()) {
         m_column->setCurrentIndex(m_column->findData(qulonglong{shown->series.column()}));
-    }
-}
-
-void ControlBar::begin(std::optional<std::int64_t> window) {
-    const SeriesData& shown = *m_context.workspace.series();
-    m_window->setValue(static_cast<int>(
-        std::clamp<std::int64_t>(window.value_or(shown.suggestions.front().window), 0, m_window->maximum())));
-    m_windowChosen = window.has_value();
-    if (m_context.actions[Command::RunOnOpening]->isChecked() && shown.series.size() <= mostRowsRunOnOpening) {
-        run();
     }
 }
 

@@ -3,9 +3,6 @@
 
 #include <QToolBar>
 
-#include <cstdint>
-#include <optional>
-
 class QComboBox;
 class QLabel;
 class QMenu;
@@ -34,7 +31,6 @@ private:
     void listColumns();
     void describeWindow();
     void updateEnabled();
-    void begin(std::optional<std::int64_t> window);
     void storeChoices();
     void run();
 

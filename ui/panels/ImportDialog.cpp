@@ -89,14 +89,7 @@ ImportDialog::ImportDialog(ImportDraft draft, const Theme& theme, QWidget* paren
 }
 
 ImportDraft ImportDialog::draft() const {
-    ImportDraft draft{.source = m_original.source, .options = m_form->options(), .choices = m_original.choices};
-    // A column of the open table may have another name under the new options.
-    const Preview* preview = m_model->preview();
-    if (preview != nullptr && !sameLayout(draft.options, m_original.options) &&
-        std::ranges::count(preview->table.columns, draft.choices.column.toStdString(), &Column::name) == 0) {
-        draft.choices.column.clear();
-    }
-    return draft;
+    return {.source = m_original.source, .options = m_form->options(), .choices = m_original.choices};
 }
 
 QWidget* ImportDialog::makePreview(const Theme& theme) {
@@ -178,7 +171,7 @@ void ImportDialog::showVerdict(const QString& error, const ImportReport& report)
         doubts << fromUtf8(question.text);
     }
     m_verdict->setText(doubts.isEmpty() ? tr("Nothing is in doubt. Change any guess to see its effect here.")
-                                        : withoutFlags(doubts.join(u'\n')));
+                                        : doubts.join(u'\n'));
     restyle(*m_verdict, "severity", !error.isEmpty() ? "error" : doubts.isEmpty() ? "notice" : "question");
     m_open->setEnabled(error.isEmpty());
 }

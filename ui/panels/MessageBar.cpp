@@ -38,20 +38,17 @@ void MessageBar::collectMessages() {
 
     connect(&m_context.loader, &SeriesLoader::started, this, dismissing(Topic::Opening));
     connect(&m_context.loader, &SeriesLoader::failed, this, adding(Severity::Error, Topic::Opening));
-    connect(&m_context.loader, &SeriesLoader::opened, this, [this, &log] {
-        log.dismissAll(Topic::OpenFile);
-        for (const std::string& notice : m_context.workspace.series()->table->notices) {
-            log.add(Severity::Notice, Topic::OpenFile, fromUtf8(notice));
-        }
-    });
-    connect(&m_context.referenceLoader, &SeriesLoader::started, this, dismissing(Topic::Opening));
-    connect(&m_context.referenceLoader, &SeriesLoader::failed, this, adding(Severity::Error, Topic::Opening));
-    connect(&m_context.referenceLoader, &SeriesLoader::opened, this, [this, &log] {
-        const Table& table = *m_context.reference.series()->table;
-        for (const std::string& notice : table.notices) {
-            log.add(Severity::Notice, Topic::Opening, nameText(table.sourceName) + ": " + fromUtf8(notice));
-        }
-    });
+    connect(&m_context.loader, &SeriesLoader::opened, this,
+            [&log](const Source& source, const StartingChoices& choices) {
+                const bool isOnShow = choices.purpose != Purpose::Reference && choices.purpose != Purpose::Parameter;
+                if (isOnShow) {
+                    log.dismissAll(Topic::OpenFile);
+                }
+                for (const std::string& notice : source.table->notices) {
+                    log.add(Severity::Notice, isOnShow ? Topic::OpenFile : Topic::Opening,
+                            (isOnShow ? QString() : nameText(source.name()) + ": ") + fromUtf8(notice));
+                }
+            });
     connect(&m_context.workspace, &Workspace::seriesChanged, this, [this, &log] {
         log.dismissAll(Topic::Run);
         if (!m_context.workspace.series()) {
@@ -60,11 +57,11 @@ void MessageBar::collectMessages() {
     });
     connect(&m_context.runner, &ProfileRunner::started, this, dismissing(Topic::Run));
     connect(&m_context.runner, &ProfileRunner::noticed, this, adding(Severity::Notice, Topic::Run));
-    connect(&m_context.questions, &QuestionRunner::noticed, this, adding(Severity::Notice, Topic::Run));
+    connect(&m_context.lists, &ListRunner::noticed, this, adding(Severity::Notice, Topic::Run));
+    connect(&m_context.analyses, &AnalysisRunner::noticed, this, adding(Severity::Notice, Topic::Run));
+    connect(&m_context.lists, &ListRunner::failed, this, adding(Severity::Error, Topic::Run));
     connect(&m_context.runner, &ProfileRunner::failed, this, adding(Severity::Error, Topic::Run));
     connect(&m_context.exporter, &Exporter::failed, this, adding(Severity::Error, Topic::Export));
-    connect(&m_context.patternLoader, &SeriesLoader::started, this, dismissing(Topic::Opening));
-    connect(&m_context.patternLoader, &SeriesLoader::failed, this, adding(Severity::Error, Topic::Opening));
 }
 
 void MessageBar::rebuild() {
@@ -123,7 +120,7 @@ void MessageBar::addRow(std::size_t index, qsizetype notShown) {
     if (notShown > 0) {
         addLink(tr("%1 more…").arg(notShown), Command::Messages);
     }
-    if (message.topic == Topic::OpenFile && m_context.loader.origin() && m_rows->isEmpty()) {
+    if (message.topic == Topic::OpenFile && m_context.loader.hasOrigin() && m_rows->isEmpty()) {
         addLink(tr("Import options…"), Command::ImportOptions);
     }
 

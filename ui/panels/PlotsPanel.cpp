@@ -1,9 +1,9 @@
 #include "ui/panels/PlotsPanel.h"
 
-#include "ui/charts/AnswerPlot.h"
 #include "ui/charts/ChannelsPlot.h"
 #include "ui/charts/OverviewStrip.h"
 #include "ui/charts/ProfilePlot.h"
+#include "ui/charts/ResultPlot.h"
 #include "ui/charts/SeriesPlot.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
@@ -18,7 +18,7 @@ namespace refrain::ui {
 PlotsPanel::PlotsPanel(AppContext& context)
     : m_context(context), m_seriesPlot(new SeriesPlot(context.workspace, context.theme)),
       m_profilePlot(new ProfilePlot(context.workspace, context.theme)),
-      m_answerPlot(new AnswerPlot(context.workspace, context.theme)),
+      m_resultPlot(new ResultPlot(context.workspace, context.theme)),
       m_channelsPlot(new ChannelsPlot(context.workspace, context.theme)),
       m_otherPlot(new SeriesPlot(m_other, context.theme)), m_time(new ElidedLabel), m_value(new ElidedLabel),
       m_distance(new ElidedLabel), m_neighbour(new ElidedLabel) {
@@ -33,22 +33,20 @@ PlotsPanel::PlotsPanel(AppContext& context)
     layout->addWidget(m_seriesPlot, 11);
     layout->addWidget(m_channelsPlot, 22);
     layout->addWidget(m_profilePlot, 9);
-    layout->addWidget(m_answerPlot, 9);
+    layout->addWidget(m_resultPlot, 9);
     m_overview = new OverviewStrip(context.workspace, context.theme, *m_seriesPlot);
     layout->addWidget(m_overview);
     layout->addWidget(m_otherPlot, 9);
     m_otherPlot->setObjectName("otherPlot");
     m_otherPlot->hide();
-    m_answerPlot->hide();
+    m_resultPlot->hide();
     m_channelsPlot->hide();
-    for (const Command command : {Command::ExploreSimilar, Command::EditNote, Command::MaskRows, Command::MarkNormal}) {
-        for (QWidget* plot :
-             std::initializer_list<QWidget*>{m_seriesPlot, m_channelsPlot, m_profilePlot, m_answerPlot}) {
-            plot->addAction(context.actions[command]);
-        }
+    for (QWidget* plot : std::initializer_list<QWidget*>{m_seriesPlot, m_channelsPlot, m_profilePlot, m_resultPlot}) {
+        plot->addActions({context.actions.analysis("similar"), context.actions[Command::EditNote],
+                          context.actions[Command::MaskRows], context.actions[Command::MarkNormal]});
     }
-    connect(m_answerPlot, &AnswerPlot::windowClicked, &context.runner, &ProfileRunner::runWith);
-    connect(&context.workspace, &Workspace::answerChanged, this, &PlotsPanel::arrangePlots);
+    connect(m_resultPlot, &ResultPlot::windowClicked, &context.runner, &ProfileRunner::runWith);
+    connect(&context.workspace, &Workspace::resultChanged, this, &PlotsPanel::arrangePlots);
     connect(&context.workspace, &Workspace::seriesChanged, this, &PlotsPanel::arrangePlots);
     connect(&context.workspace, &Workspace::profileChanged, this, [this] {
         // Between two runs there is no profile, and the plots keep their places.
@@ -59,7 +57,7 @@ PlotsPanel::PlotsPanel(AppContext& context)
     connect(&context.workspace, &Workspace::selectionChanged, this, &PlotsPanel::showMatch);
 
     for (const auto signal :
-         {&Workspace::cursorMoved, &Workspace::seriesChanged, &Workspace::profileChanged, &Workspace::answerChanged}) {
+         {&Workspace::cursorMoved, &Workspace::seriesChanged, &Workspace::profileChanged, &Workspace::resultChanged}) {
         connect(&context.workspace, signal, this, &PlotsPanel::showReadout);
     }
     const auto showPlaceholder = [this] {
@@ -82,9 +80,7 @@ void PlotsPanel::arrangePlots() {
     if (isSummary && !other) {
         other = workspace.series();
     }
-    if (other != m_other.series()) {
-        m_other.setSeries(other);
-    }
+    m_other.setSeries(other);
     m_seriesPlot->setRole(isSummary ? tr("rows of the heat map") : QString());
     if (other) {
         m_otherPlot->setRole(isSummary ? tr("columns of the heat map")
@@ -94,8 +90,8 @@ void PlotsPanel::arrangePlots() {
     m_seriesPlot->setVisible(!m_channelsPlot->hasContent());
     m_channelsPlot->setVisible(m_channelsPlot->hasContent());
     m_overview->alignWith(m_channelsPlot->hasContent() ? static_cast<const Plot&>(*m_channelsPlot) : *m_seriesPlot);
-    m_profilePlot->setVisible(!isSummary && !m_answerPlot->hasContent());
-    m_answerPlot->setVisible(m_answerPlot->hasContent());
+    m_profilePlot->setVisible(!isSummary && !m_resultPlot->hasContent());
+    m_resultPlot->setVisible(m_resultPlot->hasContent());
 }
 
 void PlotsPanel::showMatch() {
@@ -165,8 +161,8 @@ void PlotsPanel::showReadout() {
     m_distanceCaption->setText(profile != nullptr ? readoutName(*profile) : tr("Distance"));
     m_distance->setText(nothing);
     m_neighbour->setText(nothing);
-    if (const AnswerData* shown = workspace.answer().get(); shown != nullptr && shown->curve.size() > 0) {
-        m_distanceCaption->setText(nameText(shown->answer->curves[0].name));
+    if (const ResultData* shown = workspace.result().get(); shown != nullptr && shown->curve.size() > 0) {
+        m_distanceCaption->setText(nameText(shown->result->curves[0].name));
         if (position && *position < shown->curve.size() && std::isfinite(shown->curve.values()[*position])) {
             m_distance->setText(distanceText(shown->curve.values()[*position]));
         }

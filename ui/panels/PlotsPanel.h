@@ -12,7 +12,7 @@ class QLayout;
 namespace refrain::ui {
 
 struct AppContext;
-class AnswerPlot;
+class ResultPlot;
 class ChannelsPlot;
 class OverviewStrip;
 class ProfilePlot;
@@ -27,7 +27,7 @@ public:
 
     [[nodiscard]] SeriesPlot& seriesPlot() const { return *m_seriesPlot; }
     [[nodiscard]] ProfilePlot& profilePlot() const { return *m_profilePlot; }
-    [[nodiscard]] AnswerPlot& answerPlot() const { return *m_answerPlot; }
+    [[nodiscard]] ResultPlot& resultPlot() const { return *m_resultPlot; }
     [[nodiscard]] ChannelsPlot& channelsPlot() const { return *m_channelsPlot; }
 
 protected:
@@ -42,7 +42,7 @@ private:
     AppContext& m_context;
     SeriesPlot* m_seriesPlot;
     ProfilePlot* m_profilePlot;
-    AnswerPlot* m_answerPlot;
+    ResultPlot* m_resultPlot;
     ChannelsPlot* m_channelsPlot;
     Workspace m_other; ///< What the plot of matches shows, with a view of its own.
     SeriesPlot* m_otherPlot;

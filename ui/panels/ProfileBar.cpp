@@ -5,6 +5,7 @@
 #include "ui/panels/Widgets.h"
 
 #include <QCheckBox>
+#include <QScopedValueRollback>
 #include <QSpinBox>
 
 namespace refrain::ui {
@@ -114,7 +115,7 @@ void ProfileBar::connectFields() {
     connect(&m_context.runner, &ProfileRunner::restored, this, &ProfileBar::followChoices);
 
     // Queued, so that dropping the second series along with the first starts no run.
-    connect(&m_context.reference, &Workspace::seriesChanged, this, &ProfileBar::runIfQuick, Qt::QueuedConnection);
+    connect(&m_context.workspace, &Workspace::referenceChanged, this, &ProfileBar::runIfQuick, Qt::QueuedConnection);
     connect(&m_context.workspace, &Workspace::seriesChanged, this, [this] { m_isQuick = false; });
     connect(&m_context.workspace, &Workspace::profileChanged, this, [this] {
         if (const ProfileData* profile = m_context.workspace.profile().get();
@@ -126,6 +127,8 @@ void ProfileBar::connectFields() {
 
 void ProfileBar::followChoices() {
     const RunChoices choices = m_context.runner.choices();
+    // Halfway through, the controls say what nobody has chosen.
+    const QScopedValueRollback following(m_isFollowing, true);
     const auto select = [](QComboBox* box, auto value) {
         box->setCurrentIndex(box->findData(static_cast<int>(value)));
     };
@@ -167,6 +170,9 @@ void ProfileBar::storeChoices() {
     m_places[m_metric]->setVisible(hasMetric);
     m_places[m_readout]->setVisible(!isSum && !isPlain);
 
+    if (m_isFollowing) {
+        return;
+    }
     m_context.runner.setChoices(choices);
     if (choices.spec != before.spec || choices.precision != before.precision) {
         runIfQuick();
@@ -178,7 +184,7 @@ void ProfileBar::runIfQuick() const {
     const RunChoices& choices = m_context.runner.choices();
     const bool isCurrent = shown != nullptr && !m_context.runner.isComputing() && shown->result.spec == choices.spec &&
                            shown->result.plan.variant.precision() == choices.precision &&
-                           shown->against == m_context.reference.series();
+                           shown->against == m_context.workspace.reference();
     if (m_isQuick && !isCurrent && !m_context.tuner.isTiming()) {
         m_context.runner.run();
     }

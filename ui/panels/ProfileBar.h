@@ -38,7 +38,8 @@ private:
     QComboBox* m_readout;
     QComboBox* m_precision;
     std::map<const QWidget*, QAction*> m_places; ///< A toolbar hides a widget through its action.
-    bool m_isQuick = false;                      ///< Whether the last run was, so that a change may run at once.
+    bool m_isFollowing = false;
+    bool m_isQuick = false; ///< Whether the last run was, so that a change may run at once.
 };
 
 } // namespace refrain::ui

@@ -52,34 +52,31 @@ StatusPanel::StatusPanel(AppContext& context)
     layout->addWidget(m_device);
     addPermanentWidget(row, 1);
 
-    for (const SeriesLoader* loader : {&context.loader, &context.referenceLoader}) {
-        connect(loader, &SeriesLoader::started, this, [this](const QString& name) {
-            m_loadingName = name;
-            m_loading = {};
-            m_lastExport.clear();
-        });
-        connect(loader, &SeriesLoader::progressed, this, [this](const Progress& progress) {
-            m_loading = progress;
+    connect(&context.loader, &SeriesLoader::started, this, [this](const QString& name) {
+        m_loadingName = name;
+        m_loading = {};
+        m_lastExport.clear();
+    });
+    const auto following = [this](Progress& shown) {
+        return [this, &shown](const Progress& progress) {
+            shown = progress;
             showActivity();
-        });
-        connect(loader, &SeriesLoader::busyChanged, this, &StatusPanel::showActivity);
-    }
+        };
+    };
+    connect(&context.loader, &SeriesLoader::progressed, this, following(m_loading));
+    connect(&context.projects, &ProjectStore::progressed, this, following(m_loading));
+    connect(&context.runner, &ProfileRunner::progressed, this, following(m_computing));
+    connect(&context.lists, &ListRunner::progressed, this, following(m_ranking));
+    connect(&context.analyses, &AnalysisRunner::progressed, this, following(m_working));
+    connect(&context.loader, &SeriesLoader::busyChanged, this, &StatusPanel::showActivity);
+    connect(&context.projects, &ProjectStore::busyChanged, this, [=, this] { following(m_loading)({}); });
+    connect(&context.lists, &ListRunner::busyChanged, this, [=, this] { following(m_ranking)({}); });
+    connect(&context.analyses, &AnalysisRunner::stateChanged, this,
+            [=, this] { following(m_working)(m_context.analyses.isBusy() ? m_working : Progress()); });
     connect(&context.runner, &ProfileRunner::started, this, [this] {
         m_computing = {};
         m_lastExport.clear();
     });
-    connect(&context.runner, &ProfileRunner::progressed, this, [this](const Progress& progress) {
-        m_computing = progress;
-        showActivity();
-    });
-    for (const JobLane* lane : std::initializer_list<const JobLane*>{&context.questions, &context.projectLoader}) {
-        const auto follow = [this](const Progress& progress) {
-            m_working = progress;
-            showActivity();
-        };
-        connect(lane, &JobLane::progressed, this, follow);
-        connect(lane, &JobLane::busyChanged, this, [follow] { follow({}); });
-    }
     connect(&context.runner, &ProfileRunner::planned, this, [this](const ProfilePlan& plan) {
         m_plan = plan;
         showDevice();
@@ -96,7 +93,7 @@ StatusPanel::StatusPanel(AppContext& context)
     connect(&context.runner, &ProfileRunner::devicesFound, this, &StatusPanel::showDevice);
     connect(&context.workspace, &Workspace::seriesChanged, this, &StatusPanel::showSource);
     connect(&context.runner, &ProfileRunner::choicesChanged, this, &StatusPanel::showActivity);
-    connect(&context.reference, &Workspace::seriesChanged, this, &StatusPanel::showActivity);
+    connect(&context.workspace, &Workspace::referenceChanged, this, &StatusPanel::showActivity);
     connect(&context.tuner, &TuningRunner::changed, this, &StatusPanel::showActivity);
     showSource();
     showDevice();
@@ -143,20 +140,27 @@ void StatusPanel::resizeEvent(QResizeEvent* event) {
     QStatusBar::resizeEvent(event);
 }
 
-QString StatusPanel::activityText() const {
-    if (m_context.loader.isBusy() || m_context.referenceLoader.isBusy()) {
-        return progressText(tr("Reading %1").arg(m_loadingName), m_loading);
+std::optional<std::pair<QString, Progress>> StatusPanel::workUnderWay() const {
+    if (m_context.loader.isBusy()) {
+        return {{tr("Reading %1").arg(m_loadingName), m_loading}};
     }
     if (m_context.runner.isComputing()) {
-        return progressText(tr("Computing"), m_computing);
+        return {{tr("Computing"), m_computing}};
     }
-    if (m_context.projectLoader.isBusy()) {
-        return progressText(tr("Opening the project"), m_working);
+    if (m_context.projects.isOpening()) {
+        return {{tr("Opening the project"), m_loading}};
     }
-    if (const auto kind = m_context.workspace.exploring(); kind && m_context.questions.isBusy()) {
-        return progressText(fromUtf8(titleOf(*kind)), m_working);
+    if (const Analysis* running = m_context.analyses.running()) {
+        return {{fromUtf8(running->title), m_working}};
     }
-    if (m_context.runner.isBusy()) {
+    if (m_context.lists.isRanking()) {
+        return {{tr("Checking the anomalies with every detector"), m_ranking}};
+    }
+    return std::nullopt;
+}
+
+QString StatusPanel::activityText() const {
+    if (m_context.runner.isBusy() || m_context.lists.isBusy()) {
         return tr("Ranking motifs and anomalies…");
     }
     if (m_context.exporter.isBusy()) {
@@ -175,7 +179,7 @@ QString StatusPanel::resultText() const {
     }
     const RunChoices& choices = m_context.runner.choices();
     if (choices.spec != profile->result.spec || choices.precision != profile->result.plan.variant.precision() ||
-        m_context.reference.series() != profile->against) {
+        m_context.workspace.reference() != profile->against) {
         return tr("The options have changed. Press Run.");
     }
     if (profile->state == ProfileState::Complete) {
@@ -187,12 +191,10 @@ QString StatusPanel::resultText() const {
 }
 
 void StatusPanel::showActivity() {
-    const bool loading = m_context.loader.isBusy() || m_context.referenceLoader.isBusy();
-    m_activity->setText(activityText());
-    const bool computing = m_context.runner.isComputing();
-    m_bar->setVisible(loading || computing || m_context.questions.isBusy() || m_context.projectLoader.isBusy());
-    const Progress& running = computing ? m_computing : m_working;
-    m_bar->setValue(qRound((loading ? m_loading : running).fraction * barSteps));
+    const std::optional<std::pair<QString, Progress>> work = workUnderWay();
+    m_activity->setText(work ? progressText(work->first, work->second) : activityText());
+    m_bar->setVisible(work.has_value());
+    m_bar->setValue(work ? qRound(work->second.fraction * barSteps) : 0);
 }
 
 void StatusPanel::showSource() {

@@ -24,6 +24,8 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    /// What is being done and how far it is, of the work that reports progress.
+    [[nodiscard]] std::optional<std::pair<QString, Progress>> workUnderWay() const;
     [[nodiscard]] QString activityText() const;
     [[nodiscard]] QString resultText() const;
     QWidget* makeHint();
@@ -43,6 +45,7 @@ private:
     QString m_lastExport; ///< Shown until something else happens.
     Progress m_loading;
     Progress m_computing;
+    Progress m_ranking;
     Progress m_working; ///< Of a question, or of opening a project.
     std::optional<ProfilePlan> m_plan;
 };

@@ -42,6 +42,15 @@ QLabel* mutedLabel(const QString& text) {
     return label;
 }
 
+QLabel* remarkLabel() {
+    QLabel* label = plainLabel();
+    label->setWordWrap(true);
+    label->setFont(scaledFont(label->font(), 0.9));
+    label->setContentsMargins(8, 0, 4, 0);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
 QLabel* headingLabel(const QString& text, double scale) {
     QLabel* label = plainLabel(text);
     label->setFont(scaledFont(label->font(), scale, true));

@@ -24,6 +24,8 @@ protected:
 /// A label that shows its text as it is, even when that looks like HTML.
 QLabel* plainLabel(const QString& text = {});
 QLabel* mutedLabel(const QString& text = {});
+/// Small text that wraps, and never widens its panel.
+QLabel* remarkLabel();
 QLabel* headingLabel(const QString& text, double scale = 1);
 
 QFrame* card();

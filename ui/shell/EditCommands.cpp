@@ -41,18 +41,21 @@ void editNote(AppContext& context, QWidget& window) {
     label->setObjectName("noteLabel");
     text->setObjectName("noteText");
     text->setTabChangesFocus(true);
-    for (const Note& note : context.workspace.annotations().notes) {
-        if (note.rows == rows) {
-            label->setText(fromUtf8(note.label));
-            text->setPlainText(fromUtf8(note.text));
-        }
+    const std::vector<ListedNote>& notes = context.workspace.annotations().notes;
+    if (const auto note = std::ranges::find(notes, rows, &ListedNote::rows);
+        note != notes.end() && note->outside.empty()) {
+        label->setText(fromUtf8(note->label));
+        text->setPlainText(fromUtf8(note->text));
     }
+    // The window takes no input meanwhile, so only a file that is being read could change what the rows mean.
+    context.loader.stop();
+    context.projects.stopOpening();
     askWithForm(window, QObject::tr("Note"),
                 QObject::tr("On %1 rows. Empty both fields to remove the note.").arg(countText(rows.size())),
                 {{QObject::tr("&Label"), label}, {QObject::tr("&Text"), text}}, [=, &context] {
-                    context.notebook.change(QObject::tr("the note"), [&](Annotations& next) {
-                        setNote(next.notes, {rows, label->text().trimmed().toStdString(),
-                                             text->toPlainText().trimmed().toStdString()});
+                    context.document.change(QObject::tr("the note"), [&](Study& study) {
+                        writeNote(study, study.currentSeries().def, rows, label->text().trimmed().toStdString(),
+                                  text->toPlainText().trimmed().toStdString());
                     });
                     context.workspace.setMarked(std::nullopt);
                 });
@@ -76,9 +79,12 @@ void editMask(AppContext& context, QWidget& window) {
         window, QObject::tr("Mask flat or quiet windows"), QObject::tr("Leave a window out of the rankings if it has:"),
         {{QObject::tr("&Equal values in a row"), flat}, {QObject::tr("&Maximum less minimum below"), amplitude}},
         [=, &context] {
-            context.notebook.change(QObject::tr("the mask"), [&](Annotations& next) {
-                next.picking.mask.flatRun = flat->value() > 1 ? flat->value() : 0;
-                next.picking.mask.leastAmplitude = amplitude->value();
+            context.document.change(QObject::tr("the mask"), [&](Study& study) {
+                Settings& settings = study.currentSeries().settings;
+                settings.set(setting::maskFlat,
+                             flat->value() > 1 ? std::optional<std::int64_t>(flat->value()) : std::nullopt);
+                settings.set(setting::maskBelow,
+                             amplitude->value() > 0 ? std::optional(amplitude->value()) : std::nullopt);
             });
         });
 }
@@ -86,23 +92,52 @@ void editMask(AppContext& context, QWidget& window) {
 /// A motif of the list, or the occurrences that Find similar shows.
 bool canDismiss(const Workspace& workspace) {
     return workspace.highlight() && workspace.highlight()->role == Highlight::Role::Repeats &&
-           (workspace.selection() || workspace.exploring() == QuestionKind::Similar);
+           (workspace.selection() || workspace.draggedParameter() != nullptr);
 }
 
 void dismissMotif(AppContext& context) {
     const Highlight motif = *context.workspace.highlight();
-    context.workspace.explore(std::nullopt);
-    context.notebook.change(QObject::tr("dismissing the motif"), [&](Annotations& next) {
+    context.document.change(QObject::tr("dismissing the motif"), [&](Study& study) {
         for (const std::int64_t position : motif.positions) {
-            next.picking.dismissed.push_back({position, position + motif.window});
+            annotate(study, study.currentSeries().def, AnnotationKind::Dismissal, {position, position + motif.window});
         }
     });
+    if (context.workspace.tab() != nullptr) {
+        context.log.dismissAll(Topic::Export);
+        context.log.add(
+            Severity::Notice, Topic::Export,
+            QObject::tr("Dismissed %1. The motifs under Findings now leave them out.")
+                .arg(countText(std::ssize(motif.positions), QObject::tr("occurrence"), QObject::tr("occurrences"))));
+    }
+}
+
+void clearMasks(Study& study) {
+    StudySeries& series = study.currentSeries();
+    series.settings.set(setting::maskFlat, std::nullopt);
+    series.settings.set(setting::maskBelow, std::nullopt);
+    for (const AnnotationKind kind : {AnnotationKind::Mask, AnnotationKind::Dismissal, AnnotationKind::Normal}) {
+        clearAnnotations(study, series.def.source, kind);
+    }
+}
+
+/// The first other series whose file could be read.
+std::optional<SeriesDef> successorOfCurrent(const Study& study) {
+    const auto other = std::ranges::find_if(study.series, [&](const StudySeries& each) {
+        return each.def != study.currentSeries().def && study.source(each.def.source).table;
+    });
+    return other != study.series.end() ? std::optional(other->def) : std::nullopt;
+}
+
+void removeCurrentSeries(Study& study) {
+    const SeriesDef removed = study.currentSeries().def;
+    study.select(*successorOfCurrent(study));
+    study.removeSeries(removed);
 }
 
 void updateEditCommands(const AppContext& context) {
     const Workspace& workspace = context.workspace;
     const ActionRegistry& actions = context.actions;
-    const Annotations& said = workspace.annotations();
+    const ShownAnnotations& said = workspace.annotations();
     for (const Command command : {Command::EditNote, Command::MaskRows}) {
         actions[command]->setEnabled(workspace.chosenRows().has_value());
     }
@@ -111,44 +146,49 @@ void updateEditCommands(const AppContext& context) {
     actions[Command::DismissMotif]->setEnabled(canDismiss(workspace));
     actions[Command::ClearMasks]->setEnabled(said.picking.mask != Mask() || !said.picking.dismissed.empty() ||
                                              said.normal);
-    actions[Command::Undo]->setEnabled(context.notebook.canUndo());
-    actions[Command::Redo]->setEnabled(context.notebook.canRedo());
-    actions[Command::Undo]->setText(QObject::tr("&Undo %1").arg(context.notebook.undoText()).trimmed());
-    actions[Command::Redo]->setText(QObject::tr("&Redo %1").arg(context.notebook.redoText()).trimmed());
+    actions[Command::RemoveSeries]->setEnabled(successorOfCurrent(context.document.study()).has_value());
+    const auto showStep = [&](Command command, const QString& text, const std::optional<std::string>& step) {
+        actions[command]->setEnabled(step.has_value());
+        actions[command]->setText(text.arg(plainMenuText(fromUtf8(step.value_or("")))).trimmed());
+    };
+    showStep(Command::Undo, QObject::tr("&Undo %1"), context.document.history().undoName());
+    showStep(Command::Redo, QObject::tr("&Redo %1"), context.document.history().redoName());
 }
 
 } // namespace
 
 void connectEditCommands(AppContext& context, QWidget& window) {
     const ActionRegistry& actions = context.actions;
-    const auto changeRows = [&context](const QString& name, void (*edit)(Annotations&, RowRange)) {
-        return [&context, name, edit] {
+    const auto markingRows = [&context](const QString& name, AnnotationKind kind) {
+        return [&context, name, kind] {
             const RowRange rows = *context.workspace.chosenRows();
             context.workspace.setMarked(std::nullopt);
-            context.notebook.change(name, [&](Annotations& next) { edit(next, rows); });
+            context.document.change(name, [&](Study& study) {
+                const SeriesDef& series = study.currentSeries().def;
+                if (kind == AnnotationKind::Normal) {
+                    clearAnnotations(study, series.source, kind);
+                }
+                annotate(study, series, kind, rows);
+            });
         };
     };
-    actions.handle(Command::Undo, &context.notebook, &QUndoStack::undo);
-    actions.handle(Command::Redo, &context.notebook, &QUndoStack::redo);
+    actions.handle(Command::Undo, &context.document, &StudyDocument::undo);
+    actions.handle(Command::Redo, &context.document, &StudyDocument::redo);
     actions.handle(Command::EditNote, &window, [&context, &window] { editNote(context, window); });
     actions.handle(Command::MaskOptions, &window, [&context, &window] { editMask(context, window); });
     actions.handle(Command::DismissMotif, &window, [&context] { dismissMotif(context); });
-    actions.handle(Command::MaskRows, &window,
-                   changeRows(QObject::tr("the mask"),
-                              [](Annotations& next, RowRange rows) { next.picking.mask.ranges.push_back(rows); }));
-    actions.handle(
-        Command::MarkNormal, &window,
-        changeRows(QObject::tr("the normal range"), [](Annotations& next, RowRange rows) { next.normal = rows; }));
-    actions.handle(Command::ClearMasks, &window, [&context] {
-        context.notebook.change(QObject::tr("clearing"), [](Annotations& next) { next = {.notes = next.notes}; });
-    });
+    actions.handle(Command::MaskRows, &window, markingRows(QObject::tr("the mask"), AnnotationKind::Mask));
+    actions.handle(Command::MarkNormal, &window, markingRows(QObject::tr("the normal range"), AnnotationKind::Normal));
+    actions.handle(Command::ClearMasks, &window,
+                   [&context] { context.document.change(QObject::tr("clearing"), clearMasks); });
+    actions.handle(Command::RemoveSeries, &window,
+                   [&context] { context.document.change(QObject::tr("removing the series"), removeCurrentSeries); });
 
     const auto update = [&context] { updateEditCommands(context); };
-    for (const auto signal : {&Workspace::seriesChanged, &Workspace::selectionChanged, &Workspace::markedChanged,
-                              &Workspace::annotationsChanged}) {
+    for (const auto signal : {&Workspace::selectionChanged, &Workspace::markedChanged}) {
         QObject::connect(&context.workspace, signal, &window, update);
     }
-    QObject::connect(&context.notebook, &QUndoStack::indexChanged, &window, update);
+    QObject::connect(&context.document, &StudyDocument::changed, &window, update);
     update();
 }
 

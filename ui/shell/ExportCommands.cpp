@@ -1,8 +1,8 @@
 #include "ui/shell/ExportCommands.h"
 
 #include "engine/core/Errors.h"
-#include "engine/export/Export.h"
-#include "engine/questions/AnswerExport.h"
+#include "engine/export/ProfileExport.h"
+#include "engine/export/ResultExport.h"
 #include "ui/charts/Plot.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
@@ -37,6 +37,10 @@ Exporter::Writer pictureWriter(Plot& plot, const QString& ending) {
     };
 }
 
+ExportFormat formatOfEnding(const QString& ending) {
+    return ending == u"json" ? ExportFormat::Json : ExportFormat::Csv;
+}
+
 QString suggestedName(const Workspace& workspace, const QString& subject, bool partial) {
     static const QRegularExpression endings(R"((\.(csv|tsv|txt|dat|gz|npy))+$)",
                                             QRegularExpression::CaseInsensitiveOption);
@@ -51,21 +55,24 @@ QString suggestedName(const Workspace& workspace, const QString& subject, bool p
 
 ExportCommands::ExportCommands(AppContext& context, QWidget& window)
     : QObject(&window), m_context(context), m_window(window), m_menu(new QMenu(tr("&Export"), &window)) {
-    const auto addResult = [this](Command command, const QString& subject) {
-        m_menu->addAction(m_context.actions[command]);
-        m_context.actions.handle(command, this, [this, command, subject] { exportResult(command, subject); });
-    };
-    addResult(Command::ExportMotifs, "motifs");
-    addResult(Command::ExportAnomalies, "anomalies");
-    addResult(Command::ExportProfile, "profile");
-    m_menu->addActions({context.actions[Command::ExportAnswer], context.actions[Command::ExportReport]});
-    context.actions.handle(Command::ExportAnswer, this, &ExportCommands::exportAnswer);
+    const Workspace& workspace = context.workspace;
+    const ActionRegistry& actions = context.actions;
+    actions.handle(Command::ExportMotifs, this, [this, &workspace] { exportResult(workspace.list(MainList::Motifs)); });
+    actions.handle(Command::ExportAnomalies, this,
+                   [this, &workspace] { exportResult(workspace.list(MainList::Anomalies)); });
+    actions.handle(Command::ExportResult, this, [this, &workspace] { exportResult(workspace.result()); });
+    actions.handle(Command::ExportProfile, this, &ExportCommands::exportProfile);
+    m_menu->addActions({actions[Command::ExportMotifs], actions[Command::ExportAnomalies],
+                        actions[Command::ExportProfile], actions[Command::ExportResult],
+                        actions[Command::ExportReport]});
     m_menu->addSeparator();
 
-    for (const auto signal : {&Workspace::seriesChanged, &Workspace::profileChanged, &Workspace::findingsChanged,
-                              &Workspace::selectionChanged, &Workspace::answerChanged}) {
-        connect(&context.workspace, signal, this, &ExportCommands::updateEnabled);
+    for (const auto signal : {&Workspace::seriesChanged, &Workspace::profileChanged, &Workspace::selectionChanged,
+                              &Workspace::resultChanged}) {
+        connect(&workspace, signal, this, &ExportCommands::updateEnabled);
     }
+    connect(&workspace, &Workspace::listChanged, this, &ExportCommands::updateEnabled);
+    connect(&context.analyses, &AnalysisRunner::stateChanged, this, &ExportCommands::updateEnabled);
     updateEnabled();
 }
 
@@ -78,35 +85,24 @@ void ExportCommands::addPlot(Command command, Plot& plot, const QString& subject
     });
 }
 
-void ExportCommands::exportResult(Command command, const QString& subject) const {
-    // Taken now: the workspace may have moved on by the time the dialog is answered.
-    const Workspace& workspace = m_context.workspace;
-    const auto makeWriter = [command, data = workspace.series(), profile = workspace.profile(),
-                             findings = workspace.findings()](const QString& ending) -> Exporter::Writer {
-        const ExportFormat format = ending == u"json" ? ExportFormat::Json : ExportFormat::Csv;
-        return [=](std::ostream& out, const std::stop_token& stop) {
-            const Series& neighbours = (profile->against ? profile->against : data)->series;
-            if (command == Command::ExportMotifs && profile->against) {
-                writeMatches(out, format, data->series, neighbours, *findings);
-            } else if (command == Command::ExportMotifs) {
-                writeMotifs(out, format, data->series, *findings);
-            } else if (command == Command::ExportAnomalies) {
-                writeAnomalies(out, format, data->series, *findings);
-            } else {
-                writeProfile(out, format, data->series, neighbours, profile->result, stop, profile->readout);
-            }
+// Each takes what it writes now: the workspace may have moved on by the time the dialog is answered.
+
+void ExportCommands::exportResult(const std::shared_ptr<const ResultData>& shown) const {
+    askWhere(fromUtf8(shown->analysis.id), {"csv", "json"}, [shown](const QString& ending) -> Exporter::Writer {
+        return [shown, format = formatOfEnding(ending)](std::ostream& out, const std::stop_token& stop) {
+            writeResult(out, format, shown->series->series, *shown->result,
+                        {shown->other ? std::optional(shown->other->series) : std::nullopt, true, stop});
         };
-    };
-    askWhere(subject, {"csv", "json"}, makeWriter);
+    });
 }
 
-void ExportCommands::exportAnswer() const {
-    const std::shared_ptr<const AnswerData> shown = m_context.workspace.answer();
-    askWhere(fromUtf8(nameOf(questionNames, shown->kind())), {"csv", "json"},
-             [shown](const QString& ending) -> Exporter::Writer {
-                 return [shown, format = ending == u"json" ? ExportFormat::Json : ExportFormat::Csv](
-                            std::ostream& out, const std::stop_token& stop) {
-                     writeAnswer(out, format, shown->series->series, *shown->answer, true, stop);
+void ExportCommands::exportProfile() const {
+    const Workspace& workspace = m_context.workspace;
+    askWhere("profile", {"csv", "json"},
+             [data = workspace.series(), profile = workspace.profile()](const QString& ending) -> Exporter::Writer {
+                 return [=, format = formatOfEnding(ending)](std::ostream& out, const std::stop_token& stop) {
+                     writeProfile(out, format, data->series, (profile->against ? profile->against : data)->series,
+                                  profile->result, stop, profile->readout);
                  };
              });
 }
@@ -146,18 +142,16 @@ void ExportCommands::write(const QString& path, bool partial, Exporter::Writer w
                              "the end and export again for the exact result.")
                               .arg(QFileInfo(path).fileName()));
     }
-    std::vector<std::filesystem::path> sources;
-    for (const SeriesLoader* loader : {&m_context.loader, &m_context.referenceLoader, &m_context.patternLoader}) {
-        if (const std::optional<ImportDraft>& origin = loader->origin()) {
-            sources.push_back(origin->source.path());
-        }
+    std::vector<std::filesystem::path> sources{QFileInfo(m_context.projects.path()).filesystemFilePath()};
+    for (const Source& source : m_context.document.study().sources) {
+        sources.push_back(source.path);
     }
     m_context.exporter.write(path, [sources, target = QFileInfo(path).filesystemFilePath(),
                                     writer = std::move(writer)](std::ostream& out, const std::stop_token& stop) {
         for (const std::filesystem::path& source : sources) {
             if (std::error_code absent; std::filesystem::equivalent(source, target, absent)) {
                 throw InputError(
-                    "That is the file being analysed, and the export would replace it. Choose another name.");
+                    "That file is part of the study, and the export would replace it. Choose another name.");
             }
         }
         writer(out, stop);
@@ -168,15 +162,19 @@ void ExportCommands::updateEnabled() const {
     const Workspace& workspace = m_context.workspace;
     const ActionRegistry& actions = m_context.actions;
     const ProfileData* profile = workspace.profile().get();
-    const Findings* findings = workspace.findings().get();
-    actions[Command::ExportMotifs]->setEnabled(findings != nullptr && hasMotifs(findings->spec));
-    actions[Command::ExportAnomalies]->setEnabled(findings != nullptr && hasDiscords(findings->spec));
+    const ResultData* motifs = workspace.list(MainList::Motifs).get();
+    const ResultData* anomalies = workspace.list(MainList::Anomalies).get();
+    actions[Command::ExportMotifs]->setEnabled(motifs != nullptr && hasMotifs(motifs->result->spec));
+    // A first list would be another A1 than that of the command line.
+    actions[Command::ExportAnomalies]->setEnabled(anomalies != nullptr && !anomalies->partial &&
+                                                  hasDiscords(anomalies->result->spec));
     actions[Command::ExportProfile]->setEnabled(profile != nullptr && profile->state != ProfileState::Running);
-    const AnswerData* shown = workspace.answer().get();
+    const ResultData* shown = workspace.result().get();
     const bool showsCurve = shown != nullptr && shown->hasCurveOrPan();
     const bool showsChannels = shown != nullptr && !shown->channels.empty();
-    actions[Command::ExportAnswer]->setEnabled(shown != nullptr && !shown->partial);
-    actions[Command::ExportAnswerPlot]->setEnabled(showsCurve);
+    actions[Command::ExportResult]->setEnabled(shown != nullptr && m_context.analyses.stateOf(shown->analysis) ==
+                                                                       AnalysisRunner::State::Done);
+    actions[Command::ExportResultPlot]->setEnabled(showsCurve);
     actions[Command::ExportChannelsPlot]->setEnabled(showsChannels);
     actions[Command::ExportSeriesPlot]->setEnabled(workspace.series() != nullptr && !showsChannels);
     actions[Command::ExportProfilePlot]->setEnabled(profile != nullptr && !profile->isSummary() && !showsCurve);

@@ -10,6 +10,7 @@ namespace refrain::ui {
 
 struct AppContext;
 class Plot;
+struct ResultData;
 
 class ExportCommands : public QObject {
     Q_OBJECT
@@ -30,8 +31,8 @@ public:
     void askWhere(const QString& subject, const QStringList& endings, MakeWriter makeWriter) const;
 
 private:
-    void exportResult(Command command, const QString& subject) const;
-    void exportAnswer() const;
+    void exportResult(const std::shared_ptr<const ResultData>& shown) const;
+    void exportProfile() const;
     void write(const QString& path, bool partial, Exporter::Writer writer) const;
     void updateEnabled() const;
 

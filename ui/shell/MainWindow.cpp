@@ -1,20 +1,23 @@
 #include "ui/shell/MainWindow.h"
 
-#include "ui/charts/AnswerPlot.h"
+#include "engine/analyses/Analyses.h"
 #include "ui/charts/ChannelsPlot.h"
 #include "ui/charts/ProfilePlot.h"
+#include "ui/charts/ResultPlot.h"
 #include "ui/charts/SeriesPlot.h"
 #include "ui/charts/ShapePlot.h"
 #include "ui/charts/SummaryMap.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
 #include "ui/panels/ControlBar.h"
-#include "ui/panels/FindingsPanel.h"
 #include "ui/panels/MessageBar.h"
 #include "ui/panels/PlotsPanel.h"
 #include "ui/panels/ProfileBar.h"
 #include "ui/panels/StatusPanel.h"
+#include "ui/panels/StudyPanel.h"
 #include "ui/panels/WelcomeView.h"
+#include "ui/results/ResultsPanel.h"
+#include "ui/shell/AnalysisCommands.h"
 #include "ui/shell/EditCommands.h"
 #include "ui/shell/ExportCommands.h"
 #include "ui/shell/HelpCommands.h"
@@ -40,15 +43,21 @@ constexpr int gutter = 8;
 
 MainWindow::MainWindow(AppContext& context)
     : m_context(context), m_opening(new OpenCommands(context, *this)), m_exporting(new ExportCommands(context, *this)),
-      m_projects(new ProjectCommands(context, *this, *m_exporting)), m_exploreMenu(new QMenu(tr("E&xplore"), this)) {
+      m_projects(new ProjectCommands(context, *this, *m_exporting)), m_studyPanel(new StudyPanel(context)) {
     auto* plots = new PlotsPanel(context);
-    auto* findings = new FindingsPanel(context, m_exploreMenu);
-    auto* analysis = new QSplitter;
-    analysis->setHandleWidth(gutter);
-    analysis->setChildrenCollapsible(false);
-    analysis->addWidget(plots);
-    analysis->addWidget(findings);
-    analysis->setStretchFactor(0, 1);
+    auto* results = new ResultsPanel(context);
+    auto* splitter = new QSplitter;
+    splitter->setHandleWidth(gutter);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(plots);
+    splitter->addWidget(results);
+    splitter->setStretchFactor(0, 1);
+    auto* analysis = new QWidget;
+    auto* row = new QHBoxLayout(analysis);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(gutter);
+    row->addWidget(m_studyPanel);
+    row->addWidget(splitter, 1);
 
     auto* welcome = new WelcomeView(context);
     auto* pages = new QStackedWidget;
@@ -66,11 +75,12 @@ MainWindow::MainWindow(AppContext& context)
 
     m_exporting->addPlot(Command::ExportSeriesPlot, plots->seriesPlot(), "series");
     m_exporting->addPlot(Command::ExportProfilePlot, plots->profilePlot(), "profile");
-    m_exporting->addPlot(Command::ExportSummaryPlot, findings->summaryMap(), "summary");
-    m_exporting->addPlot(Command::ExportShapePlot, findings->shapePlot(), "shapes");
-    m_exporting->addPlot(Command::ExportAnswerPlot, plots->answerPlot(), "curve");
+    m_exporting->addPlot(Command::ExportSummaryPlot, results->summaryMap(), "summary");
+    m_exporting->addPlot(Command::ExportShapePlot, results->shapePlot(), "shapes");
+    m_exporting->addPlot(Command::ExportResultPlot, plots->resultPlot(), "curve");
     m_exporting->addPlot(Command::ExportChannelsPlot, plots->channelsPlot(), "channels");
     connectEditCommands(context, *this);
+    connectAnalysisCommands(context, *this);
     connectViewCommands(context, *this);
     connectTuningCommands(context, *this);
     connectHelpCommands(context, *this);
@@ -82,7 +92,7 @@ MainWindow::MainWindow(AppContext& context)
     addToolBar(options);
 
     const auto followSeries = [=, this] {
-        pages->setCurrentWidget(m_context.workspace.series() ? static_cast<QWidget*>(analysis) : welcome);
+        pages->setCurrentWidget(m_context.workspace.series() ? analysis : welcome);
         if (!m_context.workspace.series()) {
             welcome->setFocus();
         }
@@ -93,8 +103,7 @@ MainWindow::MainWindow(AppContext& context)
     followSeries();
     // Away from the text fields, which would swallow the single-key shortcuts.
     connect(&context.loader, &SeriesLoader::opened, plots, qOverload<>(&QWidget::setFocus));
-
-    connect(&context.workspace, &Workspace::exploringChanged, plots, qOverload<>(&QWidget::setFocus));
+    connect(&context.workspace, &Workspace::tabChanged, plots, qOverload<>(&QWidget::setFocus));
 
     setWindowIcon(context.theme.icon("refrain"));
     if (!restoreGeometry(QSettings().value(geometrySetting).toByteArray())) {
@@ -105,6 +114,12 @@ MainWindow::MainWindow(AppContext& context)
 void MainWindow::closeEvent(QCloseEvent* event) {
     QSettings().setValue(geometrySetting, saveGeometry());
     QMainWindow::closeEvent(event);
+}
+
+/// A narrow window needs the room for its plots, and the menus offer the same.
+void MainWindow::resizeEvent(QResizeEvent* event) {
+    m_studyPanel->setVisible(width() >= 68 * fontMetrics().height());
+    QMainWindow::resizeEvent(event);
 }
 
 void MainWindow::buildMenus() {
@@ -119,7 +134,8 @@ void MainWindow::buildMenus() {
     file->addMenu(m_opening->recentMenu());
     file->addMenu(m_projects->recoveryMenu());
     file->addAction(m_context.actions[Command::Paste]);
-    addGroup(file, {Command::OpenReference, Command::OpenPattern, Command::ImportOptions});
+    addGroup(file, {Command::AddFile, Command::RemoveSeries, Command::OpenReference, Command::OpenPattern,
+                    Command::ImportOptions});
     addGroup(file, {Command::SaveProject, Command::SaveProjectAs});
     file->addMenu(m_exporting->menu());
     addGroup(file, {Command::Close, Command::Quit});
@@ -135,12 +151,13 @@ void MainWindow::buildMenus() {
              {Command::NextMotif, Command::NextAnomaly, Command::PreviousOccurrence, Command::NextOccurrence});
     addGroup(analysis, {Command::Tune, Command::TuneForSeries, Command::TuningPanel});
 
-    menuBar()->addMenu(m_exploreMenu);
-    addGroup(m_exploreMenu, {Command::ExploreSimilar, Command::ExploreChain, Command::ExploreSnippets});
-    addGroup(m_exploreMenu, {Command::ExploreAnomalies, Command::ExploreDiscords, Command::ExploreCompare,
-                             Command::ExploreForecast, Command::ExploreMissing});
-    addGroup(m_exploreMenu, {Command::ExploreWindows, Command::ExploreRegimes, Command::ExploreChannels});
-    addGroup(m_exploreMenu, {Command::ExploreNotes, Command::CloseExplore});
+    QMenu* explore = menuBar()->addMenu(tr("E&xplore"));
+    for (const Analysis& each : allAnalyses()) {
+        if (hasTab(each)) {
+            explore->addAction(m_context.actions.analysis(each.id));
+        }
+    }
+    addGroup(explore, {Command::ShowLists, Command::NextTab, Command::CloseAnalysis});
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     addGroup(view, {Command::ZoomIn, Command::ZoomOut, Command::ZoomAll});
@@ -154,8 +171,8 @@ void MainWindow::showTitle() {
     QString title = QStringLiteral("Refrain");
     if (const SeriesData* shown = m_context.workspace.series().get()) {
         // Qt takes a single "[*]" for the place of the unsaved-changes mark.
-        QString name = m_projects->path().isEmpty() ? nameText(shown->table->sourceName)
-                                                    : QFileInfo(m_projects->path()).fileName();
+        QString name = m_context.projects.path().isEmpty() ? nameText(shown->table->sourceName)
+                                                           : QFileInfo(m_context.projects.path()).fileName();
         title.prepend(name.replace("[*]", "[*][*]") + (m_projects->isModified() ? tr(" (unsaved)") : QString()) +
                       QStringLiteral(" – "));
     }

@@ -18,6 +18,7 @@ public:
 
 protected:
     void closeEvent(QCloseEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void buildMenus();
@@ -27,7 +28,7 @@ private:
     OpenCommands* m_opening;
     ExportCommands* m_exporting;
     ProjectCommands* m_projects;
-    QMenu* m_exploreMenu;
+    QWidget* m_studyPanel;
 };
 
 } // namespace refrain::ui

@@ -1,5 +1,6 @@
 #include "ui/shell/OpenCommands.h"
 
+#include "engine/analyses/Analyses.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
 #include "ui/panels/ImportDialog.h"
@@ -19,6 +20,14 @@ QString localFileIn(const QMimeData& data) {
     return data.urls().value(0).toLocalFile();
 }
 
+/// The analysis in front, if it has a second series of its own.
+const Analysis& takerOfPatterns(const Workspace& workspace) {
+    const Analysis* front = workspace.tab();
+    return front != nullptr && front->parameter(ParameterType::Series, ParameterScope::Own) != nullptr
+               ? *front
+               : analysisNamed("similar");
+}
+
 } // namespace
 
 OpenCommands::OpenCommands(AppContext& context, QWidget& window)
@@ -28,33 +37,37 @@ OpenCommands::OpenCommands(AppContext& context, QWidget& window)
     m_recentMenu->setObjectName("recentFiles");
     m_recentMenu->setToolTipsVisible(true);
 
-    context.actions.handle(Command::Open, this, [this] { browse(m_context.loader, tr("Open a time series")); });
-    context.actions.handle(Command::OpenReference, this,
-                           [this] { browse(m_context.referenceLoader, tr("Choose the series to compare with")); });
-    context.actions.handle(Command::OpenPattern, this,
-                           [this] { browse(m_context.patternLoader, tr("Choose the pattern to look for")); });
+    context.actions.handle(Command::Open, this, [this] { browse({}); });
+    context.actions.handle(Command::AddFile, this, [this] { browse({.purpose = Purpose::Add}); });
+    context.actions.handle(Command::OpenReference, this, [this] { browse({.purpose = Purpose::Reference}); });
+    context.actions.handle(Command::OpenPattern, this, [this] {
+        browse({.purpose = Purpose::Parameter, .analysis = std::string(takerOfPatterns(m_context.workspace).id)});
+    });
     context.actions.handle(Command::Paste, this, [this] { openMimeData(QGuiApplication::clipboard()->mimeData()); });
-    context.actions.handle(Command::ImportOptions, this, &OpenCommands::reviewOpenTable);
+    context.actions.handle(Command::ImportOptions, this, [this] { review(*m_context.loader.origin()); });
     context.actions.handle(Command::Close, this, [&context] {
         context.loader.stop();
-        context.projectLoader.abandon();
-        context.workspace.setSeries(nullptr);
+        context.projects.stopOpening();
+        context.document.reset();
     });
 
     const auto updateEnabled = [&context] {
-        const bool open = context.workspace.series() != nullptr;
-        context.actions[Command::Close]->setEnabled(open);
-        context.actions[Command::OpenPattern]->setEnabled(open);
-        context.actions[Command::ImportOptions]->setEnabled(open && context.loader.origin());
+        for (const Command command : {Command::Close, Command::AddFile, Command::OpenReference, Command::OpenPattern}) {
+            context.actions[command]->setEnabled(!context.document.isEmpty());
+        }
+        context.actions[Command::ImportOptions]->setEnabled(context.loader.hasOrigin());
     };
-    connect(&context.workspace, &Workspace::seriesChanged, this, updateEnabled);
-    connect(&context.loader, &SeriesLoader::opened, this, &OpenCommands::remember);
-    for (SeriesLoader* loader : {&context.loader, &context.referenceLoader, &context.patternLoader}) {
-        connect(loader, &SeriesLoader::reviewNeeded, this,
-                [this, loader](const ImportDraft& draft) { review(*loader, draft); });
-    }
-    connect(&context.referenceLoader, &SeriesLoader::opened, this,
-            [&context] { context.actions[Command::ProfileOptions]->setChecked(true); });
+    connect(&context.document, &StudyDocument::changed, this, updateEnabled);
+    connect(&context.loader, &SeriesLoader::fileWanted, this, &OpenCommands::browse);
+    connect(&context.loader, &SeriesLoader::reviewNeeded, this, &OpenCommands::review);
+    connect(&context.loader, &SeriesLoader::opened, this,
+            [&context](const Source& source, const StartingChoices& choices) {
+                if (choices.purpose == Purpose::Reference) {
+                    context.actions[Command::ProfileOptions]->setChecked(true);
+                } else if (choices.purpose != Purpose::Parameter && !source.path.empty()) {
+                    context.recentFiles.add(QFileInfo(source.path).absoluteFilePath());
+                }
+            });
     connect(&context.recentFiles, &RecentFiles::changed, this, &OpenCommands::listRecentFiles);
     updateEnabled();
     listRecentFiles();
@@ -77,15 +90,21 @@ bool OpenCommands::eventFilter(QObject* watched, QEvent* event) {
     return true;
 }
 
-void OpenCommands::browse(SeriesLoader& loader, const QString& title) {
+void OpenCommands::browse(const StartingChoices& choices) {
+    // In the order of Purpose.
+    const QString title =
+        QStringList{tr("Open a time series"), tr("Add a file to the study"), tr("Where is the file now?"),
+                    tr("Choose the series to compare with"), tr("Choose the pattern to look for")}
+            .at(static_cast<qsizetype>(choices.purpose));
     auto* dialog = new QFileDialog(&m_window, title, QFileInfo(RecentFiles::paths().value(0)).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->setNameFilters({&loader == &m_context.loader
+    dialog->setNameFilters({choices.purpose == Purpose::Open
                                 ? tr("Data and projects (*.csv *.tsv *.txt *.dat *.gz *.npy *.refrain)")
                                 : tr("Data files (*.csv *.tsv *.txt *.dat *.gz *.npy)"),
                             tr("All files (*)")});
-    connect(dialog, &QFileDialog::fileSelected, this, [&loader](const QString& path) { loader.openFile(path); });
+    connect(dialog, &QFileDialog::fileSelected, this,
+            [this, choices](const QString& path) { m_context.loader.openFile(path, choices); });
     dialog->open();
 }
 
@@ -101,32 +120,15 @@ void OpenCommands::openMimeData(const QMimeData* data) {
     }
 }
 
-void OpenCommands::review(SeriesLoader& loader, const ImportDraft& draft) {
+void OpenCommands::review(const ImportDraft& draft) {
     auto* dialog = new ImportDialog(draft, m_context.theme, &m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this, [&loader, dialog] { loader.openReviewed(dialog->draft()); });
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { m_context.loader.openReviewed(dialog->draft()); });
     if (!draft.error.isEmpty()) {
         // Also outside the dialog, so that the reason is still there after Cancel.
         m_context.log.add(Severity::Error, Topic::Opening, draft.error);
     }
     dialog->open();
-}
-
-void OpenCommands::reviewOpenTable() {
-    // Stay with the column and window in use, unless other options could change what they mean.
-    ImportDraft draft = *m_context.loader.origin();
-    const Series& series = m_context.workspace.series()->series;
-    const ProfileData* profile = m_context.workspace.profile().get();
-    draft.choices = {.column = fromUtf8(series.table().columns[series.column()].name),
-                     .window = profile != nullptr ? std::optional(profile->result.window) : std::nullopt};
-    review(m_context.loader, draft);
-}
-
-void OpenCommands::remember() {
-    const std::optional<ImportDraft>& origin = m_context.loader.origin();
-    if (origin && !origin->source.path().empty()) {
-        m_context.recentFiles.add(QFileInfo(origin->source.path()).absoluteFilePath());
-    }
 }
 
 void OpenCommands::listRecentFiles() {

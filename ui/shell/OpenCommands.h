@@ -9,8 +9,8 @@ class QMimeData;
 namespace refrain::ui {
 
 struct AppContext;
-class SeriesLoader;
 struct ImportDraft;
+struct StartingChoices;
 
 class OpenCommands : public QObject {
     Q_OBJECT
@@ -25,11 +25,9 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    void browse(SeriesLoader& loader, const QString& title);
+    void browse(const StartingChoices& choices);
     void openMimeData(const QMimeData* data);
-    void review(SeriesLoader& loader, const ImportDraft& draft);
-    void reviewOpenTable();
-    void remember();
+    void review(const ImportDraft& draft);
     void listRecentFiles();
 
     AppContext& m_context;

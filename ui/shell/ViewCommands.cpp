@@ -8,23 +8,25 @@ namespace {
 constexpr double zoomStep = 2;
 constexpr double panShare = 0.2;
 
-void selectNext(Workspace& workspace, FindingKind kind) {
-    const Findings& findings = *workspace.findings();
-    const auto count = static_cast<int>(kind == FindingKind::Motif ? findings.motifs.size() : findings.discords.size());
+int lengthOfList(const Workspace& workspace, MainList which) {
+    return workspace.list(which) ? static_cast<int>(workspace.list(which)->findings().size()) : 0;
+}
+
+void selectNext(Workspace& workspace, MainList which) {
     const std::optional<Selection> current = workspace.selection();
-    workspace.select(Selection{kind, current && current->kind == kind ? (current->rank + 1) % count : 0});
+    workspace.select(
+        Selection{which, current && current->list == which ? (current->rank + 1) % lengthOfList(workspace, which) : 0});
 }
 
 void updateEnabled(const AppContext& context) {
     const Workspace& workspace = context.workspace;
-    const Findings* findings = workspace.findings().get();
     for (const Command command :
          {Command::ZoomIn, Command::ZoomOut, Command::ZoomAll, Command::PanLeft, Command::PanRight}) {
         context.actions[command]->setEnabled(workspace.series() != nullptr);
     }
     context.actions[Command::Back]->setEnabled(workspace.view().canGoBack());
-    context.actions[Command::NextMotif]->setEnabled(findings != nullptr && !findings->motifs.empty());
-    context.actions[Command::NextAnomaly]->setEnabled(findings != nullptr && !findings->discords.empty());
+    context.actions[Command::NextMotif]->setEnabled(lengthOfList(workspace, MainList::Motifs) > 0);
+    context.actions[Command::NextAnomaly]->setEnabled(lengthOfList(workspace, MainList::Anomalies) > 0);
     context.actions[Command::PreviousOccurrence]->setEnabled(workspace.highlight().has_value());
     context.actions[Command::NextOccurrence]->setEnabled(workspace.highlight().has_value());
 }
@@ -41,8 +43,8 @@ void connectViewCommands(AppContext& context, QObject& owner) {
     actions.handle(Command::PanLeft, &owner, [&view] { view.pan(-panShare * view.visible().width()); });
     actions.handle(Command::PanRight, &owner, [&view] { view.pan(panShare * view.visible().width()); });
     actions.handle(Command::Back, &owner, [&view] { view.goBack(); });
-    actions.handle(Command::NextMotif, &owner, [&workspace] { selectNext(workspace, FindingKind::Motif); });
-    actions.handle(Command::NextAnomaly, &owner, [&workspace] { selectNext(workspace, FindingKind::Anomaly); });
+    actions.handle(Command::NextMotif, &owner, [&workspace] { selectNext(workspace, MainList::Motifs); });
+    actions.handle(Command::NextAnomaly, &owner, [&workspace] { selectNext(workspace, MainList::Anomalies); });
     actions.handle(Command::PreviousOccurrence, &owner, [&workspace] { workspace.stepOccurrence(-1); });
     actions.handle(Command::NextOccurrence, &owner, [&workspace] { workspace.stepOccurrence(+1); });
 
@@ -51,9 +53,10 @@ void connectViewCommands(AppContext& context, QObject& owner) {
                      [&context](bool dark) { context.theme.setDark(dark); });
 
     const auto update = [&context] { updateEnabled(context); };
-    for (const auto signal : {&Workspace::seriesChanged, &Workspace::findingsChanged, &Workspace::selectionChanged}) {
+    for (const auto signal : {&Workspace::seriesChanged, &Workspace::selectionChanged}) {
         QObject::connect(&workspace, signal, &owner, update);
     }
+    QObject::connect(&workspace, &Workspace::listChanged, &owner, update);
     QObject::connect(&view, &ViewRange::changed, &owner, update);
     update();
 }

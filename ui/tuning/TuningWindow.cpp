@@ -217,7 +217,7 @@ void TuningWindow::exportSweep() {
 }
 
 void TuningWindow::showMessage(const QString& text, const char* severity) {
-    m_message->setText(withoutFlags(text));
+    m_message->setText(text);
     restyle(*m_message, "severity", severity);
     m_message->show();
 }

@@ -1,4 +1,4 @@
-#include "ui/charts/AnswerPlot.h"
+#include "ui/charts/ResultPlot.h"
 
 #include "ui/models/Formatting.h"
 #include "ui/models/Workspace.h"
@@ -8,47 +8,47 @@
 
 namespace refrain::ui {
 
-AnswerPlot::AnswerPlot(Workspace& workspace, const Theme& theme) : TimePlot(workspace, theme, nullptr) {
-    setObjectName("answerPlot");
+ResultPlot::ResultPlot(Workspace& workspace, const Theme& theme) : TimePlot(workspace, theme, nullptr) {
+    setObjectName("resultPlot");
     setAccessibleName(tr("Curve"));
 }
 
-bool AnswerPlot::hasContent() const {
-    return workspace().answer() && workspace().answer()->hasCurveOrPan();
+bool ResultPlot::hasContent() const {
+    return workspace().result() && workspace().result()->hasCurveOrPan();
 }
 
-Plot::Heading AnswerPlot::heading() const {
+Plot::Heading ResultPlot::heading() const {
     if (!hasContent()) {
         return {};
     }
-    const Answer& answer = *workspace().answer()->answer;
+    const ResultData& shown = *workspace().result();
     if (trace() == nullptr) {
         return {.title = tr("Pan matrix profile"),
                 .detail = tr("bright: repeats closely"),
                 .corner = tr("click a row to use its window")};
     }
-    const bool usesWindow = answer.question.window > 0 && answer.question.kind != QuestionKind::Forecast;
-    return {.title = nameText(answer.curves[0].name),
-            .detail = usesWindow ? tr("window %1").arg(countText(answer.question.window)) : QString()};
+    const bool usesWindow = shown.result->window > 0 && !shown.analysis.trains;
+    return {.title = nameText(shown.result->curves[0].name),
+            .detail = usesWindow ? tr("window %1").arg(countText(shown.result->window)) : QString()};
 }
 
-const MinMaxPyramid* AnswerPlot::trace() const {
-    const AnswerData* shown = workspace().answer().get();
+const MinMaxPyramid* ResultPlot::trace() const {
+    const ResultData* shown = workspace().result().get();
     return shown != nullptr && shown->curve.size() > 0 ? &shown->curve : nullptr;
 }
 
-QColor AnswerPlot::traceColor() const {
+QColor ResultPlot::traceColor() const {
     return colors().profile;
 }
 
-Span AnswerPlot::valueRange() const {
+Span ResultPlot::valueRange() const {
     return trace() != nullptr && !trace()->extent().isEmpty() ? valueRangeFor({0, trace()->extent().high}) : Span();
 }
 
-Plot::Axes AnswerPlot::layOut(const QRectF& area) {
+Plot::Axes ResultPlot::layOut(const QRectF& area) {
     Axes axes = TimePlot::layOut(area);
     if (hasContent() && trace() == nullptr) {
-        const std::vector<PanRow>& rows = workspace().answer()->answer->pan;
+        const std::vector<PanRow>& rows = workspace().result()->result->pan;
         const auto count = static_cast<double>(rows.size());
         const auto step =
             static_cast<std::size_t>(count * 1.5 * fontMetrics().height() / std::max(area.height(), 1.0)) + 1;
@@ -59,7 +59,7 @@ Plot::Axes AnswerPlot::layOut(const QRectF& area) {
     return axes;
 }
 
-void AnswerPlot::paintData(QPainter& painter) const {
+void ResultPlot::paintData(QPainter& painter) const {
     if (trace() != nullptr) {
         paintSelection(painter);
         paintTrace(painter, *trace(), scale(), {.color = traceColor()});
@@ -68,15 +68,15 @@ void AnswerPlot::paintData(QPainter& painter) const {
     }
 }
 
-void AnswerPlot::paintPan(QPainter& painter) const {
-    const AnswerData& shown = *workspace().answer();
+void ResultPlot::paintPan(QPainter& painter) const {
+    const ResultData& shown = *workspace().result();
     const QRectF area = plotArea();
     const double columnsPerRow = shown.pan.width() / static_cast<double>(shown.series->series.size());
     painter.fillRect(area, colors().grid);
     painter.drawImage(area, shown.pan,
                       QRectF(scale().positions.first * columnsPerRow, 0, scale().positions.width() * columnsPerRow,
                              shown.pan.height()));
-    const std::vector<PanRow>& rows = shown.answer->pan;
+    const std::vector<PanRow>& rows = shown.result->pan;
     const auto inUse = workspace().profile()
                            ? std::ranges::find(rows, workspace().profile()->result.window, &PanRow::window)
                            : rows.end();
@@ -89,22 +89,22 @@ void AnswerPlot::paintPan(QPainter& painter) const {
     }
 }
 
-std::optional<std::int64_t> AnswerPlot::windowAt(QPointF point) const {
+std::optional<std::int64_t> ResultPlot::windowAt(QPointF point) const {
     if (!hasContent() || trace() != nullptr || !plotArea().contains(point)) {
         return std::nullopt;
     }
-    const std::vector<PanRow>& rows = workspace().answer()->answer->pan;
+    const std::vector<PanRow>& rows = workspace().result()->result->pan;
     const auto row = static_cast<std::size_t>((plotArea().bottom() - point.y()) / plotArea().height() *
                                               static_cast<double>(rows.size()));
     return rows[std::min(row, rows.size() - 1)].window;
 }
 
-QString AnswerPlot::toolTipAt(QPointF point) const {
+QString ResultPlot::toolTipAt(QPointF point) const {
     const std::optional<std::int64_t> window = windowAt(point);
     return window ? tr("Window %1").arg(countText(*window)) : QString();
 }
 
-void AnswerPlot::clicked(QPointF point) {
+void ResultPlot::clicked(QPointF point) {
     if (const std::optional<std::int64_t> window = windowAt(point)) {
         emit windowClicked(*window);
     }

@@ -1,5 +1,6 @@
-#include "ui/models/AnswerData.h"
+#include "ui/models/ResultData.h"
 
+#include "engine/analyses/Analyses.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/HeatColor.h"
 
@@ -35,31 +36,34 @@ QImage panPicture(const std::vector<PanRow>& rows) {
 
 } // namespace
 
-AnswerData::AnswerData(std::shared_ptr<const Answer> given, std::shared_ptr<const SeriesData> about,
+ResultData::ResultData(std::shared_ptr<const Result> given, std::shared_ptr<const SeriesData> about,
                        std::shared_ptr<const SeriesData> second, bool growing)
-    : answer(std::move(given)), series(std::move(about)), other(std::move(second)), partial(growing),
-      pan(panPicture(answer->pan)) {
-    for (const Curve& each : answer->curves) {
-        if (&each == answer->curves.data()) {
+    : result(std::move(given)), analysis(analysisNamed(result->recipe.analysis)), series(std::move(about)),
+      other(std::move(second)), partial(growing), pan(panPicture(result->pan)) {
+    for (const Curve& each : result->curves) {
+        if (&each == result->curves.data()) {
             curve = MinMaxPyramid(each.values);
         } else if (each.overSeries) {
             overlays.emplace_back(each.values);
         }
     }
-    for (const std::size_t column : answer->question.columns) {
+    for (const std::size_t column : result->channels) {
         channels.push_back(std::make_shared<const MinMaxPyramid>(series->table->columns[column].values));
     }
 }
 
-Highlight AnswerData::highlightOf(std::size_t entry) const {
-    const Entry& chosen = answer->entries[entry];
+std::optional<Highlight> ResultData::highlightOf(std::size_t finding) const {
+    const Finding& chosen = findings()[finding];
+    if (!chosen.outside.empty()) {
+        return std::nullopt;
+    }
     constexpr std::array roles{Highlight::Role::Repeats, Highlight::Role::Anomaly, Highlight::Role::Neighbour};
     Highlight shown{.title = nameText(chosen.label),
-                    .role = roles[std::min(static_cast<std::size_t>(chosen.role), roles.size() - 1)],
+                    .role = roles.at(static_cast<std::size_t>(chosen.kind)),
                     .window = chosen.length,
                     .positions = {chosen.position},
-                    .normalised = kind() != QuestionKind::Discords || answer->question.measure != DiscordMeasure::Plain,
-                    .columns = chosen.columns};
+                    .normalised = result->spec.metric == Metric::Normalised,
+                    .columns = chosen.column ? std::vector{*chosen.column} : chosen.channels};
     if (!chosen.matchesAreElsewhere) {
         std::ranges::remove_copy(chosen.matches, std::back_inserter(shown.positions), chosen.position);
     } else if (other && !chosen.matches.empty() && chosen.matches[0] >= 0 &&
@@ -67,19 +71,19 @@ Highlight AnswerData::highlightOf(std::size_t entry) const {
         shown.matchSeries = other;
         shown.match = chosen.matches[0];
     }
-    if (kind() == QuestionKind::Similar || kind() == QuestionKind::Chain) {
-        shown.title.prepend(kind() == QuestionKind::Chain ? QObject::tr("Link ") : QObject::tr("Match "));
+    if (const std::string_view member = analysis.presentation.member; !member.empty()) {
+        shown.title.prepend(fromUtf8(member) + u' ');
         const std::int64_t alreadyShown = shown.positions.back();
-        for (const Entry& each : std::span(answer->entries).first(std::min(answer->entries.size(), mostHighlighted))) {
+        for (const Finding& each : std::span(findings()).first(std::min(findings().size(), mostHighlighted))) {
             if (each.position != chosen.position && each.position != alreadyShown && each.length == chosen.length) {
                 shown.positions.push_back(each.position);
             }
         }
     }
-    for (std::size_t channel = 0; channel < channels.size() && !chosen.columns.empty(); ++channel) {
-        if (answer->question.columns[channel] == chosen.columns[0]) {
+    for (std::size_t channel = 0; channel < channels.size() && !shown.columns.empty(); ++channel) {
+        if (result->channels[channel] == shown.columns[0]) {
             shown.values = channels[channel];
-            shown.title += u' ' + nameText(series->table->label(chosen.columns[0]));
+            shown.title += u' ' + nameText(series->table->label(shown.columns[0]));
         }
     }
     return shown;

@@ -1,19 +1,19 @@
-// The curve of the answer on show, or its picture of windows, on the shared time axis.
+// The curve of the result on show, or its picture of windows, on the shared time axis.
 #pragma once
 
 #include "ui/charts/TimePlot.h"
 
 namespace refrain::ui {
 
-class AnswerPlot : public TimePlot {
+class ResultPlot : public TimePlot {
     Q_OBJECT
 
 public:
-    AnswerPlot(Workspace& workspace, const Theme& theme);
+    ResultPlot(Workspace& workspace, const Theme& theme);
 
     [[nodiscard]] Heading heading() const override;
 
-    /// Whether the answer has anything to draw here.
+    /// Whether the result has anything to draw here.
     [[nodiscard]] bool hasContent() const;
 
 signals:

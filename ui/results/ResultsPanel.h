@@ -1,11 +1,9 @@
-// The ranked motifs and anomalies, and the shapes of the one that is selected.
+// The results that are open, a tab each, and under them the shapes of the finding that is selected.
 #pragma once
-
-#include "ui/models/Workspace.h"
 
 #include <QWidget>
 
-class QMenu;
+class QTabBar;
 
 namespace refrain::ui {
 
@@ -13,22 +11,21 @@ struct AppContext;
 class ShapePlot;
 class SummaryMap;
 
-class FindingsPanel : public QWidget {
+class ResultsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    FindingsPanel(AppContext& context, QMenu* exploreMenu);
+    explicit ResultsPanel(AppContext& context);
 
     [[nodiscard]] ShapePlot& shapePlot() const { return *m_shapePlot; }
     [[nodiscard]] SummaryMap& summaryMap() const { return *m_summaryMap; }
 
 private:
-    QWidget* makeList(FindingKind kind);
-    QWidget* makeTopChooser();
+    void listTabs();
     QWidget* makeShapes();
 
     AppContext& m_context;
-    QMenu* m_exploreMenu;
+    QTabBar* m_tabs;
     ShapePlot* m_shapePlot;
     SummaryMap* m_summaryMap;
 };

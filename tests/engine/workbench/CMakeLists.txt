@@ -1,1 +1,0 @@
-refrain_add_test(tst_workbench SOURCES main.cpp tst_discords.cpp tst_projects.cpp tst_questions.cpp)

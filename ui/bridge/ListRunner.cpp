@@ -1,0 +1,126 @@
+#include "ui/bridge/ListRunner.h"
+
+#include "engine/analyses/Analyses.h"
+#include "engine/analyses/MainLists.h"
+#include "ui/bridge/AnalysisJob.h"
+#include "ui/bridge/ProfileRunner.h"
+#include "ui/models/Formatting.h"
+
+namespace refrain::ui {
+namespace {
+
+/// `list` in the place of the anomalies, until those have been ranked.
+std::shared_ptr<const ResultData> firstLookAt(const ResultData& list) {
+    Result first = *list.result;
+    for (Finding& finding : first.findings) {
+        finding.label[0] = 'A';
+    }
+    return std::make_shared<const ResultData>(std::make_shared<const Result>(std::move(first)), list.series, list.other,
+                                              true);
+}
+
+} // namespace
+
+ListRunner::ListRunner(StudyDocument& document, Workspace& workspace, const ProfileRunner& profiles)
+    : m_document(document), m_workspace(workspace), m_profiles(profiles) {
+    for (const JobLane* lane : {&m_pickLane, &m_rankLane}) {
+        connect(lane, &JobLane::busyChanged, this, &ListRunner::busyChanged);
+        connect(lane, &JobLane::ended, this, [this](const JobOutcome& outcome) {
+            if (outcome.state == JobState::Failed) {
+                emit failed(fromUtf8(outcome.error));
+            }
+            showAnomalies();
+        });
+    }
+    connect(&m_rankLane, &JobLane::progressed, this, &ListRunner::progressed);
+    connect(&workspace, &Workspace::profileChanged, this, &ListRunner::follow);
+    connect(&document, &StudyDocument::changed, this, &ListRunner::follow);
+}
+
+void ListRunner::stop() {
+    m_pickLane.requestStop();
+    m_rankLane.requestStop();
+}
+
+void ListRunner::follow() {
+    const std::shared_ptr<const ProfileData>& shown = m_workspace.profile();
+    const std::shared_ptr<const ProfileData> profile = shown && shown->state != ProfileState::Running ? shown : nullptr;
+    const FindingOptions& picking = m_workspace.annotations().picking;
+    if (profile == m_profile && picking == m_picking) {
+        return;
+    }
+    if (!profile || !m_profile || &profile->result != &m_profile->result) {
+        m_rankLane.abandon();
+        m_recipe.reset();
+        m_settled = nullptr;
+    }
+    m_profile = profile;
+    m_picking = picking;
+    m_discords = nullptr;
+    if (!profile) {
+        m_pickLane.abandon();
+        return;
+    }
+    pick();
+    rank();
+}
+
+void ListRunner::pick() {
+    m_pickLane.start(
+        [this, data = m_workspace.series(), profile = m_profile, picking = m_picking](const JobContext& job) {
+            ProfileLists lists = pickLists(data->series, profile->result, picking, job.stop());
+            const auto drawable = [&](Result& list) {
+                return std::make_shared<const ResultData>(std::make_shared<const Result>(std::move(list)), data,
+                                                          profile->against);
+            };
+            job.deliver([this, motifs = drawable(lists.motifs), discords = drawable(lists.discords)] {
+                m_discords = discords;
+                m_workspace.setList(MainList::Motifs, motifs);
+                showAnomalies();
+            });
+        });
+}
+
+void ListRunner::rank() {
+    if (!isOrdinaryProfile(m_profile->result)) {
+        return;
+    }
+    const Study& study = m_document.study();
+    Settings window;
+    window.set(setting::window, m_profile->result.window);
+    const Recipe recipe = recipeFor(study, m_document.current(), anomaliesId, window);
+    if (std::exchange(m_recipe, recipe) == recipe && m_rankLane.isBusy()) {
+        return;
+    }
+    Inputs inputs = inputsFor(study, recipe);
+    if (inputs.earlier && inputs.earlier->recipe == recipe) {
+        m_rankLane.abandon();
+        m_settled = std::make_shared<const ResultData>(inputs.earlier, m_workspace.series());
+        return;
+    }
+    m_rankLane.start([this, recipe, inputs = std::move(inputs), data = m_workspace.series(),
+                      device = m_profiles.choices().device, cache = m_document.profiles()](const JobContext& job) {
+        const auto result =
+            runInJob(job, recipe, inputs, device, cache, [this](const QString& text) { emit noticed(text); });
+        job.deliver([this, settled = std::make_shared<const ResultData>(result, data)] {
+            m_settled = settled;
+            m_document.keep(settled->result);
+            showAnomalies();
+        });
+    });
+}
+
+void ListRunner::showAnomalies() {
+    if (!m_discords) {
+        return;
+    }
+    if (m_settled && m_settled->result->recipe == m_recipe) {
+        m_workspace.setList(MainList::Anomalies, m_settled);
+    } else if (m_rankLane.isBusy()) {
+        m_workspace.setList(MainList::Anomalies, firstLookAt(m_settled ? *m_settled : *m_discords));
+    } else {
+        m_workspace.setList(MainList::Anomalies, m_discords);
+    }
+}
+
+} // namespace refrain::ui

@@ -1,0 +1,150 @@
+#include "ui/results/AnalysisCard.h"
+
+#include "ui/charts/CurvePlot.h"
+#include "ui/context/AppContext.h"
+#include "ui/panels/Widgets.h"
+#include "ui/results/FindingsTable.h"
+#include "ui/results/ParameterControls.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+#include <QToolButton>
+
+#include <cmath>
+
+namespace refrain::ui {
+namespace {
+
+constexpr qsizetype longestDetail = 600;
+
+CurvePlot::Content lossContent(const std::vector<LossPoint>& loss) {
+    CurvePlot::Content content{
+        .heading = {AnalysisCard::tr("Loss"), AnalysisCard::tr("by step · line: validation · dots: training")}};
+    for (const LossPoint& point : loss) {
+        if (const double line = std::isnan(point.validation) ? point.training : point.validation; std::isfinite(line)) {
+            content.curve << QPointF(point.step, line);
+        }
+        if (std::isfinite(point.training)) {
+            content.dots << QPointF(point.step, point.training);
+        }
+    }
+    return content;
+}
+
+} // namespace
+
+AnalysisCard::AnalysisCard(AppContext& context)
+    : m_context(context), m_title(headingLabel({})), m_again(pushButton({}, "runAgain")), m_summary(remarkLabel()),
+      m_loss(new CurvePlot(context.theme, "lossPlot")),
+      m_table(new FindingsTable(context.theme, "entries", tr("Findings"))), m_detail(remarkLabel()) {
+    setProperty("card", true);
+    setObjectName("analysisCard");
+    m_title->setObjectName("analysisTitle");
+    m_again->setProperty("link", true);
+    m_again->setProperty("slim", true);
+    m_summary->setObjectName("analysisSummary");
+    m_summary->setProperty("tone", "muted");
+    m_detail->setObjectName("entryDetail");
+    m_table->addActions({context.actions[Command::EditNote], context.actions[Command::MaskRows]});
+
+    auto* heading = new QHBoxLayout;
+    heading->setContentsMargins(8, 0, 0, 0);
+    heading->setSpacing(0);
+    heading->addWidget(m_title);
+    heading->addStretch(1);
+    heading->addWidget(m_again);
+    heading->addWidget(toolButton(context.actions[Command::ExportResult]));
+    heading->addWidget(toolButton(context.actions[Command::CloseAnalysis]));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(5, 5, 5, 8);
+    layout->addLayout(heading);
+    layout->addWidget(new ParameterControls(context));
+    layout->addWidget(m_summary);
+    layout->addWidget(m_loss, 1);
+    layout->addWidget(m_table, 1);
+    layout->addWidget(m_detail);
+
+    const Workspace& workspace = context.workspace;
+    connect(m_again, &QPushButton::clicked, this,
+            [&context] { context.analyses.request(*context.workspace.tab(), true); });
+    connect(m_table, &FindingsTable::chosen, this, &AnalysisCard::choose);
+    connect(m_table, &QTableView::activated, this, [&context](const QModelIndex& index) {
+        if (const ResultData& shown = *context.workspace.result(); !shown.result->pan.empty()) {
+            context.runner.runWith(shown.findings()[index.row()].length);
+        }
+    });
+    connect(&workspace, &Workspace::resultChanged, this, &AnalysisCard::showResult);
+    connect(&context.analyses, &AnalysisRunner::stateChanged, this, &AnalysisCard::showState);
+    showResult();
+}
+
+QString AnalysisCard::summaryText() const {
+    using enum AnalysisRunner::State;
+    const Workspace& workspace = m_context.workspace;
+    const Analysis& analysis = *workspace.tab();
+    switch (m_context.analyses.stateOf(analysis)) {
+    case Waiting:
+    case Running:
+        return tr("Working…");
+    case LacksInput:
+        return workspace.draggedParameter() != nullptr
+                   ? tr("Drag over a stretch of the series, or load a pattern.")
+                   : tr("Shift+drag over a normal stretch of the series, or choose a file.");
+    case Held:
+        return tr("The series is long, so this runs only when you ask.");
+    case Stopped:
+        return tr("Stopped.");
+    case Failed:
+        return m_context.analyses.errorOf(analysis);
+    case Done:
+        break;
+    }
+    if (!workspace.result()) {
+        return {};
+    }
+    const Result& result = *workspace.result()->result;
+    QString summary = fromUtf8(result.summary);
+    if (analysis.trains && !workspace.annotations().normal) {
+        summary += tr(" Shift+drag marks a range to learn from.");
+    }
+    for (const std::string& notice : result.notices) {
+        summary += u' ' + fromUtf8(notice);
+    }
+    return summary;
+}
+
+void AnalysisCard::showState() {
+    using enum AnalysisRunner::State;
+    const Analysis* analysis = m_context.workspace.tab();
+    if (analysis == nullptr) {
+        return;
+    }
+    const AnalysisRunner::State state = m_context.analyses.stateOf(*analysis);
+    m_title->setText(fromUtf8(analysis->title));
+    m_summary->setText(summaryText().left(2 * longestDetail));
+    m_again->setText(state == Held ? tr("Run") : analysis->trains ? tr("Train again") : tr("Run again"));
+    m_again->setVisible(state == Stopped || state == Held || state == Failed || (state == Done && analysis->trains));
+    m_loss->setVisible(analysis->trains);
+}
+
+void AnalysisCard::showResult() {
+    Workspace& workspace = m_context.workspace;
+    const std::shared_ptr<const ResultData> shown = workspace.result();
+    m_table->setResult(shown);
+    m_loss->setContent(lossContent(shown ? shown->result->loss : std::vector<LossPoint>()));
+    m_detail->hide();
+    if (workspace.tab() != nullptr) {
+        const bool together = shown && !shown->findings().empty() && !shown->analysis.presentation.member.empty();
+        workspace.setHighlight(together ? shown->highlightOf(0) : std::nullopt, Reveal::No);
+    }
+}
+
+void AnalysisCard::choose(int row) {
+    if (const std::shared_ptr<const ResultData> shown = m_context.workspace.result(); shown && row >= 0) {
+        m_detail->setText(detailText(*shown, shown->findings()[row]).left(longestDetail));
+        m_detail->setVisible(!m_detail->text().isEmpty());
+        m_context.workspace.setHighlight(shown->highlightOf(row));
+    }
+}
+
+} // namespace refrain::ui

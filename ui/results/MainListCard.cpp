@@ -1,0 +1,164 @@
+#include "ui/results/MainListCard.h"
+
+#include "engine/analyses/Analyses.h"
+#include "ui/context/AppContext.h"
+#include "ui/panels/Widgets.h"
+#include "ui/results/FindingsTable.h"
+
+#include <QBoxLayout>
+#include <QSpinBox>
+
+namespace refrain::ui {
+namespace {
+
+constexpr int longestMainList = 100;
+
+/// The profile's discords, in the place of an anomaly list that there will not be.
+bool standsInForAnomalies(const ResultData* list) {
+    return list != nullptr && !list->partial && hasTab(list->analysis);
+}
+
+} // namespace
+
+MainListCard::MainListCard(AppContext& context, MainList which)
+    : m_context(context), m_which(which), m_title(headingLabel({})), m_note(new ElidedLabel),
+      m_table(which == MainList::Motifs ? new FindingsTable(context.theme, "motifs", tr("Motifs"))
+                                        : new FindingsTable(context.theme, "anomalies", tr("Anomalies"))),
+      m_detail(remarkLabel()) {
+    const bool isMotifs = which == MainList::Motifs;
+    setProperty("card", true);
+    m_title->setObjectName(m_table->objectName() + "Title");
+    m_note->setObjectName(m_table->objectName() + "Note");
+    m_detail->setObjectName(m_table->objectName() + "Detail");
+    m_note->setFont(scaledFont(font(), 0.9));
+    m_note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
+    auto* heading = new QHBoxLayout;
+    heading->setContentsMargins(8, isMotifs ? 0 : 5, 4, isMotifs ? 0 : 5);
+    heading->setSpacing(10);
+    heading->addWidget(m_title);
+    heading->addWidget(m_note, 1);
+    if (isMotifs) {
+        heading->addWidget(makeTopChooser());
+    }
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(5, 5, 5, 4);
+    layout->setSpacing(0);
+    layout->addLayout(heading);
+    layout->addWidget(m_table, 1);
+    layout->addWidget(m_detail);
+
+    Workspace& workspace = context.workspace;
+    QAction* similar = context.actions.analysis("similar");
+    m_table->addActions({similar, context.actions[Command::EditNote],
+                         context.actions[isMotifs ? Command::DismissMotif : Command::MaskRows]});
+    connect(m_table, &QTableView::activated, similar, &QAction::trigger);
+    connect(m_table, &FindingsTable::chosen, this,
+            [&workspace, which](int row) { workspace.select(Selection{which, row}); });
+    connect(&workspace, &Workspace::listChanged, this, [this](MainList changed) {
+        if (changed == m_which) {
+            showList();
+        }
+    });
+    connect(&workspace, &Workspace::selectionChanged, this, &MainListCard::showSelection);
+    connect(&workspace, &Workspace::profileChanged, this, &MainListCard::showStanding);
+    connect(&workspace, &Workspace::annotationsChanged, this, &MainListCard::showStanding);
+    connect(&context.runner, &ProfileRunner::busyChanged, this, &MainListCard::showStanding);
+    connect(&context.lists, &ListRunner::busyChanged, this, &MainListCard::showStanding);
+    showList();
+}
+
+QWidget* MainListCard::makeTopChooser() {
+    auto* top = new QSpinBox;
+    top->setObjectName("top");
+    top->setAccessibleName(tr("Findings to list"));
+    top->setToolTip(tr("How many findings to list and export"));
+    top->setPrefix(tr("Top "));
+    top->setRange(1, longestMainList);
+    top->setValue(usualTop);
+    top->setKeyboardTracking(false);
+    connect(top, &QSpinBox::valueChanged, this, [this](int count) {
+        if (!m_context.document.isEmpty()) {
+            const auto edit = [count](Study& study) {
+                study.currentSeries().settings.set(setting::top, std::int64_t{count});
+            };
+            m_context.document.change(tr("the length of the lists"), edit, {}, true);
+        }
+    });
+    connect(&m_context.document, &StudyDocument::changed, top, [this, top] {
+        const QSignalBlocker quiet(top);
+        top->setValue(m_context.workspace.annotations().picking.top);
+    });
+    return top;
+}
+
+void MainListCard::showList() {
+    m_table->setResult(m_context.workspace.list(m_which), m_context.workspace.profile());
+    showStanding();
+    showSelection();
+}
+
+void MainListCard::showStanding() {
+    const Workspace& workspace = m_context.workspace;
+    const bool isMotifs = m_which == MainList::Motifs;
+    const ResultData* list = workspace.list(m_which).get();
+    const ProfileData* profile = workspace.profile().get();
+    const bool partial = profile != nullptr && profile->state == ProfileState::Partial;
+    const bool approximate = profile != nullptr && profile->isApproximate();
+    const bool isFirstLook = list != nullptr && list->partial;
+    const bool wasStopped = standsInForAnomalies(list) && profile != nullptr && isOrdinaryProfile(profile->result);
+    const FindingOptions& picking = workspace.annotations().picking;
+    m_title->setText(isMotifs ? tr("Motifs") : standsInForAnomalies(list) ? tr("Discords") : tr("Anomalies"));
+    if (approximate) {
+        m_note->setText(partial ? tr("approximate and partial") : tr("approximate"));
+    } else if (partial) {
+        m_note->setText(tr("from a partial profile"));
+    } else if (isFirstLook || wasStopped) {
+        m_note->setText(isFirstLook ? tr("a first list, still being checked") : tr("press Run to rank the anomalies"));
+    } else if (picking.mask != Mask() || (isMotifs && !picking.dismissed.empty())) {
+        m_note->setText(picking.mask != Mask() ? tr("some are masked") : tr("some are dismissed"));
+    } else if (profile != nullptr && profile->against) {
+        m_note->setText(isMotifs ? tr("shapes that both have") : tr("shapes that the other lacks"));
+    } else if (standsInForAnomalies(list)) {
+        m_note->setText(tr("of this kind of profile"));
+    } else {
+        m_note->setText(isMotifs ? tr("shapes that repeat") : tr("what is unusual, and why"));
+    }
+    restyle(*m_note, "tone", partial || approximate || isFirstLook || wasStopped ? "warning" : "muted");
+    m_table->setPlaceholder(whyEmpty());
+}
+
+/// Under the list stand the selected finding's reasons or, with none selected, what there is to say of the whole list.
+void MainListCard::showSelection() {
+    const std::optional<Selection> selection = m_context.workspace.selection();
+    const ResultData* list = m_context.workspace.list(m_which).get();
+    const bool isSelected =
+        selection && selection->list == m_which && list != nullptr && selection->rank < std::ssize(list->findings());
+    m_table->markRow(isSelected ? selection->rank : -1);
+    QStringList sentences;
+    if (list != nullptr) {
+        for (const std::string& sentence :
+             isSelected ? list->findings()[selection->rank].reasons : list->result->notices) {
+            sentences << fromUtf8(sentence);
+        }
+    }
+    // The strongest reasons come first, and the row's tooltip has them all.
+    m_detail->setText(sentences.mid(0, 2).join(u' '));
+    m_detail->setVisible(!sentences.isEmpty());
+}
+
+QString MainListCard::whyEmpty() const {
+    const ResultData* list = m_context.workspace.list(m_which).get();
+    if (list == nullptr) {
+        return m_context.runner.isBusy() || m_context.lists.isBusy() ? tr("Ranked when the run ends.")
+                                                                     : tr("Nothing yet.");
+    }
+    const ProfileSpec& spec = list->result->spec;
+    if (m_which == MainList::Motifs ? hasMotifs(spec) : hasDiscords(spec)) {
+        return tr("None with this window.");
+    }
+    return spec.kind == ProfileKind::KNearest ? tr("A threshold drops the distances that would show them.")
+                                              : tr("This kind of profile has none.");
+}
+
+} // namespace refrain::ui

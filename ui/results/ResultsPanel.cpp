@@ -1,0 +1,115 @@
+#include "ui/results/ResultsPanel.h"
+
+#include "engine/analyses/Analyses.h"
+#include "ui/charts/ShapePlot.h"
+#include "ui/charts/SummaryMap.h"
+#include "ui/context/AppContext.h"
+#include "ui/panels/Widgets.h"
+#include "ui/results/AnalysisCard.h"
+#include "ui/results/MainListCard.h"
+
+#include <QBoxLayout>
+#include <QGridLayout>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace refrain::ui {
+
+ResultsPanel::ResultsPanel(AppContext& context)
+    : m_context(context), m_tabs(new QTabBar), m_shapePlot(new ShapePlot(context.workspace, context.theme)),
+      m_summaryMap(new SummaryMap(context.workspace, context.theme)) {
+    m_tabs->setObjectName("resultTabs");
+    m_tabs->setAccessibleName(tr("Open results"));
+    m_tabs->setDrawBase(false);
+    m_tabs->setExpanding(false);
+    m_tabs->setElideMode(Qt::ElideRight);
+    m_tabs->setFocusPolicy(Qt::TabFocus);
+    m_tabs->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    QWidget* motifs = new MainListCard(context, MainList::Motifs);
+    QWidget* anomalies = new MainListCard(context, MainList::Anomalies);
+    QWidget* summary = inCard(m_summaryMap);
+    QWidget* analysis = new AnalysisCard(context);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(8);
+    layout->addWidget(m_tabs);
+    layout->addWidget(motifs, 11);
+    layout->addWidget(anomalies, 14);
+    layout->addWidget(summary, 28);
+    layout->addWidget(analysis, 25);
+    layout->addWidget(makeShapes(), 11);
+
+    // A summary has no lists, and its heat map takes their place.
+    const auto arrange = [=, this] {
+        const Workspace& workspace = m_context.workspace;
+        const bool showsLists = workspace.tab() == nullptr;
+        const bool isSummary = showsLists && workspace.profile() && workspace.profile()->isSummary();
+        motifs->setVisible(showsLists && !isSummary);
+        anomalies->setVisible(showsLists && !isSummary);
+        analysis->setVisible(!showsLists);
+        summary->setVisible(isSummary);
+        const int line = fontMetrics().height();
+        setMinimumWidth(isSummary ? std::clamp(window()->width() - 58 * line, 19 * line, 35 * line) : 19 * line);
+    };
+    connect(&context.workspace, &Workspace::seriesChanged, this, arrange);
+    connect(&context.workspace, &Workspace::tabChanged, this, arrange);
+    connect(&context.workspace, &Workspace::profileChanged, this, [this, arrange] {
+        if (m_context.workspace.profile()) {
+            arrange();
+        }
+    });
+    connect(&context.workspace, &Workspace::tabChanged, this, &ResultsPanel::listTabs);
+    connect(&context.document, &StudyDocument::changed, this, &ResultsPanel::listTabs);
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
+        m_context.workspace.showTab(findAnalysis(m_tabs->tabData(index).toString().toStdString()));
+    });
+    context.actions.handle(Command::NextTab, this,
+                           [this] { m_tabs->setCurrentIndex((m_tabs->currentIndex() + 1) % m_tabs->count()); });
+    arrange();
+    listTabs();
+}
+
+void ResultsPanel::listTabs() {
+    std::vector<const Analysis*> open{nullptr};
+    for (const OpenAnalysis& each : m_context.document.study().analyses) {
+        if (const Analysis& analysis = analysisNamed(each.id); hasTab(analysis)) {
+            open.push_back(&analysis);
+        }
+    }
+    const QSignalBlocker quiet(m_tabs);
+    while (m_tabs->count() > std::ssize(open)) {
+        m_tabs->removeTab(m_tabs->count() - 1);
+    }
+    for (int index = 0; index < std::ssize(open); ++index) {
+        if (index == m_tabs->count()) {
+            m_tabs->addTab({});
+        }
+        const Analysis* analysis = open[index];
+        m_tabs->setTabText(index, analysis != nullptr ? fromUtf8(analysis->title) : tr("Findings"));
+        m_tabs->setTabToolTip(index, analysis != nullptr ? fromUtf8(analysis->title) : tr("Motifs and anomalies"));
+        m_tabs->setTabData(index, analysis != nullptr ? fromUtf8(analysis->id) : QString());
+        if (analysis == m_context.workspace.tab()) {
+            m_tabs->setCurrentIndex(index);
+        }
+    }
+    m_tabs->setVisible(open.size() > 1);
+    m_context.actions[Command::NextTab]->setEnabled(open.size() > 1);
+}
+
+QWidget* ResultsPanel::makeShapes() {
+    auto* steps = new QHBoxLayout;
+    steps->setContentsMargins(0, 2, 4, 0);
+    steps->setSpacing(0);
+    steps->addWidget(toolButton(m_context.actions[Command::PreviousOccurrence]));
+    steps->addWidget(toolButton(m_context.actions[Command::NextOccurrence]));
+
+    // The buttons lie over the corner of the plot, level with its heading.
+    QFrame* frame = card();
+    auto* layout = new QGridLayout(frame);
+    layout->setContentsMargins(0, 3, 0, 3);
+    layout->addWidget(m_shapePlot, 0, 0);
+    layout->addLayout(steps, 0, 0, Qt::AlignTop | Qt::AlignRight);
+    return frame;
+}
+
+} // namespace refrain::ui
