@@ -9,6 +9,7 @@ option(REFRAIN_TESTS "Build the tests (needs Qt Test)" ${PROJECT_IS_TOP_LEVEL})
 option(REFRAIN_UNITY "Compile each folder as one unit: quicker from clean, slower after an edit" OFF)
 option(REFRAIN_WERROR "Treat compiler warnings as errors" OFF)
 set(REFRAIN_SANITIZE "" CACHE STRING "Sanitizers for g++ or clang, such as address,undefined or thread")
+option(REFRAIN_SANITIZE_KERNELS "Instrument the kernels too, which makes them some thirty times slower" ON)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/packaging/cmake")
 include(GNUInstallDirs)

@@ -6,12 +6,12 @@ target_link_libraries(refrain_engine
     PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 add_library(Refrain::engine ALIAS refrain_engine)
 
-# For sources with no hot loops, which compile in half the time at -O1.
+# For sources with no hot loops, as refrain_light_optimisation() is for a target.
 function(refrain_add_cold_sources)
     target_sources(refrain_engine PRIVATE ${ARGN})
     if(NOT MSVC)
         set_source_files_properties(${ARGN} TARGET_DIRECTORY refrain_engine
-            PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")
+            PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:${REFRAIN_LIGHT_LEVEL}>")
     endif()
 endfunction()
 

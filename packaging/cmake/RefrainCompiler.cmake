@@ -26,8 +26,9 @@ if(REFRAIN_SANITIZE)
 endif()
 
 # Code with no hot loops compiles in about half the time at -O1.
+set(REFRAIN_LIGHT_LEVEL -O1 CACHE STRING "The optimisation of code with no hot loops")
 function(refrain_light_optimisation target)
     if(NOT MSVC)
-        target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:-O1>")
+        target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:${REFRAIN_LIGHT_LEVEL}>")
     endif()
 endfunction()

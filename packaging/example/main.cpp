@@ -1,12 +1,14 @@
-#include "engine/algorithms/Findings.h"
-#include "engine/algorithms/Task.h"
+#include "engine/analyses/Analyses.h"
 #include "engine/io/ReadTable.h"
 #include <iostream>
 
 int main(int /*argc*/, char** argv) {
-    const refrain::Table table = refrain::readTable(argv[1]);
-    const std::vector<double>& values = table.columns[table.findColumn()].values;
-    const refrain::ProfileResult result = refrain::runJoin(values, std::nullopt, 50, {}, {});
-    std::cout << "The most unusual window starts at "
-              << refrain::pickFindings(values, result, {}).discords.at(0).position << '\n';
+    using namespace refrain;
+    Study study;
+    const auto table = std::make_shared<const Table>(readTable(argv[1]));
+    const SeriesDef series = study.addSeries(sourceOf(DataSource::fromPath(argv[1]), {}, table));
+    const auto anomalies = runAnalysis(study, recipeFor(study, series, "anomalies"));
+    for (const Finding& found : anomalies->findings) {
+        std::cout << found.label << " starts at " << found.position << ". " << found.detail() << '\n';
+    }
 }

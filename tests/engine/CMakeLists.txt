@@ -1,3 +1,5 @@
-foreach(part forecast algorithms export io jobs longjobs profile series tuning workbench)
+set_directory_properties(PROPERTIES LABELS engine)
+
+foreach(part algorithms analyses export forecast io jobs longjobs profile series study tuning)
     add_subdirectory(${part})
 endforeach()

@@ -1,8 +1,7 @@
-// The suites of tst_workbench, and what they share.
+// For a test program of several suites, each in a file of its own: SuitesMain.cpp runs all that were added.
 #pragma once
 
-#include "engine/algorithms/Task.h"
-#include "engine/series/Series.h"
+#include "engine/analyses/Analyses.h"
 
 #include <QObject>
 
@@ -38,6 +37,18 @@ inline Series seriesOf(std::vector<double> values, double stepSeconds = 0, const
     }
     table->columns.push_back({name, ColumnRole::Numeric, std::move(values)});
     return {table, 0};
+}
+
+/// Runs an analysis as a front end would.
+inline Result analyse(std::string_view id, Inputs inputs) {
+    const Recipe recipe{std::string(id), {}, completeSettings(analysisNamed(id).parameters, inputs.settings)};
+    inputs.settings = recipe.settings;
+    return runAnalysis(recipe, std::move(inputs), onCpu);
+}
+
+/// As in `with({{"window", 40}})`.
+inline Settings with(std::initializer_list<std::pair<const std::string, SettingValue>> values) {
+    return {values};
 }
 
 } // namespace refrain::test

@@ -1,9 +1,9 @@
+#include "engine/algorithms/Discords.h"
 #include "engine/core/Errors.h"
-#include "engine/questions/AnswerExport.h"
-#include "engine/questions/Ask.h"
-#include "tests/engine/workbench/Suites.h"
+#include "engine/export/ResultExport.h"
 #include "tests/support/AwkwardSeries.h"
 #include "tests/support/BruteForce.h"
+#include "tests/support/Suites.h"
 
 #include <QTest>
 
@@ -13,11 +13,10 @@
 
 namespace refrain::test {
 
-class TestQuestions : public QObject {
+class TestAnalyses : public QObject {
     Q_OBJECT
 
     using Positions = std::vector<std::int64_t>;
-    using enum QuestionKind;
 
     /// A stretch of `rows` for each of `powers`, which shape a noisy wave of period 40.
     static std::vector<double> waves(std::initializer_list<int> powers, int rows, std::uint64_t seed = 1) {
@@ -31,14 +30,8 @@ class TestQuestions : public QObject {
         return values;
     }
 
-    static Positions positionsIn(const Answer& answer) {
-        Positions positions(answer.entries.size());
-        std::ranges::transform(answer.entries, positions.begin(), &Entry::position);
-        return positions;
-    }
-
-    static Answer answer(const std::vector<double>& values, const Question& question) {
-        return ask({seriesOf(values)}, question, onCpu);
+    static Result run(std::string_view id, const std::vector<double>& values, const Settings& settings = {}) {
+        return analyse(id, {seriesOf(values), settings});
     }
 
 private slots:
@@ -52,31 +45,31 @@ private slots:
                     static_cast<double>(start) * (1 + std::sin(t * t / 60.0) + 0.01 * values[start + t]);
             }
         }
-        Question question{.kind = Similar, .range = RowRange{300, 350}, .leastCorrelation = 0.99};
-        const Answer found = answer(values, question);
-        QVERIFY(std::ranges::is_permutation(positionsIn(found), planted));
-        QVERIFY(std::ranges::is_sorted(found.entries, std::greater(), &Entry::value));
+        Settings settings = with({{"like", RowRange{300, 350}}, {"similarity", 0.99}});
+        const Result found = run("similar", values, settings);
+        QVERIFY(std::ranges::is_permutation(found.positions(), planted));
+        QVERIFY(std::ranges::is_sorted(found.findings, std::greater(), &Finding::value));
         const BruteForce truth(values, std::span(values).subspan(300, 50), 50);
-        for (const Entry& entry : found.entries) {
+        for (const Finding& entry : found.findings) {
             QVERIFY(std::abs(entry.value - kernels::correlationAt(truth.distance(entry.position, 0), 50)) < 1e-7);
         }
-        question.picking.mask.ranges = {{0, 1000}};
-        QCOMPARE(answer(values, question).entries.size(), planted.size() - 5);
+        settings.set(setting::mask, std::vector<RowRange>{{0, 1000}});
+        QCOMPARE(run("similar", values, settings).findings.size(), planted.size() - 5);
         values[310] = std::nan("");
-        QVERIFY_THROWS_EXCEPTION(InputError, answer(values, question));
+        QVERIFY_THROWS_EXCEPTION(InputError, run("similar", values, settings));
     }
 
     void proposesAsManyRegimesAsThereAre() {
-        Positions found = positionsIn(answer(waves({1, 5, 2}, 2000), {Regimes, 40}));
+        Positions found = run("regimes", waves({1, 5, 2}, 2000), with({{"window", 40}})).positions();
         std::ranges::sort(found);
         QCOMPARE(found.size(), 2U);
         QVERIFY(std::abs(found[0] - 2000) <= 40 && std::abs(found[1] - 4000) <= 40);
         for (const Shape shape :
              {Shape::Walk, Shape::Noise, Shape::NoisySine, Shape::CleanSine, Shape::Repeats, Shape::Ramp}) {
-            QCOMPARE(positionsIn(answer(SeriesMaker(3).make(shape, 6000), {Regimes, 40})), Positions());
+            QCOMPARE(run("regimes", SeriesMaker(3).make(shape, 6000), with({{"window", 40}})).positions(), Positions());
         }
-        QCOMPARE(answer(waves({1}, 6000), {.kind = Regimes, .window = 40, .count = 4}).entries.size(), 3U);
-        QCOMPARE(answer(waves({1}, 300), {.kind = Regimes, .window = 40, .count = 2}).notices.size(), 1U);
+        QCOMPARE(run("regimes", waves({1}, 6000), with({{"window", 40}, {"regimes", 4}})).findings.size(), 3U);
+        QCOMPARE(run("regimes", waves({1}, 300), with({{"window", 40}, {"regimes", 2}})).notices.size(), 1U);
     }
 
     void followsADriftingPattern() {
@@ -86,18 +79,18 @@ private slots:
                 values[100 + 300 * link + t] = 300 * std::sin(t * (t + 2.0 * link) / 150);
             }
         }
-        const Answer chain = answer(values, {Chain, 60});
-        QCOMPARE(chain.entries.size(), 12U);
+        const Result chain = run("chain", values, with({{"window", 60}}));
+        QCOMPARE(chain.findings.size(), 12U);
         for (int link = 0; link < 12; ++link) {
-            QVERIFY(std::abs(chain.entries[link].position - (100 + 300 * link)) < 60);
+            QVERIFY(std::abs(chain.findings[link].position - (100 + 300 * link)) < 60);
         }
-        QVERIFY(chain.entries.back().value > chain.entries[1].value);
+        QVERIFY(chain.findings.back().value > chain.findings[1].value);
     }
 
     void snippetsMatchBruteForce() {
         const std::vector<double> values = waves({1, 5}, 400);
-        const Answer found = answer(values, {.kind = Snippets, .window = 30, .count = 3});
-        QCOMPARE(found.entries.size(), 3U);
+        const Result found = run("snippets", values, with({{"window", 30}, {"count", 3}}));
+        QCOMPARE(found.findings.size(), 3U);
         const BruteForce truth(values, values, 30);
         std::vector<double> nearest(values.size() - 29, infinity);
         const auto with = [&](std::int64_t candidate) {
@@ -111,7 +104,7 @@ private slots:
             return std::accumulate(curve.begin(), curve.end(), 0.0);
         };
         double shares = 0;
-        for (const Entry& snippet : found.entries) {
+        for (const Finding& snippet : found.findings) {
             for (std::int64_t candidate = 0; candidate < std::ssize(nearest); candidate += 30) {
                 QVERIFY(areaOf(with(snippet.position)) <= areaOf(with(candidate)) + 1e-3);
             }
@@ -123,14 +116,15 @@ private slots:
 
     void comparingFindsWhatIsNewEvenIfItRepeats() {
         const std::vector<double> values = waves({1, 1, 8}, 400);
-        const Answer byRange =
-            answer(values, {.kind = Compare, .window = 40, .picking = {.top = 1}, .range = RowRange{100, 400}});
-        const Answer byFile = ask({seriesOf(values), seriesOf(waves({1}, 300, 9))}, {Compare, 40, {.top = 1}}, onCpu);
-        for (const Answer* found : {&byRange, &byFile}) {
-            QCOMPARE(found->entries.size(), 2U);
-            QVERIFY(found->entries[0].position > 760 && found->entries[1].position <= 760);
+        const Result byRange =
+            run("compare", values, with({{"window", 40}, {"top", 1}, {"normal", RowRange{100, 400}}}));
+        const Result byFile =
+            analyse("compare", {seriesOf(values), with({{"window", 40}, {"top", 1}}), seriesOf(waves({1}, 300, 9))});
+        for (const Result* found : {&byRange, &byFile}) {
+            QCOMPARE(found->findings.size(), 2U);
+            QVERIFY(found->findings[0].position > 760 && found->findings[1].position <= 760);
         }
-        const Entry& shared = byRange.entries[1];
+        const Finding& shared = byRange.findings[1];
         QVERIFY(shared.position >= 400 || shared.position <= 60);
         QVERIFY(std::abs(BruteForce(values, values, 40).distance(shared.position, shared.matches[0]) - shared.value) <
                 exactTolerance);
@@ -139,8 +133,9 @@ private slots:
     void thePanProfileFillsInAndMatchesBruteForce() {
         const std::vector<double> values = waves({1, 3}, 200);
         int partials = 0;
-        const Answer found = ask({.series = seriesOf(values), .onPartial = [&](const Answer&) { ++partials; }},
-                                 {.kind = Windows, .range = RowRange{10, 81}, .count = 4}, onCpu);
+        const Result found = analyse("windows", {.series = seriesOf(values),
+                                                 .settings = with({{"between", RowRange{10, 81}}, {"count", 4}}),
+                                                 .onPartial = [&](const Result&) { ++partials; }});
         QCOMPARE(partials, 4);
         for (int row = 0; row < 4; ++row) {
             QCOMPARE(found.pan[row].window, 10 << row);
@@ -162,60 +157,97 @@ private slots:
             std::copy_n(&table->columns[column].values[200], 40, &table->columns[column].values[1000]);
         }
         std::fill_n(&table->columns[1].values[1500], 15, -2);
-        const Answer found = ask({Series(table, 0)}, {Channels, 40, {.top = 1}}, onCpu);
-        QCOMPARE(found.entries.size(), 4U);
-        QCOMPARE(found.entries[1].position, 200);
-        QVERIFY(std::ranges::is_permutation(found.entries[1].columns, std::vector<std::size_t>{0, 2}));
-        QVERIFY(std::abs(found.entries[3].position - 1500) < 40);
-        QCOMPARE(found.entries[3].detail, "b");
+        const Result found = analyse("channels", {Series(table, 0), with({{"window", 40}, {"top", 1}})});
+        QCOMPARE(found.findings.size(), 4U);
+        QCOMPARE(found.findings[1].position, 200);
+        QVERIFY(std::ranges::is_permutation(found.findings[1].channels, std::vector<std::size_t>{0, 2}));
+        QVERIFY(std::abs(found.findings[3].position - 1500) < 40);
+        QCOMPARE(found.findings[3].detail(), "b");
     }
 
     void missingDataIsListedAndNeverRanked() {
         std::vector<double> values = waves({1}, 1500);
         std::fill_n(&values[700], 30, std::nan(""));
-        const Answer missing = answer(values, {Missing});
-        QCOMPARE(positionsIn(missing), Positions{700});
-        QCOMPARE(missing.entries[0].length, 30);
+        const Result missing = run("missing", values);
+        QCOMPARE(missing.positions(), Positions{700});
+        QCOMPARE(missing.findings[0].length, 30);
         for (const DiscordMeasure measure : allDiscordMeasures) {
-            for (const Entry& entry : answer(values, {.kind = Discords, .window = 40, .measure = measure}).entries) {
+            for (const Finding& entry :
+                 run("discords", values, with({{"window", 40}, {"by", std::string(nameOf(measure))}})).findings) {
                 QVERIFY(entry.position + entry.length <= 700 || entry.position >= 730);
             }
         }
     }
 
-    void anySeriesGetsAnAnswerOrAClearError() {
+    void anySeriesGetsAResultOrAClearError() {
         for (int seed = 0; seed < 24; ++seed) {
             SeriesMaker maker(seed);
             const Series series = seriesOf(maker.anything(seed < 8 ? maker.between(8, 30) : 500, 8));
-            for (const auto& entry : questionNames) {
-                const Question question{.kind = entry.second,
-                                        .window = 8,
-                                        .range =
-                                            entry.second == Windows ? std::nullopt : std::optional(RowRange{0, 8})};
+            const Settings settings = with({{"window", 8}, {"like", RowRange{0, 8}}, {"normal", RowRange{0, 8}}});
+            for (const Analysis& analysis : allAnalyses()) {
                 try {
-                    for (const Entry& found : ask({series}, question, onCpu).entries) {
+                    for (const Finding& found : analyse(analysis.id, {series, settings}).findings) {
                         QVERIFY(found.position >= 0 && found.position + found.length <= series.size() &&
                                 !std::isnan(found.value));
+                        QVERIFY2(found.label.starts_with('A') == (analysis.id == anomaliesId), found.label.c_str());
                     }
                 } catch (const InputError& error) {
-                    QVERIFY2(entry.second == Channels || entry.second == Similar, error.what());
+                    QVERIFY2(analysis.id == "channels" || analysis.id == "similar", error.what());
                 }
             }
         }
     }
 
+    void everyDeclarationIsSound() {
+        for (const Analysis& analysis : allAnalyses()) {
+            QCOMPARE(&analysisNamed(analysis.id), &analysis);
+            QVERIFY(!analysis.title.empty() && !analysis.purpose.empty());
+            const Settings usual = completeSettings(analysis.parameters, {});
+            QVERIFY(completeSettings(analysis.parameters, usual) == usual);
+            for (const Parameter& parameter : analysis.parameters) {
+                QCOMPARE(analysis.parameter(parameter.name), &parameter);
+                QVERIFY(!parameter.help.empty() && parameter.help.find("--") == std::string_view::npos);
+                for (const std::string_view other : parameter.excludes) {
+                    QVERIFY(analysis.parameter(other) != nullptr && analysis.parameter(other) < &parameter);
+                }
+            }
+        }
+    }
+
+    void aSettingThatCannotBeUsedIsNamed() {
+        for (const Settings& bad :
+             {with({{"by", std::string("luck")}}), with({{"neighbours", 99}}), with({{"top", 0.5}})}) {
+            try {
+                run("discords", waves({1}, 200), bad);
+                QFAIL("It was accepted.");
+            } catch (const InputError& error) {
+                QVERIFY(std::string_view(error.what()).find(bad.values.begin()->first) != std::string_view::npos);
+            }
+        }
+    }
+
+    void aPastDiscordIsMatchedWithItsPast() {
+        std::vector<double> values = waves({1}, 1200);
+        std::fill_n(&values[600], 12, -2);
+        const Result found = run("discords", values, with({{"window", 40}, {"by", std::string("past")}, {"top", 5}}));
+        QVERIFY(std::ranges::any_of(found.findings, [](const Finding& each) { return !each.matches.empty(); }));
+        for (const Finding& discord : found.findings) {
+            QVERIFY(discord.matches.empty() || discord.matches[0] < discord.position);
+        }
+    }
+
     void aNoteCannotBecomeAFormula() {
         const Series series = seriesOf(waves({1}, 100));
-        const std::vector<Note> notes{{{5, 10}, "=1+1", "a, \"b\""}};
+        const std::vector<ListedNote> notes{{{5, 10}, "=1+1", "a, \"b\""}};
         std::ostringstream out;
-        writeAnswer(out, ExportFormat::Csv, series, ask({.series = series, .notes = notes}, {Notes}));
+        writeResult(out, ExportFormat::Csv, series, analyse("notes", {.series = series, .notes = notes}));
         QCOMPARE(out.str(), "label,position,length,match,detail,time,end_time,source_row,column\n'=1+1,5,5,-1,\"a, "
                             "\"\"b\"\"\",,,5,value\n");
     }
 };
 
-const bool questionsAdded = addSuite<TestQuestions>();
+const bool analysesAdded = addSuite<TestAnalyses>();
 
 } // namespace refrain::test
 
-#include "tst_questions.moc"
+#include "tst_analyses.moc"

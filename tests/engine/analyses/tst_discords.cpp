@@ -3,9 +3,9 @@
 #include "engine/algorithms/SuggestWindow.h"
 #include "engine/algorithms/WindowLength.h"
 #include "engine/core/Errors.h"
-#include "tests/engine/workbench/Suites.h"
 #include "tests/support/AwkwardSeries.h"
 #include "tests/support/BruteForce.h"
+#include "tests/support/Suites.h"
 
 #include <QTest>
 

@@ -1,8 +1,9 @@
+// Projects through the functions of 0.1.
 #include "engine/io/ReadTable.h"
 #include "engine/project/OpenProject.h"
 #include "engine/project/Report.h"
-#include "tests/engine/workbench/Suites.h"
 #include "tests/support/BruteForce.h"
+#include "tests/support/Suites.h"
 #include "tests/support/TestData.h"
 
 #include <QTemporaryDir>
@@ -13,7 +14,7 @@
 
 namespace refrain::test {
 
-class TestProjects : public QObject {
+class TestReleasedProjects : public QObject {
     Q_OBJECT
 
     std::unique_ptr<QTemporaryDir> m_folder;
@@ -105,7 +106,7 @@ private slots:
         const auto flipped = [&](std::size_t place) {
             return std::string(bytes).replace(place, 1, 1, static_cast<char>(bytes[place] ^ 2));
         };
-        for (const std::string& bad : {std::string(), bytes.substr(0, 10), bytes.substr(0, 5000), flipped(8),
+        for (const std::string& bad : {std::string(), bytes.substr(0, 10), bytes.substr(0, 5000), flipped(9),
                                        flipped(4000), bytesOf(project, at("work/p.refrain"))}) {
             put(at("work/bad.refrain"), bad);
             QVERIFY_THROWS_EXCEPTION(InputError, openProject(at("work/bad.refrain")));
@@ -142,8 +143,8 @@ private slots:
     }
 };
 
-const bool projectsAdded = addSuite<TestProjects>();
+const bool projectsAdded = addSuite<TestReleasedProjects>();
 
 } // namespace refrain::test
 
-#include "tst_projects.moc"
+#include "tst_released_projects.moc"

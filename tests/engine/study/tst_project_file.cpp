@@ -1,0 +1,234 @@
+#include "engine/export/ResultExport.h"
+#include "engine/export/StudyReport.h"
+#include "engine/project/Project.h"
+#include "engine/project/ProjectFile.h"
+#include "tests/engine/study/Studies.h"
+#include "tests/support/BruteForce.h"
+#include "tests/support/TestData.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+
+#include <fstream>
+#include <sstream>
+#include <thread>
+
+namespace refrain::test {
+
+class TestProjectFile : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<QTemporaryDir> m_folder;
+
+    [[nodiscard]] std::filesystem::path at(const char* name) const { return m_folder->filePath(name).toStdU16String(); }
+
+    Source addFile(const char* name, const std::string& text) const {
+        std::ofstream(at(name), std::ios::binary) << text;
+        return sourceAt(at(name), text);
+    }
+
+    static std::string contents(const std::filesystem::path& path) {
+        std::ostringstream text;
+        text << std::ifstream(path, std::ios::binary).rdbuf();
+        return text.str();
+    }
+
+    /// Every result as it is exported, and the report.
+    static std::string everythingIn(const Study& study) {
+        std::ostringstream out;
+        for (const auto& result : study.results) {
+            writeResult(out, ExportFormat::Json, study.seriesOf(result->recipe.series), *result, {.withCurves = true});
+        }
+        writeStudyReport(out, study);
+        return out.str();
+    }
+
+    /// Two files, a note on each, and every analysis on the second.
+    Study saveFullStudy() const {
+        Study study;
+        const SeriesDef first = study.addSeries(addFile("first.csv", readings({0, 120})));
+        note(study, {5, 9}, "one");
+        const SeriesDef def = study.addSeries(addFile("second.csv", readings({0, 250})), "b");
+        note(study, {50, 90}, "<two>");
+        study.applySettings(def, with({{"window", 12}, {"against", first}, {"mask", std::vector<RowRange>{{0, 15}}}}));
+        study.open("similar").settings = with({{"like", RowRange{20, 40}}, {"similarity", 0.5}});
+        for (const Analysis& analysis : allAnalyses()) {
+            if (!analysis.readsNotes && analysis.id != motifsId) {
+                study.open(analysis.id);
+                study.keep(runAnalysis(study, recipeFor(study, def, analysis.id), onCpu));
+            }
+        }
+        study.keep(
+            {def, first, profileOf(study.seriesOf(def).values(), study.seriesOf(first).values(), 12, {}, onCpu)});
+        saveStudy(at("p.refrain"), study);
+        return study;
+    }
+
+private slots:
+    void init() { m_folder = std::make_unique<QTemporaryDir>(); }
+
+    void reopensWhole() {
+        const Study saved = saveFullStudy();
+        const OpenedStudy opened = openStudy(at("p.refrain"));
+        const Study& study = opened.study;
+        QVERIFY(opened.notices.empty() && !opened.changed);
+        QVERIFY(study.series == saved.series && study.analyses == saved.analyses &&
+                study.annotations == saved.annotations);
+        QVERIFY(study.currentProfile(study.currentSeries().def));
+        QVERIFY(everythingIn(study) == everythingIn(saved));
+        for (const auto& result : study.results) {
+            QCOMPARE(runAnalysis(study, recipeFor(study, study.currentSeries().def, result->recipe.analysis)), result);
+        }
+        QCOMPARE(std::distance(std::filesystem::directory_iterator(at("")), {}), 3);
+    }
+
+    void aChangedFileLosesOnlyTheResultsThatUsedIt() {
+        const Study saved = saveFullStudy();
+        addFile("first.csv", readings({2, 120}));
+        const OpenedStudy opened = openStudy(at("p.refrain"));
+        QVERIFY(opened.changed && opened.study.profiles.empty());
+        QCOMPARE(opened.study.results.size(), saved.results.size() - 1);
+        QCOMPARE(opened.study.annotations.at(0).rows, (RowRange{3, 7}));
+    }
+
+    void aMissingFileKeepsItsNotes() {
+        saveFullStudy();
+        std::filesystem::remove(at("first.csv"));
+        const OpenedStudy opened = openStudy(at("p.refrain"));
+        QCOMPARE(opened.notices.size(), 1U);
+        saveStudy(at("again.refrain"), opened.study);
+        const Study again = openStudy(at("again.refrain")).study;
+        QCOMPARE(noteLabels(again), "<two> one");
+        QVERIFY(everythingIn(again).find("<b>one</b><td>first.csv") != std::string::npos);
+        std::filesystem::remove(at("second.csv"));
+        QVERIFY_THROWS_EXCEPTION(SourceNotFound, openStudy(at("p.refrain")));
+    }
+
+    void writersAtTheSameTimeLoseNothing() {
+        Study start;
+        start.addSeries(addFile("in.csv", readings({0, 100})));
+        saveStudy(at("p.refrain"), start);
+        constexpr int writers = 12;
+        {
+            std::vector<std::jthread> threads;
+            threads.reserve(writers);
+            for (std::int64_t writer = 0; writer < writers; ++writer) {
+                threads.emplace_back([&, writer] {
+                    Study own = start;
+                    note(own, {writer, writer + 5}, "n");
+                    saveStudy(at("p.refrain"), own, start);
+                });
+            }
+        }
+        QCOMPARE(readStudy(at("p.refrain")).annotations.size(), writers);
+    }
+
+    void aProjectThatCannotBeReadIsNeitherOpenedNorReplaced() {
+        const Study study = saveFullStudy();
+        const std::string bytes = contents(at("p.refrain"));
+        const auto flipped = [&](std::size_t place) {
+            return std::string(bytes).replace(place, 1, 1, static_cast<char>(bytes[place] ^ 4));
+        };
+        for (const std::string& bad : {bytes.substr(0, 10), bytes.substr(0, 5000), flipped(8), flipped(4000)}) {
+            std::ofstream(at("bad.refrain"), std::ios::binary) << bad;
+            QVERIFY_THROWS_EXCEPTION(InputError, openStudy(at("bad.refrain")));
+            QVERIFY_THROWS_EXCEPTION(InputError, saveStudy(at("bad.refrain"), study));
+            QVERIFY(contents(at("bad.refrain")) == bad);
+        }
+    }
+
+    void resultsThatDoNotFitAreRefused() {
+        Study study = saveFullStudy();
+        Result wrong = *study.result(study.currentSeries().def, "chain");
+        wrong.findings.push_back({"9", FindingKind::Repeat, 245, 12});
+        study.keep(std::make_shared<const Result>(wrong));
+        saveStudy(at("bad.refrain"), study);
+        QVERIFY_THROWS_EXCEPTION(InputError, openStudy(at("bad.refrain")));
+    }
+
+    void aProgramOf01ChangesOneSeriesAndLosesNoOther() {
+        saveFullStudy();
+        Project project = readProject(at("p.refrain"));
+        QCOMPARE(project.annotations.notes, (std::vector<Note>{{{50, 90}, "<two>", ""}}));
+        QCOMPARE(project.source.columnName, "b");
+        setNote(project.annotations.notes, {{100, 110}, "three", ""});
+        std::ostringstream out;
+        writeProject(out, project, at("p.refrain"));
+        std::ofstream(at("p.refrain"), std::ios::binary) << out.str();
+        const Study study = openStudy(at("p.refrain")).study;
+        QCOMPARE(noteLabels(study), "<two> three one");
+        QCOMPARE(study.series.size(), 2U);
+    }
+
+    void eachVersionOpensWhole_data() {
+        QTest::addColumn<int>("version");
+        for (int version = 1; version <= static_cast<int>(latestProjectVersion); ++version) {
+            QTest::addRow("version %d", version) << version;
+        }
+    }
+
+    void eachVersionOpensWhole() {
+        QFETCH(int, version);
+        const OpenedStudy opened = openStudy(dataFolder() / "projects" / fmt::format("version-{}.refrain", version));
+        QVERIFY(!opened.changed);
+        saveStudy(at("p.refrain"), opened.study);
+        for (const Study& study : {opened.study, openStudy(at("p.refrain")).study}) {
+            const SeriesDef def = study.series.back().def;
+            const Series series = study.seriesOf(def);
+            QCOMPARE(series.name(), "load");
+            QCOMPARE(notesOf(study, def).at(0), (ListedNote{{40, 52}, "Restart", "Planned."}));
+            QCOMPARE(pickingIn(study.settingsOf(def)).mask.ranges, (std::vector<RowRange>{{0, 10}}));
+            QCOMPARE(BruteForce(series.values(), std::nullopt, 12).faultIn(study.currentProfile(def)->profile), "");
+            QVERIFY(study.result(def, anomaliesId)->findings.at(0).detail().ends_with("as usual."));
+            QCOMPARE(study.result(def, "regimes")->curves.at(0).values.size(), 139U);
+            QCOMPARE(study.series.size(), version);
+            QCOMPARE(notesOf(study, def).size(), version);
+            for (const std::string_view id : {anomaliesId, std::string_view("regimes")}) {
+                QVERIFY(study.result(def, id)->recipe == recipeFor(study, def, id));
+            }
+        }
+    }
+
+    void version1KeepsEveryAnswerAndCountsFromItsRows() {
+        const Source source = addFile("in.csv", readings({0, 250}));
+        const DataSource data = DataSource::fromPath(source.path);
+        const Series series = Series(source.table, 2).slice(30, 230);
+        Project project;
+        project.source = describeSource(series, &data, {});
+        project.reference = describeSource(Series(source.table, 1), &data, {});
+        project.window = 10;
+        project.annotations = {{{{20, 30}, "n", "t"}}, {7, true, {{{0, 15}}, 4, 0.5}, {{40, 50}}}, RowRange{100, 180}};
+        for (const auto& [name, kind] : questionNames) {
+            const Question question{.kind = kind,
+                                    .window = 10,
+                                    .range =
+                                        kind == QuestionKind::Similar ? std::optional(RowRange{5, 25}) : std::nullopt};
+            project.answers.push_back(
+                std::make_shared<const Answer>(ask({series, Series(source.table, 1)}, question, onCpu)));
+        }
+        {
+            std::ofstream file(at("p.refrain"), std::ios::binary);
+            writeProject(file, project, at("p.refrain"));
+        }
+        const Study study = openStudy(at("p.refrain")).study;
+        const SeriesDef& def = study.currentSeries().def;
+        QCOMPARE(notesOf(study, def), (std::vector<ListedNote>{{{20, 30}, "n", "t"}}));
+        QCOMPARE(study.annotations.at(0).rows, (RowRange{50, 60}));
+        QVERIFY(pickingIn(study.settingsOf(def)) == project.annotations.picking);
+        QCOMPARE(study.settingsOf(def).find<RowRange>(setting::normal), project.annotations.normal);
+        QCOMPARE(study.result(def, "compare")->recipe.other()->columnName, "a");
+        for (const auto& answer : std::span(project.answers).first(questionNames.size() - 1)) {
+            const std::shared_ptr<const Result> result =
+                study.result(def, nameOf(questionNames, answer->question.kind));
+            QVERIFY(result && result->summary == answer->summary && result->model == answer->model);
+            QVERIFY(std::ranges::equal(result->findings, answer->entries, {}, &Finding::position, &Entry::position));
+            QCOMPARE(result->curves.size() + result->pan.size(), answer->curves.size() + answer->pan.size());
+        }
+    }
+};
+
+const bool projectFileAdded = addSuite<TestProjectFile>();
+
+} // namespace refrain::test
+
+#include "tst_project_file.moc"
