@@ -1,0 +1,332 @@
+// Faults of the recording itself, in every column: frozen stretches, clipping, gaps and repeated blocks.
+#include "engine/analyses/Parts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace refrain::analyses {
+namespace {
+
+struct Fault {
+    RowRange rows;
+    std::string detail;
+    std::vector<std::int64_t> original = {}; ///< Of a repeated block.
+};
+
+using Values = std::span<const double>;
+
+template <typename Visit>
+void forEachRun(Values values, const Visit& visit) {
+    for (std::int64_t begin = 0, end = 0; begin < std::ssize(values); begin = end) {
+        for (end = begin + 1; end < std::ssize(values) && values[end] == values[begin];) {
+            ++end;
+        }
+        if (std::isfinite(values[begin])) {
+            visit(RowRange{begin, end}, values[begin]);
+        }
+    }
+}
+
+/// A coarse or slow sensor repeats its value all the time, so a frozen run is one far longer than the column's own.
+std::int64_t shortestFrozenRun(Values values) {
+    constexpr std::int64_t timesUsual = 8;
+    std::map<std::int64_t, std::int64_t> runsOfLength;
+    std::int64_t runs = 0;
+    forEachRun(values, [&](RowRange rows, double) {
+        ++runsOfLength[rows.size()];
+        ++runs;
+    });
+    // A long column also has longer runs by chance, were each repeat as likely as the first.
+    const double repeats = 1 - static_cast<double>(runsOfLength[1]) / static_cast<double>(runs + 1);
+    const double byChance = repeats < 0.5 ? std::log(1e6 * static_cast<double>(runs)) / -std::log(repeats) : 0;
+    std::int64_t shorter = 0;
+    for (const auto& [length, count] : runsOfLength) {
+        if (shorter += count; 10 * shorter >= 9 * runs) {
+            return std::max(timesUsual * length, static_cast<std::int64_t>(byChance));
+        }
+    }
+    return timesUsual;
+}
+
+/// The highest value or, with a `sign` of -1, the lowest, if far more rows have it than have the values next to it.
+std::optional<double> clippingLimit(Values values, int sign) {
+    constexpr std::size_t neighbours = 8; // A column with fewer values is a switch or a code.
+    constexpr std::int64_t timesUsual = 5;
+    std::map<double, std::int64_t> highest;
+    for (const double value : values) {
+        if (std::isfinite(value) && (highest.size() <= neighbours || sign * value >= highest.begin()->first)) {
+            ++highest[sign * value];
+            if (highest.size() > neighbours + 1) {
+                highest.erase(highest.begin());
+            }
+        }
+    }
+    // Many quantities rest at zero.
+    if (highest.size() <= neighbours || highest.rbegin()->first == 0) {
+        return std::nullopt;
+    }
+    std::vector<std::int64_t> counts;
+    std::transform(highest.begin(), std::prev(highest.end()), std::back_inserter(counts),
+                   [](const auto& each) { return each.second; });
+    std::ranges::sort(counts);
+    const auto [limit, atLimit] = *highest.rbegin();
+    return atLimit >= timesUsual * counts[neighbours / 2] ? std::optional(sign * limit) : std::nullopt;
+}
+
+/// Visits to the limit that follow one another closely are one fault.
+void findClipping(Values values, double limit, std::string_view which, std::vector<Fault>& faults) {
+    constexpr std::int64_t reachInVisits = 20;
+    struct Episode {
+        RowRange rows;
+        std::int64_t clipped = 0;
+        std::int64_t visits = 0;
+    };
+    std::vector<Episode> episodes;
+    forEachRun(values, [&](RowRange rows, double value) {
+        if (value != limit) {
+            return;
+        }
+        if (episodes.empty() || rows.begin - episodes.back().rows.end > reachInVisits * rows.size()) {
+            episodes.push_back({rows});
+        }
+        episodes.back() = {
+            {episodes.back().rows.begin, rows.end}, episodes.back().clipped + rows.size(), episodes.back().visits + 1};
+    });
+    for (const Episode& episode : episodes) {
+        if (episodes.size() == 1 && episode.visits == 1) {
+            faults.push_back({episode.rows, fmt::format("Frozen or clipped at {}, its {} value, for {} rows.", limit,
+                                                        which, episode.clipped)});
+        } else if (episode.clipped > 1) {
+            faults.push_back(
+                {episode.rows, fmt::format("Clipped at {}, its {} value, in {} rows.", limit, which, episode.clipped)});
+        }
+    }
+}
+
+void findFrozenAndClipped(Values values, std::vector<Fault>& faults) {
+    constexpr std::size_t leastRests = 5;
+    constexpr std::int64_t timesUsualRest = 4;
+    const std::optional<double> top = clippingLimit(values, 1);
+    const std::optional<double> bottom = clippingLimit(values, -1);
+    const std::int64_t shortest = shortestFrozenRun(values);
+    std::vector<RowRange> frozen;
+    std::vector<std::int64_t> rests;
+    std::optional<double> onlyValue;
+    bool changes = false;
+    forEachRun(values, [&](RowRange rows, double value) {
+        changes = changes || value != onlyValue.value_or(value);
+        onlyValue = value;
+        if (rows.size() >= shortest && value != top && value != bottom) {
+            frozen.push_back(rows);
+            if (value == 0) {
+                rests.push_back(rows.size());
+            }
+        }
+    });
+    if (onlyValue && !changes && values.size() > 1) {
+        faults.push_back({{0, std::ssize(values)}, fmt::format("Frozen at {} throughout.", *onlyValue)});
+        return;
+    }
+    // Zero again and again is a night or a machine at rest, unless it lasts far longer than usual.
+    std::ranges::sort(rests);
+    const std::int64_t longestRest = rests.size() >= leastRests ? timesUsualRest * rests[rests.size() / 2] : 0;
+    for (const RowRange rows : frozen) {
+        if (values[rows.begin] != 0 || rows.size() > longestRest) {
+            faults.push_back({rows, fmt::format("Frozen at {} for {} rows.", values[rows.begin], rows.size())});
+        }
+    }
+    if (top) {
+        findClipping(values, *top, "highest", faults);
+    }
+    if (bottom) {
+        findClipping(values, *bottom, "lowest", faults);
+    }
+}
+
+/// Finds stretches that equal an earlier one value for value, and are too varied for that to be chance.
+class CopyFinder {
+public:
+    explicit CopyFinder(Values values)
+        : m_values(values), m_starts(std::bit_ceil(values.size() / seedRows * 2 + 2), -1) {}
+
+    void find(std::vector<Fault>& faults) {
+        const std::int64_t size = std::ssize(m_values);
+        const double leastChanges = changesBeyondChance();
+        std::int64_t judged = 0;
+        for (std::int64_t row = 0; row + seedRows <= size; ++row) {
+            // The seeds start at every eighth row, so any copy of 15 rows holds one.
+            if (row < judged && row % seedRows != 0) {
+                continue;
+            }
+            std::int64_t& start = slotOf(row);
+            if (start < 0 && row % seedRows == 0 && changesIn({row, row + seedRows}) > 0 &&
+                isKnown({row, row + seedRows})) {
+                start = row;
+            } else if (start >= 0 && row >= judged) {
+                const std::int64_t lag = row - start;
+                const RowRange copy = extended({row, row + seedRows}, lag, judged);
+                judged = copy.end;
+                if (copy.size() >= 2 * seedRows - 1 && static_cast<double>(changesIn(copy)) >= leastChanges &&
+                    !isFlicker(copy)) {
+                    faults.push_back(
+                        {copy,
+                         lag < copy.size()
+                             ? fmt::format("Repeated block: the same {} rows, again and again.", lag)
+                             : fmt::format("Repeated block: a copy of rows {}:{}.", copy.begin - lag, copy.end - lag),
+                         {copy.begin - lag}});
+                }
+            }
+        }
+    }
+
+private:
+    static constexpr std::int64_t seedRows = 8;
+
+    /// Where the first seed like the rows from `row` is noted, or would be.
+    std::int64_t& slotOf(std::int64_t row) {
+        const Values seed = m_values.subspan(row, seedRows);
+        std::size_t slot =
+            std::hash<std::string_view>()({reinterpret_cast<const char*>(seed.data()), seed.size_bytes()});
+        for (;; ++slot) {
+            std::int64_t& start = m_starts[slot % m_starts.size()];
+            if (start < 0 || std::ranges::equal(seed, m_values.subspan(start, seedRows))) {
+                return start;
+            }
+        }
+    }
+
+    [[nodiscard]] RowRange extended(RowRange copy, std::int64_t lag, std::int64_t floor) const {
+        const auto isCopied = [&](std::int64_t row) { return m_values[row] == m_values[row - lag]; };
+        while (copy.begin > std::max(lag, floor) && isCopied(copy.begin - 1)) {
+            --copy.begin;
+        }
+        while (copy.end < std::ssize(m_values) && isCopied(copy.end)) {
+            ++copy.end;
+        }
+        return copy;
+    }
+
+    [[nodiscard]] bool isKnown(RowRange rows) const {
+        return std::ranges::none_of(m_values.subspan(rows.begin, rows.size()),
+                                    [](double value) { return std::isnan(value); });
+    }
+
+    /// A quiet stretch that flickers among a few values has its like elsewhere by chance.
+    [[nodiscard]] bool isFlicker(RowRange rows) const {
+        constexpr std::size_t leastValues = 8;
+        std::set<double> seen;
+        for (std::int64_t row = rows.begin; row < rows.end && seen.size() < leastValues; ++row) {
+            seen.insert(m_values[row]);
+        }
+        return seen.size() < leastValues;
+    }
+
+    /// The rows at which the step from the row before changes, which neither a flat run nor a ramp has.
+    [[nodiscard]] std::int64_t changesIn(RowRange rows) const {
+        std::int64_t changes = 0;
+        for (std::int64_t row = rows.begin + 2; row < rows.end; ++row) {
+            const double step = m_values[row] - m_values[row - 1];
+            changes += step != 0 && step != m_values[row - 1] - m_values[row - 2] ? 1 : 0;
+        }
+        return changes;
+    }
+
+    /// Enough that, were the steps independent, about one column in a million would have such a pair by chance.
+    [[nodiscard]] double changesBeyondChance() const {
+        constexpr double spareBits = 20;
+        constexpr std::size_t mostSampled = 20'000;
+        std::multiset<double> steps;
+        for (std::size_t row = 1; row < m_values.size(); row += (m_values.size() / mostSampled) | 1U) {
+            if (const double step = m_values[row] - m_values[row - 1]; std::isfinite(step) && step != 0) {
+                steps.insert(step);
+            }
+        }
+        double alike = 0;
+        for (auto step = steps.begin(); step != steps.end(); step = steps.upper_bound(*step)) {
+            alike += std::pow(static_cast<double>(steps.count(*step)) / static_cast<double>(steps.size()), 2);
+        }
+        return (2 * std::log2(m_values.size()) + spareBits) / std::max(-std::log2(std::max(alike, 1e-9)), 1e-9);
+    }
+
+    Values m_values;
+    std::vector<std::int64_t> m_starts; ///< A hash table of the seeds.
+};
+
+std::vector<Fault> gapsInTime(const Series& series) {
+    std::vector<Fault> faults;
+    for (const Gap& gap : series.table().gaps) {
+        const RowRange rows{gap.rowBefore - series.firstRow(), gap.rowAfter + 1 - series.firstRow()};
+        if (rows.within({0, series.size()}) == rows) {
+            faults.push_back(
+                {rows, fmt::format("Gap in time, with room for {}.", counted(gap.absentRows, "row", "rows"))});
+        }
+    }
+    return faults;
+}
+
+std::vector<Fault> faultsOfValues(Values values) {
+    std::vector<Fault> faults;
+    for (const RowRange rows : missingRanges(values)) {
+        faults.push_back({rows, fmt::format("Gap of {}.", counted(rows.size(), "missing value", "missing values"))});
+    }
+    findFrozenAndClipped(values, faults);
+    CopyFinder(values).find(faults);
+    return faults;
+}
+
+void runQuality(const Inputs& inputs, Result& result, const Task& task) {
+    const Series& series = inputs.series;
+    const std::vector<Column>& columns = series.table().columns;
+    std::vector<std::pair<std::size_t, Fault>> found;
+    const auto timeColumn =
+        static_cast<std::size_t>(std::ranges::find(columns, ColumnRole::Time, &Column::role) - columns.begin());
+    for (Fault& gap : gapsInTime(series)) {
+        found.emplace_back(timeColumn < columns.size() ? timeColumn : series.column(), std::move(gap));
+    }
+    std::size_t checked = 0;
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        task.advance(static_cast<double>(column) / static_cast<double>(columns.size()));
+        if (columns[column].role != ColumnRole::Numeric) {
+            continue;
+        }
+        ++checked;
+        std::vector<Fault> faults = faultsOfValues(valuesOfColumn(series, column));
+        if (!faults.empty()) {
+            result.channels.push_back(column);
+        }
+        for (Fault& fault : faults) {
+            found.emplace_back(column, std::move(fault));
+        }
+    }
+    std::ranges::stable_sort(found, {}, [](const auto& each) { return each.second.rows.begin; });
+    for (const auto& [column, fault] : found) {
+        result.add("", {.label = {},
+                        .position = fault.rows.begin,
+                        .length = fault.rows.size(),
+                        .reasons = {fault.detail},
+                        .matches = fault.original,
+                        .column = column});
+    }
+    if (result.channels == std::vector{series.column()}) {
+        result.channels.clear();
+    }
+    result.summary = fmt::format("{} in {}: frozen stretches, clipping, gaps and repeated blocks are looked for.",
+                                 counted(found.size(), "fault", "faults"), counted(checked, "column", "columns"));
+}
+
+} // namespace
+
+Analysis quality() {
+    return {.id = "quality",
+            .title = "Data quality",
+            .purpose = "List frozen stretches, clipping, gaps and repeated blocks in every column",
+            .presentation = {.showsWhole = true, .listsDetail = true},
+            .run = runQuality};
+}
+
+} // namespace refrain::analyses
