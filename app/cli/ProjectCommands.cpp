@@ -58,6 +58,13 @@ void changeNote(Study& opened, const SeriesDef& series, const NoteOptions& optio
         own.table = opened.source(series.source).table;
         SeriesDef def = series;
         def.source = own.id;
+        // Opening has completed the anchors of version 1, which is about to become version 2.
+        for (Annotation& annotation : latest.annotations) {
+            if (annotation.anchor.opening.empty()) {
+                const auto same = std::ranges::find(opened.annotations, annotation);
+                annotation.anchor = same != opened.annotations.end() ? same->anchor : annotation.anchor;
+            }
+        }
         placeAnnotations(latest, own.id);
         const bool removes = options.label.empty() && options.text.empty();
         if (!removes || !removeOutsideNote(latest, def, parseRows(options.rows, opened.seriesOf(series).size()))) {

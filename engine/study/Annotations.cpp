@@ -39,11 +39,6 @@ bool removeFirstNote(Study& study, const Predicate& isMeant) {
 
 } // namespace
 
-bool Annotation::operator==(const Annotation& other) const {
-    return std::tie(kind, source, anchor.rows, label, text) ==
-           std::tie(other.kind, other.source, other.anchor.rows, other.label, other.text);
-}
-
 void annotate(Study& study, const SeriesDef& series, AnnotationKind kind, RowRange positions) {
     study.annotations.push_back(annotationAt(study, series, kind, positions));
 }

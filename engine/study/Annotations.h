@@ -4,6 +4,8 @@
 #include "engine/study/Anchor.h"
 #include "engine/study/Source.h"
 
+#include <tuple>
+
 namespace refrain {
 
 struct Study;
@@ -19,7 +21,10 @@ struct Annotation {
     std::optional<RowRange> rows = std::nullopt; ///< In the table as it is read now. Absent when that has none of it.
 
     /// Where it lies now plays no part.
-    bool operator==(const Annotation& other) const;
+    [[nodiscard]] auto identity() const {
+        return std::tie(source, anchor.rows.begin, anchor.rows.end, kind, label, text);
+    }
+    bool operator==(const Annotation& other) const { return identity() == other.identity(); }
 };
 
 /// A note as one series sees it.

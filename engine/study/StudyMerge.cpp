@@ -1,13 +1,14 @@
 #include "engine/study/StudyMerge.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 namespace refrain {
 namespace {
 
-template <typename List, typename Key, typename Member = std::identity>
-bool holds(const List& list, const Key& key, Member member = {}) {
-    return std::ranges::find(list, key, member) != list.end();
+bool hasId(const Study& study, SourceId id) {
+    return std::ranges::count(study.sources, id, &Source::id) > 0;
 }
 
 void renumberSources(Study& study, const std::map<SourceId, SourceId>& ids) {
@@ -49,8 +50,8 @@ void alignSources(Study& other, const Study& mine, const Study& base) {
         const auto same =
             std::ranges::find_if(mine.sources, [&](const Source& own) { return own.isSameFileAs(source); });
         SourceId id = same != mine.sources.end() ? same->id : source.id;
-        if (same == mine.sources.end() && !holds(base.sources, id, &Source::id)) {
-            while (holds(mine.sources, id, &Source::id) || (id != source.id && holds(other.sources, id, &Source::id))) {
+        if (same == mine.sources.end() && !hasId(base, id)) {
+            while (hasId(mine, id) || (id != source.id && hasId(other, id))) {
                 id += other.sources.size();
             }
         }
@@ -87,17 +88,28 @@ void mergeEntries(const std::vector<Entry>& base, std::vector<Entry>& mine, cons
     }
 }
 
-void mergeAnnotations(const Study& base, Study& mine, const Study& theirs, TheirRemovals removals) {
-    // A project that does not know the file at all has been replaced by another, and has removed nothing.
-    std::erase_if(mine.annotations, [&](const Annotation& own) {
-        return removals == TheirRemovals::Follow && holds(theirs.sources, own.source, &Source::id) &&
-               !holds(theirs.annotations, own) && holds(base.annotations, own);
-    });
-    for (const Annotation& annotation : theirs.annotations) {
-        if (!holds(base.annotations, annotation) && !holds(mine.annotations, annotation)) {
-            mine.annotations.push_back(annotation);
-        }
+/// Dismissing a common motif makes thousands, so they are not searched one by one.
+auto indexOf(const std::vector<Annotation>& annotations) {
+    const auto isBefore = [](const Annotation* a, const Annotation* b) { return a->identity() < b->identity(); };
+    std::set<const Annotation*, decltype(isBefore)> index(isBefore);
+    for (const Annotation& annotation : annotations) {
+        index.insert(&annotation);
     }
+    return index;
+}
+
+void mergeAnnotations(const Study& base, Study& mine, const Study& theirs, TheirRemovals removals) {
+    const std::vector<Annotation> own = std::exchange(mine.annotations, {});
+    const auto inBase = indexOf(base.annotations);
+    const auto inMine = indexOf(own);
+    const auto inTheirs = indexOf(theirs.annotations);
+    std::ranges::remove_copy_if(own, std::back_inserter(mine.annotations), [&](const Annotation& each) {
+        // A project that does not know the file at all has been replaced by another, and has removed nothing.
+        return removals == TheirRemovals::Follow && hasId(theirs, each.source) && inBase.contains(&each) &&
+               !inTheirs.contains(&each);
+    });
+    std::ranges::copy_if(theirs.annotations, std::back_inserter(mine.annotations),
+                         [&](const Annotation& each) { return !inBase.contains(&each) && !inMine.contains(&each); });
 }
 
 void mergeResults(Study& mine, Study& theirs) {
@@ -124,7 +136,7 @@ Study mergeStudies(Study base, Study mine, Study theirs, TheirRemovals removals)
     alignSources(theirs, mine, base);
     alignSources(base, mine, base);
     for (const Source& source : theirs.sources) {
-        if (!holds(mine.sources, source.id, &Source::id)) {
+        if (!hasId(mine, source.id)) {
             mine.sources.push_back(source);
         }
     }
