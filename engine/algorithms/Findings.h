@@ -1,4 +1,4 @@
-// The top motifs and discords of a matrix profile. docs/results.md gives the picking rules.
+// The top motifs and discords of a matrix profile. docs/using/results.md gives the picking rules.
 #pragma once
 
 #include "engine/algorithms/Mask.h"

@@ -1,4 +1,4 @@
-// One ranked list of anomalies, from every detector. docs/anomalies.md explains the scores.
+// One ranked list of anomalies, from every detector. docs/using/anomalies.md explains the scores.
 //
 //     for (const Anomaly& anomaly : findAnomalies(series).anomalies) { show(anomaly.position, anomaly.reasons); }
 #pragma once

@@ -32,7 +32,7 @@ struct Scaling {
     [[nodiscard]] bool isMissing() const { return std::isnan(scale); }
 };
 
-/// A self-join, by the definitions of docs/results.md.
+/// A self-join, by the definitions of docs/using/results.md.
 struct Problem {
     std::span<const double> series;
     std::int64_t window;

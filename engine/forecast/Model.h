@@ -1,4 +1,4 @@
-// A trained forecaster, and its stored form. docs/forecast.md describes both.
+// A trained forecaster, and its stored form. docs/using/forecast.md describes the first.
 #pragma once
 
 #include "kernels/forecast/Layout.h"

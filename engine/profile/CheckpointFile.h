@@ -1,4 +1,4 @@
-// A job's progress on disk. docs/long-jobs.md gives the format.
+// A job's progress on disk. docs/developing/formats.md gives the format.
 #pragma once
 
 #include "engine/core/Errors.h"

@@ -36,7 +36,7 @@ enum class DeviceChoice { Auto, Cpu, Gpu };
 
 class Checkpoints;
 
-/// How a long job is spread out and kept safe. docs/long-jobs.md explains each.
+/// How a long job is spread out and kept safe. docs/using/long-jobs.md explains each.
 struct JobOptions {
     /// Ids of the devices that share the job. One may come more than once. When empty, a long job uses every GPU.
     std::vector<std::string> workers = {};

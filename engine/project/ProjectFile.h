@@ -1,4 +1,4 @@
-// A study as a file. docs/developing/project-format.md gives the format.
+// A study as a file. docs/developing/formats.md gives the format.
 //
 //     OpenedStudy opened = openStudy(path);
 //     const Study base = opened.study;

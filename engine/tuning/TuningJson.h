@@ -1,4 +1,4 @@
-// The two versioned formats: a list of tunings, and a saved sweep. docs/tuning.md describes them.
+// The two versioned formats: a list of tunings, and a saved sweep. docs/developing/formats.md describes them.
 #pragma once
 
 #include "engine/output/JsonWriter.h"

@@ -1,4 +1,4 @@
-// What is asked of the pairs of windows. docs/results.md defines each kind.
+// What is asked of the pairs of windows. docs/using/results.md defines each kind.
 #pragma once
 
 #include <array>

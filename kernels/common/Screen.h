@@ -1,7 +1,7 @@
 // The FP32 facts that the sieve screens with, all in the units of the levelled series (see Levelling).
 //
 // The `stride` windows that start at c - stride + 1 .. c all contain the core of window - stride + 1 samples at c.
-// docs/algorithm.md derives the tests below.
+// docs/developing/algorithm.md derives the tests below.
 #pragma once
 
 #include "kernels/common/Gate.h"

@@ -1,4 +1,4 @@
-// The sizes of the forecasting network, and where each parameter lies. docs/forecast.md gives the equations.
+// The sizes of the forecasting network, and where each parameter lies. docs/using/forecast.md gives the equations.
 #pragma once
 
 #include <cstdint>

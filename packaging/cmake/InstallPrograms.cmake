@@ -20,7 +20,8 @@ endfunction()
 
 set(documents "${CMAKE_INSTALL_DATAROOTDIR}/doc")
 refrain_install_program(refrain-cli programs)
-install(FILES "${PROJECT_SOURCE_DIR}/README.md" copyright DESTINATION "${documents}/refrain" COMPONENT programs)
+install(FILES "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/CONTRIBUTING.md" copyright
+    DESTINATION "${documents}/refrain" COMPONENT programs)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION "${documents}/refrain" COMPONENT programs)
 
 if(REFRAIN_HAS_MPI)

@@ -16,7 +16,7 @@ add_executable(bench_pan_zoom bench_pan_zoom.cpp)
 target_link_libraries(bench_pan_zoom PRIVATE refrain_ui_test_support)
 refrain_light_optimisation(bench_pan_zoom)
 
-# Takes the pictures of docs/tuning.md, with a real sweep.
+# Takes the pictures of docs/using/tuning.md, with a real sweep.
 add_executable(tuning_pictures tuning_pictures.cpp)
 target_link_libraries(tuning_pictures PRIVATE refrain_ui_test_support)
 refrain_light_optimisation(tuning_pictures)

@@ -2,6 +2,7 @@
 //
 //     guide_pictures FOLDER
 #include "tests/ui/WindowDriver.h"
+#include "ui/charts/SummaryMap.h"
 
 #include <QApplication>
 #include <QDir>
@@ -80,6 +81,17 @@ void pump(Guide& guide) {
     guide.picture("compare");
 }
 
+void summary(Guide& guide) {
+    guide.begin("electricity");
+    guide.give(Command::ProfileOptions);
+    guide.choose("kind", "Summary heat map");
+    guide.give(Command::Run);
+    guide.wait();
+    auto& map = guide.find<ui::SummaryMap>();
+    QTest::mouseClick(&map, Qt::LeftButton, {}, map.cellRect({54, 12}).center().toPoint());
+    guide.picture("summary");
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -89,7 +101,7 @@ int main(int argc, char** argv) try {
         return 2;
     }
     Guide guide(QApplication::arguments()[1]);
-    for (const auto part : {electricity, heartbeats, pump}) {
+    for (const auto part : {electricity, heartbeats, pump, summary}) {
         part(guide);
     }
     return 0;
