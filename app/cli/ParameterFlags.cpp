@@ -31,7 +31,7 @@ CLI::Option* addParameterFlag(CLI::App& command, const Parameter& parameter, Par
     for (const ParameterChoice& choice : parameter.choices) {
         choices.emplace_back(choice.name);
     }
-    const auto storing = [&](const std::string& type, auto parse) {
+    const auto storing = [&](const std::string& type, const auto& parse) {
         return addOption(command, flag, help,
                          [=, &flags](const std::string& text) { flags.given.set(name, parse(text)); })
             ->type_name(type);

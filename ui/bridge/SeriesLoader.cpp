@@ -182,12 +182,14 @@ void SeriesLoader::bringIn(const Source& source, StartingChoices choices) {
     }
     // A column that was asked for and is not there need not cost the user the whole reading.
     QString complaint;
-    std::size_t column = source.table->findColumn();
-    try {
-        column = source.table->findColumn(choices.column.toStdString());
-    } catch (const InputError& error) {
-        complaint = fromUtf8(error.what());
-    }
+    const std::size_t column = [&] {
+        try {
+            return source.table->findColumn(choices.column.toStdString());
+        } catch (const InputError& error) {
+            complaint = fromUtf8(error.what());
+            return source.table->findColumn();
+        }
+    }();
     const auto edit = [=](Study& study) {
         if (choices.purpose == Purpose::Replace) {
             replaceAndShow(study, choices.replaced, source);

@@ -37,9 +37,9 @@ QImage panPicture(const std::vector<PanRow>& rows) {
 } // namespace
 
 ResultData::ResultData(std::shared_ptr<const Result> given, std::shared_ptr<const SeriesData> about,
-                       std::shared_ptr<const SeriesData> second, bool growing)
+                       std::shared_ptr<const SeriesData> compared, bool growing)
     : result(std::move(given)), analysis(analysisNamed(result->recipe.analysis)), series(std::move(about)),
-      other(std::move(second)), partial(growing), pan(panPicture(result->pan)) {
+      other(std::move(compared)), partial(growing), pan(panPicture(result->pan)) {
     for (const Curve& each : result->curves) {
         if (&each == result->curves.data()) {
             curve = MinMaxPyramid(each.values);

@@ -6,6 +6,8 @@
 
 #include <QTest>
 
+#include <functional>
+
 namespace refrain::test {
 
 class TestStudyChanges : public QObject {
@@ -82,7 +84,7 @@ private slots:
     void undoKeepsResultsAsFarAsTheirDataStays() {
         StudyHistory history(noted());
         const SeriesDef def = history.study().currentSeries().def;
-        const auto compute = [&](Study& study) {
+        const std::function<void(Study&)> compute = [&](Study& study) {
             study.keep(runAnalysis(study, recipeFor(study, def, "chain"), onCpu));
         };
         QVERIFY(!history.change("nothing", [](Study&) {}) && !history.undoName());
