@@ -315,8 +315,8 @@ void runQuality(const Inputs& inputs, Result& result, const Task& task) {
     if (result.channels == std::vector{series.column()}) {
         result.channels.clear();
     }
-    result.summary = fmt::format("{} in {}: frozen stretches, clipping, gaps and repeated blocks are looked for.",
-                                 counted(found.size(), "fault", "faults"), counted(checked, "column", "columns"));
+    result.summary = fmt::format("Checked {} for frozen stretches, clipping, gaps and repeated blocks: {}.",
+                                 counted(checked, "column", "columns"), counted(found.size(), "fault", "faults"));
 }
 
 } // namespace

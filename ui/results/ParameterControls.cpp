@@ -167,7 +167,7 @@ ParameterControls::Control ParameterControls::countControl(const Parameter& para
 ParameterControls::Control ParameterControls::textControl(const Parameter& parameter) {
     auto* field = new QLineEdit;
     field->setObjectName(fromUtf8(parameter.name));
-    field->setPlaceholderText(captionOf(parameter));
+    field->setAccessibleName(captionOf(parameter));
     connect(field, &QLineEdit::editingFinished, this, [this, field, &parameter] {
         bool isNumber = false;
         const double number = field->text().toDouble(&isNumber);
@@ -180,7 +180,7 @@ ParameterControls::Control ParameterControls::textControl(const Parameter& param
         }
         showValues();
     });
-    return {&parameter, {field}, [field, &parameter](const Settings& settings) {
+    return {&parameter, {mutedLabel(captionOf(parameter)), field}, [field, &parameter](const Settings& settings) {
                 const std::optional<double> number = settings.find<double>(parameter.name);
                 field->setText(number ? valueText(*number) : fromUtf8(settings.get<std::string>(parameter.name)));
             }};
