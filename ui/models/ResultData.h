@@ -10,7 +10,7 @@ namespace refrain::ui {
 
 struct ResultData {
     ResultData(std::shared_ptr<const Result> given, std::shared_ptr<const SeriesData> about,
-               std::shared_ptr<const SeriesData> second = nullptr, bool growing = false);
+               std::shared_ptr<const SeriesData> compared = nullptr, bool growing = false);
 
     [[nodiscard]] const std::vector<Finding>& findings() const { return result->findings; }
     [[nodiscard]] bool hasCurveOrPan() const { return curve.size() > 0 || !pan.isNull(); }
