@@ -44,6 +44,7 @@ add_custom_command(OUTPUT KernelVersion.cpp
 target_sources(refrain_kernels PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/KernelVersion.cpp")
 
 add_subdirectory(cuda)
+add_subdirectory(discords)
 add_subdirectory(forecast)
 add_subdirectory(mma)
 add_subdirectory(multichannel)

@@ -1,6 +1,7 @@
 #include "engine/algorithms/Discords.h"
 
 #include "engine/algorithms/DistanceScanner.h"
+#include "engine/algorithms/TopDiscords.h"
 
 #include <algorithm>
 
@@ -22,8 +23,7 @@ std::vector<Discord> findDiscords(std::span<const double> series, std::int64_t w
         ProfileSpec spec;
         spec.kind = options.measure == DiscordMeasure::Past ? ProfileKind::Left : ProfileKind::Nearest;
         spec.metric = metricOf(options.measure);
-        const auto result = profileOf(series, std::nullopt, window, spec, task.part(0, 0.98));
-        discords = pickDiscords(series, *result, options.picking, task.stop);
+        discords = topDiscords({series, std::nullopt, window, spec}, options.picking, task.part(0, 0.98));
     }
     addNormalMatches(discords, series, window, options, task.part(0.98, 1));
     return discords;

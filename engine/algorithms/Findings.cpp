@@ -102,18 +102,9 @@ private:
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> m_heap;
 };
 
-void ruleOutLeadIn(const Findings& findings, std::vector<bool>& allowed) {
-    const std::int64_t leadIn = std::min<std::int64_t>(leadInWindows * findings.window, std::ssize(allowed));
-    if (findings.spec.kind == ProfileKind::Left) {
-        std::fill_n(allowed.begin(), leadIn, false);
-    } else if (findings.spec.kind == ProfileKind::Right && findings.selfJoin) {
-        std::fill_n(allowed.rbegin(), leadIn, false);
-    }
-}
-
 void addDiscords(Findings& findings, const Profile& profile, std::vector<bool> allowed, int top,
                  const std::stop_token& stop) {
-    ruleOutLeadIn(findings, allowed);
+    ruleOutLeadIn(allowed, findings.window, findings.spec.kind, findings.selfJoin);
     Picker picker(Kind::Discord, profile, findings.window, std::move(allowed), stop);
     while (std::ssize(findings.discords) < top) {
         const auto picked = picker.next();
@@ -201,6 +192,15 @@ Findings pickFindings(std::span<const double> series, const ProfileResult& resul
         pick(findings, series, result.profile, options, stop);
     }
     return findings;
+}
+
+void ruleOutLeadIn(std::vector<bool>& allowed, std::int64_t window, ProfileKind kind, bool selfJoin) {
+    const std::int64_t leadIn = std::min<std::int64_t>(leadInWindows * window, std::ssize(allowed));
+    if (kind == ProfileKind::Left) {
+        std::fill_n(allowed.begin(), leadIn, false);
+    } else if (kind == ProfileKind::Right && selfJoin) {
+        std::fill_n(allowed.rbegin(), leadIn, false);
+    }
 }
 
 std::vector<Discord> pickDiscords(std::span<const double> series, const ProfileResult& result,

@@ -75,4 +75,7 @@ Findings pickFindings(std::span<const double> series, const ProfileResult& resul
 std::vector<Discord> pickDiscords(std::span<const double> series, const ProfileResult& result,
                                   const FindingOptions& options = {}, const std::stop_token& stop = {});
 
+/// Clears the flags of the windows that a left or right profile gives too few neighbours to be discords.
+void ruleOutLeadIn(std::vector<bool>& allowed, std::int64_t window, ProfileKind kind, bool selfJoin);
+
 } // namespace refrain

@@ -10,18 +10,6 @@
 namespace refrain {
 namespace {
 
-ProfileRequest requestFor(std::span<const double> series, std::optional<std::span<const double>> against,
-                          std::int64_t window, const ProfileSpec& spec, const Task& task) {
-    return {.series = series,
-            .against = against,
-            .window = window,
-            .device = task.device,
-            .variant = {},
-            .threads = task.threads,
-            .spec = spec,
-            .job = task.job};
-}
-
 ProfileResult computeWhole(const ProfileRequest& request, const Task& task) {
     ProfileObserver observer;
     observer.onProgress = task.onProgress;
@@ -57,6 +45,18 @@ void Task::advance(double fraction) const {
 
 int Task::threadCount() const {
     return threads > 0 ? threads : kernels::cpuDevice().cores;
+}
+
+ProfileRequest requestFor(std::span<const double> series, std::optional<std::span<const double>> against,
+                          std::int64_t window, const ProfileSpec& spec, const Task& task) {
+    return {.series = series,
+            .against = against,
+            .window = window,
+            .device = task.device,
+            .variant = {},
+            .threads = task.threads,
+            .spec = spec,
+            .job = task.job};
 }
 
 std::shared_ptr<const ProfileResult> profileOf(std::span<const double> series,

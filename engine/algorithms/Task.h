@@ -55,6 +55,10 @@ struct Task {
     }
 };
 
+/// For a profile on the task's device, with its threads and job options.
+ProfileRequest requestFor(std::span<const double> series, std::optional<std::span<const double>> against,
+                          std::int64_t window, const ProfileSpec& spec, const Task& task);
+
 /// The complete profile of `series` itself, or against another: the one in the task's cache, or else an exact one from
 /// computeProfile(), which then goes into the cache.
 std::shared_ptr<const ProfileResult> profileOf(std::span<const double> series,

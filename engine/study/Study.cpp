@@ -264,9 +264,13 @@ void followColumns(Study& study, SourceId id) {
     study.select(shown.def) = shown;
 }
 
+bool isOrdinaryJob(const ProfileResult& profile) {
+    return profile.selfJoin && profile.plan.variant.exact && profile.spec.kind == ProfileKind::Nearest &&
+           profile.spec.metric == Metric::Normalised;
+}
+
 bool isOrdinaryProfile(const ProfileResult& profile) {
-    return profile.complete && profile.selfJoin && profile.plan.variant.exact &&
-           profile.spec.kind == ProfileKind::Nearest && profile.spec.metric == Metric::Normalised;
+    return profile.complete && isOrdinaryJob(profile);
 }
 
 } // namespace refrain

@@ -122,4 +122,7 @@ void followColumns(Study& study, SourceId id);
 /// The complete, exact, nearest-neighbour self-join by shape, which the anomaly list builds on.
 bool isOrdinaryProfile(const ProfileResult& profile);
 
+/// The same, though it need not be complete yet.
+bool isOrdinaryJob(const ProfileResult& profile);
+
 } // namespace refrain

@@ -3,6 +3,10 @@ add_executable(bench_workloads bench_workloads.cpp Workloads.cpp)
 target_link_libraries(bench_workloads PRIVATE refrain_test_support)
 refrain_light_optimisation(bench_workloads)
 
+add_executable(bench_discords bench_discords.cpp Workloads.cpp)
+target_link_libraries(bench_discords PRIVATE refrain_test_support)
+refrain_light_optimisation(bench_discords)
+
 add_executable(bench_training_step bench_training_step.cpp)
 target_link_libraries(bench_training_step PRIVATE refrain_network_checks)
 refrain_light_optimisation(bench_training_step)

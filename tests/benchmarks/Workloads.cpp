@@ -65,8 +65,10 @@ std::vector<Workload> workloads(std::int64_t length) {
     const Maker walk = generated(BenchKind::Walk, length);
     return {
         {"walk-100", 100, walk},
+        {"walk-256", 256, walk},
         {"walk-1024", 1024, walk},
         {"noise-100", 100, generated(BenchKind::Noise, length)},
+        {"noise-256", 256, generated(BenchKind::Noise, length)},
         {"noise-1024", 1024, generated(BenchKind::Noise, length)},
         {"ecg-360", 360, recording("mitdb_100.csv")},
         {"ecg-100", 100, recording("mitdb_100.csv")},

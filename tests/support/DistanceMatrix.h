@@ -21,11 +21,11 @@ public:
     [[nodiscard]] std::string faultIn(const kernels::Profile& profile, const kernels::ProfileSpec& spec,
                                       kernels::Precision precision) const;
 
-private:
-    struct Check;
-
     /// NaN for a pair that does not count.
     [[nodiscard]] double at(std::int64_t i, std::int64_t j) const;
+
+private:
+    struct Check;
 
     std::int64_t m_window;
     std::int64_t m_rows;

@@ -373,6 +373,32 @@ private slots:
         QVERIFY(!app.context.workspace.profile());
     }
 
+    void showsTheTopDiscordsWhileTheProfileFillsIn() {
+        WindowDriver app;
+        const Workspace& workspace = app.context.workspace;
+        const QString path = app.write("walk.csv", walkCsv(200'000));
+        QVERIFY(app.open(path));
+        app.choose("device", "CPU");
+        const auto hold = holdRuns(app.context.runner, Hold::Point::FirstSnapshot);
+        app.typeWindow(plantedWindow);
+        app.give(Command::Run);
+        QVERIFY(waitUntil([&] { return workspace.list(ui::MainList::Anomalies) != nullptr; }));
+        QCOMPARE(workspace.profile()->state, ProfileState::Running);
+        QVERIFY(!app.context.actions[Command::ExportAnomalies]->isEnabled());
+        const std::vector<Finding> ahead = app.anomalies();
+        app.clickRow("anomalies", 0);
+
+        hold->released = true;
+        QVERIFY(waitUntil([&] { return workspace.list(ui::MainList::Motifs) != nullptr; }));
+        QCOMPARE(workspace.profile()->state, ProfileState::Complete);
+        QCOMPARE(workspace.selectedPositions().at(0), ahead.at(0).position);
+        const std::vector<Discord> expected =
+            pickDiscords(workspace.series()->series.values(), workspace.profile()->result, {.top = 5});
+        QVERIFY(std::ranges::equal(ahead, expected, {}, &Finding::position, &Discord::position));
+        app.give(Command::Stop);
+        QVERIFY(app.settle());
+    }
+
     void recoversFromAFailedLaunch() {
         WindowDriver app;
         QVERIFY(app.open(app.write("walk.csv", walkCsv(2000))));

@@ -1,5 +1,6 @@
 #include "ui/bridge/ListRunner.h"
 
+#include "engine/algorithms/TopDiscords.h"
 #include "engine/analyses/Analyses.h"
 #include "engine/analyses/MainLists.h"
 #include "ui/bridge/AnalysisJob.h"
@@ -23,7 +24,7 @@ std::shared_ptr<const ResultData> firstLookAt(const ResultData& list) {
 
 ListRunner::ListRunner(StudyDocument& document, Workspace& workspace, const ProfileRunner& profiles)
     : m_document(document), m_workspace(workspace), m_profiles(profiles) {
-    for (const JobLane* lane : {&m_pickLane, &m_rankLane}) {
+    for (const JobLane* lane : {&m_searchLane, &m_pickLane, &m_rankLane}) {
         connect(lane, &JobLane::busyChanged, this, &ListRunner::busyChanged);
         connect(lane, &JobLane::ended, this, [this](const JobOutcome& outcome) {
             if (outcome.state == JobState::Failed) {
@@ -38,11 +39,13 @@ ListRunner::ListRunner(StudyDocument& document, Workspace& workspace, const Prof
 }
 
 void ListRunner::stop() {
+    m_searchLane.requestStop();
     m_pickLane.requestStop();
     m_rankLane.requestStop();
 }
 
 void ListRunner::follow() {
+    searchAhead();
     const std::shared_ptr<const ProfileData>& shown = m_workspace.profile();
     const std::shared_ptr<const ProfileData> profile = shown && shown->state != ProfileState::Running ? shown : nullptr;
     const FindingOptions& picking = m_workspace.annotations().picking;
@@ -63,6 +66,31 @@ void ListRunner::follow() {
     }
     pick();
     rank();
+}
+
+void ListRunner::searchAhead() {
+    const ProfileData* profile = m_workspace.profile().get();
+    if (profile == nullptr || profile->state != ProfileState::Running || !isOrdinaryJob(profile->result)) {
+        m_searched.reset();
+        m_searchLane.abandon();
+        return;
+    }
+    const FindingOptions& picking = m_workspace.annotations().picking;
+    if (std::exchange(m_searched, picking) == picking) {
+        return;
+    }
+    m_workspace.setList(MainList::Anomalies, nullptr);
+    const bool onGpu = profile->result.plan.device.kind == kernels::DeviceKind::Gpu;
+    m_searchLane.start([this, picking, data = m_workspace.series(), window = profile->result.window,
+                        device = onGpu ? DeviceChoice::Gpu : DeviceChoice::Cpu](const JobContext& job) {
+        if (const auto discords = searchTopDiscords({data->series.values(), std::nullopt, window}, picking,
+                                                    {.device = device, .stop = job.stop()})) {
+            const auto list = std::make_shared<const Result>(listsOf({window, {}, *discords}).discords);
+            job.deliver([this, first = firstLookAt(ResultData(list, data))] {
+                m_workspace.setList(MainList::Anomalies, first);
+            });
+        }
+    });
 }
 
 void ListRunner::pick() {

@@ -1,5 +1,5 @@
 // Keeps the two main lists up to date. Both are picked from the profile at once, and the anomalies then settle on the
-// list that every detector gives.
+// list that every detector gives. During a long run, a search finds the discords ahead of the profile.
 #pragma once
 
 #include "ui/bridge/JobLane.h"
@@ -18,7 +18,7 @@ public:
     /// The profile's discords stay in place of the anomalies.
     void stop();
 
-    [[nodiscard]] bool isBusy() const { return m_pickLane.isBusy() || m_rankLane.isBusy(); }
+    [[nodiscard]] bool isBusy() const { return m_searchLane.isBusy() || m_pickLane.isBusy() || m_rankLane.isBusy(); }
     [[nodiscard]] bool isRanking() const { return m_rankLane.isBusy(); }
 
 signals:
@@ -29,6 +29,7 @@ signals:
 
 private:
     void follow();
+    void searchAhead();
     void pick();
     void rank();
     void showAnomalies();
@@ -41,6 +42,8 @@ private:
     std::optional<Recipe> m_recipe; ///< Of the anomalies that are wanted. Absent when the profile can have none.
     std::shared_ptr<const ResultData> m_discords;
     std::shared_ptr<const ResultData> m_settled; ///< It may be from before the masks changed.
+    std::optional<FindingOptions> m_searched;    ///< What the search ahead of the present run was given.
+    JobLane m_searchLane;
     JobLane m_pickLane;
     JobLane m_rankLane;
 };

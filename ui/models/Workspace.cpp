@@ -38,11 +38,14 @@ void Workspace::setReference(std::shared_ptr<const SeriesData> reference) {
 }
 
 void Workspace::setProfile(std::shared_ptr<const ProfileData> profile) {
-    if (m_tab == nullptr) {
-        setHighlight(std::nullopt);
+    // The discords that were found ahead of a run stay while it goes on.
+    if (const bool isSameRun = profile && m_profile && m_profile->state == ProfileState::Running; !isSameRun) {
+        if (m_tab == nullptr) {
+            setHighlight(std::nullopt);
+        }
+        setList(MainList::Motifs, nullptr);
+        setList(MainList::Anomalies, nullptr);
     }
-    setList(MainList::Motifs, nullptr);
-    setList(MainList::Anomalies, nullptr);
     m_profile = std::move(profile);
     emit profileChanged();
 }

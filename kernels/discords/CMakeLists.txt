@@ -1,0 +1,1 @@
+target_sources(refrain_kernels PRIVATE DiscordSearch.cpp NearestBounds.cpp SegmentGaps.cpp SegmentScreen.cpp)
