@@ -22,6 +22,7 @@ add_library(refrain_kernels STATIC
     common/Walker.cpp
     cpu/Arena.cpp
     cpu/CpuExecutor.cpp
+    cpu/HelperThreads.cpp
     cpu/Processor.cpp
     cpu/SimdKernels.cpp
     cpu/ThreadPool.cpp)

@@ -23,8 +23,11 @@ bool canRun(const Device& device, const Variant& variant) {
     if (device.kind != variant.device) {
         return false;
     }
-    // The GPU sieve needs mma.m16n8k16 and cp.async.
-    return device.kind == DeviceKind::Cpu || variant.family != Family::Sieve || device.computeCapability >= 80;
+    if (variant.groupWarps > 1) {
+        return device.computeCapability == 90;
+    }
+    // Half operands need mma.m16n8k16 and cp.async.
+    return variant.operands == OperandFormat::Float || device.computeCapability >= 80;
 }
 
 } // namespace refrain::kernels

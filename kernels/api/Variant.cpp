@@ -11,7 +11,8 @@ namespace refrain::kernels {
 bool Variant::supports(ProfileKind kind, Metric metric) const {
     const bool keepsNeighbours = kind != ProfileKind::Sum && kind != ProfileKind::Summary;
     if (family == Family::Sieve) {
-        return keepsNeighbours && metric == Metric::Normalised;
+        // A Summary has one threshold for a tile, and a wide tile spans too many cells.
+        return keepsNeighbours || (kind == ProfileKind::Summary && metric == Metric::Normalised && groupWarps <= 1);
     }
     return keepsNeighbours || (metric == Metric::Normalised && (family != Family::Shuffle || kind != ProfileKind::Sum));
 }

@@ -42,6 +42,7 @@ struct Variant {
     int tileHeight = 0;   ///< Sliding window: rows staged in shared memory at a time.
     /// Threads in a GPU block, or diagonals in a CPU tile. The first is the default.
     std::vector<int> blockSizes = {};
+    int groupWarps = 0; ///< GPU sieve: the warps that share a tile. Above 1 it uses Hopper's `wgmma`.
 
     [[nodiscard]] Precision precision() const { return exact ? Precision::Double : Precision::Single; }
     [[nodiscard]] bool supports(ProfileKind kind, Metric metric) const;

@@ -25,8 +25,7 @@ struct Adoption {
         const std::uint64_t held = loadShared(join.rows.ledger.best[isCell ? firstEntry + item : i]);
         const bool mayGain = held == emptyKey || distances[item] < distanceOfKey(join, held);
         if (mayGain && join.isComparable(i, j)) {
-            const double gap = gapOf({join.rows, i}, {join.columns, j}, join.window);
-            offer(join, i, j, join.isPlain() ? encodePlain(directDistance(join, i, j, gap)) : encodeGap(gap));
+            offerMeasured(join, i, j, gapOf({join.rows, i}, {join.columns, j}, join.window));
         }
     }
 };

@@ -26,6 +26,7 @@ public:
     void prepareWindows(const JoinShape& shape, const SeriesSurvey& rows, const SeriesSurvey& columns) override {
         m_join = shape.view;
         m_sameSeries = shape.sameSeries;
+        m_join.keyDoubt = m_variant.exact ? provenKeyDoubt : m_join.keyDoubt;
         const Metric metric = m_join.rows.metric;
         m_join.rows = kernels::prepareWindows(m_platform, rows, m_join.window, metric, rows.unit());
         // Plain distances subtract one series from the other, so both must be in one unit.
@@ -37,8 +38,7 @@ public:
     }
 
     ScreenCoverage prepareScreen(const SeriesSurvey& rows, const SeriesSurvey& columns) override {
-        const ScreenArithmetic arithmetic{stride(), m_platform.screenEpsilon(),
-                                          m_variant.operands == OperandFormat::Half};
+        const ScreenArithmetic arithmetic{stride(), screenEpsilon(), m_variant.operands == OperandFormat::Half};
         ScreenPreparation<Platform> rowSide(m_platform, rows, m_join.rows, m_join.window, arithmetic);
         std::optional<ScreenPreparation<Platform>> otherSide;
         if (!m_sameSeries) {
@@ -56,7 +56,9 @@ public:
         m_columnScreen = columnSide.screen();
         m_columnScreen.gapCeiling = columnsAsk() ? m_columnScreen.gapCeiling : static_cast<float>(notAsking);
         // Limits are first taken from gaps that must at least be numbers.
-        m_platform.forEach(columnSide.padded(), 4, RefreshGap{m_join.transposed(), m_columnScreen});
+        if (!m_sameSeries) {
+            refreshGaps(m_join.transposed(), m_columnScreen);
+        }
         prepareOperands(rowSide, columnSide);
         return coverage;
     }
@@ -64,7 +66,7 @@ public:
     void guess(int perWindow) override {
         const FirstGuess<GapFunction> guess{m_join, perWindow, m_platform.gapFunction()};
         m_platform.forEach({0, guess.items()}, 32 * guess.stretchRows() + m_join.window, guess);
-        m_platform.expect(LedgerReader<GapFunction>{m_join, true, m_platform.gapFunction()});
+        expectAnswer();
     }
 
     void adopt(std::span<const double> distances, std::span<const std::int64_t> indices) override {
@@ -88,14 +90,17 @@ public:
     }
 
 protected:
+    /// The relative error that one group of samples can add to a covariance.
+    [[nodiscard]] virtual float screenEpsilon() const { return m_platform.screenEpsilon(); }
+
     /// Lays out the cores' step terms as the platform's screen reads them, and the limits of columns that never ask.
     virtual void prepareOperands(const ScreenPreparation<Platform>& rows,
                                  const ScreenPreparation<Platform>& columns) = 0;
 
+    void expectAnswer() { m_platform.expect(LedgerReader<GapFunction>{m_join, true, m_platform.gapFunction()}); }
+
     /// The first step of refreshLimits. Columns that ask share the rows' gaps.
-    void refreshGaps() {
-        m_platform.forEach(paddedRange<Platform>(m_join.rows.count), 4, RefreshGap{m_join, m_rowScreen});
-    }
+    void refreshGaps() { refreshGaps(m_join, m_rowScreen); }
 
     [[nodiscard]] Platform& platform() { return m_platform; }
     [[nodiscard]] const JoinView& join() const { return m_join; }
@@ -103,10 +108,20 @@ protected:
     [[nodiscard]] const ScreenView& columnScreen() const { return m_columnScreen; }
     [[nodiscard]] const Variant& variant() const { return m_variant; }
     [[nodiscard]] int stride() const { return m_variant.stride; }
-    [[nodiscard]] bool columnsAsk() const { return m_join.columns.ledger.best != nullptr; }
+    [[nodiscard]] bool columnsAsk() const {
+        return m_join.columns.ledger.best != nullptr && m_join.kind != ProfileKind::Summary;
+    }
 
 private:
     using GapFunction = typename Platform::GapFunction;
+
+    void refreshGaps(const JoinView& join, const ScreenView& screen) {
+        if (join.isPlain()) {
+            m_platform.forEach(paddedRange<Platform>(join.rows.count), 4, RefreshBar{join, screen});
+        } else {
+            m_platform.forEach(paddedRange<Platform>(join.rows.count), 4, RefreshGap{join, screen});
+        }
+    }
 
     template <typename T>
     T* filled(Range range, T value) {
@@ -140,7 +155,7 @@ private:
         const auto stretch = std::bit_ceil(static_cast<unsigned>(std::clamp(m_join.window, 512, 8192))) / 512;
         const int longest = m_variant.runLength * static_cast<int>(stretch);
         std::pair<double, int> cheapest{std::numeric_limits<double>::infinity(), longest};
-        for (int runLength = longest; runLength >= std::max(longest / 16, 256); runLength /= 2) {
+        for (int runLength = longest; runLength >= std::min(longest, std::max(longest / 16, 256)); runLength /= 2) {
             const double cost =
                 traits().startCost * (m_join.window + 64) / runLength + costOfUselessCores * weakness(runLength);
             if (cost >= cheapest.first) {

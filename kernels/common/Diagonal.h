@@ -74,6 +74,13 @@ REFRAIN_SHARED bool mightMatter(double upper, const Terms<Real>& row, const Term
     return upper * column.weight >= row.bar || upper * row.weight >= column.bar;
 }
 
+/// A stretch of one diagonal, from its first pair of windows.
+struct Segment {
+    Position row;
+    Position column;
+    int length;
+};
+
 struct Diagonal {
     double upper = 0; ///< The true closeness lies between this and upper - 2 * error.
     double error = 0;
@@ -115,7 +122,7 @@ struct Diagonal {
 
     /// Answers an Unproven verdict.
     REFRAIN_SHARED void confirm(const JoinView& join, Position i, Position j, double gap) {
-        offer(join, i, j, join.isPlain() ? encodePlain(directDistance(join, i, j, gap)) : encodeGap(gap));
+        offerMeasured(join, i, j, gap);
         *this = measuredAt(join, i, j, gap);
     }
 

@@ -5,6 +5,11 @@
 
 namespace refrain::kernels {
 
+/// The rows of a stretch: enough to repay the direct sum that starts it.
+REFRAIN_SHARED int guessedRows(int window) {
+    return smaller(larger(window / 2, 32), 512);
+}
+
 /// One item is one stretch. `GapFunction` computes directGap in the backend's own way.
 template <typename GapFunction>
 struct FirstGuess {
@@ -12,22 +17,26 @@ struct FirstGuess {
     int guessesPerWindow = 0;
     GapFunction gapOf;
 
-    /// Long enough to repay the direct sum that starts it.
-    [[nodiscard]] REFRAIN_SHARED int stretchRows() const { return smaller(larger(join.window / 2, 32), 512); }
+    [[nodiscard]] REFRAIN_SHARED int stretchRows() const { return guessedRows(join.window); }
 
     [[nodiscard]] std::int64_t items() const {
         return (std::int64_t{join.rows.count} + stretchRows() - 1) / stretchRows() * guessesPerWindow;
     }
 
-    REFRAIN_SHARED void operator()(std::int64_t item) const {
+    [[nodiscard]] REFRAIN_SHARED Segment stretchOf(std::int64_t item) const {
         const auto firstRow = static_cast<Position>(item / guessesPerWindow * stretchRows());
-        const std::int64_t firstColumn = columnFor(item, firstRow);
+        const std::int64_t firstColumn = smaller<std::int64_t>(columnFor(item, firstRow), join.columns.count);
         const std::int64_t rows =
             smaller<std::int64_t>(smaller(stretchRows(), join.rows.count - firstRow), join.columns.count - firstColumn);
+        return {firstRow, static_cast<Position>(firstColumn), static_cast<int>(rows)};
+    }
+
+    REFRAIN_SHARED void operator()(std::int64_t item) const {
+        const Segment stretch = stretchOf(item);
         Diagonal diagonal = Diagonal::unknown(join);
-        for (Position t = 0; t < rows; ++t) {
-            const Position i = firstRow + t;
-            const Position j = static_cast<Position>(firstColumn) + t;
+        for (Position t = 0; t < stretch.length; ++t) {
+            const Position i = stretch.row + t;
+            const Position j = stretch.column + t;
             if (diagonal.visit(join, i, j) == Verdict::Unproven) {
                 diagonal.confirm(join, i, j, gapOf({join.rows, i}, {join.columns, j}, join.window));
             }

@@ -1,8 +1,9 @@
 #include "kernels/common/JoinDriver.h"
 
+#include "kernels/common/CellGaps.h"
 #include "kernels/common/ConstantWindows.h"
+#include "kernels/common/FirstGuess.h"
 #include "kernels/common/Interruption.h"
-
 #include "kernels/common/PathChooser.h"
 #include "kernels/common/Scout.h"
 #include "kernels/common/Slices.h"
@@ -20,6 +21,12 @@ double shareOf(const std::vector<Range>& runs, std::int64_t count, int window) {
         rows += run.size() + window / 2; // Starting a run's diagonals costs as much as some more rows.
     }
     return static_cast<double>(rows) / static_cast<double>(count);
+}
+
+/// In a small cell too many of the pairs are among the best.
+bool isSelective(const JoinView& join) {
+    constexpr double fewestPairsInCell = 0x1p19;
+    return join.kind != ProfileKind::Summary || cellHeightOf(join) * cellWidthOf(join) >= fewestPairsInCell;
 }
 
 /// Calls `function` on the part of each run, of an ordered list, that lies in `range`.
@@ -59,7 +66,8 @@ public:
         const Metric metric = problem.spec.metric;
         const SeriesSurvey rowSurvey(problem.series, m_window, metric, options);
         const auto otherSurvey =
-            problem.against ? std::make_unique<SeriesSurvey>(*problem.against, m_window, metric, options) : nullptr;
+            problem.against ? std::make_unique<SeriesSurvey>(*problem.against, m_window, metric, options, &rowSurvey)
+                            : nullptr;
         const SeriesSurvey& columnSurvey = otherSurvey ? *otherSurvey : rowSurvey;
         if (!problem.excerpt && (rowSurvey.hasConstantWindows() || columnSurvey.hasConstantWindows())) {
             m_rowKinds.assign(rowSurvey.kinds().begin(), rowSurvey.kinds().end());
@@ -67,7 +75,7 @@ public:
         }
         m_executor->prepareWindows(m_shape, rowSurvey, columnSurvey);
         // With fewer samples than this a core says nothing about its windows.
-        if (m_stride > 0 && m_window >= 2 * m_stride) {
+        if (m_stride > 0 && m_window >= 2 * m_stride && isSelective(m_shape.view)) {
             m_coverage = m_executor->prepareScreen(rowSurvey, columnSurvey);
             const double leftOut = shareOf(m_coverage.leftOutRows, m_shape.rowCount, m_window) +
                                    shareOf(m_coverage.leftOutColumns, m_shape.columnCount, m_window);
@@ -79,7 +87,7 @@ public:
             m_scout.emplace(*m_executor, *m_screener, m_shape, m_stop);
         }
         if (problem.spec.kind != ProfileKind::Sum) {
-            m_executor->guess(m_scout && m_traits.thinsColumns ? 2 : 6);
+            m_executor->guess(guessesPerWindow());
         }
         if (m_scout) {
             m_scout->open(m_chooser.hitHandling());
@@ -138,6 +146,18 @@ public:
     }
 
 private:
+    [[nodiscard]] int guessesPerWindow() const {
+        const JoinView& join = m_shape.view;
+        if (join.kind != ProfileKind::Summary || !m_screener) {
+            return m_scout && m_traits.thinsColumns ? 2 : 6;
+        }
+        // A cell without a guess would let every pair through the screen.
+        constexpr double guessesPerCell = 16;
+        const double cellsMet = static_cast<double>(m_shape.columnCount) / cellWidthOf(join);
+        return static_cast<int>(
+            std::clamp(guessesPerCell * cellsMet * guessedRows(m_window) / cellHeightOf(join), 6.0, 4096.0));
+    }
+
     void adoptCells(const MatrixSummary& summary) {
         if (summary.cells.empty()) {
             return;
@@ -188,9 +208,13 @@ private:
         const double known = m_chooser.pairsDone() + scoutedPairs();
         if (known >= m_refreshAt) {
             m_executor->refreshLimits({});
-            m_refreshAt = std::max(1.1 * known, 64.0 * static_cast<double>(m_shape.rowCount));
+            m_refreshAt = m_shape.view.kind == ProfileKind::Summary // Its tiles look up their own thresholds.
+                              ? std::numeric_limits<double>::infinity()
+                              : std::max(1.1 * known, 64.0 * static_cast<double>(m_shape.rowCount));
         }
-        const bool early = known < 4096.0 * m_shape.view.neighbours * static_cast<double>(m_shape.rowCount);
+        // Each band of a Summary may be the first in its cells.
+        const bool early = m_shape.view.kind == ProfileKind::Summary ||
+                           known < 4096.0 * m_shape.view.neighbours * static_cast<double>(m_shape.rowCount);
         ScreenedSlice done = m_screener->screen(slice, early ? 8 : 1, m_chooser.hitHandling());
         std::int64_t pairs = 0;
         for (const Patch& band : slice) {

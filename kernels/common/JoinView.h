@@ -34,6 +34,7 @@ struct JoinView {
     Placements placements;        ///< Summary: the series that the grid covers.
     double threshold = 0;         ///< Sum: the correlation to exceed. KNearest: the greatest distance kept.
     std::uint32_t settledKey = 0; ///< A window whose key is this near stops asking for a nearer neighbour.
+    std::uint32_t keyDoubt = ~std::uint32_t{0}; ///< How far apart the distances in two keys of one pair may be.
 
     [[nodiscard]] REFRAIN_SHARED bool isPlain() const { return rows.metric == Metric::Plain; }
 

@@ -58,23 +58,30 @@ REFRAIN_SHARED void updateSlot(const Ledger& ledger, std::int64_t slot, std::uin
     }
 }
 
-/// Replaces the farthest of window i's neighbours, which are in no order. `best` follows the farthest.
-REFRAIN_SHARED void keepAmongNearest(const Ledger& ledger, Position i, int neighbours, std::uint64_t key) {
+/// Keeps window i's neighbours in order, without the farthest. `best` follows the farthest. If the pair is there
+/// already, its distance is within `doubt` of the key's.
+REFRAIN_SHARED void keepAmongNearest(const Ledger& ledger, Position i, int neighbours, std::uint64_t key,
+                                     std::uint32_t doubt = ~std::uint32_t{0}) {
     std::uint64_t* list = ledger.entries + std::int64_t{i} * neighbours;
-    std::uint64_t farthest = 0;
-    std::uint64_t runnerUp = 0;
-    int farthestAt = 0;
-    bool known = false;
-    for (int at = 0; at < neighbours; ++at) {
-        const std::uint64_t entry = loadShared(list[at]);
-        known = known || indexPart(entry) == indexPart(key);
-        runnerUp = larger(runnerUp, smaller(entry, farthest));
-        farthestAt = entry > farthest ? at : farthestAt;
-        farthest = larger(farthest, entry);
+    const std::int64_t distance = distancePart(key);
+    int place = 0;
+    for (int count = neighbours; count > 1; count -= count / 2) {
+        place += distancePart(loadShared(list[place + count / 2 - 1])) < distance - doubt ? count / 2 : 0;
     }
-    if (!known) {
-        storeShared(list[farthestAt], key);
-        lowerShared(ledger.best[i], larger(runnerUp, key));
+    for (int at = place; at < neighbours; ++at) {
+        const std::uint64_t entry = loadShared(list[at]);
+        if (indexPart(entry) == indexPart(key)) {
+            return;
+        }
+        if (entry == emptyKey || distancePart(entry) > distance + doubt) {
+            break;
+        }
+        place += entry < key ? 1 : 0;
+    }
+    if (place < neighbours) {
+        shiftUpShared(list + place, neighbours - 1 - place);
+        storeShared(list[place], key);
+        lowerShared(ledger.best[i], loadShared(list[neighbours - 1]));
     }
 }
 
@@ -96,7 +103,7 @@ REFRAIN_SHARED void enter(const JoinView& join, const WindowView& side, Position
             storeShared(ledger.entries[slot], static_cast<std::uint64_t>(i));
             lowerShared(ledger.best[slot], key);
         } else {
-            keepAmongNearest(ledger, i, join.neighbours, key);
+            keepAmongNearest(ledger, i, join.neighbours, key, join.keyDoubt);
         }
     });
 }

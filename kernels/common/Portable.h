@@ -1,6 +1,7 @@
 // What lets one piece of arithmetic serve both the CPU and the GPU.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <cstdint>
@@ -56,6 +57,28 @@ REFRAIN_SHARED void storeShared(std::uint64_t& word, std::uint64_t value) {
     __stcg(&word, value);
 #else
     std::atomic_ref(word).store(value, std::memory_order_relaxed);
+#endif
+}
+
+/// Moves `count` words up by one. The caller holds their lock.
+REFRAIN_SHARED void shiftUpShared(std::uint64_t* words, int count) {
+#ifdef __CUDA_ARCH__
+    // Loading a batch ahead of its stores overlaps the waits.
+    constexpr int batch = 4;
+    for (; count >= batch; count -= batch) {
+        std::uint64_t moved[batch];
+        for (int at = 0; at < batch; ++at) {
+            moved[at] = loadShared(words[count - batch + at]);
+        }
+        for (int at = 0; at < batch; ++at) {
+            storeShared(words[count - batch + at + 1], moved[at]);
+        }
+    }
+    for (; count > 0; --count) {
+        storeShared(words[count], loadShared(words[count - 1]));
+    }
+#else
+    std::copy_backward(words, words + count, words + count + 1);
 #endif
 }
 

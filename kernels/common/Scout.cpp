@@ -1,5 +1,6 @@
 #include "kernels/common/Scout.h"
 
+#include "kernels/common/CellGaps.h"
 #include "kernels/common/Interruption.h"
 #include "kernels/common/Slices.h"
 
@@ -23,11 +24,19 @@ Scout::Scout(Executor& executor, Screener screener, const JoinShape& shape, std:
       m_recordsPerPass(4.0 * shape.view.neighbours * static_cast<double>(shape.rowCount)) {}
 
 bool Scout::suits(const ExecutorTraits& traits, const JoinShape& shape) {
+    // A screen that cannot thin follows the thresholds of a Summary as they fall, and needs no scout for them.
+    if (shape.view.kind == ProfileKind::Summary && !traits.thinsColumns) {
+        return false;
+    }
     return std::min(shape.columnCount, shape.diagonals.size()) >= 8 * std::int64_t{traits.screenWidth};
 }
 
 void Scout::open(HitHandling handling) {
     m_handling = handling;
+    if (m_shape.view.kind == ProfileKind::Summary) {
+        sampleCells();
+        return;
+    }
     const Range allowed = m_shape.diagonals;
     if (m_executor.traits().thinsColumns && handling == HitHandling::Refine) {
         // A whole band would be too large a step from the first guess. Thinned columns do not ask, so the last rows
@@ -35,7 +44,7 @@ void Scout::open(HitHandling handling) {
         const Range both = m_shape.symmetric ? Range{1 - allowed.end, allowed.end} : allowed;
         const std::int64_t nearest =
             allowed.end <= 0 ? allowed.end - m_width : std::max<std::int64_t>(allowed.begin, 0);
-        for (int apart = 256; apart > 2 * m_leastApart; apart /= 8) {
+        for (auto apart = static_cast<int>(m_width / 8); apart > 2 * m_leastApart; apart /= 8) {
             pass(bands(both, nearest, 1), apart);
         }
     }
@@ -46,6 +55,9 @@ void Scout::open(HitHandling handling) {
 }
 
 void Scout::keepAhead(double pairsDone, double exactCostPerPair) {
+    if (m_shape.view.kind == ProfileKind::Summary) {
+        return;
+    }
     const double allPairs = m_pairsPerBand * static_cast<double>(m_shape.columnCount) / static_cast<double>(m_width);
     const double bare = m_executor.traits().screenPairCost;
     const double known = m_pairs + pairsDone;
@@ -72,11 +84,30 @@ std::deque<Patch> Scout::bands(Range diagonals, std::int64_t anchor, double perW
     return found;
 }
 
-void Scout::widen(double morePairs) {
-    // Steps of the golden ratio keep the passes off one another's bands.
+void Scout::sampleCells() {
+    const auto height = static_cast<std::int64_t>(cellHeightOf(m_shape.view));
+    const double bandsPerWindow = static_cast<double>(m_shape.columnCount) / cellWidthOf(m_shape.view);
+    for (const auto& [apart, share] : {std::pair{256, 32}, {32, 32}, {4, 16}, {1, 4}}) {
+        const std::int64_t rows = std::max<std::int64_t>(height / share, tileRowMultiple);
+        std::deque<Patch> patches;
+        for (const Patch& band : bands(m_shape.diagonals, nextAnchor(), bandsPerWindow)) {
+            for (std::int64_t row = band.rows.begin; row < band.rows.end; row += std::max<std::int64_t>(height, 2048)) {
+                patches.push_back({band.rows.within({row, row + rows}), band.diagonals});
+            }
+        }
+        m_pairs += areaOf(patches);
+        pass(std::move(patches), apart);
+    }
+}
+
+/// Steps of the golden ratio keep the passes off one another's bands.
+std::int64_t Scout::nextAnchor() {
     m_phase = std::fmod(m_phase + 0.6180339887498949, 1);
-    const auto offset = static_cast<std::int64_t>(m_phase * static_cast<double>(m_shape.diagonals.size()));
-    pass(bands(m_shape.diagonals, m_shape.diagonals.begin + offset, morePairs / m_pairsPerBand), m_leastApart);
+    return m_shape.diagonals.begin + static_cast<std::int64_t>(m_phase * static_cast<double>(m_shape.diagonals.size()));
+}
+
+void Scout::widen(double morePairs) {
+    pass(bands(m_shape.diagonals, nextAnchor(), morePairs / m_pairsPerBand), m_leastApart);
     m_pairs += morePairs;
 }
 

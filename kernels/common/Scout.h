@@ -30,6 +30,9 @@ public:
 private:
     /// Bands spread evenly over `diagonals`, so that every window meets about `perWindow` of them.
     [[nodiscard]] std::deque<Patch> bands(Range diagonals, std::int64_t anchor, double perWindow) const;
+    /// Screens a growing part of every cell of a Summary.
+    void sampleCells();
+    std::int64_t nextAnchor();
     void widen(double morePairs);
     void pass(std::deque<Patch> pending, int columnsApart);
 

@@ -40,6 +40,12 @@ struct ScreenView {
     Field coreBound;      ///< The error in the covariance of two cores is at most the product of their bounds.
     Field coreRadius;     ///< sqrt(norm^2 - bound^2), rounded down.
     float gapCeiling = 3; ///< Caps windowGap: `notAsking` for columns that keep no results.
+
+    // For the plain distance; see PlainScreen.h. `windowGap` is then a bar, and `coreRadius` the core's norm.
+    Field windowLevel = {};
+    Field coreLevel = {};
+    double plainGain = 0; ///< From the series' unit to the screen's.
+    float coreShare = 1;  ///< Of a window's samples.
 };
 
 /// With t = covariance - radius * radius', two cores are a hit when t + pull * reach' >= 0 or t + reach * pull' >= 0.
@@ -84,13 +90,14 @@ REFRAIN_SHARED CoreLimits limitsOf(const ScreenView& screen, std::int64_t core, 
     return {screen.coreRadius[core], pull, reach};
 }
 
-/// For the rows of `join`.
+/// For the rows of `join`. Those of a Summary get only the slack; see CellGaps.h.
 struct RefreshGap {
     JoinView join;
     ScreenView screen;
 
     REFRAIN_SHARED void operator()(std::int64_t i) const {
-        screen.windowGap[i] = static_cast<float>(askingGap(join, join.rows, static_cast<Position>(i))) + screenSlack;
+        const double gap = join.kind == ProfileKind::Summary ? 0 : askingGap(join, join.rows, static_cast<Position>(i));
+        screen.windowGap[i] = static_cast<float>(gap) + screenSlack;
     }
 };
 

@@ -1,8 +1,8 @@
 // Builds a ScreenView on any platform: the levelled series, the cores' error bounds, and which windows they cover.
 #pragma once
 
-#include "kernels/common/Screen.h"
-#include "kernels/common/WindowPreparation.h"
+#include "kernels/common/PlainCover.h"
+#include "kernels/common/ScreenBounds.h"
 
 #include <array>
 #include <numeric>
@@ -10,137 +10,7 @@
 
 namespace refrain::kernels {
 
-/// Covariances move, and errors are counted, in groups of this many samples: one tensor-core product.
-inline constexpr int groupLength = 8;
-
-struct ScreenArithmetic {
-    int stride = 0;
-    float epsilon = 0;         ///< The relative error that one group of samples can add.
-    bool halfOperands = false; ///< The step terms are rounded to FP16, with no low half to make up for it.
-};
-
-/// The levelled series and its cores in FP64.
-struct CoreView {
-    double* values = nullptr;
-    double* mean = nullptr;
-    double* squares = nullptr;
-    int length = 0;
-
-    [[nodiscard]] REFRAIN_SHARED steps::StepTerms stepTerms(std::int64_t core) const {
-        return steps::stepTermsOf(values + core, mean + core, length, 1);
-    }
-};
-
-/// The worst core of a group, for each part of the error bound.
-struct GroupEnergy {
-    float step = 0;
-    float start = 0;
-};
-
-struct BoundModel {
-    CoreView cores;
-    GroupEnergy* energy = nullptr;
-    std::int64_t firstGroup = 0;
-    ScreenArithmetic arithmetic;
-
-    /// The squared bound for the cores of `group`, in runs of at most `runLength` samples.
-    [[nodiscard]] REFRAIN_SHARED float boundSquared(std::int64_t group, int runLength) const {
-        float steps = 0;
-        float start = 0;
-        for (std::int64_t k = larger(group - runLength / groupLength, firstGroup); k <= group; ++k) {
-            steps += energy[k].step;
-            start = larger(start, energy[k].start);
-        }
-        const int startProducts = cores.length / 16 + 2;
-        return 1.01F * arithmetic.epsilon * (steps + static_cast<float>(startProducts) * start);
-    }
-};
-
 namespace steps {
-
-struct LevelTable {
-    const Levelling* levels = nullptr;
-    int blockLength = 0;
-    std::int64_t lastSample = 0;
-
-    REFRAIN_SHARED const Levelling& operator[](std::int64_t t) const {
-        return levels[static_cast<Position>(smaller(larger<std::int64_t>(t, 0), lastSample)) / blockLength];
-    }
-};
-
-struct LevelSample {
-    const double* values = nullptr;
-    LevelTable table;
-    SplitField sample;
-    double* levelled = nullptr;
-
-    REFRAIN_SHARED void operator()(std::int64_t t) const { levelled[t] = sample.store(t, table[t](values[t])); }
-};
-
-struct MeasureGroup {
-    BoundModel model;
-
-    REFRAIN_SHARED void operator()(std::int64_t group) const {
-        const CoreView& cores = model.cores;
-        const std::int64_t first = group * groupLength;
-        double squares = 0;
-        for (int k = 0; k < groupLength; ++k) {
-            squares = larger(squares, cores.squares[first + k]);
-        }
-        // Each core of the group takes its operands from `groupLength` of these positions.
-        std::array<float, 2 * groupLength - 1> terms{};
-        std::array<float, 2 * groupLength - 1> residues{};
-        for (int k = 0; k < 2 * groupLength - 1; ++k) {
-            const StepTerms step = cores.stepTerms(first + k);
-            terms[k] = static_cast<float>(squared(step.df) + squared(step.dg));
-            residues[k] = squared(halfResidue(step.df)) + squared(halfResidue(step.dg));
-        }
-        const float operands = largestGroupSum(terms);
-        // With residues e, a product is off by |e||o'| + |o||e'|, which is below sqrt(k o^2 + e^2 / k) times the same
-        // for the other side, for any k. The typical ratio of e to o makes it least.
-        constexpr float ratio = 0x1.cp-13F;
-        const float rounding =
-            model.arithmetic.halfOperands ? 1.01F * (ratio * operands + largestGroupSum(residues) / ratio) : 0;
-        // The constants cover FP16 underflow, and the last term the 48-bit centring.
-        const double perSample = 0.125 + std::fabs(cores.values[first]) * 0x1p-27;
-        model.energy[group] = {
-            static_cast<float>(squares) + squared(std::sqrt(operands) + 0.5F) + rounding / model.arithmetic.epsilon,
-            static_cast<float>(squared(std::sqrt(squares) + std::sqrt(static_cast<double>(cores.length)) * perSample))};
-    }
-
-private:
-    /// What rounding to the 11 bits of FP16 drops.
-    static REFRAIN_SHARED float halfResidue(double value) {
-        const auto single = static_cast<float>(value);
-        return single - sameBits<float>((sameBits<std::uint32_t>(single) + 0x1000U) & ~0x1FFFU);
-    }
-
-    static REFRAIN_SHARED float largestGroupSum(const std::array<float, 2 * groupLength - 1>& terms) {
-        float largest = 0;
-        for (int first = 0; first < groupLength; ++first) {
-            float sum = 0;
-            for (int k = 0; k < groupLength; ++k) {
-                sum += terms[first + k];
-            }
-            largest = larger(largest, sum);
-        }
-        return largest;
-    }
-};
-
-/// How near a sample of the cores come to being useless, from 0 to 1.
-struct SampleWeakness {
-    BoundModel model;
-    std::int64_t groupsApart = 1;
-    int runLength = 0;
-    float* weakness = nullptr;
-
-    REFRAIN_SHARED void operator()(std::int64_t item) const {
-        const std::int64_t group = item * groupsApart;
-        const double bound = 4.0 * model.boundSquared(group, runLength);
-        weakness[item] = static_cast<float>(bound / larger(bound, model.cores.squares[group * groupLength]));
-    }
-};
 
 struct BoundCores {
     BoundModel model;
@@ -187,8 +57,7 @@ struct CoverWindows {
         if (windows.isExtreme(i) || level.gain != table[i + window - 1].gain) {
             return false;
         }
-        const double rounding = 0x1p-46 * (std::fabs(levelled[i]) + std::fabs(level.base) + 0x1p14);
-        bool sound = rounding * std::sqrt(static_cast<double>(window)) <= 0x1p-22 * norm;
+        bool sound = levellingError(levelled[i], level) * std::sqrt(static_cast<double>(window)) <= 0x1p-22 * norm;
         // A core that is a small part of its window would hit on nearly every pair.
         for (int k = 0; k < stride; ++k) {
             sound = sound && 32 * screen.coreRadius[i + k] > norm;
@@ -208,13 +77,20 @@ public:
     ScreenPreparation(Platform& platform, const SeriesSurvey& survey, const WindowView& windows, int window,
                       const ScreenArithmetic& arithmetic)
         : m_platform(platform), m_windows(windows), m_window(window), m_padded(paddedRange<Platform>(windows.count)),
-          m_groups{m_padded.begin / groupLength, m_padded.end / groupLength} {
+          m_groups{m_padded.begin / groupLength, m_padded.end / groupLength}, m_common(survey.commonLevel()) {
         const Range cores{m_padded.begin, m_padded.end + 2 * groupLength};
         const Range samples{m_padded.begin, m_padded.end + window + sampleMargin};
         allocate(samples, cores);
         m_model.cores.length = window - arithmetic.stride + 1;
         m_model.firstGroup = m_groups.begin;
         m_model.arithmetic = arithmetic;
+        if (windows.metric == Metric::Plain) {
+            m_screen.gapCeiling = highestPlainBar;
+            m_screen.windowLevel = {allocateOver<float>(platform, m_padded)};
+            m_screen.coreLevel = {allocateOver<float>(platform, m_padded)};
+            m_screen.plainGain = m_common.gain / windows.unit;
+            m_screen.coreShare = static_cast<float>(m_model.cores.length) / static_cast<float>(window);
+        }
 
         auto* levels = platform.template allocate<Levelling>(std::ssize(survey.levels()));
         platform.upload(survey.levels(), levels);
@@ -242,11 +118,17 @@ public:
 
     /// Fixes the bounds for runs of at most `runLength`, and gives the rows that the screen cannot cover.
     std::vector<Range> cover(int runLength) {
-        m_platform.forEach(m_groups, 64 + runLength / groupLength, steps::BoundCores{m_model, m_screen, runLength});
         auto* leftOut = allocateOver<std::uint8_t>(m_platform, m_groups);
-        m_platform.forEach(m_groups, 512,
-                           steps::CoverWindows{m_windows, m_screen, cores().values, m_table, m_window,
-                                               m_model.arithmetic.stride, leftOut});
+        if (m_windows.metric == Metric::Plain) {
+            m_platform.forEach(
+                m_groups, 512 + runLength / groupLength,
+                steps::CoverPlainWindows{m_model, m_windows, m_screen, m_table, m_common, runLength, leftOut});
+        } else {
+            m_platform.forEach(m_groups, 64 + runLength / groupLength, steps::BoundCores{m_model, m_screen, runLength});
+            m_platform.forEach(m_groups, 512,
+                               steps::CoverWindows{m_windows, m_screen, cores().values, m_table, m_window,
+                                                   m_model.arithmetic.stride, leftOut});
+        }
         std::vector<std::uint8_t> flags(static_cast<std::size_t>(m_windows.count / groupLength + 1));
         m_platform.download(leftOut, std::span(flags));
         // Starting a diagonal costs about as much as walking a window's length of it.
@@ -291,6 +173,7 @@ private:
 
     Range m_padded;
     Range m_groups;
+    CommonLevel m_common;
     steps::LevelTable m_table;
     ScreenView m_screen;
     BoundModel m_model;

@@ -1,7 +1,7 @@
 #include "kernels/common/SeriesSurvey.h"
 
 #include "kernels/common/Interruption.h"
-#include "kernels/cpu/ThreadPool.h"
+#include "kernels/cpu/HelperThreads.h"
 
 #include <algorithm>
 #include <array>
@@ -52,14 +52,22 @@ int exponentOf(double amplitude) {
     return std::isfinite(amplitude) ? std::ilogb(amplitude) + 1 : std::numeric_limits<double>::max_exponent + 1;
 }
 
-double typicalUnit(std::vector<int> exponents) {
+std::vector<int> withoutFlat(std::vector<int> exponents) {
     std::erase(exponents, flatBlock);
-    if (exponents.empty()) {
-        return 1;
-    }
-    const auto median = exponents.begin() + std::ssize(exponents) / 2;
-    std::nth_element(exponents.begin(), median, exponents.end());
-    return powerOfTwo(-*median);
+    return exponents;
+}
+
+/// Reorders the values.
+template <typename T>
+auto quantileOf(std::vector<T>& values, double share) {
+    const auto found = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
+    std::nth_element(values.begin(), found, values.end());
+    return found;
+}
+
+double typicalUnit(const std::vector<int>& exponents) {
+    std::vector<int> moving = withoutFlat(exponents);
+    return moving.empty() ? 1 : powerOfTwo(-*quantileOf(moving, 0.5));
 }
 
 /// Free of branches, so that it is done in vectors.
@@ -74,7 +82,8 @@ bool allFinite(std::span<const double> values) {
 
 } // namespace
 
-SeriesSurvey::SeriesSurvey(std::span<const double> series, int window, Metric metric, const JoinOptions& options)
+SeriesSurvey::SeriesSurvey(std::span<const double> series, int window, Metric metric, const JoinOptions& options,
+                           const SeriesSurvey* first)
     : m_original(series), m_kinds(series.size() - static_cast<std::size_t>(window) + 1, WindowKind::Ordinary),
       m_blockLength(std::max(window, 64)) {
     if (metric == Metric::Normalised) {
@@ -87,7 +96,12 @@ SeriesSurvey::SeriesSurvey(std::span<const double> series, int window, Metric me
         exponents = measureBlocks(options);
     }
     m_unit = typicalUnit(exponents);
-    level(exponents);
+    if (metric == Metric::Plain) {
+        m_common = first != nullptr ? first->m_common : typicalLevel(exponents);
+        levelInCommon(exponents);
+    } else {
+        level(exponents);
+    }
 }
 
 void SeriesSurvey::markConstant(int window, const std::stop_token& stop) {
@@ -148,12 +162,11 @@ std::vector<int> SeriesSurvey::measureBlocks(const JoinOptions& options) {
     const std::int64_t length = std::ssize(m_original);
     const std::int64_t partLength = (samplesPerPart / m_blockLength + 1) * m_blockLength;
     const std::int64_t parts = (length + partLength - 1) / partLength;
-    const std::int64_t threads =
-        std::min<std::int64_t>({options.threads > 0 ? options.threads : cpuDevice().cores, parts / 2 + 1, 6});
+    const int threads = options.threads > 0 ? options.threads : cpuDevice().cores;
     std::vector<int> exponents((length + m_blockLength - 1) / m_blockLength);
     std::vector<double> peaks(parts);
     std::atomic<bool> missing = false;
-    cpu::ThreadPool(static_cast<int>(threads)).run(parts, [&](std::int64_t part, int /*thread*/) {
+    cpu::runOnHelpers(threads, parts, [&](std::int64_t part, int /*thread*/) {
         double peak = 0;
         inParts({part * partLength, std::min((part + 1) * partLength, length)}, m_blockLength, options.stop,
                 [&](Range block) {
@@ -190,12 +203,48 @@ void SeriesSurvey::level(const std::vector<int>& exponents) {
             quietest = std::min(quietest, exponents[end]);
             loudest = std::max(loudest, exponents[end]);
         }
-        Levelling next;
-        next.origin = values()[m_levels.empty() ? 0 : m_levels.size() * static_cast<std::size_t>(m_blockLength) - 1];
-        next.gain = loudest == flatBlock ? 1 : powerOfTwo(levelledExponent - loudest);
-        next.base = m_levels.empty() ? 0 : m_levels.back()(next.origin);
-        m_levels.resize(end, next);
+        continueLevels(loudest == flatBlock ? 1 : powerOfTwo(levelledExponent - loudest), end);
     }
+}
+
+CommonLevel SeriesSurvey::typicalLevel(const std::vector<int>& exponents) const {
+    std::vector<double> samples;
+    for (std::size_t t = 0; t < values().size(); t += values().size() / 256 + 1) {
+        samples.push_back(values()[t]);
+    }
+    const double origin = *quantileOf(samples, 0.5);
+    // The few blocks that are much louder than the rest would drown it.
+    std::vector<int> moving = withoutFlat(exponents);
+    if (moving.empty()) {
+        return {origin, 1};
+    }
+    const int loudest = std::ranges::max(moving);
+    return {origin,
+            powerOfTwo(levelledExponent - std::min(loudest, *quantileOf(moving, 0.9) + widestExponentSpan / 2))};
+}
+
+void SeriesSurvey::levelInCommon(const std::vector<int>& exponents) {
+    constexpr int largestExponent = 80;
+    m_levels.reserve(exponents.size());
+    for (std::size_t block = 0; block < exponents.size(); ++block) {
+        // A flat block has no amplitude to keep its samples from overflowing.
+        const int exponent = exponents[block] != flatBlock
+                                 ? exponents[block] - levelledExponent
+                                 : exponentOf(std::abs(values()[block * m_blockLength]) + 0x1p-1000) - largestExponent;
+        const double gain = std::min(m_common.gain, powerOfTwo(-exponent));
+        if (!m_levels.empty() && m_levels.back().gain == gain) {
+            m_levels.push_back(m_levels.back());
+        } else {
+            continueLevels(gain, block + 1);
+        }
+    }
+}
+
+/// Gives the blocks before `end` that have none a map that joins the last one without a step.
+void SeriesSurvey::continueLevels(double gain, std::size_t end) {
+    const double origin =
+        values()[m_levels.empty() ? 0 : m_levels.size() * static_cast<std::size_t>(m_blockLength) - 1];
+    m_levels.resize(end, {origin, gain, m_levels.empty() ? 0 : m_levels.back()(origin)});
 }
 
 } // namespace refrain::kernels

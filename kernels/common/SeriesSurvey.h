@@ -23,10 +23,17 @@ struct Levelling {
     REFRAIN_SHARED double operator()(double value) const { return base + (value * gain - origin * gain); }
 };
 
+/// Plain distances do change under a map, so the screen takes only the blocks that have one gain, in both series.
+struct CommonLevel {
+    double origin = 0; ///< A typical sample.
+    double gain = 1;
+};
+
 class SeriesSurvey {
 public:
-    /// Borrows `series`. Throws Interrupted.
-    SeriesSurvey(std::span<const double> series, int window, Metric metric, const JoinOptions& options);
+    /// Borrows `series`. The second series of a join names the `first`. Throws Interrupted.
+    SeriesSurvey(std::span<const double> series, int window, Metric metric, const JoinOptions& options,
+                 const SeriesSurvey* first = nullptr);
 
     /// The series with each missing sample replaced by the one before it.
     [[nodiscard]] std::span<const double> values() const { return m_filled.empty() ? m_original : m_filled; }
@@ -43,6 +50,7 @@ public:
     /// At least a window, so that no window spans three blocks.
     [[nodiscard]] int blockLength() const { return m_blockLength; }
     [[nodiscard]] std::span<const Levelling> levels() const { return m_levels; }
+    [[nodiscard]] CommonLevel commonLevel() const { return m_common; }
 
 private:
     void markMissing(int window, const std::stop_token& stop);
@@ -50,6 +58,9 @@ private:
     void fillMissing(const std::stop_token& stop);
     std::vector<int> measureBlocks(const JoinOptions& options);
     void level(const std::vector<int>& exponents);
+    [[nodiscard]] CommonLevel typicalLevel(const std::vector<int>& exponents) const;
+    void levelInCommon(const std::vector<int>& exponents);
+    void continueLevels(double gain, std::size_t end);
 
     std::span<const double> m_original;
     std::vector<double> m_filled;
@@ -59,6 +70,7 @@ private:
     double m_unit = 1;
     int m_blockLength;
     std::vector<Levelling> m_levels;
+    CommonLevel m_common;
 };
 
 } // namespace refrain::kernels

@@ -18,7 +18,7 @@ public:
         m_traits.parallelWalks = m_traits.parallelScreens = 4 * threads;
         // Threads look for a stop before every tile, so a batch need not be short.
         m_traits.firstBatchPairs = std::int64_t{threads} << 28;
-        m_traits.screenPairCost = 0.2;
+        m_traits.screenPairCost = 0.16 + 0.3 / std::max(chosen.stride, 1);
         m_traits.hitCost = 400 + 30.0 * chosen.stride;
         m_traits.directSampleCost = 0.3;
         m_traits.settleCost = 300 + 50.0 * chosen.stride;
@@ -73,7 +73,9 @@ private:
 
     ScreenSide sideOf(const ScreenPreparation<CpuPlatform>& prepared, const ScreenView& view) {
         ScreenSide side{view};
-        for (float** array : {&side.df, &side.dg, &side.radius, &side.pull, &side.reach}) {
+        for (float** array : join().isPlain()
+                                 ? std::vector{&side.df, &side.dg, &side.energy, &side.bar}
+                                 : std::vector{&side.df, &side.dg, &side.radius, &side.pull, &side.reach}) {
             *array = allocateOver<float>(platform(), prepared.padded());
         }
         platform().forEach(prepared.padded(), 8, [side, cores = prepared.cores()](std::int64_t core) {
@@ -107,7 +109,7 @@ Variant variantOf(std::string_view instructionSet, int stride, bool exact) {
             .exact = exact,
             .stride = stride,
             .instructionSet = std::string(instructionSet),
-            .runLength = sieve ? 4096 : 0,
+            .runLength = stride < 4 ? 256 * stride * stride : 4096,
             .blockSizes = sieve ? std::vector{256, 512, 1024} : std::vector{1024, 512, 256}};
 }
 

@@ -27,9 +27,24 @@ HWY_INLINE Floats offsetsOf(const SplitField& value, Position at, const SplitFie
            (hn::LoadU(f32, value.low.data + at) - hn::LoadU(f32, centre.low.data + core));
 }
 
-/// About the cores' correlation. Adjacent diagonals often all beat the threshold; taking the best first spares the
-/// rest.
+HWY_INLINE Floats leastEnergies(Floats norm, Floats level) {
+    return norm * norm * hn::Set(f32, 0.5F - screenSlack) - level * level * hn::Set(f32, levelAllowance) -
+           hn::Set(f32, sampleAllowance);
+}
+
+/// Minus half the squared distance of two cores, or a little more.
+HWY_INLINE Floats plainClosenessOf(const ScreenJob& job, Position core, Position firstCore, Floats covariance) {
+    const Floats apart = hn::Set(f32, job.rows.screen.coreLevel.data[core]) -
+                         hn::LoadU(f32, job.columns.screen.coreLevel.data + firstCore);
+    return hn::NegMulAdd(apart, apart, covariance) -
+           (hn::Set(f32, job.rows.energy[core]) + hn::LoadU(f32, job.columns.energy + firstCore));
+}
+
+/// Higher for nearer cores. Adjacent diagonals often all beat the threshold; taking the best first spares the rest.
 HWY_INLINE Floats promiseOf(const ScreenJob& job, Position core, Position firstCore, Floats covariance) {
+    if (job.join.isPlain()) {
+        return plainClosenessOf(job, core, firstCore, covariance);
+    }
     return covariance / hn::MulAdd(hn::Set(f32, job.rows.radius[core]), hn::LoadU(f32, job.columns.radius + firstCore),
                                    hn::Set(f32, 1));
 }
@@ -42,8 +57,8 @@ public:
     Refinement(const ScreenJob& job, Position core, Position firstCore, Workspace& workspace)
         : m_job(job), m_core(core), m_firstCore(firstCore), m_workspace(workspace) {}
 
-    void run(Floats covariance) {
-        unsigned lanes = estimate(covariance);
+    void run(Floats covariance, float cellGap = 0) {
+        unsigned lanes = estimate(covariance, cellGap);
         if (lanes == 0) {
             return;
         }
@@ -55,7 +70,7 @@ public:
                 best = promise[std::countr_zero(rest)] > promise[best] ? std::countr_zero(rest) : best;
             }
             lanes ^= 1U << best;
-            m_job.exact ? confirm(best) : offerEstimates(best);
+            m_job.exact || m_job.join.isPlain() ? confirm(best) : offerEstimates(best);
         }
     }
 
@@ -83,13 +98,16 @@ private:
             hwy::Prefetch(field.data + core);
             hwy::Prefetch(field.data + core + lanes - 1);
         }
-        if (windows.ledger.best != nullptr) {
+        if (view.windowLevel.data != nullptr) {
+            fetch(view.windowLevel.data + core);
+        }
+        if (windows.ledger.best != nullptr && m_job.join.kind != ProfileKind::Summary) {
             fetch(windows.ledger.best + core);
         }
     }
 
     /// Adds the samples on either side of the cores, and returns the lanes with a pair still in contention.
-    unsigned estimate(Floats covariance) {
+    unsigned estimate(Floats covariance, float cellGap) {
         const ScreenView& rows = m_job.rows.screen;
         const ScreenView& columns = m_job.columns.screen;
         const int window = m_job.join.window;
@@ -113,15 +131,37 @@ private:
                               after[back] + before);
             const Floats norms = hn::Set(f32, rows.windowNorm.data[i]) * hn::LoadU(f32, columns.windowNorm.data + j);
             const Floats gap =
-                hn::Max(hn::Set(f32, rows.windowGap.data[i]),
+                hn::Max(hn::Set(f32, rows.windowGap.data[i] + cellGap),
                         hn::Min(hn::LoadU(f32, columns.windowGap.data + j), hn::Set(f32, columns.gapCeiling)));
-            const Floats margin = hn::MulAdd(gap, norms, upper - norms);
+            const Floats margin =
+                m_job.join.isPlain() ? plainMargin(i, j, upper, gap) : hn::MulAdd(gap, norms, upper - norms);
             m_contenders[back] =
                 nonNegativeLanes(f32, hn::IfThenElse(hn::Gt(norms, hn::Zero(f32)), margin, hn::Set(f32, -1)));
             hn::Store(upper, f32, m_upper[back].data());
             anyPair |= m_contenders[back];
         }
         return anyPair;
+    }
+
+    /// Negative where PlainEstimate::mayBeat is false.
+    [[nodiscard]] HWY_INLINE Floats plainMargin(Position i, Position j, Floats upper, Floats bar) const {
+        const ScreenView& rows = m_job.rows.screen;
+        const ScreenView& columns = m_job.columns.screen;
+        const Floats level = hn::LoadU(f32, columns.windowLevel.data + j);
+        const Floats apart = hn::Set(f32, rows.windowLevel.data[i]) - level;
+        const Floats energies = hn::Set(f32, leastEnergy(rows.windowNorm.data[i], rows.windowLevel.data[i])) +
+                                leastEnergies(hn::LoadU(f32, columns.windowNorm.data + j), level);
+        return hn::Min(bar, bar - hn::MulAdd(apart, apart, energies - upper));
+    }
+
+    [[nodiscard]] PlainEstimate plainEstimateOf(int back, int lane) const {
+        const ScreenView& rows = m_job.rows.screen;
+        const ScreenView& columns = m_job.columns.screen;
+        const Position i = m_core - back;
+        const Position j = m_firstCore + lane - back;
+        const auto bound = static_cast<float>(boundOf(lane));
+        return {m_upper[back][lane] - bound, bound, rows.windowNorm[i], rows.windowLevel[i], columns.windowNorm[j],
+                columns.windowLevel[j]};
     }
 
     HWY_INLINE Floats addProduct(int offset, Floats sum) const {
@@ -141,8 +181,10 @@ private:
         const JoinView& join = m_job.join;
         const Position i = m_core - back;
         const Position j = m_firstCore + lane - back;
-        const double asked = larger(askingGap(join, join.rows, i), askingGap(join, join.columns, j));
-        return join.exclusion.allows(i, j) && m_upper[back][lane] >= (1 - asked - screenSlack) * normsOf(back, lane);
+        const double asked = scoreAskedOf(join, i, j);
+        return join.exclusion.allows(i, j) &&
+               (join.isPlain() ? plainEstimateOf(back, lane).mayBeat(plainBar(m_job.rows.screen, asked))
+                               : m_upper[back][lane] >= (1 - asked - screenSlack) * normsOf(back, lane));
     }
 
     [[nodiscard]] double boundOf(int lane) const {
@@ -171,24 +213,40 @@ private:
         ++m_workspace.directSums;
         const JoinView& join = m_job.join;
         const Position otherCore = m_firstCore + lane;
-        const double* row = join.rows.values + m_core;
-        const double* column = join.columns.values + otherCore;
+        const bool plain = join.isPlain();
+        const double* row = (plain ? join.rows.dg : join.rows.values) + m_core;
+        const double* column = (plain ? join.columns.dg : join.columns.values) + otherCore;
         const auto productAt = [&](int t) {
-            return (row[t] * join.rows.unit - row[0] * join.rows.unit) *
-                   (column[t] * join.columns.unit - column[0] * join.columns.unit);
+            return plain ? squared(row[t] - column[t])
+                         : (row[t] * join.rows.unit - row[0] * join.rows.unit) *
+                               (column[t] * join.columns.unit - column[0] * join.columns.unit);
         };
+        const int length = join.window - Stride + 1;
         std::array<double, Stride> products{};
-        products[Stride - 1] = sumProducts(row, join.rows.unit, column, join.columns.unit, join.window - Stride + 1);
+        products[Stride - 1] = plain ? sumSquaredDifferences(row, column, length)
+                                     : sumProducts(row, join.rows.unit, column, join.columns.unit, length);
         for (int back = Stride - 2; back >= 0; --back) {
             products[back] = products[back + 1] + productAt(join.window - 1 - back);
         }
         double before = 0;
         for (int back = 0; (pairs >> back) != 0; ++back) {
-            before += productAt(-back);
+            before += back > 0 ? productAt(-back) : 0;
             if (((pairs >> back) & 1U) != 0) {
-                settle(back, lane, products[back] + before);
+                plain ? settlePlain(back, lane, products[back] + before) : settle(back, lane, products[back] + before);
             }
         }
+    }
+
+    void settlePlain(int back, int lane, double score) {
+        const JoinView& join = m_job.join;
+        const Position i = m_core - back;
+        const Position j = m_firstCore + lane - back;
+        if (considerSum(join, i, j, score) == Verdict::Unproven) {
+            offerMeasured(join, i, j, sumGap({join.rows, i}, {join.columns, j}, join.window));
+        }
+        const auto exact = static_cast<float>(screenedScore(m_job.rows.screen, score));
+        m_workspace.worstBoundUse =
+            larger<double>(m_workspace.worstBoundUse, plainEstimateOf(back, lane).boundUse(exact));
     }
 
     void settle(int back, int lane, double products) {

@@ -7,6 +7,8 @@
 #define REFRAIN_CPU_SCREEN_INL
 #endif
 
+#include "kernels/common/CellGaps.h"
+#include "kernels/cpu/Limits-inl.h"
 #include "kernels/cpu/Refine-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -23,7 +25,7 @@ inline constexpr int screenStagger = (rowSlots - 1) * blockColumns;
 static_assert(blockColumns % 16 == 0, "Every row slot must fall on a multiple of the stride.");
 static_assert(256 % blockWidth == 0, "A tile is a whole number of blocks.");
 
-template <int Stride>
+template <int Stride, Metric metric>
 class BlockScreen {
 public:
     BlockScreen(const ScreenJob& job, Position firstDiagonal, Workspace& workspace)
@@ -33,9 +35,15 @@ public:
     Position run(Position rowBegin, Position rowEnd) {
         Block sums;
         start(sums, rowBegin);
+        m_cellGapEnd = m_job.join.kind == ProfileKind::Summary ? rowBegin : rowEnd;
         // A burst of hits around one good match is normal, and lasts longer for long windows.
         double credit = std::max(1024.0, 6.0 * m_job.join.window) * blockWidth;
         for (Position row = rowBegin; row < rowEnd; row += Stride) {
+            if (HWY_UNLIKELY(row == m_cellGapEnd)) {
+                spill(sums);
+                lookUpCells(row);
+                reload(sums);
+            }
             Floats misses[rowSlots];
             test(sums, row, misses);
             Floats allMisses = misses[0];
@@ -47,24 +55,14 @@ public:
                 REFRAIN_UNROLL
                 for (int u = 0; u < rowSlots; ++u) {
                     m_slotHasHit[u] = nonNegativeLanes(f32, misses[u]) != 0;
-                    REFRAIN_UNROLL
-                    for (int v = 0; v < columnVectors; ++v) {
-                        hn::Store(sums[u][v], f32, m_spilled[u].data() + v * floatLanes);
-                    }
                 }
+                spill(sums);
                 credit -= refine(row);
                 if (credit + static_cast<double>(row - rowBegin) * blockWidth < 0) {
                     refineWaiting();
                     return row + Stride;
                 }
-                // Reloading tells the compiler that the sums need not survive the call in registers.
-                REFRAIN_UNROLL
-                for (int u = 0; u < rowSlots; ++u) {
-                    REFRAIN_UNROLL
-                    for (int v = 0; v < columnVectors; ++v) {
-                        sums[u][v] = hn::Load(f32, m_spilled[u].data() + v * floatLanes);
-                    }
-                }
+                reload(sums);
             }
             advance(sums, row);
         }
@@ -74,6 +72,36 @@ public:
 
 private:
     using Block = Floats[rowSlots][columnVectors];
+
+    HWY_INLINE void spill(const Block& sums) {
+        REFRAIN_UNROLL
+        for (int u = 0; u < rowSlots; ++u) {
+            REFRAIN_UNROLL
+            for (int v = 0; v < columnVectors; ++v) {
+                hn::Store(sums[u][v], f32, m_spilled[u].data() + v * floatLanes);
+            }
+        }
+    }
+
+    /// Tells the compiler that the sums need not survive a call in registers.
+    HWY_INLINE void reload(Block& sums) const {
+        REFRAIN_UNROLL
+        for (int u = 0; u < rowSlots; ++u) {
+            REFRAIN_UNROLL
+            for (int v = 0; v < columnVectors; ++v) {
+                sums[u][v] = hn::Load(f32, m_spilled[u].data() + v * floatLanes);
+            }
+        }
+    }
+
+    /// Takes the threshold of a Summary for the next rows.
+    HWY_NOINLINE void lookUpCells(Position row) {
+        constexpr int rowsAtOnce = 128;
+        const Position diagonal = m_columnOffset - screenStagger;
+        m_cellGapEnd = row + rowsAtOnce;
+        m_cellGap = cellGapOver(m_job.join, {row - Stride + 1, m_cellGapEnd + screenStagger},
+                                {diagonal, diagonal + blockWidth - 1});
+    }
 
     HWY_INLINE void start(Block& sums, Position row) const {
         const ScreenView& rows = m_job.rows.screen;
@@ -108,10 +136,17 @@ private:
     [[nodiscard]] HWY_INLINE Floats missesOf(Floats sum, Position core, Position otherCore) const {
         const ScreenSide& rows = m_job.rows;
         const ScreenSide& columns = m_job.columns;
-        const Floats excess =
-            hn::NegMulAdd(hn::Set(f32, rows.radius[core]), hn::LoadU(f32, columns.radius + otherCore), sum);
-        return hn::And(hn::MulAdd(hn::Set(f32, rows.pull[core]), hn::LoadU(f32, columns.reach + otherCore), excess),
-                       hn::MulAdd(hn::Set(f32, rows.reach[core]), hn::LoadU(f32, columns.pull + otherCore), excess));
+        if constexpr (metric == Metric::Plain) {
+            const Floats bar = hn::Max(hn::Set(f32, rows.bar[core]), hn::LoadU(f32, columns.bar + otherCore));
+            return plainClosenessOf(m_job, core, otherCore, sum) + bar;
+        } else {
+            const Floats reach = hn::Set(f32, rows.reach[core]);
+            const Floats pull = hn::MulAdd(hn::Set(f32, m_cellGap), reach, hn::Set(f32, rows.pull[core]));
+            const Floats excess =
+                hn::NegMulAdd(hn::Set(f32, rows.radius[core]), hn::LoadU(f32, columns.radius + otherCore), sum);
+            return hn::And(hn::MulAdd(pull, hn::LoadU(f32, columns.reach + otherCore), excess),
+                           hn::MulAdd(reach, hn::LoadU(f32, columns.pull + otherCore), excess));
+        }
     }
 
     HWY_INLINE void test(const Block& sums, Position row, Floats (&misses)[rowSlots]) const {
@@ -173,8 +208,12 @@ private:
                     hit.promise = hn::GetLane(hn::MaxOfLanes(f32, promiseOf(m_job, core, otherCore, sum)));
                     hit.core = core;
                     hit.otherCore = otherCore;
+                    hit.cellGap = m_cellGap;
                 }
             }
+        }
+        if (m_job.join.kind == ProfileKind::Summary && m_workspace.directSums > sumsBefore) {
+            m_cellGapEnd = row + Stride;
         }
         return m_job.hitCost * static_cast<double>(m_workspace.hits - hitsBefore) +
                m_job.directSumCost * static_cast<double>(m_workspace.directSums - sumsBefore);
@@ -185,7 +224,8 @@ private:
             WaitingHit& best =
                 *std::ranges::max_element(m_hits.begin(), m_hits.begin() + m_waiting, {}, &WaitingHit::promise);
             const WaitingHit hit = std::exchange(best, m_hits[--m_waiting]);
-            Refinement<Stride>(m_job, hit.core, hit.otherCore, m_workspace).run(hn::Load(f32, hit.covariances.data()));
+            Refinement<Stride>(m_job, hit.core, hit.otherCore, m_workspace)
+                .run(hn::Load(f32, hit.covariances.data()), hit.cellGap);
         }
     }
 
@@ -193,6 +233,7 @@ private:
     struct WaitingHit {
         HWY_ALIGN std::array<float, floatLanes> covariances;
         float promise;
+        float cellGap;
         Position core;
         Position otherCore;
     };
@@ -203,13 +244,18 @@ private:
     std::array<bool, rowSlots> m_slotHasHit{};
     const ScreenJob& m_job;
     Position m_columnOffset;
+    float m_cellGap = 0;
+    Position m_cellGapEnd = 0; ///< The row at which it must be looked up again.
     Workspace& m_workspace;
 };
 
 template <int Stride>
 void screenBlocks(const ScreenJob& job, const Tile& tile, Workspace& workspace) {
     for (Position diagonal = tile.diagonalBegin; diagonal < tile.diagonalEnd; diagonal += blockWidth) {
-        const Position reached = BlockScreen<Stride>(job, diagonal, workspace).run(tile.rowBegin, tile.rowEnd);
+        const Position reached =
+            job.join.isPlain()
+                ? BlockScreen<Stride, Metric::Plain>(job, diagonal, workspace).run(tile.rowBegin, tile.rowEnd)
+                : BlockScreen<Stride, Metric::Normalised>(job, diagonal, workspace).run(tile.rowBegin, tile.rowEnd);
         if (reached < tile.rowEnd) {
             workspace.unfinished.push_back(
                 {reached, tile.rowEnd, diagonal, std::min(diagonal + blockWidth, tile.diagonalEnd)});
@@ -223,32 +269,6 @@ void screenTile(const ScreenJob& job, const Tile& tile, Workspace& workspace) {
         screenBlocks<screenStrides[Listed]>(job, tile, workspace);
     } else if constexpr (Listed + 1 < screenStrides.size()) {
         screenTile<Listed + 1>(job, tile, workspace);
-    }
-}
-
-inline void storeLimits(const ScreenSide& side, int stride, bool scouting, Range cores) {
-    const ScreenView& screen = side.screen;
-    const Floats zero = hn::Zero(f32);
-    for (std::int64_t core = cores.begin; core < cores.end; core += floatLanes) {
-        Floats pull = hn::Set(f32, std::numeric_limits<float>::lowest());
-        Floats reach = zero;
-        for (std::int64_t i = core - stride + 1; i <= core; ++i) {
-            const Floats norm = hn::LoadU(f32, screen.windowNorm.data + i);
-            const Floats gap = hn::Min(hn::LoadU(f32, screen.windowGap.data + i), hn::Set(f32, screen.gapCeiling));
-            pull = hn::IfThenElse(hn::Gt(norm, zero), hn::Max(pull, scouting ? gap : gap * norm), pull);
-            reach = hn::Max(reach, norm);
-        }
-        const auto covered = hn::Gt(reach, zero);
-        Floats radius = hn::LoadU(f32, screen.coreRadius.data + core);
-        if (scouting) {
-            const Floats bound = hn::LoadU(f32, screen.coreBound.data + core);
-            radius = hn::Sqrt(hn::MulAdd(radius, radius, bound * bound));
-            pull = hn::IfThenElseZero(covered, pull) * radius;
-            reach = hn::IfThenElseZero(covered, radius);
-        }
-        hn::StoreU(hn::IfThenElse(covered, radius, hn::Set(f32, CoreLimits().radius)), f32, side.radius + core);
-        hn::StoreU(hn::IfThenElseZero(covered, pull), f32, side.pull + core);
-        hn::StoreU(reach, f32, side.reach + core);
     }
 }
 

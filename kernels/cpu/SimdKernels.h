@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/common/Diagonal.h"
-#include "kernels/common/Screen.h"
+#include "kernels/common/PlainScreen.h"
 #include "kernels/common/Tiling.h"
 
 #include <algorithm>
@@ -22,6 +22,8 @@ struct ScreenSide {
     float* radius = nullptr; ///< With `pull` and `reach`, the CoreLimits of each core.
     float* pull = nullptr;
     float* reach = nullptr;
+    float* energy = nullptr; ///< For the plain distance instead: with `bar` and the core's level, its PlainLimits.
+    float* bar = nullptr;
 };
 
 struct ScreenJob {
@@ -67,7 +69,7 @@ struct SimdKernels {
     GapKernel directGap = nullptr;
     void (*walk)(const JoinView& join, const Tile& tile, Workspace& workspace) = nullptr;
     void (*walkInSingle)(const JoinView& join, const Tile& tile, Workspace& workspace) = nullptr;
-    /// limitsOf for a whole number of vectors of cores.
+    /// limitsOf or plainLimitsOf for a whole number of vectors of cores.
     void (*limits)(const ScreenSide& side, int stride, bool scouting, Range cores) = nullptr;
     void (*screen)(const ScreenJob& job, const Tile& tile, Workspace& workspace) = nullptr;
 };

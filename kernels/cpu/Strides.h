@@ -5,7 +5,7 @@
 
 namespace refrain::kernels::cpu {
 
-inline constexpr std::array screenStrides{4, 8, 16};
+inline constexpr std::array screenStrides{1, 2, 4, 8, 16};
 
 /// The one stride that is also offered in single precision.
 inline constexpr int singlePrecisionStride = 8;

@@ -111,6 +111,17 @@ inline double sumGap(const NormalisedWindow& a, const NormalisedWindow& b, int w
     return hn::GetLane(hn::SumOfLanes(f64, hn::MulAdd(rest, rest, sum))) / 2;
 }
 
+inline double sumSquaredDifferences(const double* a, const double* b, int length) {
+    Doubles sum = hn::Zero(f64);
+    int t = 0;
+    for (; t + doubleLanes <= length; t += doubleLanes) {
+        const Doubles difference = hn::LoadU(f64, a + t) - hn::LoadU(f64, b + t);
+        sum = hn::MulAdd(difference, difference, sum);
+    }
+    const Doubles rest = firstLanes(length - t, hn::LoadU(f64, a + t) - hn::LoadU(f64, b + t));
+    return hn::GetLane(hn::SumOfLanes(f64, hn::MulAdd(rest, rest, sum)));
+}
+
 /// The sum of products of two stretches, each measured from its first sample.
 inline double sumProducts(const double* a, double unitA, const double* b, double unitB, int length) {
     Doubles even = hn::Zero(f64);

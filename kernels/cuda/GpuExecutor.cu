@@ -2,7 +2,9 @@
 #include "kernels/cuda/CudaBackend.h"
 #include "kernels/cuda/GpuPlatform.cuh"
 #include "kernels/cuda/GpuVariant.h"
+#include "kernels/cuda/SegmentCulling.cuh"
 #include "kernels/cuda/SieveOperands.cuh"
+#include "kernels/cuda/SieveSegments.cuh"
 
 namespace refrain::kernels::cuda {
 namespace {
@@ -12,6 +14,12 @@ std::int64_t queueRecordsFor(const JoinProblem& problem, const JoinOptions& opti
     const std::int64_t wanted =
         options.queueRecords > 0 ? options.queueRecords : std::clamp<std::int64_t>(32 * samples, 1 << 19, 1 << 22);
     return (std::min<std::int64_t>(wanted, 1 << 28) + 31) / 32 * 32;
+}
+
+/// On an H100, in walked pairs.
+double screenCostOf(const Variant& variant) {
+    const double steps = variant.operands == OperandFormat::Float ? 0.11 : (variant.groupWarps > 1 ? 0.01 : 0.03);
+    return steps + 0.24 / std::max(variant.stride, 1);
 }
 
 template <typename Predicate>
@@ -32,7 +40,8 @@ public:
           m_walker(m_own.walk != nullptr ? m_own : firstVariant([](const Variant& known) {
               return known.exact && known.family == Family::SlidingWindow;
           })),
-          m_shape{chosen.stride, chosen.rowSlots}, m_multiprocessors(device.cores),
+          m_shape{chosen.stride, chosen.rowSlots, chosen.groupWarps, columnTilesOf(chosen.groupWarps)},
+          m_multiprocessors(device.cores),
           m_blockSize(options.blockSize > 0 ? options.blockSize : chosen.blockSizes.front()),
           m_walkBlockSize(&m_walker == &m_own ? m_blockSize : m_walker.variant.blockSizes.front()) {
         // Data-centre GPUs, whose minor version is 0, do FP64 at half their FP32 rate; the others at a 32nd or less.
@@ -42,11 +51,11 @@ public:
         m_traits.screenStagger = m_shape.stagger();
         m_traits.parallelWalks = 2 * m_walker.tilesPerMultiprocessor * device.cores;
         m_traits.parallelScreens = m_own.tilesPerMultiprocessor * device.cores;
-        m_traits.startCost = chosen.operands == OperandFormat::Half ? 3 : 1.5;
+        m_traits.startCost = chosen.operands == OperandFormat::SplitHalf && chosen.groupWarps == 1 ? 1.5 : 3;
         m_traits.firstBatchPairs = static_cast<std::int64_t>(device.cores * 1e8 / walkSlowness);
         m_traits.queueRecords = queueRecordsFor(problem, options);
-        m_traits.screenPairCost = 0.06 / walkSlowness;
-        m_traits.hitCost = 20 * chosen.stride / walkSlowness;
+        m_traits.screenPairCost = screenCostOf(chosen) / walkSlowness;
+        m_traits.hitCost = 20 * std::max(chosen.stride, 6) / walkSlowness;
         m_traits.directSampleCost = 3 / std::sqrt(walkSlowness);
         m_traits.settleCost = 200 * m_traits.directSampleCost;
         m_traits.followedPairCost = 20 / std::sqrt(walkSlowness);
@@ -63,36 +72,42 @@ public:
         platform().wait();
     }
 
+    void guess(int perWindow) override {
+        followGuesses({join(), perWindow, {}}, {m_blockSize, m_multiprocessors, platform().get()});
+        expectAnswer();
+    }
+
     void refreshLimits(Strictness strictness) override {
         const Range rows = paddedRange<GpuPlatform>(join().rows.count);
         const Range columns = paddedRange<GpuPlatform>(join().columns.count);
         m_job.columns.gapCeiling = strictness.isThinned() ? static_cast<float>(notAsking) : columnScreen().gapCeiling;
         refreshGaps();
-        platform().forEach({rows.begin / stride() + 1, rows.end / stride()}, stride(),
-                           StoreRowLimits{m_job, stride(), strictness});
-        if (std::exchange(m_columnStrictness, std::nullopt) != strictness || columnsAsk()) {
-            platform().forEach({columns.begin + stride(), columns.end - 1}, stride(),
-                               StoreColumnLimits{m_job, stride(), strictness});
-        }
+        const bool columnsChange = std::exchange(m_columnStrictness, std::nullopt) != strictness || columnsAsk();
+        withTestOf(join(), [&]<typename Test>(Test) {
+            platform().forEach({rows.begin / stride() + 1, rows.end / stride()}, stride(),
+                               StoreRowLimits<Test>{m_job, stride(), strictness});
+            if (columnsChange) {
+                platform().forEach({columns.begin + stride(), columns.end - 1}, stride(),
+                                   StoreColumnLimits<Test>{m_job, stride(), strictness});
+            }
+        });
         m_columnStrictness = strictness;
     }
 
     ScreenOutcome screen(std::span<const Tile> tiles, double patience, HitHandling handling) override {
-        if (handling == HitHandling::Follow && m_segments == nullptr) {
-            m_segments = platform().allocate<Segment>(m_traits.queueRecords);
+        m_job.segments = nullptr;
+        if (handling == HitHandling::Follow) {
+            prepareToFollow(patience);
         }
-        m_job.segments = handling == HitHandling::Follow ? m_segments : nullptr;
-        // A segment is long enough to repay the direct sum that starts it.
-        m_job.segmentRows = std::clamp(join().window / 4, 256, 4096) / tileRowMultiple * tileRowMultiple;
-        // The diagonal kernel is slow to start long windows, so their tiles hold out for longer.
-        const double markedShare = (4 + join().window / 128.0) * patience / m_traits.followedPairCost;
-        m_job.mostSegments = static_cast<int>(std::min(markedShare, 1.0) * m_shape.width());
         m_job.tiles = send(tiles);
         m_job.unfinished = m_tiles + m_tileCapacity;
         m_job.tileCount = static_cast<int>(tiles.size());
+        if (join().kind == ProfileKind::Summary) {
+            m_job.cellGaps = m_cellGaps;
+            platform().forEach({0, m_job.tileCount}, 256, StoreCellGaps{m_job, m_shape});
+        }
         const double recordCost = 2 * m_traits.hitCost + m_traits.directSumCost(join().window) / 8;
-        m_job.recordsPerStep =
-            static_cast<int>(std::clamp(patience * m_shape.width() * stride() / recordCost, 8.0, 96.0));
+        m_job.recordsPerStep = static_cast<int>(std::clamp(patience * warpWidth() * stride() / recordCost, 8.0, 96.0));
         check(cudaMemsetAsync(m_job.tally, 0, sizeof(SieveTally), platform().get()), "starting the sieve");
         m_own.sieve(m_job, {m_blockSize, m_multiprocessors, platform().get()});
         SieveTally tally{};
@@ -100,7 +115,7 @@ public:
         ScreenOutcome outcome{std::vector<Tile>(tally.unfinishedTiles),
                               static_cast<std::int64_t>(tally.hits),
                               static_cast<std::int64_t>(tally.directSums),
-                              static_cast<std::int64_t>(tally.followedPairs),
+                              static_cast<std::int64_t>(tally.followedPairs - tally.culledPairs),
                               tally.worstBoundUse,
                               static_cast<std::int64_t>(tally.claimed)};
         if (!outcome.unfinished.empty()) {
@@ -110,26 +125,85 @@ public:
     }
 
 private:
+    [[nodiscard]] int warpWidth() const { return m_shape.width() / m_shape.warps; }
+
+    [[nodiscard]] float screenEpsilon() const override {
+        if (variant().operands == OperandFormat::Float) {
+            return 0x1.4p-20F; // As on the CPU.
+        }
+        // Short steps take four products for a group of samples, not three.
+        return BasicExecutor::screenEpsilon() * (stride() < 8 ? 1.5F : 1);
+    }
+
+    void prepareToFollow(double patience) {
+        // A core of a long window saves less than it costs, and one of a short window says too little.
+        const bool culls = join().window >= 24 && join().window < 2048 && join().kind != ProfileKind::Summary;
+        const auto windowsOf = [](const WindowView& side) {
+            return Range{0, paddedRange<GpuPlatform>(side.count).end};
+        };
+        if (m_segments == nullptr) {
+            m_segments = platform().allocate<Segment>(m_traits.queueRecords);
+        }
+        if (culls && m_job.rowPeaks == nullptr) {
+            const auto peaksOf = [&](const WindowView& side) {
+                return platform().allocate<WindowPeaks>(windowsOf(side).end / WindowPeaks::windows);
+            };
+            m_job.columnPeaks = peaksOf(join().columns);
+            m_job.rowPeaks = columnsAsk() ? m_job.columnPeaks : peaksOf(join().rows);
+            platform().forEach(windowsOf(join().columns), 16, StorePeaks{join().transposed(), m_job.columnPeaks});
+        }
+        if (culls) {
+            platform().forEach(windowsOf(join().rows), 16, StorePeaks{join(), m_job.rowPeaks});
+        }
+        m_job.segments = m_segments;
+        // A segment is long enough to repay the direct sum that starts it.
+        m_job.segmentRows = std::clamp(join().window / 4, 256, 4096) / tileRowMultiple * tileRowMultiple;
+        // The diagonal kernel is slow to start long windows, so their tiles hold out for longer.
+        const double markedShare = (4 + join().window / 128.0) * patience / m_traits.followedPairCost;
+        m_job.mostSegments = static_cast<int>(std::min(markedShare, 1.0) * warpWidth());
+    }
+
     void prepareOperands(const ScreenPreparation<GpuPlatform>& rows,
                          const ScreenPreparation<GpuPlatform>& columns) override {
         const auto every = [](int step, Range range) { return Range{range.begin / step, range.end / step}; };
         m_job.join = join();
         m_job.rows = rowScreen();
         m_job.columns = columnScreen();
-        m_job.rowOperands = allocateOver<uint4>(platform(), rows.padded());
-        m_job.columnOperands = allocateOver<uint4>(platform(), columns.padded());
-        m_job.rowLimits = allocateOver<RowLimits>(platform(), every(stride(), rows.padded()));
-        m_job.evenColumnLimits = allocateOver<ColumnPairLimits>(platform(), every(2, columns.padded()));
-        m_job.oddColumnLimits = allocateOver<ColumnPairLimits>(platform(), every(2, columns.padded()));
+        m_job.rowLimits = allocateOver<float4>(platform(), every(stride(), rows.padded()));
+        withTestOf(join(), [&]<typename Test>(Test) {
+            for (float4** limits : {&m_job.evenColumnLimits, &m_job.oddColumnLimits}) {
+                *limits = reinterpret_cast<float4*>(
+                    allocateOver<typename Test::Columns>(platform(), every(2, columns.padded())));
+            }
+        });
         const std::int64_t queueWords = m_traits.queueRecords * m_shape.recordSize();
         m_job.queue = {platform().allocate<uint4>(queueWords), static_cast<unsigned>(m_traits.queueRecords)};
         check(cudaMemsetAsync(m_job.queue.words, HitQueue::unusedByte, queueWords * sizeof(uint4), platform().get()),
               "starting the sieve");
         m_job.tally = platform().allocate<SieveTally>(1);
 
+        if (variant().operands == OperandFormat::Float) {
+            m_job.rowTerms = termsOf(rows);
+            m_job.columnTerms = &rows == &columns ? m_job.rowTerms : termsOf(columns);
+            return;
+        }
+        // A group's rows lie in several arrays, each with four words for a lap.
+        const int arrays = m_shape.warps > 1 ? m_shape.rowsPerLap() / 4 : 1;
+        m_job.rowOperandPitch = rows.padded().size() / arrays;
+        m_job.rowOperands = platform().allocate<uint4>(rows.padded().size()) - rows.padded().begin / arrays;
+        m_job.columnOperands = allocateOver<uint4>(platform(), columns.padded());
+        m_job.lowColumnOperands = m_shape.warps > 1 ? allocateOver<uint4>(platform(), columns.padded()) : nullptr;
         const Range upperHalves{rows.padded().begin, rows.padded().end - m_shape.lowerHalfOffset()};
-        platform().forEach(every(2, upperHalves), 16, StoreRowOperands{rows.cores(), m_shape, m_job.rowOperands});
-        platform().forEach(columns.padded(), 8, StoreColumnOperands{columns.cores(), m_job.columnOperands});
+        platform().forEach(every(2, upperHalves), 16,
+                           StoreRowOperands{rows.cores(), m_shape, m_job.rowOperands, m_job.rowOperandPitch});
+        platform().forEach(columns.padded(), 8,
+                           StoreColumnOperands{columns.cores(), m_job.columnOperands, m_job.lowColumnOperands});
+    }
+
+    float2* termsOf(const ScreenPreparation<GpuPlatform>& side) {
+        auto* terms = allocateOver<float2>(platform(), side.padded());
+        platform().forEach(side.padded(), 4, StoreTerms{side.cores(), terms});
+        return terms;
     }
 
     /// The buffer has as much room again behind the tiles, for those that the screen leaves unfinished.
@@ -137,6 +211,7 @@ private:
         if (std::ssize(tiles) > m_tileCapacity) {
             m_tileCapacity = std::max<std::int64_t>(2 * std::ssize(tiles), 1 << 16);
             m_tiles = platform().allocate<Tile>(2 * m_tileCapacity);
+            m_cellGaps = platform().allocate<float>(m_tileCapacity);
         }
         platform().upload(tiles, m_tiles);
         return m_tiles;
@@ -153,6 +228,7 @@ private:
     std::optional<Strictness> m_columnStrictness; ///< Columns that never ask change their limits with nothing else.
     Segment* m_segments = nullptr;
     Tile* m_tiles = nullptr;
+    float* m_cellGaps = nullptr;
     std::int64_t m_tileCapacity = 0;
 };
 

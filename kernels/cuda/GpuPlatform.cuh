@@ -43,7 +43,8 @@ class GpuPlatform : public GpuStream {
 public:
     using GapFunction = ThreadGap;
 
-    static constexpr int padding = 4096;
+    /// The widest tile, its stagger twice over, and some laps.
+    static constexpr int padding = 8192 + 2 * 4096 + 512;
 
     static constexpr bool interleavesRecords = true;
 

@@ -1,3 +1,4 @@
+#include "kernels/cpu/HelperThreads.h"
 #include "kernels/cuda/Check.cuh"
 #include "kernels/cuda/HostCopier.cuh"
 
@@ -35,6 +36,14 @@ std::byte* takeBuffer() {
     return static_cast<std::byte*>(buffer);
 }
 
+void copyOnThreads(const std::byte* from, std::byte* to, std::size_t bytes) {
+    const auto tasks = static_cast<std::int64_t>((bytes + bytesPerTask - 1) / bytesPerTask);
+    cpu::runOnHelpers(cpuDevice().cores, tasks, [&](std::int64_t task, int /*thread*/) {
+        const std::size_t first = task * bytesPerTask;
+        std::memcpy(to + first, from + first, std::min(bytesPerTask, bytes - first));
+    });
+}
+
 } // namespace
 
 HostCopier::~HostCopier() {
@@ -48,18 +57,10 @@ bool HostCopier::isWorthStaging(std::size_t bytes) {
     if (bytes < 8 * bytesPerTask) {
         return false;
     }
-    if (!m_pool) {
-        m_pool.emplace(std::min(cpuDevice().cores, 6));
+    if (m_buffer == nullptr) {
         m_buffer = takeBuffer();
     }
     return m_buffer != nullptr;
-}
-
-void HostCopier::copyOnThreads(const std::byte* from, std::byte* to, std::size_t bytes) {
-    m_pool->run((bytes + bytesPerTask - 1) / bytesPerTask, [&](std::int64_t task, int /*thread*/) {
-        const std::size_t first = task * bytesPerTask;
-        std::memcpy(to + first, from + first, std::min(bytesPerTask, bytes - first));
-    });
 }
 
 void HostCopier::upload(const void* from, void* to, std::size_t bytes, cudaStream_t stream) {

@@ -4,12 +4,9 @@
 // page-locked buffer, which is kept for later jobs because locking it takes longer than a copy does.
 #pragma once
 
-#include "kernels/cpu/ThreadPool.h"
-
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
-#include <optional>
 
 namespace refrain::kernels::cuda {
 
@@ -29,10 +26,8 @@ public:
 
 private:
     bool isWorthStaging(std::size_t bytes);
-    void copyOnThreads(const std::byte* from, std::byte* to, std::size_t bytes);
 
     std::byte* m_buffer = nullptr;
-    std::optional<cpu::ThreadPool> m_pool;
 };
 
 } // namespace refrain::kernels::cuda

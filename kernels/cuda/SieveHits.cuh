@@ -4,38 +4,9 @@
 // at the row that settledUpTo names.
 #pragma once
 
-#include "kernels/cuda/SieveLayout.cuh"
-#include "kernels/cuda/Warp.cuh"
+#include "kernels/cuda/SieveTile.cuh"
 
 namespace refrain::kernels::cuda {
-
-// A lane's place in a tensor-core fragment.
-__device__ __forceinline__ int quad() {
-    return threadIdx.x / 4;
-}
-__device__ __forceinline__ int pairInQuad() {
-    return 2 * (threadIdx.x % 4);
-}
-
-template <int Stride, int rowSlots>
-struct LanePlace {
-    static constexpr int streamsApart = 16 * rowSlots * Stride;
-
-    static __device__ __forceinline__ int columnTileOffset(int v) {
-        return v / (Stride / 8) * streamsApart + v % (Stride / 8) * 8;
-    }
-
-    /// The cores of a lane's first accumulator in column tile v, when the warp is at `row`.
-    static __device__ __forceinline__ int2 cores(Position row, Position columnOffset, int v) {
-        return {row + quad() * rowSlots * Stride, row + columnOffset + columnTileOffset(v) + pairInQuad()};
-    }
-};
-
-/// Negative for each accumulator that is no hit.
-template <int rowSlots>
-struct StepTests {
-    int4 signs[columnTiles][rowSlots];
-};
 
 /// Takes `count` places in the queue for the whole warp, and returns the first.
 __device__ __forceinline__ unsigned claimInQueue(const SieveJob& job, unsigned count) {
@@ -47,14 +18,17 @@ __device__ __forceinline__ unsigned claimInQueue(const SieveJob& job, unsigned c
     return __shfl_sync(wholeWarp, first, 0);
 }
 
-template <int Stride, int rowSlots>
+template <typename Geometry>
 class HitRecorder {
+    static constexpr int rowSlots = Geometry::rowSlots;
+    static constexpr int columnTiles = Geometry::columnTiles;
+
 public:
     // A burst of hits around one good match is normal, so there is some credit to start with.
-    __device__ HitRecorder(const SieveJob& job, Position /*firstRow*/, Position columnOffset)
-        : m_job(job), m_columnOffset(columnOffset), m_credit(64 * job.recordsPerStep) {}
+    __device__ HitRecorder(const SieveJob& job, const TilePlace& tile)
+        : m_job(job), m_tile(tile), m_credit(64 * job.recordsPerStep) {}
 
-    __device__ __forceinline__ bool take(Position row, const StepTests<rowSlots>& tests,
+    __device__ __forceinline__ bool take(Position row, const StepTests<rowSlots, columnTiles>& tests,
                                          const float4 (&sums)[rowSlots][columnTiles]) {
         int misses[columnTiles];
         int allMisses = -1;
@@ -70,8 +44,8 @@ public:
         return __all_sync(wholeWarp, allMisses < 0) || record(row, misses, sums);
     }
 
-    __device__ __forceinline__ bool endLap(Position /*row*/, Position /*rowEnd*/) {
-        m_credit += rowSlots * m_job.recordsPerStep;
+    __device__ __forceinline__ bool endLap(Position /*row*/, int steps) {
+        m_credit += steps * m_job.recordsPerStep;
         return m_credit >= 0;
     }
 
@@ -81,52 +55,65 @@ private:
     /// Kept short, since it is compiled once for each step of a lap and the loop must fit the instruction cache.
     __device__ __forceinline__ bool record(Position row, const int (&misses)[columnTiles],
                                            const float4 (&sums)[rowSlots][columnTiles]) {
-        unsigned lanes[columnTiles];
-        int total = 0;
+        unsigned own = 0;
 #pragma unroll
-        for (int v = 0; v < columnTiles; ++v) {
-            lanes[v] = __ballot_sync(wholeWarp, misses[v] >= 0);
-            total += __popc(lanes[v]);
+        for (int v = columnTiles - 1; v >= 0; --v) {
+            own = __funnelshift_l(misses[v], own, 1);
         }
-        if (m_next + total > m_end) {
-            const unsigned size = (total + warpLanes - 1) / warpLanes * warpLanes;
-            m_next = claimInQueue(m_job, size);
-            m_end = m_next + size;
-        }
-        if (m_end > m_job.queue.capacity) {
-            return false;
-        }
-        m_credit -= total;
-#pragma unroll
-        for (int v = 0; v < columnTiles; ++v) {
-            auto* slot = &m_job.queue.record<rowSlots>(m_next + __popc(lanes[v] & lanesBelow()));
-            if (misses[v] >= 0) {
-                slot->cores = LanePlace<Stride, rowSlots>::cores(row, m_columnOffset, v);
-#pragma unroll
-                for (int u = 0; u < rowSlots; ++u) {
-                    slot->covariances[u] = sums[u][v];
-                }
+        own ^= (1U << columnTiles) - 1;
+#pragma unroll 1
+        for (unsigned tiles = unionOverWarp(own); tiles != 0; tiles &= tiles - 1) {
+            const int tile = __ffs(tiles) - 1;
+            const bool has = (own >> tile & 1U) != 0;
+            const unsigned lanes = __ballot_sync(wholeWarp, has);
+            if (m_next + __popc(lanes) > m_end) {
+                m_next = claimInQueue(m_job, warpLanes);
+                m_end = m_next + warpLanes;
             }
-            m_next += __popc(lanes[v]);
+            if (m_end > m_job.queue.capacity) {
+                return false;
+            }
+            if (has) {
+                store(m_job.queue.record<rowSlots>(m_next + __popc(lanes & lanesBelow())), row, tile, sums);
+            }
+            m_next += __popc(lanes);
+            m_credit -= __popc(lanes);
         }
         return true;
     }
 
+    /// Past the cache, which the refining kernel needs for the series.
+    __device__ __forceinline__ void store(HitRecord<rowSlots>& record, Position row, int tile,
+                                          const float4 (&sums)[rowSlots][columnTiles]) const {
+        const int2 cores = Geometry::cores(row, m_tile.toColumn, tile);
+        __stcs(&record.place, {cores.x, cores.y, __float_as_int(m_tile.cellGap), 0});
+#pragma unroll
+        for (int v = 0; v < columnTiles; ++v) {
+#pragma unroll
+            for (int u = 0; u < rowSlots && v == tile; ++u) {
+                __stcs(&record.covariances[u], sums[u][v]);
+            }
+        }
+    }
+
     const SieveJob& m_job;
-    Position m_columnOffset;
+    const TilePlace& m_tile;
     int m_credit;        ///< Records that the tile may still write.
     unsigned m_next = 0; ///< The stretch of the queue that the warp has claimed.
     unsigned m_end = 0;
 };
 
 /// Keeps a bit for each of a lane's diagonals, and lists those with a hit once in every stretch of rows.
-template <int Stride, int rowSlots>
+template <typename Geometry>
 class DiagonalMarker {
-public:
-    __device__ DiagonalMarker(const SieveJob& job, Position firstRow, Position columnOffset)
-        : m_job(job), m_columnOffset(columnOffset), m_stretchBegin(firstRow) {}
+    static constexpr int rowSlots = Geometry::rowSlots;
+    static constexpr int columnTiles = Geometry::columnTiles;
 
-    __device__ __forceinline__ bool take(Position /*row*/, const StepTests<rowSlots>& tests,
+public:
+    __device__ DiagonalMarker(const SieveJob& job, const TilePlace& tile)
+        : m_job(job), m_tile(tile), m_stretchBegin(tile.rowBegin) {}
+
+    __device__ __forceinline__ bool take(Position /*row*/, const StepTests<rowSlots, columnTiles>& tests,
                                          const float4 (& /*sums*/)[rowSlots][columnTiles]) {
 #pragma unroll
         for (int v = 0; v < columnTiles; ++v) {
@@ -138,13 +125,13 @@ public:
                     misses = __funnelshift_l(sign, misses, 1);
                 }
             }
-            m_marks[v / 2] |= (misses ^ ((1U << bitsPerTile) - 1)) << (v % 2 * bitsPerTile);
+            m_marks[v * bitsPerTile / 32] |= (misses ^ ((1U << bitsPerTile) - 1)) << (v * bitsPerTile % 32);
         }
         return true;
     }
 
-    __device__ __forceinline__ bool endLap(Position row, Position rowEnd) {
-        return (row < rowEnd && row - m_stretchBegin < m_job.segmentRows) || list(row);
+    __device__ __forceinline__ bool endLap(Position row, int /*steps*/) {
+        return (row < m_tile.rowEnd && row - m_stretchBegin < m_job.segmentRows) || list(row);
     }
 
     [[nodiscard]] __device__ Position settledUpTo(Position /*row*/) const { return m_stretchBegin; }
@@ -153,21 +140,28 @@ private:
     static constexpr int bitsPerTile = 4 * rowSlots;
 
     __device__ __forceinline__ bool list(Position row) {
-        std::uint64_t marks = m_marks[0] | std::uint64_t{m_marks[1]} << 2 * bitsPerTile;
-        m_marks[0] = m_marks[1] = 0;
-        const int total = teamSum<warpLanes>(__popcll(marks));
+        int own = 0;
+#pragma unroll
+        for (const unsigned marks : m_marks) {
+            own += __popc(marks);
+        }
+        const int total = teamSum<warpLanes>(own);
         if (total > m_job.mostSegments) {
             return false;
         }
         if (total > 0) {
             // Every claimed place within the capacity is filled, even by a tile that then gives up.
             unsigned next = claimInQueue(m_job, total);
-            for (unsigned lanes; (lanes = __ballot_sync(wholeWarp, marks != 0)) != 0; next += __popc(lanes)) {
-                const unsigned at = next + __popc(lanes & lanesBelow());
-                if (marks != 0 && at < m_job.queue.capacity) {
-                    m_job.segments[at] = segmentOf(__ffsll(static_cast<long long>(marks)) - 1, row - m_stretchBegin);
+#pragma unroll
+            for (int word = 0; word < columnTiles * bitsPerTile / 32; ++word) {
+                unsigned& marks = m_marks[word];
+                for (unsigned lanes; (lanes = __ballot_sync(wholeWarp, marks != 0)) != 0; next += __popc(lanes)) {
+                    const unsigned at = next + __popc(lanes & lanesBelow());
+                    if (marks != 0 && at < m_job.queue.capacity) {
+                        m_job.segments[at] = segmentOf(32 * word + __ffs(marks) - 1, row - m_stretchBegin);
+                    }
+                    marks &= marks - 1;
                 }
-                marks &= marks - 1;
             }
             if (next > m_job.queue.capacity) {
                 return false;
@@ -182,15 +176,18 @@ private:
 
     [[nodiscard]] __device__ Segment segmentOf(int bit, int length) const {
         const int cell = bit % bitsPerTile;
-        const int2 cores = LanePlace<Stride, rowSlots>::cores(m_stretchBegin, m_columnOffset, bit / bitsPerTile);
-        return {cores.x + SieveShape{Stride, rowSlots}.rowOfCell(cell) - Stride + 1, cores.y + cell % 2 - Stride + 1,
-                length};
+        const int2 cores = Geometry::cores(m_stretchBegin, m_tile.toColumn, bit / bitsPerTile);
+        return {cores.x + Geometry::shape().rowOfCell(cell) - Geometry::stride + 1,
+                cores.y + cell % 2 - Geometry::stride + 1, length};
     }
 
     const SieveJob& m_job;
-    Position m_columnOffset;
+    const TilePlace& m_tile;
     Position m_stretchBegin;
-    unsigned m_marks[columnTiles / 2] = {};
+    unsigned m_marks[columnTiles * bitsPerTile / 32] = {};
 };
+
+template <typename Geometry, HitHandling Handling>
+using HitsOf = std::conditional_t<Handling == HitHandling::Refine, HitRecorder<Geometry>, DiagonalMarker<Geometry>>;
 
 } // namespace refrain::kernels::cuda

@@ -1,67 +1,55 @@
-// How a warp's accumulators lie over the distance matrix, and the data that the sieve's kernels share.
+// How a tile's accumulators lie over the distance matrix, and the data that the sieve's kernels share.
 //
-// A warp holds rowSlots x columnTiles tensor-core tiles. The 16 * rowSlots rows are cores a stride apart, and the
-// columns come in streams of `stride` consecutive cores. One step moves every accumulator a stride down its own
-// diagonal, so the row operand of slot u + 1 serves slot u in the next step.
+// A warp holds rowSlots x columnTiles tensor-core tiles. Its 16 * rowSlots rows are cores a spacing apart, and its
+// columns come in streams of that many consecutive cores. One step moves every accumulator a stride down its own
+// diagonal, so the row operand of slot u + 1 serves slot u in the next step. The warps of a group have the same
+// columns, and take the rows in turn.
 #pragma once
 
-#include "kernels/common/Screen.h"
+#include "kernels/common/Diagonal.h"
 #include "kernels/common/Tiling.h"
-
-#include <cuda_runtime.h>
+#include "kernels/cuda/SieveTests.cuh"
 
 namespace refrain::kernels::cuda {
 
-inline constexpr int columnTiles = 4;
+constexpr int columnTilesOf(int warps) {
+    return warps > 1 ? 8 : 4;
+}
 
 struct SieveShape {
     int stride;
     int rowSlots;
+    int warps = 1;
+    int columnTiles = 4;
 
-    [[nodiscard]] REFRAIN_SHARED constexpr int width() const { return 16 * rowSlots * 8 * columnTiles; }
+    /// A lane's two columns are always adjacent.
+    [[nodiscard]] REFRAIN_SHARED constexpr int spacing() const { return larger(stride, 2); }
+
+    /// The row operands rotate once in a lap.
+    [[nodiscard]] REFRAIN_SHARED constexpr int rowsPerLap() const { return rowSlots * spacing(); }
+
+    [[nodiscard]] REFRAIN_SHARED constexpr int width() const { return 16 * rowSlots * warps * 8 * columnTiles; }
+    [[nodiscard]] REFRAIN_SHARED constexpr int streams() const { return 8 * columnTiles / spacing(); }
+    [[nodiscard]] REFRAIN_SHARED constexpr int streamsApart() const { return 16 * rowsPerLap() * warps; }
 
     /// From a tile's first row to its last.
-    [[nodiscard]] REFRAIN_SHARED constexpr int stagger() const { return (16 * rowSlots - 1) * stride; }
+    [[nodiscard]] REFRAIN_SHARED constexpr int stagger() const { return streamsApart() - spacing(); }
 
     /// From the row of accumulators 0 and 1 of a tensor-core tile to that of accumulators 2 and 3.
-    [[nodiscard]] REFRAIN_SHARED constexpr int lowerHalfOffset() const { return 8 * rowSlots * stride; }
+    [[nodiscard]] REFRAIN_SHARED constexpr int lowerHalfOffset() const { return 8 * rowsPerLap(); }
+
+    /// From a tile's first column to its column `number`.
+    [[nodiscard]] REFRAIN_SHARED constexpr int columnOffset(unsigned number) const {
+        return static_cast<int>(number / spacing() * streamsApart() + number % spacing());
+    }
 
     /// Cell 4u + k is accumulator k of row slot u. Its column is the lane's first, plus k % 2.
     [[nodiscard]] REFRAIN_SHARED constexpr int rowOfCell(int cell) const {
-        return cell / 4 * stride + cell / 2 % 2 * lowerHalfOffset();
+        return cell / 4 * spacing() + cell / 2 % 2 * lowerHalfOffset();
     }
 
     /// In 16-byte words.
     [[nodiscard]] REFRAIN_SHARED constexpr int recordSize() const { return rowSlots + 1; }
-};
-
-/// Two adjacent columns share all but one of their windows, so they share a threshold, which saves a quarter of the
-/// test. The limits are divided by each core's radius.
-struct alignas(16) ColumnPairLimits {
-    float inverseRadius0;
-    float inverseRadius1;
-    float reach;
-    float pull;
-};
-
-struct alignas(16) RowLimits {
-    float radius;
-    float pull;
-    float reach;
-};
-
-/// The test of CoreLimits for one row and two columns. Negative when neither is a hit.
-struct PairTest {
-    int first;
-    int second;
-
-    __device__ __forceinline__ PairTest(float covariance0, float covariance1, const RowLimits& row,
-                                        const ColumnPairLimits& columns) {
-        const float allowance =
-            fmaxf(fmaf(row.pull, columns.reach, -row.radius), fmaf(row.reach, columns.pull, -row.radius));
-        first = __float_as_int(fmaf(covariance0, columns.inverseRadius0, allowance));
-        second = __float_as_int(fmaf(covariance1, columns.inverseRadius1, allowance));
-    }
 };
 
 /// A hit is recorded with all the accumulators that its lane holds for one tile of columns: sorting them out is left
@@ -69,11 +57,11 @@ struct PairTest {
 template <int RowSlots>
 struct HitRecord {
     float4 covariances[RowSlots];
-    int2 cores; ///< The first row core and the first column core.
+    int4 place; ///< The first row core, the first column core, and the bits of the tile's cell gap.
 };
 
 struct HitQueue {
-    /// Each byte of an unused record's `cores`. The refining kernel leaves every record unused again.
+    /// Each byte of an unused record's row core. The refining kernel leaves every record unused again.
     static constexpr int unusedByte = 0x80;
     static constexpr auto unused = static_cast<Position>(0x80808080U);
 
@@ -87,43 +75,55 @@ struct HitQueue {
     }
 };
 
-/// A stretch of one diagonal, from its first pair of windows.
-struct Segment {
-    Position row;
-    Position column;
-    int length;
+/// The most that any of a few consecutive windows asks for, and their largest norm.
+struct WindowPeaks {
+    static constexpr int windows = 32;
+
+    double score;
+    double norm;
 };
 
 struct SieveTally {
     unsigned long long hits;
     unsigned long long directSums;
     unsigned long long followedPairs;
-    unsigned claimed; ///< Records or segments; beyond the capacity when the queue ran out.
+    unsigned long long culledPairs; ///< Of those listed to be followed.
+    unsigned claimed;               ///< Records or segments; beyond the capacity when the queue ran out.
     unsigned unfinishedTiles;
     float worstBoundUse;
 };
 
+/// SieveOperands.cuh gives the layouts of the operands.
 struct SieveJob {
     JoinView join;
     ScreenView rows;
     ScreenView columns;
-    uint4* rowOperands = nullptr;    ///< At 2k and 2k + 1, the high and low A fragments for samples 2k and 2k + 1.
-    uint4* columnOperands = nullptr; ///< The high and low B fragments for samples c and c + 1.
-    RowLimits* rowLimits = nullptr;  ///< Of core c at c / stride.
-    ColumnPairLimits* evenColumnLimits = nullptr; ///< Of cores c and c + 1 at c / 2, rounded down.
-    ColumnPairLimits* oddColumnLimits = nullptr;
+    uint4* rowOperands = nullptr;
+    std::int64_t rowOperandPitch = 0;
+    uint4* columnOperands = nullptr;
+    uint4* lowColumnOperands = nullptr;
+    float2* rowTerms = nullptr;
+    float2* columnTerms = nullptr;
+    float4* rowLimits = nullptr;        ///< Of core c at c / stride.
+    float4* evenColumnLimits = nullptr; ///< Of cores c and c + 1 at c / 2, rounded down.
+    float4* oddColumnLimits = nullptr;
     HitQueue queue;
-    Segment* segments = nullptr; ///< As many as the queue has records. Null unless hits are followed.
+    Segment* segments = nullptr;     ///< As many as the queue has records. Null unless hits are followed.
+    WindowPeaks* rowPeaks = nullptr; ///< Null unless segments are culled.
+    WindowPeaks* columnPeaks = nullptr;
     SieveTally* tally = nullptr;
     const Tile* tiles = nullptr;
+    float* cellGaps = nullptr; ///< Of each tile. Null except for a Summary.
     Tile* unfinished = nullptr;
     int tileCount = 0;
-    int recordsPerStep = 0; ///< A tile that averages more gives up.
+    int recordsPerStep = 0; ///< A warp that averages more gives up.
     int segmentRows = 0;
-    int mostSegments = 0; ///< A tile with more in one stretch of rows gives up.
+    int mostSegments = 0; ///< A warp with more in one stretch of rows gives up.
 
-    [[nodiscard]] REFRAIN_SHARED ColumnPairLimits* columnLimits(Position core) const {
-        return ((core & 1) != 0 ? oddColumnLimits : evenColumnLimits) + (core >> 1);
+    template <typename Test>
+    [[nodiscard]] REFRAIN_SHARED typename Test::Columns* columnLimits(Position core) const {
+        return reinterpret_cast<typename Test::Columns*>((core & 1) != 0 ? oddColumnLimits : evenColumnLimits) +
+               (core >> 1);
     }
 };
 

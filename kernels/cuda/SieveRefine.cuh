@@ -1,19 +1,19 @@
 // The refining kernel, in three stages that each pass few of their inputs on:
-// a lane finds the hits in a record; a team of `Stride` lanes estimates the pairs over a hit in FP32; and a team sums
+// a lane finds the hits in a record; a team of `stride` lanes estimates the pairs over a hit in FP32; and a team sums
 // the hit again in FP64 if one of its pairs is still in contention.
 #pragma once
 
-#include "kernels/cuda/SieveLayout.cuh"
-#include "kernels/cuda/Warp.cuh"
+#include "kernels/cuda/SieveTile.cuh"
 
 namespace refrain::kernels::cuda {
 inline constexpr int refineWarps = 4;
 inline constexpr int refineBlocksPerMultiprocessor = 8;
 
-struct Hit {
+struct alignas(16) Hit {
     Position core;
     Position otherCore;
     float covariance;
+    float cellGap;
 };
 
 /// Collects hits from the lanes that have one, so that the next stage runs with all lanes busy.
@@ -43,10 +43,14 @@ struct HitStack {
 };
 
 /// Unless `Exact`, the FP32 estimates are offered as they are.
-template <int Stride, int rowSlots, bool Exact>
+template <typename Geometry, typename Test, bool Exact>
 class WarpRefinement {
+    static constexpr int stride = Geometry::stride;
+    static constexpr int rowSlots = Geometry::rowSlots;
+    static constexpr bool plain = Test::metric == Metric::Plain;
+
 public:
-    static constexpr int teams = warpLanes / Stride;
+    static constexpr int teams = warpLanes / stride;
 
     struct Shared {
         Hit screened[warpLanes + teams];
@@ -56,11 +60,12 @@ public:
     __device__ WarpRefinement(const SieveJob& job, Shared& shared)
         : m_job(job), m_screened{shared.screened}, m_contending{shared.contending} {}
 
-    __device__ __forceinline__ void run(unsigned firstRecord, unsigned recordStep) {
+    __device__ __forceinline__ void run(unsigned warp, unsigned warps) {
         const HitQueue& queue = m_job.queue;
         const unsigned records = min(m_job.tally->claimed, queue.capacity);
-        unsigned record = firstRecord - recordStep;
-        int2 cores{};
+        unsigned load = warp - warps;
+        unsigned record = 0;
+        int4 place{};
         unsigned cells = 0;
         // One loop that always runs the latest stage with a full load, so that each stage is compiled once.
         for (bool draining = false;;) {
@@ -71,16 +76,17 @@ public:
             } else if (draining) {
                 break;
             } else if (__any_sync(wholeWarp, cells != 0)) {
-                m_screened.push(cells != 0, cells != 0 ? hitAt(record, cores, __ffs(cells) - 1) : Hit{});
+                m_screened.push(cells != 0, cells != 0 ? hitAt(record, place, __ffs(cells) - 1) : Hit{});
                 cells &= cells - 1;
             } else {
-                record += recordStep;
-                draining = record >= records; // Records are claimed by whole warps, so all lanes agree.
+                load += warps;
+                draining = load >= records / warpLanes; // Records are claimed by whole warps.
                 if (!draining) {
-                    cores = queue.record<rowSlots>(record).cores;
-                    if (cores.x != HitQueue::unused) {
-                        cells = hitCells(record, cores);
-                        queue.record<rowSlots>(record).cores.x = HitQueue::unused;
+                    record = load * warpLanes + threadIdx.x % warpLanes;
+                    place = __ldcs(&queue.record<rowSlots>(record).place);
+                    if (place.x != HitQueue::unused) {
+                        cells = hitCells(record, place);
+                        __stcs(&queue.record<rowSlots>(record).place.x, HitQueue::unused);
                         m_hits += __popc(cells);
                     }
                 }
@@ -103,28 +109,31 @@ private:
     }
 
     /// A lane takes the two windows that start this far before the cores.
-    static __device__ __forceinline__ int back() { return threadIdx.x % Stride; }
+    static __device__ __forceinline__ int back() { return threadIdx.x % stride; }
 
     /// Bit 4u + k stands for accumulator k of row slot u.
-    __device__ __forceinline__ unsigned hitCells(unsigned record, int2 cores) const {
-        const ColumnPairLimits columns = *m_job.columnLimits(cores.y);
-        const RowLimits* rows = m_job.rowLimits + cores.x / Stride;
+    __device__ __forceinline__ unsigned hitCells(unsigned record, const int4& place) const {
+        const typename Test::Columns columns = *m_job.columnLimits<Test>(place.y);
+        const float4* rows = m_job.rowLimits + Geometry::rowLimitOf(place.x);
+        const auto rowOf = [&](int cell) {
+            return Test::rowOf(__ldg(rows + Geometry::shape().rowOfCell(cell) / stride), __int_as_float(place.z));
+        };
         unsigned misses = 0;
 #pragma unroll
         for (int u = rowSlots - 1; u >= 0; --u) {
-            const float4 sums = m_job.queue.record<rowSlots>(record).covariances[u];
-            const PairTest upper(sums.x, sums.y, rows[u], columns);
-            const PairTest lower(sums.z, sums.w, rows[u + 8 * rowSlots], columns);
-            for (const int sign : {lower.second, lower.first, upper.second, upper.first}) {
+            const float4 sums = __ldcs(&m_job.queue.record<rowSlots>(record).covariances[u]);
+            const int2 upper = Test::signs(sums.x, sums.y, rowOf(4 * u), columns);
+            const int2 lower = Test::signs(sums.z, sums.w, rowOf(4 * u + 2), columns);
+            for (const int sign : {lower.y, lower.x, upper.y, upper.x}) {
                 misses = __funnelshift_l(sign, misses, 1);
             }
         }
         return misses ^ ((1U << 4 * rowSlots) - 1);
     }
 
-    __device__ __forceinline__ Hit hitAt(unsigned record, int2 cores, int cell) const {
+    __device__ __forceinline__ Hit hitAt(unsigned record, const int4& place, int cell) const {
         const auto* sums = reinterpret_cast<const float*>(m_job.queue.record<rowSlots>(record).covariances);
-        return {cores.x + SieveShape{Stride, rowSlots}.rowOfCell(cell), cores.y + cell % 2, sums[cell]};
+        return {place.x + Geometry::shape().rowOfCell(cell), place.y + cell % 2, sums[cell], __int_as_float(place.z)};
     }
 
     /// A lane brings the product of its pair's first samples and that of their last. Its pair holds the first ones of
@@ -132,13 +141,13 @@ private:
     template <typename Real>
     static __device__ __forceinline__ Real sumEdges(Real first, Real last) {
         first = back() > 0 ? first : 0;
-        last = back() < Stride - 1 ? last : 0;
+        last = back() < stride - 1 ? last : 0;
 #pragma unroll
-        for (int distance = 1; distance < Stride; distance *= 2) {
-            const Real below = __shfl_up_sync(wholeWarp, first, distance, Stride);
-            const Real above = __shfl_down_sync(wholeWarp, last, distance, Stride);
+        for (int distance = 1; distance < stride; distance *= 2) {
+            const Real below = __shfl_up_sync(wholeWarp, first, distance, stride);
+            const Real above = __shfl_down_sync(wholeWarp, last, distance, stride);
             first += back() >= distance ? below : 0;
-            last += back() + distance < Stride ? above : 0;
+            last += back() + distance < stride ? above : 0;
         }
         return first + last;
     }
@@ -147,7 +156,13 @@ private:
         float covariance;
         float bound;
         float norms;
+        PlainEstimate distance;
         bool contends;
+
+        /// For a gap with its slack, or a plain bar.
+        __device__ __forceinline__ bool mayBeat(float asked) const {
+            return plain ? distance.mayBeat(asked) : covariance + bound >= (1 - asked) * norms;
+        }
     };
 
     __device__ __forceinline__ Estimate estimateOf(const Hit& hit) const {
@@ -158,6 +173,7 @@ private:
             float bound;
             float norm;
             float gap;
+            float level;
         };
         const auto sideOf = [this](const ScreenView& view, Position core) {
             const float2* samples = reinterpret_cast<const float2*>(view.sample.high.data) + (core - back());
@@ -169,20 +185,26 @@ private:
                         centred({window.x, window.y}),
                         centre.z,
                         window.z,
-                        fminf(window.w, view.gapCeiling)};
+                        fminf(window.w, view.gapCeiling),
+                        plain ? __ldg(view.windowLevel.data + (core - back())) : 0};
         };
         const Side row = sideOf(m_job.rows, hit.core);
         const Side column = sideOf(m_job.columns, hit.otherCore);
         const float covariance = hit.covariance + sumEdges(row.first * column.first, row.last * column.last) -
                                  m_job.join.window * row.shift * column.shift;
         const float bound = row.bound * column.bound;
-        const float norms = row.norm * column.norm;
-        return {covariance, bound, norms, norms > 0 && covariance + bound >= (1 - fmaxf(row.gap, column.gap)) * norms};
+        Estimate pair{covariance,
+                      bound,
+                      row.norm * column.norm,
+                      {covariance, bound, row.norm, row.level, column.norm, column.level},
+                      false};
+        pair.contends = pair.norms > 0 && pair.mayBeat(fmaxf(row.gap + hit.cellGap, column.gap));
+        return pair;
     }
 
     __device__ __forceinline__ void estimate() {
         bool active = false;
-        const Hit hit = m_screened.pop<Stride>(active);
+        const Hit hit = m_screened.pop<stride>(active);
         const Estimate pair = estimateOf(hit);
         bool contends = active && pair.contends;
         if (contends) {
@@ -190,53 +212,59 @@ private:
             const JoinView& join = m_job.join;
             const Position i = hit.core - back();
             const Position j = hit.otherCore - back();
-            const auto asked =
-                static_cast<float>(larger(askingGap(join, join.rows, i), askingGap(join, join.columns, j)));
-            contends =
-                join.exclusion.allows(i, j) && pair.covariance + pair.bound >= (1 - asked - screenSlack) * pair.norms;
+            const double asked = scoreAskedOf(join, i, j);
+            contends = join.exclusion.allows(i, j) &&
+                       pair.mayBeat(plain ? plainBar(m_job.rows, asked) : static_cast<float>(asked) + screenSlack);
             if (!Exact && contends) {
                 offer(join, i, j, encodeGap(1 - pair.covariance / pair.norms));
             }
         }
         const unsigned lanes = __ballot_sync(wholeWarp, contends);
         if (Exact && lanes != 0) {
-            m_contending.push(back() == 0 && (lanes >> threadIdx.x % warpLanes & ((1U << Stride) - 1)) != 0, hit);
+            m_contending.push(back() == 0 && (lanes >> threadIdx.x % warpLanes & ((1U << stride) - 1)) != 0, hit);
         }
     }
 
     /// One FP64 sum over the cores serves all of their pairs.
     __device__ __forceinline__ void confirm() {
         bool active = false;
-        const Hit hit = m_contending.pop<Stride>(active);
+        const Hit hit = m_contending.pop<stride>(active);
         const JoinView& join = m_job.join;
-        const double* row = join.rows.values + hit.core;
-        const double* column = join.columns.values + hit.otherCore;
+        const double* row = (plain ? join.rows.dg : join.rows.values) + hit.core;
+        const double* column = (plain ? join.columns.dg : join.columns.values) + hit.otherCore;
         const double rowOrigin = row[0] * join.rows.unit;
         const double columnOrigin = column[0] * join.columns.unit;
         const auto productAt = [&](int t) {
-            return (__ldg(row + t) * join.rows.unit - rowOrigin) *
-                   (__ldg(column + t) * join.columns.unit - columnOrigin);
+            return plain ? squared(__ldg(row + t) - __ldg(column + t))
+                         : (__ldg(row + t) * join.rows.unit - rowOrigin) *
+                               (__ldg(column + t) * join.columns.unit - columnOrigin);
         };
         double products = 0;
 #pragma unroll 4
-        for (int t = back(); t < join.window - Stride + 1; t += Stride) {
+        for (int t = back(); t < join.window - stride + 1; t += stride) {
             products += productAt(t);
         }
-        products = teamSum<Stride>(products) + sumEdges(productAt(-back()), productAt(join.window - 1 - back()));
+        products = teamSum<stride>(products) + sumEdges(productAt(-back()), productAt(join.window - 1 - back()));
 
         const Position i = hit.core - back();
         const Position j = hit.otherCore - back();
         const Estimate pair = estimateOf(hit);
         bool unproven = false;
         if (active && pair.contends && join.exclusion.allows(i, j)) {
-            const BoundedGap exact = gapOverCores(join, i, j, hit.core, hit.otherCore, products);
-            unproven = consider(join, i, j, exact.least(), exact.error) == Verdict::Unproven;
-            m_worstBoundUse = fmaxf(m_worstBoundUse,
-                                    boundUse(pair.covariance, pair.bound, pair.norms, static_cast<float>(exact.gap)));
+            float use = 0;
+            if constexpr (plain) {
+                unproven = considerSum(join, i, j, products) == Verdict::Unproven;
+                use = pair.distance.boundUse(static_cast<float>(screenedScore(m_job.rows, products)));
+            } else {
+                const BoundedGap exact = gapOverCores(join, i, j, hit.core, hit.otherCore, products);
+                unproven = consider(join, i, j, exact.least(), exact.error) == Verdict::Unproven;
+                use = boundUse(pair.covariance, pair.bound, pair.norms, static_cast<float>(exact.gap));
+            }
+            m_worstBoundUse = fmaxf(m_worstBoundUse, use);
         }
         const double gap = directGapsByWarp(join.rows, join.columns, join.window, unproven, i, j);
         if (unproven) {
-            offer(join, i, j, encodeGap(gap));
+            offerMeasured(join, i, j, gap);
         }
         m_directSums += (active && back() == 0 ? 1 : 0) + (unproven ? 1 : 0);
     }
@@ -253,7 +281,8 @@ template <typename Refinement>
 __global__ __launch_bounds__(refineWarps* warpLanes,
                              refineBlocksPerMultiprocessor) void refineKernel(const __grid_constant__ SieveJob job) {
     __shared__ typename Refinement::Shared shared[refineWarps];
-    Refinement(job, shared[threadIdx.x / warpLanes]).run(blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x);
+    Refinement(job, shared[threadIdx.x / warpLanes])
+        .run(threadIdx.x / warpLanes * gridDim.x + blockIdx.x, gridDim.x * refineWarps);
 }
 
 } // namespace refrain::kernels::cuda

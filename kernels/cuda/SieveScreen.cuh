@@ -1,48 +1,53 @@
-// The screening kernel: core covariances on tensor cores, tested once a step. SieveLayout.cuh gives the geometry.
+// The screening kernel for `mma.sync`: a warp takes a tile. SieveLayout.cuh gives the geometry.
 #pragma once
 
 #include "kernels/cuda/SieveHits.cuh"
-#include "kernels/cuda/SplitHalves.cuh"
+#include "kernels/cuda/SieveStart.cuh"
 #include "kernels/cuda/WarpLaunch.cuh"
 
 #include <cuda_pipeline.h>
 
 namespace refrain::kernels::cuda {
 
-template <int Stride, int rowSlots, OperandFormat Operands, HitHandling Handling>
+template <typename Geometry, OperandFormat Operands, typename Test, HitHandling Handling>
 class WarpScreen {
-public:
+    static constexpr int stride = Geometry::stride;
+    static constexpr int rowSlots = Geometry::rowSlots;
+    static constexpr int columnTiles = Geometry::columnTiles;
+    static constexpr int rowsPerLap = Geometry::rowsPerLap;
+    static constexpr int streams = Geometry::shape().streams();
     static constexpr bool split = Operands == OperandFormat::SplitHalf;
-    static constexpr int residentWarps = rowSlots == 2 ? 16 : (Stride == 16 && split ? 8 : 12);
-    static constexpr int stagger = SieveShape{Stride, rowSlots}.stagger();
-    static constexpr int lowerHalfOffset = SieveShape{Stride, rowSlots}.lowerHalfOffset();
-    static constexpr int groups = Stride / 8; ///< Tensor-core products a step, and tiles of columns a stream.
-    static constexpr int streams = columnTiles / groups;
-    static constexpr int rowsPerLap = rowSlots * Stride; ///< The row operands rotate once in a lap.
-    static_assert(tileRowMultiple % rowsPerLap == 0, "A tile must be a whole number of laps.");
+    /// A short step takes two samples to a product, with all four pairings of their halves.
+    static constexpr bool isShort = stride < 8;
+    static constexpr int groups = stride / (isShort ? 2 : 8);
+    static_assert(stride > 1 && (split || !isShort));
 
     /// The columns of one lap.
     struct Columns {
-        uint4 operands[streams][rowsPerLap + Stride];
-        ColumnPairLimits limits[streams][rowsPerLap / 2];
+        uint4 operands[streams][rowsPerLap + stride];
+        typename Test::Columns limits[streams][rowsPerLap / 2 + (isShort ? stride / 2 : 0)]; ///< Spread over the banks.
     };
+
+public:
+    static constexpr int residentWarps = rowSlots == 2 ? 16 : (stride == 16 && split ? 8 : 12);
+    static constexpr int leastArchitecture = 800;
 
     using Shared = std::array<Columns, 2>;
 
-    __device__ WarpScreen(const SieveJob& job, const Tile& tile, Shared& buffers)
-        : m_job(job), m_buffers(buffers), m_columnOffset(tile.diagonalBegin + stagger) {}
+    __device__ WarpScreen(const SieveJob& job, int tile, Shared& buffers)
+        : m_job(job), m_buffers(buffers), m_tile(job, tile, Geometry::shape().stagger()) {}
 
-    /// Returns the row at which it gave up, or `rowEnd`.
-    __device__ __forceinline__ Position run(Position rowBegin, Position rowEnd) {
-        stage(rowBegin, m_buffers[0]);
-        start(rowBegin);
+    /// Returns the row at which it gave up, or the tile's end.
+    __device__ __forceinline__ Position run() {
+        Position row = m_tile.rowBegin;
+        stage(row, m_buffers[0]);
+        startOnTensorCores<Geometry>(m_sums, m_job, m_tile);
 #pragma unroll
         for (int u = 0; u < rowSlots; ++u) {
-            m_rows[u] = fetchRow(rowBegin + u * Stride);
+            m_rows[u] = fetchRow(row + u * stride);
         }
-        Hits hits(m_job, rowBegin, m_columnOffset);
-        Position row = rowBegin;
-        for (int buffer = 0; row < rowEnd; buffer ^= 1) {
+        Hits hits(m_job, m_tile);
+        for (int buffer = 0; row < m_tile.rowEnd; buffer ^= 1) {
             __pipeline_wait_prior(0);
             __syncwarp();
             stage(row + rowsPerLap, m_buffers[buffer ^ 1]);
@@ -50,7 +55,7 @@ public:
                 break;
             }
             row += rowsPerLap;
-            if (!hits.endLap(row, rowEnd)) {
+            if (!hits.endLap(row, rowSlots)) {
                 break;
             }
         }
@@ -59,109 +64,45 @@ public:
     }
 
 private:
-    using Place = LanePlace<Stride, rowSlots>;
-    using Hits = std::conditional_t<Handling == HitHandling::Refine, HitRecorder<Stride, rowSlots>,
-                                    DiagonalMarker<Stride, rowSlots>>;
+    using Hits = HitsOf<Geometry, Handling>;
 
     struct Row {
-        uint4 high[groups];
+        uint4 high[groups]; ///< With the low halves too, when the step is short.
         uint4 low[groups];
-        RowLimits limits[2];
+        typename Test::Row limits[2];
     };
 
-    static __device__ __forceinline__ SplitPair centredPair(const ScreenView& view, Position core, float2 mean, int t,
-                                                            int length) {
-        const float2* samples = reinterpret_cast<const float2*>(view.sample.high.data) + core + t;
-        const float2 first = __ldg(samples);
-        const float2 second = __ldg(samples + 1);
-        return {t < length ? (first.x - mean.x) + (first.y - mean.y) : 0,
-                t + 1 < length ? (second.x - mean.x) + (second.y - mean.y) : 0};
-    }
-
-    static __device__ __forceinline__ float2 meanOf(const ScreenView& view, Position core) {
-        return __ldg(reinterpret_cast<const float2*>(view.coreMean.high.data) + 2 * std::int64_t{core});
-    }
-
-    /// The direct product of the centred cores.
-    __device__ __forceinline__ void start(Position row) {
-        const int length = m_job.join.window - Stride + 1;
-        const Position upperCore = row + quad() * rowsPerLap;
-        const Position lowerCore = upperCore + lowerHalfOffset;
-        const Position columnCore = row + m_columnOffset + quad();
-        float2 columnMean[columnTiles];
-        float2 rowMean[rowSlots][2];
-#pragma unroll
-        for (int u = 0; u < rowSlots; ++u) {
-            rowMean[u][0] = meanOf(m_job.rows, upperCore + u * Stride);
-            rowMean[u][1] = meanOf(m_job.rows, lowerCore + u * Stride);
-#pragma unroll
-            for (int v = 0; v < columnTiles; ++v) {
-                columnMean[v] = meanOf(m_job.columns, columnCore + Place::columnTileOffset(v));
-                m_sums[u][v] = {};
-            }
-        }
-#pragma unroll 1
-        for (int t = pairInQuad(); t < length + pairInQuad(); t += 16) {
-            uint4 columns[columnTiles];
-#pragma unroll
-            for (int v = 0; v < columnTiles; ++v) {
-                const Position core = columnCore + Place::columnTileOffset(v);
-                const SplitPair early = centredPair(m_job.columns, core, columnMean[v], t, length);
-                const SplitPair late = centredPair(m_job.columns, core, columnMean[v], t + 8, length);
-                columns[v] = {early.high, late.high, early.low, late.low};
-            }
-#pragma unroll
-            for (int u = 0; u < rowSlots; ++u) {
-                const SplitPair a = centredPair(m_job.rows, upperCore + u * Stride, rowMean[u][0], t, length);
-                const SplitPair b = centredPair(m_job.rows, lowerCore + u * Stride, rowMean[u][1], t, length);
-                const SplitPair c = centredPair(m_job.rows, upperCore + u * Stride, rowMean[u][0], t + 8, length);
-                const SplitPair d = centredPair(m_job.rows, lowerCore + u * Stride, rowMean[u][1], t + 8, length);
-#pragma unroll
-                for (int v = 0; v < columnTiles; ++v) {
-                    accumulate(m_sums[u][v], {a.high, b.high, c.high, d.high}, {a.low, b.low, c.low, d.low},
-                               columns[v]);
-                }
-            }
-        }
-    }
-
-    static __device__ __forceinline__ void accumulate(float4& sum, const uint4& high, const uint4& low,
-                                                      const uint4& column) {
-        multiplyAdd(sum, low, column.x, column.y);
-        multiplyAdd(sum, high, column.z, column.w);
-        multiplyAdd(sum, high, column.x, column.y);
-    }
-
     __device__ __forceinline__ void stage(Position row, Columns& columns) const {
-        const int stream = threadIdx.x / Stride;
-        const int lane = threadIdx.x % Stride;
-        const Position first = row + m_columnOffset + stream * Place::streamsApart;
+        const int stream = threadIdx.x / stride;
+        const int lane = threadIdx.x % stride;
+        const Position first = row + m_tile.toColumn + stream * Geometry::shape().streamsApart();
         // The last step of a lap reads a stride further.
 #pragma unroll
-        for (int at = 0; at <= rowsPerLap; at += Stride) {
+        for (int at = 0; at <= rowsPerLap; at += stride) {
             __pipeline_memcpy_async(&columns.operands[stream][at + lane], m_job.columnOperands + first + lane + at, 16);
         }
+        const auto* limits = reinterpret_cast<const float4*>(m_job.columnLimits<Test>(first));
 #pragma unroll
-        for (int at = 0; at < rowsPerLap / 2; at += Stride) {
-            __pipeline_memcpy_async(&columns.limits[stream][at + lane], m_job.columnLimits(first) + lane + at, 16);
+        for (int at = 0; at < rowsPerLap / 2 * columnWords<Test>; at += stride) {
+            __pipeline_memcpy_async(reinterpret_cast<float4*>(columns.limits[stream]) + at + lane, limits + lane + at,
+                                    16);
         }
         __pipeline_commit();
     }
 
     __device__ __forceinline__ Row fetchRow(Position row) const {
-        const uint4* operands = m_job.rowOperands + row + quad() * rowsPerLap + pairInQuad();
-        const auto* limits =
-            reinterpret_cast<const float4*>(m_job.rowLimits + (row >> (Stride == 8 ? 3 : 4)) + quad() * rowSlots);
+        const uint4* operands = m_job.rowOperands + row + Geometry::rowOffset();
         Row fetched;
-#pragma unroll
-        for (int half = 0; half < 2; ++half) {
-            const float4 loaded = __ldg(limits + half * 8 * rowSlots);
-            fetched.limits[half] = {loaded.x, loaded.y, loaded.z};
-        }
+        fetchRowLimits<Geometry, Test>(
+            fetched.limits, m_job.rowLimits + Geometry::rowLimitOf(row + Geometry::rowOffset()), m_tile.cellGap);
 #pragma unroll
         for (int group = 0; group < groups; ++group) {
-            fetched.high[group] = __ldg(operands + 8 * group);
-            fetched.low[group] = split ? __ldg(operands + 8 * group + 1) : uint4{};
+            if constexpr (isShort) {
+                fetched.high[group] = __ldg(operands + 2 * group + threadIdx.x % 2);
+            } else {
+                fetched.high[group] = __ldg(operands + pairInQuad() + 8 * group);
+                fetched.low[group] = split ? __ldg(operands + pairInQuad() + 8 * group + 1) : uint4{};
+            }
         }
         return fetched;
     }
@@ -170,39 +111,32 @@ private:
     __device__ __forceinline__ bool lap(Position row, const Columns& columns, Hits& hits) {
 #pragma unroll
         for (int step = 0; step < rowSlots; ++step) {
-            if (!hits.take(row + step * Stride, test(step, columns), m_sums)) {
+            const auto rowOf = [&](int u, int half) { return m_rows[(step + u) % rowSlots].limits[half]; };
+            const auto columnsOf = [&](int v) {
+                return columns.limits[8 * v / stride + pairInQuad() / stride]
+                                     [(step * stride + 8 * v % stride + pairInQuad() % stride) / 2];
+            };
+            if (!hits.take(row + step * stride, testStep<Test>(m_sums, rowOf, columnsOf), m_sums)) {
                 return false;
             }
-            advance(row + step * Stride, step, columns);
+            advance(row + step * stride, step, columns);
         }
         return true;
-    }
-
-    __device__ __forceinline__ StepTests<rowSlots> test(int step, const Columns& columns) const {
-        StepTests<rowSlots> tests;
-#pragma unroll
-        for (int v = 0; v < columnTiles; ++v) {
-            const ColumnPairLimits limits =
-                columns.limits[v / groups][(step * Stride + v % groups * 8 + pairInQuad()) / 2];
-#pragma unroll
-            for (int u = 0; u < rowSlots; ++u) {
-                const Row& slot = m_rows[(step + u) % rowSlots];
-                const PairTest upper(m_sums[u][v].x, m_sums[u][v].y, slot.limits[0], limits);
-                const PairTest lower(m_sums[u][v].z, m_sums[u][v].w, slot.limits[1], limits);
-                tests.signs[v][u] = {upper.first, upper.second, lower.first, lower.second};
-            }
-        }
-        return tests;
     }
 
     __device__ __forceinline__ void advance(Position row, int step, const Columns& columns) {
         uint4 operands[columnTiles][groups];
 #pragma unroll
         for (int v = 0; v < columnTiles; ++v) {
+            const uint4* own =
+                &columns.operands[8 * v / stride + quad() / stride][step * stride + 8 * v % stride + quad() % stride];
 #pragma unroll
             for (int group = 0; group < groups; ++group) {
-                operands[v][group] =
-                    columns.operands[v / groups][step * Stride + (v % groups + group) * 8 + quad() + pairInQuad()];
+                if constexpr (isShort) {
+                    operands[v][group].x = reinterpret_cast<const unsigned*>(own + 2 * group)[threadIdx.x % 4];
+                } else {
+                    operands[v][group] = own[8 * group + pairInQuad()];
+                }
             }
         }
 #pragma unroll
@@ -212,10 +146,11 @@ private:
             for (int group = 0; group < groups; ++group) {
 #pragma unroll
                 for (int v = 0; v < columnTiles; ++v) {
-                    if constexpr (split) {
-                        accumulate(m_sums[u][v], slot.high[group], slot.low[group], operands[v][group]);
+                    const uint4& column = operands[v][group];
+                    if constexpr (split && !isShort) {
+                        addSplitProduct(m_sums[u][v], slot.high[group], slot.low[group], column);
                     } else {
-                        multiplyAdd(m_sums[u][v], slot.high[group], operands[v][group].x, operands[v][group].y);
+                        multiplyAdd(m_sums[u][v], slot.high[group], column.x, isShort ? column.x : column.y);
                     }
                 }
             }
@@ -228,25 +163,23 @@ private:
 
     const SieveJob& m_job;
     Shared& m_buffers;
-    Position m_columnOffset;
-    float4 m_sums[rowSlots][columnTiles];
+    TilePlace m_tile;
+    typename Geometry::Sums m_sums;
     Row m_rows[rowSlots];
 };
 
 template <typename Screen>
 __global__ __launch_bounds__(Screen::residentWarps* warpLanes,
                              1) void screenKernel(const __grid_constant__ SieveJob job) {
-#if __CUDA_ARCH__ >= 800
-    if (tileOfWarp() >= job.tileCount) {
-        return;
+#ifdef __CUDA_ARCH__
+    if constexpr (__CUDA_ARCH__ < Screen::leastArchitecture) {
+        __trap(); // canRun keeps the variant off this GPU.
+    } else if (tileOfWarp() < job.tileCount) {
+        const Position reached = Screen(job, tileOfWarp(), sharedOfWarp<typename Screen::Shared>()).run();
+        if (threadIdx.x == 0) {
+            leaveUnfinished(job, tileOfWarp(), reached);
+        }
     }
-    Tile tile = job.tiles[tileOfWarp()];
-    tile.rowBegin = Screen(job, tile, sharedOfWarp<typename Screen::Shared>()).run(tile.rowBegin, tile.rowEnd);
-    if (tile.rowBegin < tile.rowEnd && threadIdx.x == 0) {
-        job.unfinished[atomicAdd(&job.tally->unfinishedTiles, 1)] = tile;
-    }
-#else
-    __trap(); // canRun keeps the sieve off these GPUs.
 #endif
 }
 

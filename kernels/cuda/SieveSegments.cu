@@ -1,14 +1,23 @@
 // Follows stretches of single diagonals in FP64: a warp takes one, 32 rows at a time, with a prefix sum for the steps.
 #include "kernels/cuda/Check.cuh"
 #include "kernels/cuda/GpuVariant.h"
-#include "kernels/cuda/SieveLayout.cuh"
-#include "kernels/cuda/Warp.cuh"
+#include "kernels/cuda/SegmentCulling.cuh"
+#include "kernels/cuda/SieveSegments.cuh"
 
 namespace refrain::kernels::cuda {
 namespace {
 
 constexpr int warpsPerBlock = 8;
 constexpr int blocksPerMultiprocessor = 4;
+
+__device__ Diagonal plainStartOf(const JoinView& join, Position i, Position j, int lane) {
+    double sum = 0;
+#pragma unroll 4
+    for (int t = lane; t < join.window; t += warpLanes) {
+        sum += squared(__ldg(join.rows.dg + i + t) - __ldg(join.columns.dg + j + t));
+    }
+    return Diagonal::startingAt(join, i, j, teamSum<warpLanes>(sum));
+}
 
 __device__ Diagonal startOf(const JoinView& join, Position i, Position j, int lane) {
     const double* row = join.rows.values + i;
@@ -38,39 +47,103 @@ __device__ double sumBelow(double value, int lane) {
     return sum;
 }
 
-__device__ void follow(const JoinView& join, Segment segment, int lane) {
-    const int before = max(0, -min(segment.row, segment.column));
-    segment = {segment.row + before, segment.column + before, segment.length - before};
-    segment.length = min(segment.length, min(join.rows.count - segment.row, join.columns.count - segment.column));
-    Diagonal first = startOf(join, segment.row, segment.column, lane);
+struct Step {
+    double closeness;
+    double growth; ///< Twice a step's allowance, for the further additions of the prefix sum.
+};
+
+template <Metric metric>
+__device__ Step stepAt(const JoinView& join, Position i, Position j, const Diagonal& first) {
+    const double2 row{__ldg(join.rows.df + i), __ldg(join.rows.dg + i)};
+    const double2 column{__ldg(join.columns.df + j), __ldg(join.columns.dg + j)};
+    if constexpr (metric == Metric::Plain) {
+        const double entering = squared(row.x - column.x);
+        const double leaving = squared(row.y - column.y);
+        return {leaving - entering, 2 * stepError * (std::fabs(first.upper) + entering + leaving)};
+    } else {
+        return {row.x * column.y + row.y * column.x,
+                2 * stepError * __ldg(join.rows.magnitude + i) * __ldg(join.columns.magnitude + j)};
+    }
+}
+
+template <Metric metric>
+__device__ void follow(const JoinView& join, const Segment& segment, int lane) {
+    Diagonal first = metric == Metric::Plain ? plainStartOf(join, segment.row, segment.column, lane)
+                                             : startOf(join, segment.row, segment.column, lane);
     for (int at = lane; at < segment.length + lane; at += warpLanes) {
         const Position i = segment.row + at;
         const Position j = segment.column + at;
-        const double step =
-            __ldg(join.rows.df + i) * __ldg(join.columns.dg + j) + __ldg(join.rows.dg + i) * __ldg(join.columns.df + j);
-        // Twice a step's allowance, for the further additions of the prefix sum.
-        const double ownGrowth = 2 * stepError * __ldg(join.rows.magnitude + i) * __ldg(join.columns.magnitude + j);
-        const double growth = warpLanes * Ceiling::of(ownGrowth).peak<warpLanes>().value();
-        Diagonal own{first.upper + sumBelow(step, lane) + growth, first.error + growth};
+        const Step step = stepAt<metric>(join, i, j, first);
+        const double growth = warpLanes * Ceiling::of(step.growth).template peak<warpLanes>().value();
+        Diagonal own{first.upper + sumBelow(step.closeness, lane) + growth, first.error + growth};
         settleByWarp(join, true, i, j, own);
-        first = {__shfl_sync(wholeWarp, own.upper + step + ownGrowth, warpLanes - 1),
+        // A plain step is rounded in proportion to the score that it is added to.
+        const double ownGrowth = step.growth + (metric == Metric::Plain ? stepError * std::fabs(own.upper) : 0);
+        first = {__shfl_sync(wholeWarp, own.upper + step.closeness + ownGrowth, warpLanes - 1),
                  __shfl_sync(wholeWarp, own.error + ownGrowth, warpLanes - 1)};
     }
 }
 
+template <Metric metric>
 __global__ __launch_bounds__(warpsPerBlock* warpLanes,
                              blocksPerMultiprocessor) void segmentKernel(const __grid_constant__ SieveJob job) {
     const unsigned count = min(job.tally->claimed, job.queue.capacity);
     for (unsigned at = blockIdx.x * warpsPerBlock + threadIdx.y; at < count; at += gridDim.x * warpsPerBlock) {
-        follow(job.join, job.segments[at], threadIdx.x);
+        if (const Segment segment = clipped(job.join, job.segments[at]); segment.length > 0) {
+            follow<metric>(job.join, segment, threadIdx.x);
+        }
+    }
+}
+
+template <Metric metric>
+__global__ __launch_bounds__(warpsPerBlock* warpLanes,
+                             blocksPerMultiprocessor) void guessKernel(const __grid_constant__ GuessedStretches guess,
+                                                                       std::int64_t items) {
+    for (std::int64_t item = blockIdx.x * warpsPerBlock + threadIdx.y; item < items;
+         item += gridDim.x * warpsPerBlock) {
+        if (const Segment stretch = guess.stretchOf(item); stretch.length > 0) {
+            follow<metric>(guess.join, stretch, threadIdx.x);
+        }
+    }
+}
+
+__global__ __launch_bounds__(warpsPerBlock* warpLanes,
+                             blocksPerMultiprocessor) void cullKernel(const __grid_constant__ SieveJob job) {
+    constexpr int teams = warpLanes / SegmentCuller::teamLanes;
+    const unsigned count = min(job.tally->claimed, job.queue.capacity);
+    const SegmentCuller culler(job);
+    unsigned long long culled = 0;
+    for (unsigned at = (blockIdx.x * warpsPerBlock + threadIdx.y) * teams + threadIdx.x / SegmentCuller::teamLanes;
+         at < count; at += gridDim.x * warpsPerBlock * teams) {
+        const Segment segment = job.segments[at];
+        if (culler.rulesOut(clipped(job.join, segment)) && threadIdx.x % SegmentCuller::teamLanes == 0) {
+            job.segments[at].length = 0;
+            culled += segment.length;
+        }
+    }
+    culled = teamSum<warpLanes>(culled);
+    if (threadIdx.x == 0 && culled > 0) {
+        atomicAdd(&job.tally->culledPairs, culled);
     }
 }
 
 } // namespace
 
+void followGuesses(const GuessedStretches& guess, const Launch& launch) {
+    const auto kernel = guess.join.isPlain() ? guessKernel<Metric::Plain> : guessKernel<Metric::Normalised>;
+    kernel<<<blocksPerMultiprocessor * launch.multiprocessors, dim3(warpLanes, warpsPerBlock), 0, launch.stream>>>(
+        guess, guess.items());
+    checkLaunch("guessing neighbours");
+}
+
 void followSegments(const SieveJob& job, const Launch& launch) {
-    segmentKernel<<<blocksPerMultiprocessor * launch.multiprocessors, dim3(warpLanes, warpsPerBlock), 0,
-                    launch.stream>>>(job);
+    const int blocks = blocksPerMultiprocessor * launch.multiprocessors;
+    const dim3 block(warpLanes, warpsPerBlock);
+    if (job.rowPeaks != nullptr) {
+        cullKernel<<<blocks, block, 0, launch.stream>>>(job);
+    }
+    const auto kernel = job.join.isPlain() ? segmentKernel<Metric::Plain> : segmentKernel<Metric::Normalised>;
+    kernel<<<blocks, block, 0, launch.stream>>>(job);
     checkLaunch("following the sieve's diagonals");
 }
 

@@ -1,9 +1,18 @@
 # The table of GPU variants. Each becomes a translation unit of its own, and a row of variantTable().
-# The first of a family that fits a job is its default. Those marked BASIC are in every build.
+# The first of a family that fits a job is its default. Those marked BASIC are in every build, and those marked
+# HOPPER only in builds for sm_90.
 #
-# Sieve<stride, row slots, operand format, run length, exact>
+# Sieve<stride, row slots, operand format, run length, exact, warps in a group>
 refrain_gpu_variant(gpu-sieve8 Sieve "8, 4, OperandFormat::SplitHalf, 4096, true" BASIC)
 refrain_gpu_variant(gpu-sieve16 Sieve "16, 4, OperandFormat::SplitHalf, 4096, true" BASIC)
+refrain_gpu_variant(gpu-sieve4 Sieve "4, 4, OperandFormat::SplitHalf, 1024, true" BASIC)
+refrain_gpu_variant(gpu-sieve2 Sieve "2, 4, OperandFormat::SplitHalf, 512, true" BASIC)
+refrain_gpu_variant(gpu-sieve8-group Sieve "8, 2, OperandFormat::SplitHalf, 4096, true, 4" BASIC HOPPER)
+refrain_gpu_variant(gpu-sieve16-group Sieve "16, 2, OperandFormat::SplitHalf, 4096, true, 4" BASIC HOPPER)
+refrain_gpu_variant(gpu-sieve1-float Sieve "1, 4, OperandFormat::Float, 256, true" BASIC)
+refrain_gpu_variant(gpu-sieve2-float Sieve "2, 4, OperandFormat::Float, 1024, true" BASIC)
+refrain_gpu_variant(gpu-sieve4-float Sieve "4, 4, OperandFormat::Float, 2048, true")
+refrain_gpu_variant(gpu-sieve8-float Sieve "8, 4, OperandFormat::Float, 4096, true" BASIC)
 refrain_gpu_variant(gpu-sieve8-half Sieve "8, 4, OperandFormat::Half, 2048, true")
 refrain_gpu_variant(gpu-sieve16-half Sieve "16, 4, OperandFormat::Half, 4096, true")
 refrain_gpu_variant(gpu-sieve8-slots2 Sieve "8, 2, OperandFormat::SplitHalf, 4096, true")

@@ -14,6 +14,17 @@ __device__ __forceinline__ unsigned lanesBelow() {
     return mask;
 }
 
+__device__ __forceinline__ unsigned unionOverWarp(unsigned bits) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_or_sync(wholeWarp, bits);
+#else
+    for (int distance = 1; distance < warpLanes; distance *= 2) {
+        bits |= __shfl_xor_sync(wholeWarp, bits, distance);
+    }
+    return bits;
+#endif
+}
+
 /// The sum over an aligned team of `Lanes` lanes, in each of them. `mask` names the lanes that take part.
 template <int Lanes, typename Real>
 __device__ __forceinline__ Real teamSum(Real value, unsigned mask = wholeWarp) {

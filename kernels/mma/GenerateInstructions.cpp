@@ -90,6 +90,7 @@ constexpr std::string_view opening = R"(// Written by the build from kernels/mma
 #pragma once
 
 #include "kernels/mma/Fragment.cuh"
+#include "kernels/mma/Group.cuh"
 
 #if CUDART_VERSION >= 12050
 #define REFRAIN_SPARSE_MMA "mma.sp::ordered_metadata"
@@ -126,6 +127,35 @@ struct {name} {{
 }};
 )";
 
+constexpr std::string_view groupWrapper = R"(
+struct Group{name} {{
+    using A = {a};
+    using Sum = {sum};
+
+    static __device__ __forceinline__ void multiplyAdd([[maybe_unused]] Sum& sum, [[maybe_unused]] const A& a,
+                                                       [[maybe_unused]] SharedMatrix b) {{
+        REFRAIN_ON_HOPPER("wgmma.mma_async.sync.aligned.{dimensions}.{sumType}.{inputType}.{inputType} "
+            "{arguments}, 1, 1, 1, 0;"
+{constraints});
+    }}
+}};
+)";
+
+/// The four constants keep the sum, and neither negate A or B nor transpose B.
+std::string groupWrapperOf(const Shape& shape) {
+    using namespace fmt::literals;
+    constexpr int warps = 4;
+    Operands operands;
+    std::string arguments = operands.addOutput("sum", shape.sum, shape.sumRegisters() / warps);
+    arguments += ", " + operands.addInput("a", shape.input, shape.aRegisters() / warps);
+    arguments += ", " + operands.addScalar('l', "b.descriptor");
+    return fmt::format(
+        groupWrapper, "name"_a = pascalCase(shape.id()), "a"_a = fragmentType(shape.input, shape.aRegisters() / warps),
+        "sum"_a = fragmentType(shape.sum, shape.sumRegisters() / warps), "dimensions"_a = shape.dimensions(),
+        "sumType"_a = traitsOf(shape.sum).name, "inputType"_a = traitsOf(shape.input).name, "arguments"_a = arguments,
+        "constraints"_a = operands.constraints());
+}
+
 std::string header() {
     using namespace fmt::literals;
     std::string text(opening);
@@ -139,6 +169,9 @@ std::string header() {
                         "sum"_a = fragmentType(shape.sum, shape.sumRegisters()),
                         "signature"_a = shape.isSparse() ? sparseSignature : denseSignature,
                         "architecture"_a = shape.architecture, "statement"_a = asmStatement(shape));
+    }
+    for (const Shape& shape : groupShapes) {
+        text += groupWrapperOf(shape);
     }
     text += fmt::format("\nusing AllInstructions = InstructionList<\n    {}>;\n", fmt::join(names, ",\n    "));
     return text + "\n} // namespace refrain::kernels::mma\n\n#undef REFRAIN_SPARSE_MMA\n";

@@ -1,4 +1,4 @@
-// The table of mma.sync instructions. Their wrappers, their tests and their measurements all follow from it.
+// The tables of tensor-core instructions. Their wrappers, their tests and their measurements all follow from it.
 #pragma once
 
 #include <array>
@@ -82,6 +82,11 @@ inline constexpr std::array shapes{
     Shape{Element::F16, 16, 8, 16, Element::F32, 80, Density::Sparse},
     Shape{Element::F16, 16, 8, 32, Element::F16, 80, Density::Sparse},
     Shape{Element::F16, 16, 8, 32, Element::F32, 80, Density::Sparse},
+};
+
+/// Hopper's `wgmma`, which four warps run together. A and the sum are in registers, a quarter in each warp.
+inline constexpr std::array groupShapes{
+    Shape{Element::F16, 64, 64, 16, Element::F32, 90},
 };
 
 } // namespace refrain::kernels::mma

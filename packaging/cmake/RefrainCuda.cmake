@@ -1,4 +1,4 @@
-# Enables CUDA when a toolkit is present, and sets REFRAIN_HAS_CUDA.
+# Enables CUDA when a toolkit is present, and sets REFRAIN_HAS_CUDA and REFRAIN_HAS_HOPPER.
 
 # Machine code for each generation that the toolkit knows, and the last one's PTX, which newer GPUs compile on first use.
 function(refrain_release_architectures result)
@@ -11,7 +11,16 @@ function(refrain_release_architectures result)
     set(${result} ${architectures} ${last} PARENT_SCOPE)
 endfunction()
 
+# For code with `wgmma`, which exists for sm_90a alone. CMake 3.25 does not know that architecture.
+function(refrain_build_for_hopper target)
+    set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES OFF)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-gencode=arch=compute_90a,code=sm_90a>")
+    target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+    target_link_libraries(${target} PRIVATE refrain_mma)
+endfunction()
+
 set(REFRAIN_HAS_CUDA OFF)
+set(REFRAIN_HAS_HOPPER OFF)
 if(REFRAIN_CUDA)
     if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
         find_program(REFRAIN_NVCC nvcc PATHS /usr/local/cuda/bin)
@@ -36,6 +45,9 @@ if(REFRAIN_HAS_CUDA)
     set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION "-std=c++20")
     set(CMAKE_CUDA_STANDARD 20)
     set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+    if(CMAKE_CUDA_ARCHITECTURES MATCHES "90|all|native")
+        set(REFRAIN_HAS_HOPPER ON)
+    endif()
     message(STATUS "Refrain: CUDA ${CUDAToolkit_VERSION}, architectures ${CMAKE_CUDA_ARCHITECTURES}")
 else()
     message(STATUS "Refrain: building without CUDA (needs a toolkit of version 12 or later); it will run on the CPU")

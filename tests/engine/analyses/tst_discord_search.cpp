@@ -112,7 +112,7 @@ class TestDiscordSearch : public QObject {
 
     static int seeds(int usual) { return std::max(usual, qEnvironmentVariableIntValue("REFRAIN_TEST_SEEDS")); }
 
-    static std::vector<double> longSeries(Shape shape) { return SeriesMaker(3).make(shape, 50'000); }
+    static std::vector<double> longSeries(Shape shape) { return SeriesMaker(3).make(shape, 160'000); }
 
     /// The cost of a search depends on its threads.
     static Task onTwoCores() { return {.device = DeviceChoice::Cpu, .threads = 2}; }
