@@ -85,6 +85,7 @@ ProfileResult computeWithProgress(const ProfileRequest& request, const std::stri
     ProfileObserver observer;
     observer.onProgress = progress.callback();
     observer.onNotice = progress.noticeCallback();
+    observer.wantsPartialResult = false;
     ProfileResult result = leadProfileJob(request, team, observer, stop);
     if (!result.complete) {
         throw Stopped();
@@ -121,7 +122,7 @@ void reportRun(const ProfileResult& result) {
                             result.plan.device.name, result.plan.variant.id, others, shares));
     if (const std::string problem = tuning::TuningCache().problem(); !problem.empty()) {
         printNotice(problem);
-    } else if (tuning::claimHint(result.plan)) {
+    } else if (tuning::claimHintAfter(result)) {
         printNotice("This job is not tuned for this device. `refrain-cli tune` may speed it up; `refrain-cli tune "
                     "--hint off` hides this line.");
     }

@@ -24,9 +24,13 @@ struct Knob {
 };
 
 std::vector<Knob> knobsOf(const Variant& variant) {
-    std::vector<Knob> knobs{
-        {"stride", variant.stride},    {"row_slots", variant.rowSlots},         {"run_length", variant.runLength},
-        {"per_lane", variant.perLane}, {"unrolled_rows", variant.unrolledRows}, {"tile_height", variant.tileHeight}};
+    std::vector<Knob> knobs{{"stride", variant.stride},
+                            {"row_slots", variant.rowSlots},
+                            {"run_length", variant.runLength},
+                            {"per_lane", variant.perLane},
+                            {"unrolled_rows", variant.unrolledRows},
+                            {"tile_height", variant.tileHeight},
+                            {"group_warps", variant.groupWarps > 1 ? variant.groupWarps : 0}};
     std::erase_if(knobs, [](const Knob& knob) { return knob.value == 0; });
     return knobs;
 }

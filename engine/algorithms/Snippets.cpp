@@ -28,26 +28,30 @@ std::vector<std::int64_t> evenSample(const std::vector<bool>& allowed, std::int6
     return sample;
 }
 
-/// Ends early when no candidate helps any more.
-std::vector<std::size_t> chooseGreedily(const std::vector<std::vector<float>>& distances, int count) {
+/// Ends early when no candidate helps any more. A candidate's gain can only shrink, so most need no second look.
+std::vector<std::size_t> chooseGreedily(const std::vector<std::vector<float>>& distances, int count, const Task& task) {
+    constexpr float farther = 1e5; // Than any z-normalised distance.
     std::vector<std::size_t> chosen;
-    std::vector<float> nearest(distances.empty() ? 0 : distances[0].size(), std::numeric_limits<float>::infinity());
-    double least = std::numeric_limits<double>::infinity();
-    while (std::ssize(chosen) < count) {
-        std::optional<std::size_t> best;
-        for (std::size_t candidate = 0; candidate < distances.size(); ++candidate) {
-            double sum = 0;
-            for (std::size_t i = 0; i < nearest.size(); ++i) {
-                sum += std::min(nearest[i], distances[candidate][i]);
-            }
-            best = sum < least ? candidate : best;
-            least = std::min(least, sum);
-        }
-        if (!best) {
+    std::vector<float> nearest(distances.empty() ? 0 : distances[0].size(), farther);
+    std::vector<double> gains(distances.size(), std::numeric_limits<double>::infinity());
+    std::vector<bool> isCurrent(distances.size());
+    while (std::ssize(chosen) < count && !gains.empty()) {
+        const auto best = static_cast<std::size_t>(std::ranges::max_element(gains) - gains.begin());
+        if (gains[best] <= 0) {
             break;
         }
-        chosen.push_back(*best);
-        std::ranges::transform(nearest, distances[*best], nearest.begin(), std::ranges::min);
+        if (isCurrent[best]) {
+            task.advance(static_cast<double>(chosen.size()) / count);
+            chosen.push_back(best);
+            std::ranges::transform(nearest, distances[best], nearest.begin(), std::ranges::min);
+            isCurrent.assign(isCurrent.size(), false);
+            continue;
+        }
+        gains[best] = 0;
+        for (std::size_t i = 0; i < nearest.size(); ++i) {
+            gains[best] += std::max(static_cast<double>(nearest[i]) - distances[best][i], 0.0);
+        }
+        isCurrent[best] = true;
     }
     return chosen;
 }
@@ -65,7 +69,7 @@ Snippets findSnippets(std::span<const double> series, std::int64_t window, int c
     std::vector<double> scanned;
     std::vector<std::vector<float>> distances;
     for (const std::int64_t candidate : candidates) {
-        task.advance(static_cast<double>(distances.size()) / static_cast<double>(candidates.size()));
+        task.advance(0.8 * static_cast<double>(distances.size()) / static_cast<double>(candidates.size()));
         scanner.scan(scanner.windowAt(candidate), scanned);
         std::ranges::transform(judged, distances.emplace_back(judged.size()).begin(),
                                [&](std::int64_t i) { return static_cast<float>(scanned[i]); });
@@ -73,7 +77,9 @@ Snippets findSnippets(std::span<const double> series, std::int64_t window, int c
 
     snippets.distances.assign(allowed.size(), std::numeric_limits<double>::infinity());
     std::vector<int> owner(allowed.size(), -1);
-    for (const std::size_t chosen : chooseGreedily(distances, count)) {
+    const std::vector<std::size_t> allChosen = chooseGreedily(distances, count, task.part(0.8, 0.9));
+    for (const std::size_t chosen : allChosen) {
+        task.advance(0.9 + 0.1 * static_cast<double>(snippets.found.size()) / static_cast<double>(allChosen.size()));
         scanner.scan(scanner.windowAt(candidates[chosen]), scanned);
         for (std::size_t i = 0; i < allowed.size(); ++i) {
             if (allowed[i] && scanned[i] < snippets.distances[i]) {
@@ -84,8 +90,13 @@ Snippets findSnippets(std::span<const double> series, std::int64_t window, int c
         snippets.found.push_back({candidates[chosen]});
     }
     const auto total = static_cast<double>(std::count(allowed.begin(), allowed.end(), true));
-    for (int rank = 0; rank < std::ssize(snippets.found); ++rank) {
-        snippets.found[rank].share = static_cast<double>(std::ranges::count(owner, rank)) / total;
+    for (const int rank : owner) {
+        if (rank >= 0) {
+            snippets.found[rank].share += 1;
+        }
+    }
+    for (auto& snippet : snippets.found) {
+        snippet.share /= total;
     }
     return snippets;
 }

@@ -14,6 +14,7 @@ ProfileResult computeWhole(const ProfileRequest& request, const Task& task) {
     ProfileObserver observer;
     observer.onProgress = task.onProgress;
     observer.onNotice = task.onNotice;
+    observer.wantsPartialResult = false;
     ProfileResult result = computeProfile(request, observer, task.stop);
     if (!result.complete) {
         throw Stopped();

@@ -1,2 +1,2 @@
 target_sources(refrain_engine PRIVATE Reference.cpp)
-refrain_add_cold_sources(Search.cpp TrialRunner.cpp Tuner.cpp)
+refrain_add_cold_sources(JobGain.cpp Search.cpp TrialRunner.cpp Tuner.cpp)

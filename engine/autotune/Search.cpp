@@ -17,7 +17,8 @@ using kernels::Family;
 constexpr double never = std::numeric_limits<double>::infinity();
 
 // How a target's share of the budget is spent.
-constexpr double runsPerShare = 16;    // At the realistic size.
+constexpr double searchShare = 0.75;   // The rest is for the duel. The figures below are parts of this part.
+constexpr double runsPerShare = 14;    // At the finalists' length.
 constexpr double screeningShare = 0.4; // Planned for variants and block sizes together.
 constexpr double blockSizesUntil = 0.62;
 constexpr double finalistsUntil = 0.82;
@@ -32,8 +33,8 @@ constexpr double worthConfirming = 1.25;
 constexpr double worthRepeating = 1.08;
 constexpr double clearGain = 1.02;
 
-constexpr int leastRepeats = 3;
-constexpr int mostRepeats = 5;
+constexpr int mostRepeats = 4;
+constexpr int duelRounds = 3;
 
 /// Lengths come in steps of the square root of 2, each doubling the pairs, so that targets share their references.
 std::int64_t stepBelow(double length) {
@@ -48,11 +49,13 @@ class TargetSearch {
 public:
     TargetSearch(TargetResult& result, TrialRunner& runner, std::function<void(std::size_t)> announce)
         : m_result(result), m_runner(runner), m_announce(std::move(announce)), m_limits(runner.limits(result.target)),
-          m_start(runner.now()), m_isWarm(result.trials.size()), m_default(indexOf(result.byDefault)) {}
+          m_start(runner.now()), m_isWarm(result.trials.size()), m_default(indexOf(result.byDefault)),
+          m_hasGivenLength(result.length > 0) {}
 
-    /// Screening ends `overtimeSeconds` after the share at the latest, less the time that a short final needs.
-    void runWithin(double shareSeconds, double overtimeSeconds, const std::optional<Configuration>& incumbent,
-                   const BlockSizeMemory& memory) {
+    /// Screening ends `overtimeSeconds` after the share at the latest, less the time that a short final needs. A duel
+    /// may take `spareSeconds`.
+    void runWithin(double shareSeconds, double overtimeSeconds, double spareSeconds,
+                   const std::optional<Configuration>& incumbent, const BlockSizeMemory& memory) {
         m_shareSeconds = shareSeconds;
         if (!chooseLength(std::min(shareSeconds / runsPerShare, longestRunSeconds))) {
             return;
@@ -64,7 +67,7 @@ public:
         }
         confirmFinalists();
         repeatContenders(worthRepeating);
-        chooseWinner();
+        chooseWinner(spareSeconds, incumbent);
     }
 
     void runExhaustively() {
@@ -75,7 +78,7 @@ public:
             ensureRun(trial, m_result.length);
         }
         repeatContenders(worthConfirming);
-        chooseWinner();
+        chooseWinner(never, std::nullopt);
     }
 
     void remember(BlockSizeMemory& memory) const {
@@ -124,9 +127,10 @@ private:
         return timing == nullptr ? never : std::ranges::min(timing->seconds);
     }
 
-    void run(std::size_t index, std::int64_t length) {
+    /// Returns the run's time, which is infinite when the trial has failed.
+    double run(std::size_t index, std::int64_t length) {
         if (!isUsable(index)) {
-            return;
+            return never;
         }
         m_announce(index);
         Trial& trial = m_result.trials[index];
@@ -141,7 +145,7 @@ private:
         }
         trial.failure = outcome.failure;
         if (!trial.failure.empty()) {
-            return;
+            return never;
         }
         trial.triedAtSeconds = trial.timings.empty() ? m_runner.now() - m_start : trial.triedAtSeconds;
         auto timing = std::ranges::lower_bound(trial.timings, length, {}, &Timing::length);
@@ -149,6 +153,7 @@ private:
             timing = trial.timings.insert(timing, {length, {}});
         }
         timing->seconds.push_back(outcome.seconds);
+        return outcome.seconds;
     }
 
     void ensureRun(std::size_t trial, std::int64_t length) {
@@ -303,20 +308,15 @@ private:
         }
     }
 
-    /// Takes turns, so that a drifting clock rate favours nobody. A leader that is to displace the default is always
-    /// repeated, and so is the default.
+    /// Takes turns, so that a drifting clock rate favours nobody.
     void repeatContenders(double margin) {
         for (bool ran = true; ran;) {
             ran = false;
             const std::vector<TrialTime> ranked = confirmed();
             for (const TrialTime& timed : ranked) {
-                const bool leads = timed.trial == ranked.front().trial;
                 const bool contends = timed.fastestSeconds <= margin * ranked.front().seconds;
-                int wanted = contends && shareUsed() < 0.97 ? mostRepeats : 0;
-                if (leads || timed.trial == m_default) {
-                    wanted = std::max(wanted, contends && ranked.front().trial != m_default ? leastRepeats : 2);
-                }
-                if (timed.runs < wanted) {
+                const int wanted = contends && shareUsed() < 0.97 ? mostRepeats : 0;
+                if (timed.runs < std::max(wanted, timed.trial == ranked.front().trial ? 2 : 0)) {
                     run(timed.trial, m_result.length);
                     ran = true;
                 }
@@ -324,16 +324,40 @@ private:
         }
     }
 
-    void chooseWinner() {
+    /// A leader that cannot be given its duel within `spareSeconds` wins only if it is the choice in use already.
+    void chooseWinner(double spareSeconds, const std::optional<Configuration>& incumbent) {
         const std::vector<TrialTime> ranked = confirmed();
         if (ranked.empty()) {
             return;
         }
-        const TrialTime& leader = ranked.front();
+        const std::size_t leader = ranked.front().trial;
         const auto byDefault = std::ranges::find(ranked, m_default, &TrialTime::trial);
-        const bool isClear = byDefault == ranked.end() || (clearGain * leader.seconds < byDefault->seconds &&
-                                                           leader.seconds < byDefault->fastestSeconds);
-        m_result.winner = m_result.trials[isClear ? leader.trial : m_default].configuration;
+        bool wins = byDefault == ranked.end();
+        if (!wins && clearGain * ranked.front().seconds < byDefault->seconds) {
+            // Diagonal kernels all grow alike, but one that beats a sieve on a short series may lose on a long one.
+            const bool growsAlike = m_hasGivenLength || !(isSieve(leader) || isSieve(m_default));
+            const std::int64_t length = std::max(m_result.length, growsAlike ? 0 : m_limits.realistic);
+            const double growth = std::pow(static_cast<double>(length) / static_cast<double>(m_result.length), 1.5);
+            const bool isAffordable = 2 * duelRounds * growth * byDefault->seconds <= spareSeconds;
+            wins = length == m_result.length || isAffordable ? winsDuel(leader, length)
+                                                             : m_result.trials[leader].configuration == incumbent;
+        }
+        m_result.winner = m_result.trials[wins ? leader : m_default].configuration;
+    }
+
+    /// On fresh runs, since those that made it the leader are the lucky ones among many. The two take turns in going
+    /// first, and the challenger's slowest run must clearly beat the default's fastest.
+    bool winsDuel(std::size_t challenger, std::int64_t length) {
+        double slowest = 0;
+        double toBeat = never;
+        for (int round = 0; round < duelRounds && clearGain * slowest < toBeat; ++round) {
+            for (const bool challenges : {round % 2 == 1, round % 2 == 0}) {
+                const double seconds = run(challenges ? challenger : m_default, length);
+                slowest = challenges ? std::max(slowest, seconds) : slowest;
+                toBeat = challenges ? toBeat : std::min(toBeat, seconds);
+            }
+        }
+        return clearGain * slowest < toBeat;
     }
 
     TargetResult& m_result;
@@ -343,6 +367,7 @@ private:
     double m_start;
     std::vector<bool> m_isWarm;
     std::size_t m_default;
+    bool m_hasGivenLength;
     double m_shareSeconds = never;
     std::int64_t m_sieveLength = 0;
     std::int64_t m_otherLength = 0;
@@ -403,7 +428,9 @@ void search(Sweep& sweep, TrialRunner& runner, const IncumbentSource& incumbentO
                 const double wanted =
                     std::max(left * weight / weightFrom(sweep, index), leastShareSeconds * std::sqrt(weight));
                 const double share = std::max(std::min(wanted, left), leastShareSeconds / 2);
-                targetSearch.runWithin(share, std::clamp(left - share, 0.0, share),
+                // A duel may draw on the shares of the targets after it, up to a fifth of what they have.
+                const double spare = (1 - searchShare) * share + std::max(left - share, 0.0) / 5;
+                targetSearch.runWithin(searchShare * share, std::clamp(left - share, 0.0, share), spare,
                                        incumbentOf ? incumbentOf(result.target) : std::nullopt, memory);
                 targetSearch.remember(memory);
             }

@@ -1,7 +1,8 @@
 // The search for each target's fastest configuration, within a budget shared by all.
 //
-// A target's share sets its realistic size, from the default's measured speed. Every variant is then screened on a
-// shorter series, the block sizes of the best follow, and the finalists are confirmed at the realistic size.
+// A target's share sets its length, from the default's measured speed. Every variant is then screened on a shorter
+// series, the block sizes of the best follow, and the finalists are confirmed at that length. The leader displaces the
+// default only by winning a duel, on a series of at least the device's realistic length.
 #pragma once
 
 #include "engine/autotune/TrialRunner.h"

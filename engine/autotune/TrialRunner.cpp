@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <map>
 #include <new>
 #include <tuple>
@@ -15,11 +16,18 @@
 namespace refrain::tuning {
 namespace {
 
+/// 2^20 points on an H100, and 2^16 on two threads.
+std::int64_t realisticLengthOn(const kernels::Device& device, int threads) {
+    const double pairs = device.kind == kernels::DeviceKind::Gpu ? 0x1p33 * device.cores
+                                                                 : 0x1p31 * (threads > 0 ? threads : device.cores);
+    return std::llround(std::exp2(std::round(std::log2(pairs)) / 2));
+}
+
 class DeviceTrialRunner final : public TrialRunner {
 public:
     DeviceTrialRunner(const kernels::Device& device, std::span<const double> series, int threads, std::stop_token stop)
         : m_isGpu(device.kind == kernels::DeviceKind::Gpu), m_series(series), m_threads(threads),
-          m_stop(std::move(stop)) {}
+          m_realistic(realisticLengthOn(device, threads)), m_stop(std::move(stop)) {}
 
     [[nodiscard]] double now() const override {
         return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -28,7 +36,8 @@ public:
     [[nodiscard]] LengthLimits limits(const Target& target) const override {
         constexpr std::int64_t longestWalk = 1 << 22;
         const std::int64_t longest = m_series.empty() ? longestWalk : std::ssize(m_series);
-        return {std::min(longest, std::max<std::int64_t>(m_isGpu ? 1 << 14 : 1 << 11, 3 * target.window)), longest};
+        return {std::min(longest, std::max<std::int64_t>(m_isGpu ? 1 << 14 : 1 << 11, 3 * target.window)), longest,
+                std::min(longest, m_realistic)};
     }
 
     RunOutcome run(const Target& target, const Configuration& configuration, std::int64_t length) override {
@@ -73,6 +82,7 @@ private:
     bool m_isGpu;
     std::span<const double> m_series;
     int m_threads;
+    std::int64_t m_realistic;
     std::stop_token m_stop;
     std::vector<double> m_walk;
     std::map<Workload, Reference> m_references;

@@ -20,6 +20,7 @@ struct RunOutcome {
 struct LengthLimits {
     std::int64_t shortest = 0;
     std::int64_t longest = 0;
+    std::int64_t realistic = 0; ///< From here on, the fixed costs of a sieve no longer decide a race.
 };
 
 class TrialRunner {

@@ -1,6 +1,7 @@
 target_sources(refrain_engine PRIVATE CheckpointFile.cpp CheckpointKeeper.cpp Checkpoints.cpp ComputeProfile.cpp
-    DefaultVariant.cpp EmptyProfile.cpp Excerpt.cpp JobIdentity.cpp JobLedger.cpp JobReporter.cpp MergeProfiles.cpp
-    PendingPairs.cpp Planner.cpp ProfileCache.cpp ProfileJob.cpp TuningLookup.cpp Worker.cpp WorkerMemory.cpp)
+    DefaultVariant.cpp EmptyProfile.cpp Excerpt.cpp FastestDevice.cpp JobIdentity.cpp JobLedger.cpp JobReporter.cpp
+    MergeProfiles.cpp PendingPairs.cpp Planner.cpp ProfileCache.cpp ProfileJob.cpp TuningLookup.cpp Worker.cpp
+    WorkerMemory.cpp)
 
 # The shipped tunings are compiled in, as bytes: MSVC limits the length of a string literal.
 set(shipped "${PROJECT_SOURCE_DIR}/resources/tunings/tunings.json")

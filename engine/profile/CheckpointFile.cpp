@@ -37,8 +37,9 @@ static_assert(sizeof(StoredHeader) == 112 && sizeof(kernels::Patch) == 32 &&
               sizeof(kernels::MatrixSummary::Cell) == 24);
 
 template <typename Value>
-std::uint32_t checksumOfBlock(std::span<Value> values) {
-    return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(values.data()), values.size_bytes()));
+std::uint32_t checksumOfBlock(std::span<Value> values, std::uint32_t before = 0) {
+    return static_cast<std::uint32_t>(
+        crc32_z(before, reinterpret_cast<const Bytef*>(values.data()), values.size_bytes()));
 }
 
 template <typename Value>
@@ -47,9 +48,17 @@ void writeRaw(std::ostream& out, std::span<Value> values) {
 }
 
 template <typename Value>
-void writeBlock(std::ostream& out, std::span<Value> values) {
-    const std::uint32_t checksum = checksumOfBlock(values);
-    writeRaw(out, values);
+void writeBlock(std::ostream& out, std::span<Value> values, const std::stop_token& stop = {}) {
+    std::uint32_t checksum = 0;
+    while (!values.empty()) {
+        if (stop.stop_requested()) {
+            throw Stopped();
+        }
+        const std::span<Value> part = values.first(std::min<std::size_t>(values.size(), 1 << 20));
+        checksum = checksumOfBlock(part, checksum);
+        writeRaw(out, part);
+        values = values.subspan(part.size());
+    }
     writeRaw(out, std::span(&checksum, 1));
 }
 
@@ -141,7 +150,8 @@ private:
 
 } // namespace
 
-void writeCheckpoint(std::ostream& out, const CheckpointHeader& header, const Profile& profile, const Patches& left) {
+void writeCheckpoint(std::ostream& out, const CheckpointHeader& header, const Profile& profile, const Patches& left,
+                     const std::stop_token& stop) {
     const auto& [series, against, window, spec, precision] = header.identity;
     const StoredHeader stored{series,
                               against,
@@ -159,9 +169,9 @@ void writeCheckpoint(std::ostream& out, const CheckpointHeader& header, const Pr
     writeRaw(out, std::span(&checkpointFormatVersion, 1));
     writeBlock(out, std::span(&stored, 1));
     writeBlock(out, std::span(left));
-    writeBlock(out, std::span(profile.distance));
-    writeBlock(out, std::span(profile.index));
-    writeBlock(out, std::span(profile.sum));
+    writeBlock(out, std::span(profile.distance), stop);
+    writeBlock(out, std::span(profile.index), stop);
+    writeBlock(out, std::span(profile.sum), stop);
     writeBlock(out, std::span(profile.summary.cells));
 }
 

@@ -23,7 +23,9 @@ struct CheckpointHeader {
     double shareDone = 0;
 };
 
-void writeCheckpoint(std::ostream& out, const CheckpointHeader& header, const Profile& profile, const Patches& left);
+/// Throws Stopped.
+void writeCheckpoint(std::ostream& out, const CheckpointHeader& header, const Profile& profile, const Patches& left,
+                     const std::stop_token& stop = {});
 
 /// Throws DamagedCheckpoint, and InputError for a file that is no checkpoint or comes from a later version.
 CheckpointHeader readCheckpointHeader(const std::filesystem::path& path);

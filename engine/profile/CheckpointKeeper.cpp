@@ -13,6 +13,8 @@ namespace refrain {
 namespace {
 
 constexpr std::chrono::duration<double> shortestKeptJob{3};
+constexpr std::int64_t mostEntriesSavedPromptly = 1 << 23; ///< 128 MiB.
+constexpr double leastShareWorthALargeFile = 0.001;
 
 std::string percentText(double share) {
     return fmt::format("{:.1f}%", std::floor(1000 * share) / 10);
@@ -61,12 +63,17 @@ bool CheckpointKeeper::keepsStoppedJob() const {
     return !m_path.empty() && (isNamed() || m_shareKept || isDue() || Clock::now() - m_start >= shortestKeptJob);
 }
 
+bool CheckpointKeeper::keepsStoppedJob(double shareDone, bool isAnswered) const {
+    const bool addsProgress = shareDone >= m_shareKept.value_or(0) + leastShareWorthALargeFile;
+    return keepsStoppedJob() && (!isLarge() || (addsProgress && (isNamed() || isAnswered)));
+}
+
 bool CheckpointKeeper::keepsFinishedJob() const {
     return !m_path.empty() && m_checkpoints->options().keepsFinishedJobs && m_shareKept != 1.0 &&
            (m_shareKept || Clock::now() - m_start >= std::min(m_checkpoints->options().interval, shortestKeptJob));
 }
 
-bool CheckpointKeeper::save(const JobLedger& ledger) {
+bool CheckpointKeeper::save(const JobLedger& ledger, const std::stop_token& stop) {
     const Clock::time_point start = Clock::now();
     const std::int64_t reports = ledger.reportCount();
     if (reports == m_reportsSaved) {
@@ -78,11 +85,15 @@ bool CheckpointKeeper::save(const JobLedger& ledger) {
         }
         ledger.inspect([&](const Profile& profile, const Patches& left) {
             const CheckpointHeader header{m_identity, shareDone(left)};
-            writeFileAtomically(m_path, [&](std::ostream& out) { writeCheckpoint(out, header, profile, left); });
+            writeFileAtomically(m_path, [&](std::ostream& out) {
+                writeCheckpoint(out, header, profile, left, isLarge() ? stop : std::stop_token());
+            });
             m_shareKept = header.shareDone;
         });
         m_reportsSaved = reports;
         m_hasComplained = false;
+    } catch (const Stopped&) {
+        return false;
     } catch (const std::runtime_error& error) {
         if (!std::exchange(m_hasComplained, true)) {
             m_notice(fmt::format("No checkpoint could be saved, but the job does not depend on it. {}", error.what()));
@@ -98,6 +109,12 @@ void CheckpointKeeper::sayWhatIsKept() const {
         m_notice(fmt::format("The checkpoint{} holds {} of the job. Run it again to go on from there.", nameForUser(),
                              percentText(*m_shareKept)));
     }
+}
+
+bool CheckpointKeeper::isLarge() const {
+    const ProfileSpec& spec = m_problem.spec;
+    const int perWindow = spec.kind == ProfileKind::KNearest ? spec.neighbours : 1;
+    return spec.kind != ProfileKind::Summary && std::ssize(m_problem.series) * perWindow > mostEntriesSavedPromptly;
 }
 
 std::string CheckpointKeeper::nameForUser() const {

@@ -18,10 +18,13 @@ public:
 
     /// A job that is quickly done again is not worth a file.
     [[nodiscard]] bool keepsStoppedJob() const;
+    /// Nor is a large file worth the wait, unless it adds progress, and the user named it or `isAnswered` already.
+    [[nodiscard]] bool keepsStoppedJob(double shareDone, bool isAnswered) const;
     [[nodiscard]] bool keepsFinishedJob() const;
 
     /// Returns whether a checkpoint was written. A failure is a notice: the job goes on, and the last one stays.
-    bool save(const JobLedger& ledger);
+    /// A stop abandons a large file.
+    bool save(const JobLedger& ledger, const std::stop_token& stop = {});
 
     void sayWhatIsKept() const;
 
@@ -29,6 +32,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     [[nodiscard]] bool isNamed() const { return m_path == m_checkpoints->options().file; }
+    [[nodiscard]] bool isLarge() const;
     /// Empty unless the user chose it.
     [[nodiscard]] std::string nameForUser() const;
     [[nodiscard]] double shareDone(const Patches& left) const;

@@ -98,6 +98,7 @@ struct ProfileObserver {
     std::function<void()> onCheckpoint = {}; ///< One has been written.
     /// The result of a stopped job, ahead of the wait for its checkpoint. Not called when there is no such wait.
     std::function<void(const ProfileResult&)> onStopped = {};
+    bool wantsPartialResult = true; ///< Otherwise a stopped job returns no profile, which for a large one is sooner.
 };
 
 /// Throws InputError for a window, device, variant or checkpoint that cannot be used. When a GPU fails, the job goes on

@@ -12,21 +12,46 @@ using kernels::DeviceKind;
 using kernels::Variant;
 
 /// A longer stride tests less often, but its cores say less about short windows. 0 is a diagonal kernel.
-int strideFor(DeviceKind device, std::int64_t window) {
-    if (device == DeviceKind::Gpu) {
-        return window < 24 ? 0 : (window < 256 ? 8 : 16);
+int strideFor(DeviceKind device, std::int64_t window, std::span<const kernels::HardwareRate> rates) {
+    if (window < 8) {
+        return device == DeviceKind::Gpu && kernels::fp64SlownessIn(rates) > 4 ? 1 : 0;
     }
-    return window < 12 ? 0 : (window < 64 ? 4 : (window < 256 ? 8 : 16));
+    return window < 24 ? 2 : (window < 64 ? 4 : (window < 256 ? 8 : 16));
+}
+
+/// Rates are rough, so the tensor cores keep a job unless they are clearly the slower way.
+bool hasWeakTensorCores(std::span<const kernels::HardwareRate> rates) {
+    Variant sieve{.family = kernels::Family::Sieve, .device = DeviceKind::Gpu, .stride = 8};
+    const double onFloats = expectedSpeedOf(sieve, rates);
+    sieve.operands = kernels::OperandFormat::SplitHalf;
+    return onFloats > 1.25 * expectedSpeedOf(sieve, rates);
 }
 
 } // namespace
 
+double expectedSpeedOf(const Variant& variant, std::span<const kernels::HardwareRate> rates) {
+    const std::optional<kernels::Ceiling> ceiling = kernels::ceilingOf(variant, rates);
+    // Tensor cores are left to their products. The other units also load, test and count.
+    return ceiling ? ceiling->pairsPerSecond * (variant.operands == kernels::OperandFormat::Float ? 0.55 : 0.8) : 0;
+}
+
 const Variant& defaultVariant(const kernels::Device& device, const kernels::ProfileSpec& spec,
                               kernels::Precision precision, std::int64_t window) {
-    const int stride = strideFor(device.kind, window);
+    return defaultVariant(device, spec, precision, window,
+                          device.kind == DeviceKind::Gpu ? kernels::quickRates(device)
+                                                         : std::span<const kernels::HardwareRate>());
+}
+
+const Variant& defaultVariant(const kernels::Device& device, const kernels::ProfileSpec& spec,
+                              kernels::Precision precision, std::int64_t window,
+                              std::span<const kernels::HardwareRate> rates) {
+    const int stride = strideFor(device.kind, window, rates);
+    const bool wantsFloats = hasWeakTensorCores(rates);
     // The table lists each family's all-round variant first, so among equals the first wins.
-    const auto misfit = [stride](const Variant& variant) {
-        return std::tuple(variant.stride > stride, std::abs(variant.stride - stride));
+    const auto misfit = [=](const Variant& variant) {
+        const bool otherUnits = stride > 1 && (variant.operands == kernels::OperandFormat::Float) != wantsFloats;
+        return std::tuple(variant.stride > stride, stride > 0 && variant.stride == 0, otherUnits,
+                          std::abs(variant.stride - stride), -variant.groupWarps);
     };
     const Variant* best = nullptr;
     for (const Variant& variant : kernels::variantTable()) {

@@ -1,7 +1,7 @@
 // The variant to run when nothing has been tuned.
 #pragma once
 
-#include "kernels/api/Device.h"
+#include "kernels/api/Hardware.h"
 
 #include <cstdint>
 
@@ -10,5 +10,13 @@ namespace refrain {
 /// Throws kernels::DeviceError when this build has no variant for the device that supports the kind.
 const kernels::Variant& defaultVariant(const kernels::Device& device, const kernels::ProfileSpec& spec,
                                        kernels::Precision precision, std::int64_t window);
+
+/// The same for a device with these rates.
+const kernels::Variant& defaultVariant(const kernels::Device& device, const kernels::ProfileSpec& spec,
+                                       kernels::Precision precision, std::int64_t window,
+                                       std::span<const kernels::HardwareRate> rates);
+
+/// In pairs a second, roughly: for comparing variants and devices. 0 when `rates` does not say.
+double expectedSpeedOf(const kernels::Variant& variant, std::span<const kernels::HardwareRate> rates);
 
 } // namespace refrain

@@ -1,6 +1,7 @@
 #include "engine/profile/Planner.h"
 
 #include "engine/core/Errors.h"
+#include "engine/profile/FastestDevice.h"
 #include "engine/profile/TuningLookup.h"
 
 #include <fmt/format.h>
@@ -100,6 +101,24 @@ void checkFit(const ProfileRequest& request, const Variant& variant) {
     }
 }
 
+Device deviceForJob(const ProfileRequest& request) {
+    if (request.device == DeviceChoice::Cpu) {
+        return kernels::cpuDevice();
+    }
+    const kernels::DeviceList& list = kernels::availableDevices();
+    const std::span<const Device> devices = list.devices;
+    if (request.device == DeviceChoice::Auto) {
+        return fastestDevice(devices, request);
+    }
+    if (devices.front().kind != DeviceKind::Gpu) {
+        throw InputError(
+            fmt::format("A GPU was asked for, but none can be used. {} Choose the CPU (device cpu or auto) "
+                        "to go on without one.",
+                        list.whyNoGpu));
+    }
+    return fastestDevice(devices.first(devices.size() - 1), request);
+}
+
 ProfilePlan planNamedVariant(const ProfileRequest& request, const std::optional<Device>& worker) {
     const Variant* variant = kernels::findVariant(request.variant);
     if (variant == nullptr) {
@@ -134,7 +153,7 @@ ProfilePlan planOn(const ProfileRequest& request, const std::optional<Device>& w
     if (request.blockSize != 0) {
         throw InputError("A block size belongs to a variant. Name the variant too, or leave the block size out.");
     }
-    return tuning::lookUp(worker ? *worker : deviceFor(request.device), request.spec,
+    return tuning::lookUp(worker ? *worker : deviceForJob(request), request.spec,
                           request.precision.value_or(Precision::Double), request.window, *tuning::TuningCache().read());
 }
 
@@ -168,17 +187,10 @@ kernels::JoinProblem problemOf(const ProfileRequest& request) {
 }
 
 Device deviceFor(DeviceChoice choice) {
-    if (choice == DeviceChoice::Cpu) {
-        return kernels::cpuDevice();
-    }
-    const kernels::DeviceList& list = kernels::availableDevices();
-    if (choice == DeviceChoice::Gpu && list.devices.front().kind != DeviceKind::Gpu) {
-        throw InputError(
-            fmt::format("A GPU was asked for, but none can be used. {} Choose the CPU (device cpu or auto) "
-                        "to go on without one.",
-                        list.whyNoGpu));
-    }
-    return list.devices.front();
+    ProfileRequest usual;
+    usual.window = 100;
+    usual.device = choice;
+    return deviceForJob(usual);
 }
 
 ProfilePlan planProfile(const ProfileRequest& request) {
@@ -199,8 +211,8 @@ std::vector<ProfilePlan> planWorkers(const ProfileRequest& request) {
         static_cast<double>(request.series.size()) * (request.against ? static_cast<double>(request.against->size())
                                                                       : static_cast<double>(request.series.size()) / 2);
     if (plans.front().device.kind == DeviceKind::Gpu && request.variant.empty() && pairs >= leastPairsToShare) {
-        for (const Device& device : std::span(kernels::availableDevices().devices).subspan(1)) {
-            if (device.kind == DeviceKind::Gpu) {
+        for (const Device& device : kernels::availableDevices().devices) {
+            if (device.kind == DeviceKind::Gpu && device.id != plans.front().device.id) {
                 plans.push_back(planOn(request, device));
             }
         }

@@ -9,7 +9,8 @@ namespace refrain {
 /// What the workers compute. They always keep the neighbours' indices, by which results are merged and measured.
 kernels::JoinProblem problemOf(const ProfileRequest& request);
 
-/// Throws InputError when a GPU is asked for and none can be used.
+/// The fastest of those that the choice allows, for a usual profile. Throws InputError when a GPU is asked for and none
+/// can be used.
 kernels::Device deviceFor(DeviceChoice choice);
 
 /// Throws InputError, naming the cause and the way out.

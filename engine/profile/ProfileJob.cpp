@@ -93,7 +93,7 @@ public:
             m_lead.run({[this] { betweenRounds(); }, [this] { finish(); }});
         } catch (const std::exception&) {
             dismissHelpers();
-            saveAfterStop();
+            saveAfterStop(false);
             throw;
         }
         dismissHelpers();
@@ -128,7 +128,7 @@ private:
             m_reporter.offerSnapshot([this] { return bestSoFar(); });
             if (m_keeper.isDue()) {
                 m_lead.handIn();
-                save();
+                save(m_stop);
             }
         }
         m_reporter.progress(pairsDone, m_totalPairs);
@@ -140,8 +140,8 @@ private:
         }
     }
 
-    void save() {
-        if (m_keeper.save(m_ledger) && m_observer.onCheckpoint) {
+    void save(const std::stop_token& stop = {}) {
+        if (m_keeper.save(m_ledger, stop) && m_observer.onCheckpoint) {
             m_observer.onCheckpoint();
         }
     }
@@ -170,7 +170,7 @@ private:
         m_reporter.progress(m_totalPairs, m_totalPairs);
         if (m_keeper.keepsFinishedJob()) {
             m_lead.handIn();
-            save();
+            save(m_stop);
         }
         m_result.profile = asAsked(m_lead.seesAll() ? m_lead.wholeJoin()->finish() : measureMergedProfile());
         m_result.complete = true;
@@ -218,25 +218,30 @@ private:
 
     void keepPartialResult() {
         try {
-            m_result.profile = bestSoFar();
+            m_result.profile = m_observer.wantsPartialResult ? bestSoFar() : Profile();
         } catch (const kernels::DeviceError& error) {
             m_lead.resign(error.cause());
             m_result.profile = handedIn();
         }
-        if (m_keeper.keepsStoppedJob() && m_observer.onStopped) {
+        const bool answersFirst = m_observer.onStopped && m_keeper.keepsStoppedJob(shareDone(), true);
+        if (answersFirst) {
             m_observer.onStopped(summedUp());
         }
-        saveAfterStop();
+        saveAfterStop(answersFirst);
     }
 
-    void saveAfterStop() {
-        if (m_keeper.keepsStoppedJob()) {
+    [[nodiscard]] double shareDone() const {
+        return static_cast<double>(m_ledger.pairsDone()) / static_cast<double>(std::max<std::int64_t>(m_totalPairs, 1));
+    }
+
+    void saveAfterStop(bool isAnswered) {
+        if (m_keeper.keepsStoppedJob(shareDone(), isAnswered)) {
             m_lead.handInIfPossible();
             save();
             awaitRemoteWorkers();
             save();
-            m_keeper.sayWhatIsKept();
         }
+        m_keeper.sayWhatIsKept();
     }
 
     std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();

@@ -74,4 +74,9 @@ bool claimHint(const ProfilePlan& plan) {
     return plan.untuned && !isSilenced && !isClaimed && TuningCache().read()->hint && !isClaimed.exchange(true);
 }
 
+bool claimHintAfter(const ProfileResult& result) {
+    constexpr double shortestJobWorthTuning = 3;
+    return result.seconds >= shortestJobWorthTuning && claimHint(result.plan);
+}
+
 } // namespace refrain::tuning

@@ -24,4 +24,7 @@ ProfilePlan lookUp(const kernels::Device& device, const ProfileSpec& spec, Preci
 /// keep quiet. The front end then suggests tuning, in its own words.
 bool claimHint(const ProfilePlan& plan);
 
+/// The same, but only after a job that took long enough for tuning to matter.
+bool claimHintAfter(const ProfileResult& result);
+
 } // namespace refrain::tuning

@@ -114,7 +114,10 @@ std::optional<double> gainOf(const TargetResult& result) {
     if (!byDefault || !winner) {
         return std::nullopt;
     }
-    return byDefault->seconds / winner->seconds;
+    const Timing& longest = result.trials[winner->trial].timings.back();
+    const Timing* opposed = timingAt(result.trials[byDefault->trial], longest.length);
+    return opposed != nullptr && longest.length > result.length ? medianOf(opposed->seconds) / medianOf(longest.seconds)
+                                                                : byDefault->seconds / winner->seconds;
 }
 
 std::vector<Milestone> bestSoFarOf(const TargetResult& result) {

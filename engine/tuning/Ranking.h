@@ -32,7 +32,8 @@ std::vector<TrialTime> rankedTrials(const TargetResult& result);
 
 std::optional<TrialTime> trialTimeOf(const TargetResult& result, const Configuration& configuration);
 
-/// The default's time over the winner's. Absent without a winner, or when the default failed.
+/// The default's time over the winner's, on the longest series that both ran. Absent without a winner, or when the
+/// default failed.
 std::optional<double> gainOf(const TargetResult& result);
 
 /// Counts n^2 / 2 pairs for n points, as `bench` does.

@@ -45,6 +45,13 @@ struct MeasureOptions {
 /// a stop it returns the rates that are finished. Throws DeviceError.
 std::vector<HardwareRate> measureHardware(const Device& device, const MeasureOptions& options = {});
 
+/// The rates that ceilingOf() needs, in a few milliseconds and once for each device. Rough, but enough to choose by.
+/// Empty when the device cannot be measured.
+std::span<const HardwareRate> quickRates(const Device& device);
+
+/// How many FP32 multiply-adds take as long as one in FP64. It is 2 when `rates` does not say.
+double fp64SlownessIn(std::span<const HardwareRate> rates);
+
 /// The speed of a variant if it did nothing but its multiply-adds.
 struct Ceiling {
     double pairsPerSecond = 0;

@@ -62,7 +62,11 @@ public:
 
     Profile collect(LedgerReader<GapFunction> reader) {
         const auto entries = static_cast<std::size_t>(reader.items() * reader.join.neighbours);
-        Profile profile{std::vector<double>(entries), std::vector<std::int64_t>(entries)};
+        Profile profile;
+        // Stop waits for this, and touching fresh memory is slow.
+        m_pool.run(2, [&](std::int64_t member, int /*thread*/) {
+            member == 0 ? profile.distance.resize(entries) : profile.index.resize(entries);
+        });
         reader.distances = profile.distance.data();
         reader.indices = profile.index.data();
         forEachUnless(reader.direct ? m_stop : std::stop_token(), {0, reader.items()},

@@ -1,3 +1,4 @@
+#include "kernels/api/Hardware.h"
 #include "kernels/common/BasicExecutor.h"
 #include "kernels/cuda/CudaBackend.h"
 #include "kernels/cuda/GpuPlatform.cuh"
@@ -44,8 +45,8 @@ public:
           m_multiprocessors(device.cores),
           m_blockSize(options.blockSize > 0 ? options.blockSize : chosen.blockSizes.front()),
           m_walkBlockSize(&m_walker == &m_own ? m_blockSize : m_walker.variant.blockSizes.front()) {
-        // Data-centre GPUs, whose minor version is 0, do FP64 at half their FP32 rate; the others at a 32nd or less.
-        const double walkSlowness = device.computeCapability % 10 == 0 && device.computeCapability < 110 ? 1 : 16;
+        // Beside an H100, whose walk keeps its FP64 units half busy and whose FP32 is twice as fast.
+        const double walkSlowness = std::max(1.0, std::round(fp64SlownessIn(quickRates(device)) / 4));
         m_traits.walkWidth = m_walker.walkWidth(m_walkBlockSize);
         m_traits.screenWidth = m_shape.width();
         m_traits.screenStagger = m_shape.stagger();

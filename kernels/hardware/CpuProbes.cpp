@@ -110,6 +110,11 @@ Probe memoryProbe(const std::shared_ptr<Workers>& workers, std::int64_t memoryBy
 
 } // namespace
 
+std::vector<Probe> cpuCeilingProbes(int threads) {
+    const auto workers = std::make_shared<Workers>(threads);
+    return {arithmeticProbe(workers, false), arithmeticProbe(workers, true)};
+}
+
 std::vector<Probe> cpuProbes(const Device& device, int threads) {
     const auto workers = std::make_shared<Workers>(threads);
     try {

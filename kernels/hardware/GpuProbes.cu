@@ -164,6 +164,18 @@ private:
 
 } // namespace
 
+std::vector<Probe> gpuCeilingProbes(const Device& device) {
+    ProbeMaker maker(device);
+    std::vector<Probe> probes{maker.arithmetic<float>(fp32Rate()), maker.arithmetic<double>(fp64Rate())};
+    mma::AllInstructions::forEach([&]<typename Mma>(Mma) {
+        const bool isNeeded = mma::shapes[Mma::shapeIndex].id() == sieveRateId;
+        if (std::optional<Probe> probe = isNeeded ? maker.tensor<Mma>() : std::nullopt) {
+            probes.push_back(std::move(*probe));
+        }
+    });
+    return probes;
+}
+
 std::vector<Probe> gpuProbes(const Device& device) {
     ProbeMaker maker(device);
     std::vector<Probe> probes{maker.arithmetic<float>(fp32Rate()), maker.arithmetic<double>(fp64Rate()),

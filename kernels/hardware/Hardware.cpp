@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <map>
+#include <mutex>
 
 namespace refrain::kernels {
 namespace {
@@ -21,7 +23,8 @@ double secondsSince(Clock::time_point start) {
 }
 
 /// The best of several runs, since whatever else the device does can only slow one down. Absent after a stop.
-std::optional<double> bestRate(const hardware::Probe& probe, double seconds, const std::stop_token& stop) {
+std::optional<double> bestRate(const hardware::Probe& probe, double seconds, double runSeconds,
+                               const std::stop_token& stop) {
     constexpr int fewestFullRuns = 2;
     const auto start = Clock::now();
     double best = 0;
@@ -33,22 +36,36 @@ std::optional<double> bestRate(const hardware::Probe& probe, double seconds, con
         const auto runStart = Clock::now();
         probe.run(repeats);
         const double taken = secondsSince(runStart);
-        if (taken >= secondsPerRun / 2) {
+        if (taken >= runSeconds / 2) {
             best = std::max(best, probe.workPerRepeat * static_cast<double>(repeats) / taken);
             ++fullRuns;
         } else {
-            repeats *= static_cast<std::int64_t>(secondsPerRun / std::max(taken, secondsPerRun / 16));
+            repeats *= static_cast<std::int64_t>(runSeconds / std::max(taken, runSeconds / 16));
         }
     }
     return best;
+}
+
+std::vector<HardwareRate> measureQuickly(const Device& device) try {
+    constexpr double runSeconds = 0.0005;
+    std::vector<HardwareRate> rates;
+    for (const hardware::Probe& probe : device.kind == DeviceKind::Gpu ? hardware::gpuCeilingProbes(device)
+                                                                       : hardware::cpuCeilingProbes(device.cores)) {
+        probe.run(1); // Loads the code.
+        rates.emplace_back(probe.rate).perSecond = bestRate(probe, 0, runSeconds, {}).value_or(0);
+    }
+    return rates;
+} catch (const DeviceError&) {
+    return {}; // A job on this device will meet the fault too, and report it.
 }
 
 Ceiling costOf(const Variant& variant) {
     if (variant.family != Family::Sieve) {
         return {0, 4, std::string(variant.precision() == Precision::Double ? fp64RateId : fp32RateId)};
     }
-    if (variant.device == DeviceKind::Gpu) {
-        return {0, variant.operands == OperandFormat::Half ? 2.0 : 6.0, std::string(sieveRateId)};
+    if (variant.device == DeviceKind::Gpu && variant.operands != OperandFormat::Float) {
+        const double products = variant.operands == OperandFormat::Half ? 1 : (variant.stride < 8 ? 4 : 3);
+        return {0, 2 * products, std::string(sieveRateId)};
     }
     return {0, 2 + 3.0 / variant.stride, std::string(fp32RateId)};
 }
@@ -64,7 +81,7 @@ std::vector<HardwareRate> measureHardware(const Device& device, const MeasureOpt
 
     std::vector<HardwareRate> rates;
     for (const hardware::Probe& probe : probes) {
-        const std::optional<double> perSecond = bestRate(probe, secondsInAll / count, options.stop);
+        const std::optional<double> perSecond = bestRate(probe, secondsInAll / count, secondsPerRun, options.stop);
         if (!perSecond) {
             break;
         }
@@ -74,6 +91,20 @@ std::vector<HardwareRate> measureHardware(const Device& device, const MeasureOpt
         }
     }
     return rates;
+}
+
+std::span<const HardwareRate> quickRates(const Device& device) {
+    static std::mutex mutex;
+    static std::map<std::string, std::vector<HardwareRate>> known;
+    const std::lock_guard lock(mutex);
+    const auto found = known.find(device.id);
+    return (found != known.end() ? found : known.emplace(device.id, measureQuickly(device)).first)->second;
+}
+
+double fp64SlownessIn(std::span<const HardwareRate> rates) {
+    const auto single = std::ranges::find(rates, fp32RateId, &HardwareRate::id);
+    const auto twice = std::ranges::find(rates, fp64RateId, &HardwareRate::id);
+    return single == rates.end() || twice == rates.end() ? 2 : single->perSecond / twice->perSecond;
 }
 
 std::optional<Ceiling> ceilingOf(const Variant& variant, std::span<const HardwareRate> rates) {

@@ -6,4 +6,8 @@ std::vector<Probe> gpuProbes(const Device& /*device*/) {
     throw DeviceError(availableDevices().whyNoGpu);
 }
 
+std::vector<Probe> gpuCeilingProbes(const Device& device) {
+    return gpuProbes(device);
+}
+
 } // namespace refrain::kernels::hardware

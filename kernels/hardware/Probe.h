@@ -29,4 +29,8 @@ inline HardwareRate memoryRate() {
 std::vector<Probe> cpuProbes(const Device& device, int threads);
 std::vector<Probe> gpuProbes(const Device& device);
 
+/// Only those that a variant's ceiling can depend on.
+std::vector<Probe> cpuCeilingProbes(int threads);
+std::vector<Probe> gpuCeilingProbes(const Device& device);
+
 } // namespace refrain::kernels::hardware

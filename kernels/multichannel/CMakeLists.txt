@@ -1,4 +1,5 @@
-target_sources(refrain_kernels PRIVATE ChannelFacts.cpp ChannelProfile.cpp CpuChannels.cpp SlidingSums.cpp)
+target_sources(refrain_kernels PRIVATE ChannelFacts.cpp ChannelProfile.cpp ChannelSchedule.cpp CpuChannels.cpp
+    SlidingSums.cpp)
 if(REFRAIN_HAS_CUDA)
     target_sources(refrain_kernels PRIVATE GpuChannels.cu)
 else()

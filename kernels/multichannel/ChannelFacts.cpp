@@ -1,7 +1,7 @@
 #include "kernels/multichannel/ChannelFacts.h"
 
 #include "kernels/common/Interruption.h"
-#include "kernels/multichannel/ChannelWalk.h"
+#include "kernels/multichannel/ChannelBounds.h"
 
 #include <algorithm>
 #include <limits>
@@ -102,6 +102,16 @@ std::vector<double> measureChannels(const ChannelProblem& problem, std::int64_t 
         own += FactCount * pitch;
     }
     return facts;
+}
+
+ChannelBounds ChannelBounds::describe(const ChannelView& host) {
+    ChannelBounds bounds{
+        .pitch = (host.pitch / tileWidth + 2) * tileWidth, .channels = host.channels, .window = host.window};
+    for (int channel = 0; channel < host.channels; ++channel) {
+        bounds.units[channel] =
+            scaleOf({host.of(Value, channel), static_cast<std::size_t>(host.windows) + host.window - 1});
+    }
+    return bounds;
 }
 
 } // namespace refrain::kernels::channels

@@ -1,76 +1,82 @@
 #include "kernels/multichannel/ChannelProfile.h"
 
 #include "kernels/common/Interruption.h"
+#include "kernels/cpu/Arena.h"
+#include "kernels/multichannel/ChannelBounds.h"
 #include "kernels/multichannel/ChannelFacts.h"
-#include "kernels/multichannel/ChannelWalk.h"
+#include "kernels/multichannel/ChannelSchedule.h"
 
-#include <chrono>
 #include <limits>
 #include <numeric>
-#include <random>
 
 namespace refrain::kernels {
 namespace {
 
 using channels::ChannelBackend;
+using channels::ChannelBounds;
 using channels::ChannelView;
+using channels::Rewalked;
 using channels::tileWidth;
 
 class CpuChannels final : public ChannelBackend {
 public:
     CpuChannels(const ChannelView& view, cpu::ThreadPool& pool, std::stop_token stop)
-        : m_view(view), m_bars(view.entries()), m_pool(pool), m_stop(std::move(stop)) {
-        m_view.bars = m_bars.data();
+        : m_view(view), m_bounds(ChannelBounds::describe(view)), m_pool(pool), m_stop(std::move(stop)) {
+        m_view.bars = static_cast<double*>(m_arena.allocate(view.entries() * sizeof(double)));
+        m_bounds.values = static_cast<float*>(m_arena.allocate(m_bounds.size() * sizeof(float)));
+        forEach(m_bounds.entries(), 4096, [this](std::int64_t entry) { m_bounds.prepare(m_view, entry); });
     }
 
     void walk(std::span<const Tile> tiles) override {
-        for (std::int64_t entry = 0; entry < m_view.entries(); ++entry) {
-            m_view.refreshBar(entry);
-        }
-        m_pool.run(std::ssize(tiles), [&](std::int64_t item, int /*thread*/) {
-            throwIfStopped(m_stop);
-            walkChannelTile(m_view, tiles[item]);
+        refreshBars(tiles);
+        forEach(std::ssize(tiles), 1, [&](std::int64_t item) { walkChannelTile(m_view, tiles[item]); });
+    }
+
+    std::optional<Rewalked> screen(std::span<const Tile> tiles) override {
+        refreshBars(tiles);
+        std::atomic<std::int64_t> stretches = 0;
+        std::atomic<std::int64_t> pairs = 0;
+        forEach(std::ssize(tiles), 1, [&](std::int64_t item) {
+            const Rewalked rewalked = screenChannelTile(m_view, m_bounds, tiles[item]);
+            stretches += rewalked.stretches;
+            pairs += rewalked.pairs;
         });
+        return Rewalked{stretches, pairs};
     }
 
     void collect() override {} // The keys are the host's own.
     [[nodiscard]] std::size_t parallelTiles() const override { return 4 * static_cast<std::size_t>(m_pool.size()); }
 
 private:
+    template <typename Function>
+    void forEach(std::int64_t count, std::int64_t atOnce, const Function& function) {
+        m_pool.run((count + atOnce - 1) / atOnce, [&](std::int64_t part, int /*thread*/) {
+            throwIfStopped(m_stop);
+            for (std::int64_t item = part * atOnce; item < std::min((part + 1) * atOnce, count); ++item) {
+                function(item);
+            }
+        });
+    }
+
+    /// A pass over the whole series gains little until the bars have had time to move.
+    void refreshBars(std::span<const Tile> next) {
+        if (m_rowsDone >= m_refreshAt) {
+            forEach(m_view.entries(), 4096, [this](std::int64_t entry) { m_bounds.refreshBar(m_view, entry); });
+            m_refreshAt = m_rowsDone + std::max<std::int64_t>(m_rowsDone / 16, m_view.windows / 2);
+        }
+        for (const Tile& tile : next) {
+            m_rowsDone += tile.rowEnd - tile.rowBegin;
+        }
+    }
+
     ChannelView m_view;
-    std::vector<double> m_bars;
+    ChannelBounds m_bounds;
+    cpu::Arena m_arena;
     cpu::ThreadPool& m_pool;
     std::stop_token m_stop;
+    std::int64_t m_rowsDone = 0;
+    std::int64_t m_refreshAt = 0;
 };
-
-/// Bands go in shuffled order and in growing batches, so that the bars tighten early.
-void walkBands(ChannelBackend& backend, const ChannelView& view, const std::stop_token& stop,
-               const std::function<void(double)>& onProgress) {
-    std::vector<std::int64_t> bands;
-    for (std::int64_t first = exclusionZone(view.window) + 1; first < view.windows; first += tileWidth) {
-        bands.push_back(first);
-    }
-    std::shuffle(bands.begin(), bands.end(), std::mt19937(static_cast<unsigned>(bands.size())));
-    const int height = std::clamp(4 * view.window, 256, 4096);
-    std::size_t batch = backend.parallelTiles();
-    std::vector<Tile> tiles;
-    for (std::size_t dealt = 0; dealt < bands.size() || !tiles.empty();) {
-        throwIfStopped(stop);
-        for (; dealt < bands.size() && tiles.size() < batch; ++dealt) {
-            appendWalkTiles(tiles, {{0, view.windows}, {bands[dealt], bands[dealt] + tileWidth}}, view.windows,
-                            tileWidth, height);
-        }
-        const std::size_t count = std::min(batch, tiles.size());
-        const auto began = std::chrono::steady_clock::now();
-        backend.walk(std::span(tiles).last(count));
-        tiles.resize(tiles.size() - count);
-        batch += std::chrono::steady_clock::now() - began < std::chrono::milliseconds(60) ? batch / 4 : 0;
-        if (onProgress) {
-            onProgress(static_cast<double>(dealt) / static_cast<double>(bands.size()));
-        }
-    }
-    backend.collect();
-}
 
 double directMean(const ChannelView& view, int count, Position i, Position j) {
     std::vector<double> distances;
@@ -105,7 +111,7 @@ std::vector<Profile> channelProfiles(const ChannelProblem& problem, const Device
     const std::unique_ptr<ChannelBackend> backend = device.kind == DeviceKind::Gpu
                                                         ? channels::openGpuChannels(view, device)
                                                         : std::make_unique<CpuChannels>(view, pool, options.stop);
-    walkBands(*backend, view, options.stop, onProgress);
+    channels::visitAllPairs(*backend, view, options.stop, onProgress);
 
     std::vector<Profile> profiles(
         problem.channels.size(),

@@ -8,6 +8,8 @@
 #include "kernels/common/Tiling.h"
 #include "kernels/multichannel/ChannelProfile.h"
 
+#include <optional>
+
 namespace refrain::kernels::channels {
 
 /// The diagonals of a tile. Every array has this much padding after each channel.
@@ -202,6 +204,12 @@ private:
     double m_error[mostChannels][Lanes];
 };
 
+/// What passed a screen.
+struct Rewalked {
+    std::int64_t stretches = 0;
+    std::int64_t pairs = 0;
+};
+
 /// Runs tiles on one device. It is opened with a view of host memory, whose keys collect() fills.
 class ChannelBackend {
 public:
@@ -209,6 +217,9 @@ public:
 
     /// Refreshes the bars first.
     virtual void walk(std::span<const Tile> tiles) = 0;
+    /// The same, but walks only what passes an FP32 screen. Absent when the tiles must be walked after all. Their first
+    /// rows and diagonals are multiples of tileWidth.
+    virtual std::optional<Rewalked> screen(std::span<const Tile> /*tiles*/) { return std::nullopt; }
     virtual void collect() = 0;
     [[nodiscard]] virtual std::size_t parallelTiles() const = 0;
 };

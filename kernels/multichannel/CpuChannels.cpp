@@ -1,4 +1,4 @@
-#include "kernels/multichannel/ChannelWalk.h"
+#include "kernels/multichannel/ChannelScreen.h"
 
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
@@ -18,6 +18,16 @@ HWY_FLATTEN void walkLanes(const ChannelView& view, const Tile& tile) {
     }
 }
 
+HWY_FLATTEN Rewalked screenLanes(const ChannelView& view, const ChannelBounds& bounds, const Tile& tile) {
+    Rewalked rewalked;
+    ChannelScreen<mostChannels, 1, tileWidth>(bounds).run(
+        tile.rowBegin, tile.rowEnd, tile.diagonalBegin, [&](const Tile& stretch) {
+            ChannelWalk<1>(view).run(stretch.rowBegin, stretch.rowEnd, stretch.diagonalBegin);
+            rewalked = {rewalked.stretches + 1, rewalked.pairs + stretch.rowEnd - stretch.rowBegin};
+        });
+    return rewalked;
+}
+
 } // namespace refrain::kernels::channels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -25,9 +35,14 @@ HWY_AFTER_NAMESPACE();
 namespace refrain::kernels::channels {
 
 HWY_EXPORT(walkLanes);
+HWY_EXPORT(screenLanes);
 
 void walkChannelTile(const ChannelView& view, const Tile& tile) {
     HWY_DYNAMIC_DISPATCH(walkLanes)(view, tile);
+}
+
+Rewalked screenChannelTile(const ChannelView& view, const ChannelBounds& bounds, const Tile& tile) {
+    return HWY_DYNAMIC_DISPATCH(screenLanes)(view, bounds, tile);
 }
 
 } // namespace refrain::kernels::channels

@@ -8,10 +8,6 @@ foreach(source IN LISTS SOURCES)
 endforeach()
 string(SHA256 hash "${code}")
 string(SUBSTRING "${hash}" 0 12 hash)
-# These sources differ from those of 0.1 only in names, so the tunings that users have made still hold.
-if(hash STREQUAL "1c94d83251ec")
-    set(hash "cd54c979cfdd")
-endif()
 file(WRITE "${OUTPUT}" "#include \"kernels/api/Variant.h\"
 
 std::string_view refrain::kernels::kernelVersion() {

@@ -1,6 +1,6 @@
 // Times how long a profile takes to return its best so far after Stop.
 //
-//     bench_stop LENGTH WINDOW
+//     bench_stop LENGTH WINDOW [NEIGHBOURS]
 #include "engine/profile/ComputeProfile.h"
 #include "engine/samples/BenchSeries.h"
 
@@ -34,17 +34,20 @@ void timeStop(const ProfileRequest& request, std::chrono::milliseconds after) {
 } // namespace
 
 int main(int argc, char** argv) try {
-    if (argc != 3) {
-        std::fputs("Usage: bench_stop LENGTH WINDOW\n", stderr);
+    if (argc != 3 && argc != 4) {
+        std::fputs("Usage: bench_stop LENGTH WINDOW [NEIGHBOURS]\n", stderr);
         return 2;
     }
     const std::vector<double> series = generateBenchSeries(BenchKind::Walk, std::stoll(argv[1]));
     ProfileRequest request;
     request.window = std::stoll(argv[2]);
+    if (argc == 4) {
+        request.spec = {ProfileKind::KNearest, Metric::Normalised, std::stoi(argv[3])};
+    }
     request.series = std::span(series).first(std::min<std::size_t>(series.size(), 4 * request.window));
     computeProfile(request); // Starts the driver, which nothing can interrupt.
     request.series = series;
-    for (const int milliseconds : {1, 30, 100, 300, 1000}) {
+    for (const int milliseconds : {1, 30, 100, 300, 1000, 3000}) {
         timeStop(request, std::chrono::milliseconds(milliseconds));
     }
     return 0;

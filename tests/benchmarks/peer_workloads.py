@@ -59,7 +59,9 @@ SUITES: dict[str, list[Workload]] = {
         Workload("random walk", walk, 2**22, 256),
         Workload("random walk", walk, 2**24, 256),
         Workload("random walk", walk, MILLION, 32),
+        Workload("random walk", walk, MILLION, 16),
         Workload("sine + noise of 0.001", sine, MILLION, 200),
+        Workload("random walk", walk, MILLION, 100, "summary"),
     ],
     "gpu-hard": [
         *(Workload("random walk", walk, MILLION, window) for window in (4, 8, 16384)),
@@ -68,7 +70,7 @@ SUITES: dict[str, list[Workload]] = {
         Workload("a 1e9 spike every 10,000", spikes, MILLION, 100),
         Workload("1% missing", lambda length: sprinkled(walk(length), 0.01, np.nan), MILLION, 100),
         *(Workload("random walk", walk, 10_000, 100, kind) for kind in ("nearest", "k-nearest", "sum", "summary")),
-        *(Workload("random walk", walk, MILLION // 2, 100, kind) for kind in ("k-nearest", "sum", "summary")),
+        *(Workload("random walk", walk, MILLION // 2, 100, kind) for kind in ("k-nearest", "sum")),
     ],
     "cpu": [
         Workload("random walk", walk, 2**17, 100, cold=True),

@@ -246,14 +246,14 @@ void BackendChecks::pathShares() {
     QFETCH(const std::optional<Damage>, damage);
     QFETCH(const double, leastSieveShare);
     SeriesMaker maker(5);
-    Case made{maker.make(shape, 50000), std::nullopt, 256};
+    Case made{maker.make(shape, isGpu() ? 400000 : 50000), std::nullopt, 256};
     if (damage) {
         maker.damage(made.series, *damage, made.window);
     }
     BruteForce truth = made.reference();
     for (const Variant& variant : variantsFor(0)) {
         const ProfileResult result = made.solve(variant);
-        VERIFY_NO_FAULT(variant, made.faultIn(result, truth, 997));
+        VERIFY_NO_FAULT(variant, made.faultIn(result, truth, isGpu() ? 49999 : 997));
         const double share = result.paths.sieveShare();
         QVERIFY2(variant.family == kernels::Family::Sieve ? share >= leastSieveShare : share == 0,
                  (variant.id + " screened " + std::to_string(share)).c_str());
@@ -262,11 +262,11 @@ void BackendChecks::pathShares() {
 
 // Every window of a noisy ramp correlates with every other to within the screen's error, so every pair is a hit.
 void BackendChecks::floodsGoToTheDiagonalKernel() {
-    const Case made{SeriesMaker(6).make(Shape::Ramp, 12000), std::nullopt, 64};
+    const Case made{SeriesMaker(6).make(Shape::Ramp, isGpu() ? 100000 : 12000), std::nullopt, 64};
     BruteForce truth = made.reference();
     for (const Variant& variant : sieves()) {
         const ProfileResult result = made.solve(variant);
-        VERIFY_NO_FAULT(variant, made.faultIn(result, truth, 7));
+        VERIFY_NO_FAULT(variant, made.faultIn(result, truth, isGpu() ? 499 : 7));
         QVERIFY2(result.paths.diagonalShare() > 0.5, variant.id.c_str());
     }
 }
@@ -283,7 +283,7 @@ void BackendChecks::streaksAreFollowed_data() {
 
 // In a clean sine every diagonal near a multiple of the period is a hit from end to end.
 void BackendChecks::streaksAreFollowed() {
-    if (m_device.kind != kernels::DeviceKind::Gpu) {
+    if (!isGpu()) {
         QSKIP("Only a GPU follows streaks.");
     }
     QFETCH(const int, window);
@@ -316,7 +316,7 @@ void BackendChecks::scoutsLoseNothing() {
     QFETCH(const int, seed);
     SeriesMaker maker(3000 + seed);
     Case made{{}, std::nullopt, maker.between(32, seed % 4 == 3 ? 1200 : 300)};
-    const std::int64_t length = m_device.kind == kernels::DeviceKind::Gpu ? 60000 : 12000;
+    const std::int64_t length = isGpu() ? 100000 : 12000;
     made.series = seed < 4 ? maker.make(Shape::Walk, length) : maker.anything(length, made.window);
     if (seed % 3 == 2) {
         made.other = maker.make(Shape::Walk, length);
@@ -332,7 +332,7 @@ void BackendChecks::scoutsLoseNothing() {
 }
 
 void BackendChecks::fullQueueIsRedone() {
-    if (m_device.kind != kernels::DeviceKind::Gpu) {
+    if (!isGpu()) {
         QSKIP("Only a GPU queues its hits.");
     }
     const Case made{SeriesMaker(7).make(Shape::Walk, 9000), std::nullopt, 100};

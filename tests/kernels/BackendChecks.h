@@ -35,8 +35,12 @@ private slots:
     void fullQueueIsRedone();
     void everyKind_data();
     void everyKind();
+    void screenedKinds_data();
+    void screenedKinds();
     void channels_data();
     void channels();
+    void longChannels_data();
+    void longChannels();
     void singlePrecision_data();
     void singlePrecision();
     void singlePrecisionSurvivesAnything();
@@ -49,6 +53,9 @@ private:
     static void addSeeds(int count, int rarity);
     static Case randomCase(std::uint64_t seed, std::int64_t longest);
     static std::string faultInKinds(const Case& made, std::span<const kernels::Variant> variants, std::uint64_t seed);
+
+    /// A GPU's bands are wide, so its paths show only on longer series.
+    [[nodiscard]] bool isGpu() const { return m_device.kind == kernels::DeviceKind::Gpu; }
 
     /// All of a GPU's variants. A CPU's instruction sets take turns; turn 0 is the widest.
     [[nodiscard]] std::vector<kernels::Variant> variantsFor(int turn, Precision precision = Precision::Double) const;

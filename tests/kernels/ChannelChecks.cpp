@@ -5,6 +5,8 @@
 
 #include <QTest>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -27,6 +29,34 @@ bool isSameDistance(double a, double b) {
     return a == b || std::abs(a - b) <= exactTolerance;
 }
 
+/// Compares every `step`-th window with all the others.
+std::string faultInChannels(const std::vector<std::vector<double>>& series, std::int64_t window,
+                            const kernels::Device& device, std::int64_t step) {
+    std::vector<BruteForce> truths;
+    truths.reserve(series.size());
+    for (const std::vector<double>& channel : series) {
+        truths.emplace_back(channel, std::nullopt, window);
+    }
+    const std::vector<kernels::Profile> found =
+        kernels::channelProfiles({{series.begin(), series.end()}, window}, device);
+    const std::int64_t windows = std::ssize(series.front()) - window + 1;
+    for (std::int64_t i = 0; i < windows; i += step) {
+        std::vector<double> nearest(series.size(), infinity);
+        for (std::int64_t j = 0; j < windows; ++j) {
+            std::ranges::transform(nearest, channelMeans(truths, i, j), nearest.begin(), std::ranges::min);
+        }
+        for (std::size_t k = 0; k < series.size(); ++k) {
+            const std::int64_t index = found.at(k).index[i];
+            const double attained = index == kernels::noNeighbour ? infinity : channelMeans(truths, i, index)[k];
+            if (!isSameDistance(found[k].distance[i], nearest[k]) || !isSameDistance(attained, nearest[k])) {
+                return fmt::format("Window {} over {} channels: {}, attained {}, true {}", i, k + 1,
+                                   found[k].distance[i], attained, nearest[k]);
+            }
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 void BackendChecks::channels_data() {
@@ -39,31 +69,28 @@ void BackendChecks::channels() {
     const std::int64_t window = maker.between(3, seed % 3 == 0 ? 12 : 70);
     const std::int64_t length = window + maker.between(0, seed % 5 == 0 ? 30 : 700);
     std::vector<std::vector<double>> series(seed == 5 ? kernels::mostChannels : maker.between(1, 5));
-    std::vector<BruteForce> truths;
-    for (std::vector<double>& channel : series) {
-        channel = maker.anything(length, window);
-        truths.emplace_back(channel, std::nullopt, window);
-    }
-    const std::vector<kernels::Profile> found =
-        kernels::channelProfiles({{series.begin(), series.end()}, window}, m_device);
-    QCOMPARE(found.size(), series.size());
-    for (std::int64_t i = 0; i + window <= length; ++i) {
-        std::vector<double> nearest(series.size(), infinity);
-        for (std::int64_t j = 0; j + window <= length; ++j) {
-            std::ranges::transform(nearest, channelMeans(truths, i, j), nearest.begin(), std::ranges::min);
-        }
-        for (std::size_t k = 0; k < series.size(); ++k) {
-            const std::int64_t index = found[k].index[i];
-            const double attained = index == kernels::noNeighbour ? infinity : channelMeans(truths, i, index)[k];
-            QVERIFY2(isSameDistance(found[k].distance[i], nearest[k]) && isSameDistance(attained, nearest[k]),
-                     qPrintable(QString("Window %1 over %2 channels: %3, attained %4, true %5")
-                                    .arg(i)
-                                    .arg(k + 1)
-                                    .arg(found[k].distance[i])
-                                    .arg(attained)
-                                    .arg(nearest[k])));
-        }
-    }
+    std::ranges::generate(series, [&] { return maker.anything(length, window); });
+    QCOMPARE(QString::fromStdString(faultInChannels(series, window, m_device, 1)), "");
+}
+
+void BackendChecks::longChannels_data() {
+    addSeeds(12, 4);
+}
+
+// Long enough for the bars to tighten, so that the screen decides. A clean sine's neighbours differ by less than FP32
+// can tell, and each count of channels has its own GPU kernel.
+void BackendChecks::longChannels() {
+    QFETCH(const int, seed);
+    SeriesMaker maker(5000 + seed);
+    const std::array<std::size_t, 6> counts{2, 3, 2, 7, 4, 13};
+    const std::int64_t window = maker.between(4, seed % 4 == 0 ? 150 : 40);
+    const std::int64_t length = maker.between(3000, 4000) * (isGpu() ? 8 : 1);
+    std::vector<std::vector<double>> series(counts[seed % 6]);
+    std::ranges::generate(series, [&] {
+        return seed < 2 ? maker.make(seed == 0 ? Shape::Walk : Shape::CleanSine, length)
+                        : maker.anything(length, window);
+    });
+    QCOMPARE(QString::fromStdString(faultInChannels(series, window, m_device, length / 60)), "");
 }
 
 } // namespace refrain::test

@@ -29,6 +29,20 @@ std::vector<ProfileSpec> specsFor(Metric metric, SeriesMaker& maker) {
     return specs;
 }
 
+std::vector<double> distancesIn(const Profile& profile) {
+    std::vector<double> distances = profile.distance;
+    std::ranges::transform(profile.summary.cells, std::back_inserter(distances),
+                           &kernels::MatrixSummary::Cell::distance);
+    return distances;
+}
+
+bool haveSameDistances(const Profile& some, const Profile& other, Metric metric) {
+    return std::ranges::equal(distancesIn(some), distancesIn(other), [metric](double a, double b) {
+        // As in DistanceMatrix: a plain distance near the smallest double has few bits.
+        return a == b || std::abs(a - b) <= (metric == Metric::Plain ? 1e-6 * std::min(a, b) + 1e-313 : exactTolerance);
+    });
+}
+
 } // namespace
 
 std::string BackendChecks::faultInKinds(const Case& made, std::span<const Variant> variants, std::uint64_t seed) {
@@ -62,6 +76,39 @@ void BackendChecks::everyKind() {
     const std::string fault =
         faultInKinds(randomCase(1000 + seed, seed % 8 == 5 ? 4500 : 1500), variantsFor(seed, Precision::Double), seed);
     QVERIFY2(fault.empty(), fault.c_str());
+}
+
+void BackendChecks::screenedKinds_data() {
+    addSeeds(12, 8);
+}
+
+// Long enough for the screens to carry the job. The diagonal kernel, which everyKind() checks, gives the answers.
+void BackendChecks::screenedKinds() {
+    QFETCH(const int, seed);
+    SeriesMaker maker(4000 + seed);
+    const std::array<std::int64_t, 6> windows{100, 5, 9, 17, 40, 300};
+    const std::int64_t length = isGpu() ? 120000 : 9000;
+    Case made{{}, std::nullopt, windows[seed % 6]};
+    made.series = seed < 6 ? maker.make(Shape::Walk, length) : maker.anything(length, made.window);
+    if (seed % 5 == 3) {
+        made.other = maker.make(Shape::Walk, length);
+    }
+    for (const ProfileSpec& spec :
+         {ProfileSpec{seed % 2 == 0 ? ProfileKind::Nearest : ProfileKind::Left, Metric::Plain},
+          {ProfileKind::KNearest, seed % 2 == 0 ? Metric::Normalised : Metric::Plain, 12},
+          {ProfileKind::Summary, Metric::Normalised, 1, std::nullopt, 5, 7}}) {
+        const Profile walked = made.solve(diagonalVariant(), spec).profile;
+        for (const Variant& variant : variantsFor(seed)) {
+            if (variant.stride == 0 || made.window < 2 * variant.stride || !variant.supports(spec.kind, spec.metric)) {
+                continue;
+            }
+            const ProfileResult result = made.solve(variant, spec);
+            const std::string job = fmt::format("{}, {} {}", variant.id, nameOf(spec.metric), nameOf(spec.kind));
+            QVERIFY2(haveSameDistances(result.profile, walked, spec.metric), job.c_str());
+            QVERIFY2(result.paths.worstBoundUse < 1, job.c_str());
+            QVERIFY2(seed > 0 || variant.stride > 8 || result.paths.sieveShare() > 0.5, job.c_str());
+        }
+    }
 }
 
 void BackendChecks::singlePrecision_data() {

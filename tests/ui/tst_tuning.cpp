@@ -1,4 +1,7 @@
 // Tunes the CPU, and reopens, exports and pins its results, through the real window.
+#include "engine/profile/DefaultVariant.h"
+#include "engine/profile/Planner.h"
+#include "engine/samples/BenchSeries.h"
 #include "engine/tuning/Ranking.h"
 #include "engine/tuning/SweepArchive.h"
 #include "tests/support/TestData.h"
@@ -64,7 +67,14 @@ private slots:
     void theHintIsGivenOnceAndCanBeSilenced() {
         qunsetenv("REFRAIN_NO_TUNING_HINT");
         Tuner app;
-        QVERIFY(app.open(app.write("walk.csv", walkCsv(2000))) && app.run(64));
+        QVERIFY(app.open(app.write("walk.csv", walkCsv(2000))) && app.run(48));
+        QVERIFY(!app.find<QWidget>("tuningHint").isVisible());
+        app.context.runner.setProfileFunction([](const auto&... arguments) {
+            ProfileResult result = computeProfile(arguments...);
+            result.seconds = 30;
+            return result;
+        });
+        QVERIFY(app.run(64));
         QVERIFY(app.find<QWidget>("tuningHint").isVisible());
         QVERIFY(app.messages().isEmpty());
         QVERIFY(app.press("silenceHint") && app.run(32));
@@ -102,6 +112,8 @@ private slots:
         app.choose("sweepBudget", "3 s");
         QVERIFY(app.press("tuneSeries"));
         QCOMPARE(app.sweep().series, "walk.csv");
+        QVERIFY2(app.labelText("tuningMessage").startsWith("walk.csv takes "),
+                 qPrintable(app.labelText("tuningMessage")));
         QCOMPARE(app.sweep().targets.size(), 1U);
         const tuning::TargetResult result = app.sweep().targets[0];
         QVERIFY(app.run(70) && app.source() == PlanSource::Cache && app.ran() == result.winner);
@@ -125,6 +137,20 @@ private slots:
         later.tuner.reload();
         QVERIFY(waitUntil([&] { return !later.tuner.isBusy(); }) && later.tuner.sweep());
         QCOMPARE(later.tuner.sweep()->startedAt, app.sweep().startedAt);
+    }
+
+    void aJobIsTimedBeforeAndAfter() {
+        const std::vector<double> values = generateBenchSeries(BenchKind::Walk, 3000);
+        const ProfileRequest job{values, std::nullopt, 90, DeviceChoice::Cpu, ""};
+        ProfileRequest other = job;
+        other.variant = defaultVariant(kernels::cpuDevice(), {}, Precision::Double, 3).id;
+        const tuning::JobGain gain = tuning::measureGain(job, planProfile(other));
+        QVERIFY(gain.hasChanged && gain.isWholeSeries && gain.secondsBefore > 0 && gain.secondsAfter > 0);
+        QVERIFY(!tuning::measureGain(job, planProfile(job)).hasChanged);
+
+        QCOMPARE(gainText({2.1, 1.4, 500, true, true, true}, "a.csv"),
+                 "a.csv takes 1.40 s, against 2.10 s before tuning: 1.50× as fast.");
+        QVERIFY(gainText({2.1, 2, 500, false, true, false}, "a.csv").endsWith("the same, within the noise."));
     }
 
     void aSavedSweepShowsItsFiguresAndFailures() {

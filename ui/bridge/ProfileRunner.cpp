@@ -171,13 +171,10 @@ void ProfileRunner::run() {
         ProfileObserver observer;
         observer.onPlanned = [&](const ProfilePlan& plan) {
             chosenPlan = plan;
-            job.deliver([this, plan, choices, hint = tuning::claimHint(plan)] {
+            job.deliver([this, plan, choices] {
                 m_workspace.setProfile(nullptr);
                 commit({choices.window, choices.device, choices.spec, choices.precision, m_choices.readout});
                 emit planned(plan);
-                if (hint) {
-                    emit tuningSuggested();
-                }
             });
         };
         observer.onProgress = [&, report = job.progressCallback()](const Progress& progress) {
@@ -206,11 +203,14 @@ void ProfileRunner::run() {
             if (shared->plan.variant.exact) {
                 cache->keep(keyOfProfile(*data, against.get(), choices), shared);
             }
-            job.deliver([this, againstDef,
+            job.deliver([this, againstDef, hint = tuning::claimHintAfter(*shared),
                          profile = makeSharedOffThread<ProfileData>(shared, stateOfResult(*shared), fractionDone,
                                                                     choices.readout, against)] {
                 emit planned(profile->result.plan); // The CPU may have taken over.
                 accept(profile, againstDef);
+                if (hint) {
+                    emit tuningSuggested();
+                }
                 for (const std::string& notice : profile->result.notices) {
                     emit noticed(fromUtf8(notice));
                 }

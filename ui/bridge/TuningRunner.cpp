@@ -26,6 +26,22 @@ std::vector<PastSweep> listPastSweeps(const tuning::TuningCache& cache) {
     return past;
 }
 
+ProfileRequest requestOf(const OpenJob& open) {
+    ProfileRequest request = open.request;
+    request.series = open.series->series.values();
+    if (open.against) {
+        request.against = open.against->series.values();
+    }
+    return request;
+}
+
+/// Absent for a job that could not run as it stands, which is no reason not to tune.
+std::optional<ProfilePlan> planOf(const OpenJob& open) try {
+    return planProfile(requestOf(open));
+} catch (const InputError&) {
+    return std::nullopt;
+}
+
 } // namespace
 
 TuningRunner::TuningRunner() {
@@ -45,14 +61,17 @@ TuningRunner::TuningRunner() {
     });
 }
 
-void TuningRunner::tune(tuning::TuneRequest request, std::shared_ptr<const SeriesData> series) {
+void TuningRunner::tune(tuning::TuneRequest request, std::shared_ptr<const SeriesData> series,
+                        std::optional<OpenJob> open) {
     if (series) {
         request.series = series->series.values();
         request.seriesName = series->table->sourceName;
     }
     m_openLane.abandon();
     emit started();
-    m_timingLane.start([this, request = std::move(request), series = std::move(series)](const JobContext& job) {
+    m_timingLane.start([this, request = std::move(request), series = std::move(series),
+                        open = std::move(open)](const JobContext& job) {
+        const std::optional<ProfilePlan> before = open ? planOf(*open) : std::nullopt;
         QElapsedTimer sinceShown;
         const auto observer = [&](const tuning::Sweep& sweep, const tuning::SweepStatus& status) {
             // Painting competes with a CPU's trials, so those are shown less often.
@@ -67,11 +86,18 @@ void TuningRunner::tune(tuning::TuneRequest request, std::shared_ptr<const Serie
         };
         const auto result = std::make_shared<const tuning::TuneResult>(tuning::tune(request, observer, job.stop()));
         job.deliver([this, result] {
+            m_status.reset();
             showSweep({result, &result->sweep}, {});
+            reload();
             for (const std::string& notice : result->notices) {
                 emit noticed(fromUtf8(notice));
             }
         });
+        if (before && !result->sweep.stopped) {
+            const QString sentence =
+                gainText(tuning::measureGain(requestOf(*open), *before, job.stop()), open->series->table->sourceName);
+            job.deliver([this, sentence] { emit gainMeasured(sentence); });
+        }
     });
 }
 

@@ -9,6 +9,13 @@ namespace refrain::ui {
 
 struct SeriesData;
 
+/// The profile that the user would run next.
+struct OpenJob {
+    std::shared_ptr<const SeriesData> series;
+    std::shared_ptr<const SeriesData> against; ///< May be null.
+    ProfileRequest request;                    ///< Without its values.
+};
+
 struct PastSweep {
     QString path;
     QString title;
@@ -20,8 +27,9 @@ class TuningRunner : public QObject {
 public:
     TuningRunner();
 
-    /// With `series`, tunes for that in place of a random walk.
-    void tune(tuning::TuneRequest request, std::shared_ptr<const SeriesData> series = nullptr);
+    /// With `series`, tunes for that in place of a random walk. With `open`, ends by saying what that job gained.
+    void tune(tuning::TuneRequest request, std::shared_ptr<const SeriesData> series = nullptr,
+              std::optional<OpenJob> open = std::nullopt);
     void measure(DeviceChoice device);
 
     /// Keeps what is finished.
@@ -64,6 +72,7 @@ signals:
     void pastSweepsChanged();
     void busyChanged();
     void noticed(const QString& notice);
+    void gainMeasured(const QString& sentence);
     void failed(const QString& message);
 
 private:

@@ -42,6 +42,21 @@ QString ratioText(double ratio) {
     return QString::number(ratio, 'f', ratio < 10 ? 2 : 1) + u'×';
 }
 
+QString gainText(const tuning::JobGain& gain, const std::string& seriesName) {
+    const QString subject =
+        gain.isWholeSeries
+            ? nameText(seriesName)
+            : QObject::tr("The start of %1 (%2 values)").arg(nameText(seriesName), countText(gain.length));
+    const QString now = QObject::tr("%1 takes %2").arg(subject, trialTimeText(gain.secondsAfter));
+    if (!gain.hasChanged) {
+        return QObject::tr("%1, as before: nothing beat the kernel that it had.").arg(now);
+    }
+    const QString change = gain.isBeyondNoise
+                               ? QObject::tr("%1 as fast").arg(ratioText(gain.secondsBefore / gain.secondsAfter))
+                               : QObject::tr("the same, within the noise");
+    return QObject::tr("%1, against %2 before tuning: %3.").arg(now, trialTimeText(gain.secondsBefore), change);
+}
+
 int finishedTargets(const tuning::Sweep& sweep) {
     return static_cast<int>(
         std::ranges::count_if(sweep.targets, [](const tuning::TargetResult& done) { return done.winner.has_value(); }));

@@ -1,6 +1,7 @@
 // The tuner's records in words.
 #pragma once
 
+#include "engine/autotune/JobGain.h"
 #include "engine/tuning/Sweep.h"
 
 #include <QString>
@@ -24,6 +25,9 @@ QString trialTimeText(double seconds);
 
 /// "1.25×".
 QString ratioText(double ratio);
+
+/// What tuning did for the series of that name, in a sentence.
+QString gainText(const tuning::JobGain& gain, const std::string& seriesName);
 
 int finishedTargets(const tuning::Sweep& sweep);
 

@@ -46,6 +46,19 @@ QString outcomeText(const tuning::Sweep& sweep) {
     return sweep.stopped ? TuningWindow::tr("Stopped: %1").arg(text) : text;
 }
 
+std::optional<OpenJob> openJobOf(const AppContext& context) {
+    if (!context.workspace.series()) {
+        return std::nullopt;
+    }
+    const RunChoices& choices = context.runner.choices();
+    OpenJob open{context.workspace.series(), context.workspace.reference(), {}};
+    open.request.window = choices.window;
+    open.request.device = choices.device;
+    open.request.spec = choices.spec;
+    open.request.precision = choices.precision;
+    return open;
+}
+
 } // namespace
 
 TuningWindow::TuningWindow(AppContext& context, QWidget& parent)
@@ -141,6 +154,9 @@ void TuningWindow::connectControls() {
 
     connect(&tuner, &TuningRunner::started, m_message, &QWidget::hide);
     connect(&tuner, &TuningRunner::noticed, this, [this](const QString& text) { showMessage(text, "notice"); });
+    connect(&tuner, &TuningRunner::gainMeasured, this, [this](const QString& text) {
+        showMessage(m_message->isHidden() ? text : text + '\n' + m_message->text(), "notice");
+    });
     connect(&tuner, &TuningRunner::failed, this, [this](const QString& text) { showMessage(text, "error"); });
     connect(&tuner, &TuningRunner::changed, this, &TuningWindow::showState);
     connect(&tuner, &TuningRunner::changed, this, &TuningWindow::showRejections);
@@ -168,7 +184,7 @@ void TuningWindow::tuneDevice() {
     if (canStart()) {
         tuning::TuneRequest request = m_filters->request();
         request.device = m_context.runner.choices().device;
-        m_context.tuner.tune(request);
+        m_context.tuner.tune(request, nullptr, openJobOf(m_context));
     }
 }
 
@@ -182,7 +198,7 @@ void TuningWindow::tuneForSeries() {
         request.filter.precisions.resize(1, choices.precision);
         request.filter.metrics = {choices.spec.metric};
         request.filter.windows = {choices.window};
-        m_context.tuner.tune(request, m_context.workspace.series());
+        m_context.tuner.tune(request, m_context.workspace.series(), openJobOf(m_context));
     }
 }
 

@@ -1,5 +1,7 @@
 #include "engine/core/Errors.h"
 #include "engine/profile/ComputeProfile.h"
+#include "engine/profile/DefaultVariant.h"
+#include "engine/profile/FastestDevice.h"
 #include "engine/profile/PendingPairs.h"
 #include "engine/profile/RoundPace.h"
 
@@ -42,6 +44,49 @@ class ProfileTest : public QObject {
     const std::span<const double> m_short = std::span(m_walk).first(100);
 
 private slots:
+    void theDeviceAndThePathFollowMeasuredRates() {
+        using kernels::DeviceKind;
+        if (kernels::findVariant("gpu-sieve8") == nullptr) {
+            QSKIP("This build has no GPU kernels.");
+        }
+        const auto ratesOf = [](double fp32, double fp64, double tensor) {
+            return std::vector<kernels::HardwareRate>{{std::string(kernels::fp32RateId), "", {}, fp32},
+                                                      {std::string(kernels::fp64RateId), "", {}, fp64},
+                                                      {std::string(kernels::sieveRateId), "", {}, tensor}};
+        };
+        const std::vector<kernels::Device> devices{
+            {"turing", DeviceKind::Gpu, "", 0, 68, 75}, {"ada", DeviceKind::Gpu, "", 1, 60, 89}, kernels::cpuDevice()};
+        std::map<std::string, std::vector<kernels::HardwareRate>> rates{
+            {"turing", ratesOf(7e12, 2e11, 0)}, {"ada", ratesOf(20e12, 3e11, 40e12)}, {"cpu", ratesOf(2e12, 1e12, 0)}};
+        const auto chosenFor = [&](const ProfileRequest& job) {
+            return fastestDevice(devices, job,
+                                 [&](const kernels::Device& device) {
+                                     return std::span<const kernels::HardwareRate>(rates.at(device.id));
+                                 })
+                .id;
+        };
+        QCOMPARE(chosenFor(requestFor({}, 100)), "ada");
+        QCOMPARE(chosenFor(requestFor({}, 100, {ProfileKind::Sum})), "cpu");
+
+        const auto pathOn = [&](const kernels::Device& device, std::int64_t window, const ProfileSpec& spec = {}) {
+            return defaultVariant(device, spec, Precision::Double, window, rates.at(device.id)).id;
+        };
+        QCOMPARE(pathOn(devices[0], 100), "gpu-sieve8-float");
+        QCOMPARE(pathOn(devices[0], 16, {ProfileKind::Summary}), "gpu-sieve2-float");
+        QCOMPARE(pathOn(devices[1], 100, {ProfileKind::Nearest, Metric::Plain}), "gpu-sieve8");
+        QCOMPARE(pathOn(devices[1], 4), "gpu-sieve1-float");
+        rates["ada"] = ratesOf(20e12, 10e12, 4e12);
+        QCOMPARE(pathOn(devices[1], 4), "gpu-sliding8");
+        QCOMPARE(pathOn(devices[1], 100), "gpu-sieve8-float");
+    }
+
+    void theQuickRatesGiveEveryCpuVariantASpeed() {
+        for (const kernels::Variant& variant : kernels::variantTable()) {
+            QVERIFY(variant.device == kernels::DeviceKind::Gpu ||
+                    expectedSpeedOf(variant, kernels::quickRates(kernels::cpuDevice())) > 0);
+        }
+    }
+
     void snapshotsOnlyImproveAndProgressReachesOne() {
         std::vector<Profile> snapshots;
         std::vector<double> fractions;

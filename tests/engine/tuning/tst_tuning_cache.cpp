@@ -210,18 +210,22 @@ private slots:
     }
 
     void aMissGivesOneHintThatCanBeSilenced() {
-        const auto hints = [] {
-            return runCli({"profile", fixture("numeric/window_4.txt"), "--window", "8", "--device", "cpu"})
-                .errors.count("not tuned");
+        const auto hintsAfter = [](double seconds) {
+            ProfileResult result;
+            result.plan = planFor(100);
+            result.seconds = seconds;
+            return claimHintAfter(result);
         };
-        QCOMPARE(hints(), 1);
+        QVERIFY(!hintsAfter(0.023));
+        QVERIFY(!runCli({"profile", fixture("numeric/window_4.txt"), "--window", "8", "--device", "cpu"})
+                     .errors.contains("not tuned"));
         QCOMPARE(runCli({"tune", "--hint", "off"}).status, 0);
-        QCOMPARE(hints(), 0);
+        QVERIFY(!hintsAfter(60));
         TuningCache().setHint(true);
         qputenv("REFRAIN_NO_TUNING_HINT", "1");
-        QCOMPARE(hints(), 0);
+        QVERIFY(!hintsAfter(60));
         qunsetenv("REFRAIN_NO_TUNING_HINT");
-        QVERIFY(claimHint(planFor(100)));
+        QVERIFY(hintsAfter(60));
         QVERIFY(!claimHint(planFor(100)));
     }
 

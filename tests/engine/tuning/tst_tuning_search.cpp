@@ -31,9 +31,10 @@ public:
     std::function<std::string(const Configuration&, std::int64_t)> failure;
     double noise = 0;
     double stopAt = 1e9;
+    std::int64_t realistic = 0;
 
     [[nodiscard]] double now() const override { return m_clock; }
-    [[nodiscard]] LengthLimits limits(const Target&) const override { return {1 << 14, 1 << 22}; }
+    [[nodiscard]] LengthLimits limits(const Target&) const override { return {1 << 14, 1 << 22, realistic}; }
 
     [[nodiscard]] double trueSeconds(const Configuration& configuration, std::int64_t length) const {
         const Cost& cost = costs.at(describe(configuration));
@@ -87,6 +88,7 @@ struct Bench {
 /// 38 targets, of which 12 have sieves, with speeds drawn from the range seen on a large GPU.
 Bench largeGpu(std::uint64_t seed) {
     Bench bench(53);
+    bench.runner.realistic = 1 << 20;
     bench.runner.noise = 0.01;
     Random random(seed);
     const auto between = [&](double low, double high) { return low * std::pow(high / low, random.uniform()); };
@@ -164,6 +166,37 @@ private slots:
             search(bench.sweep, bench.runner);
             QCOMPARE(bench.winner(), winner);
         }
+    }
+
+    void aKernelThatWinsOnlyOnShortSeriesIsNotStored() {
+        // The smaller budget cannot pay for the duel, and the larger one sees the rival lose it.
+        for (const double budget : {1.0, 60.0}) {
+            Bench bench(budget);
+            bench.runner.realistic = 1 << 20;
+            for (int target = 0; target < (budget > 1 ? 40 : 1); ++target) {
+                bench.addTarget(ProfileKind::KNearest);
+                bench.addVariant("sieve", Family::Sieve, {0.03, 0.3});
+                bench.addVariant("window", Family::SlidingWindow, {0.5, 0});
+            }
+            search(bench.sweep, bench.runner);
+            const TargetResult& result = bench.sweep.targets[0];
+            QVERIFY(result.trials[rankedTrials(result).front().trial].family == Family::SlidingWindow);
+            QCOMPARE(bench.winner(), "sieve:128");
+            QCOMPARE(timingAt(result.trials[0], 1 << 20) != nullptr, budget > 1);
+        }
+    }
+
+    void luckDoesNotDisplaceTheDefault() {
+        Bench bench(200);
+        bench.runner.noise = 0.1;
+        for (int target = 0; target < 50; ++target) {
+            bench.addTarget();
+            for (const char* id : {"default", "twin", "triplet"}) {
+                bench.addVariant(id, Family::Shuffle, {0.5, 0}, {1, 1, 1, 1});
+            }
+        }
+        search(bench.sweep, bench.runner);
+        QVERIFY(std::ranges::count(bench.sweep.targets, Configuration{"default", 128}, &TargetResult::winner) >= 48);
     }
 
     void aWrongAnswerNeverWins() {
