@@ -4,6 +4,7 @@
 #include "engine/tuning/Ranking.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -22,7 +23,7 @@ constexpr double runsPerShare = 14;    // At the finalists' length.
 constexpr double screeningShare = 0.4; // Planned for variants and block sizes together.
 constexpr double blockSizesUntil = 0.62;
 constexpr double finalistsUntil = 0.82;
-constexpr double leastShareSeconds = 0.7; // With less, it is better to tune fewer targets.
+constexpr double leastShareSeconds = 0.55; // With less, it is better to tune fewer targets.
 constexpr double longestRunSeconds = 2;
 constexpr double exhaustiveRunSeconds = 0.1;
 
@@ -32,6 +33,7 @@ constexpr double worthBlockSizes = 1.6;
 constexpr double worthConfirming = 1.25;
 constexpr double worthRepeating = 1.08;
 constexpr double clearGain = 1.02;
+constexpr double clearLoss = 1.05;
 
 constexpr int mostRepeats = 4;
 constexpr int duelRounds = 3;
@@ -338,9 +340,10 @@ private:
             const bool growsAlike = m_hasGivenLength || !(isSieve(leader) || isSieve(m_default));
             const std::int64_t length = std::max(m_result.length, growsAlike ? 0 : m_limits.realistic);
             const double growth = std::pow(static_cast<double>(length) / static_cast<double>(m_result.length), 1.5);
-            const bool isAffordable = 2 * duelRounds * growth * byDefault->seconds <= spareSeconds;
-            wins = length == m_result.length || isAffordable ? winsDuel(leader, length)
-                                                             : m_result.trials[leader].configuration == incumbent;
+            const bool isAffordable = 2 * (duelRounds + 2) * growth * byDefault->seconds <= spareSeconds;
+            wins = length == m_result.length || isAffordable
+                       ? winsDuel(leader, length) && (growsAlike || holdsAcrossBand(leader, length))
+                       : m_result.trials[leader].configuration == incumbent;
         }
         m_result.winner = m_result.trials[wins ? leader : m_default].configuration;
     }
@@ -358,6 +361,23 @@ private:
             }
         }
         return clearGain * slowest < toBeat;
+    }
+
+    /// The best stride follows the window, so a sieve's race is also run towards each end of the band.
+    bool holdsAcrossBand(std::size_t challenger, std::int64_t length) {
+        const Target& target = m_result.target;
+        return std::ranges::all_of(std::array{3 * target.window / 4, 2 * target.window}, [&](std::int64_t window) {
+            Target moved = target;
+            moved.window = std::clamp(window, target.windows.first, target.windows.last);
+            if (moved == target) {
+                return true;
+            }
+            m_announce(challenger);
+            const RunOutcome byDefault = m_runner.run(moved, m_result.byDefault, length);
+            const RunOutcome own = m_runner.run(moved, m_result.trials[challenger].configuration, length);
+            m_result.trials[challenger].failure = own.failure;
+            return own.failure.empty() && own.seconds < clearLoss * byDefault.seconds;
+        });
     }
 
     TargetResult& m_result;

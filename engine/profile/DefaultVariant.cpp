@@ -1,5 +1,7 @@
 #include "engine/profile/DefaultVariant.h"
 
+#include "engine/tuning/Target.h"
+
 #include <fmt/core.h>
 
 #include <cstdlib>
@@ -50,7 +52,7 @@ const Variant& defaultVariant(const kernels::Device& device, const kernels::Prof
     // The table lists each family's all-round variant first, so among equals the first wins.
     const auto misfit = [=](const Variant& variant) {
         const bool otherUnits = stride > 1 && (variant.operands == kernels::OperandFormat::Float) != wantsFloats;
-        return std::tuple(variant.stride > stride, stride > 0 && variant.stride == 0, otherUnits,
+        return std::tuple(!tuning::suitsWindow(variant, window), stride > 0 && variant.stride == 0, otherUnits,
                           std::abs(variant.stride - stride), -variant.groupWarps);
     };
     const Variant* best = nullptr;

@@ -19,7 +19,8 @@ const kernels::Device& fastestDevice(std::span<const kernels::Device> devices, c
     for (const kernels::Device& device : devices.subspan(1)) {
         // A device that could not be measured keeps the job, and so says what is wrong with it.
         const double toBeat = speedOf(*fastest);
-        constexpr double beyondNoise = 1.25;
+        // A CPU is a GPU's host too, and is more often shared.
+        const double beyondNoise = device.kind == kernels::DeviceKind::Cpu ? 2 : 1.25;
         fastest = toBeat > 0 && speedOf(device) > beyondNoise * toBeat ? &device : fastest;
     }
     return *fastest;

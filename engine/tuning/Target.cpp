@@ -105,7 +105,7 @@ bool canServe(const kernels::Device& device, const Variant& variant, const Targe
 }
 
 bool suitsWindow(const Variant& variant, std::int64_t window) {
-    return window >= 3 * variant.stride;
+    return window >= 3 * variant.stride && (variant.groupWarps <= 1 || window < 2048);
 }
 
 std::string describe(const WindowBand& band) {

@@ -79,7 +79,8 @@ double weightOf(const Target& target);
 
 bool canServe(const kernels::Device& device, const kernels::Variant& variant, const Target& target);
 
-/// False for a sieve whose stride is too long to say much about such a window.
+/// False for a sieve whose stride is too long to say much about such a window, and for a group's wide tiles where
+/// starting them outweighs running them.
 bool suitsWindow(const kernels::Variant& variant, std::int64_t window);
 
 /// "64-255", "256+", or "100" for a band of one.

@@ -20,6 +20,8 @@ refrain_gpu_variant(gpu-sieve16-slots2 Sieve "16, 2, OperandFormat::SplitHalf, 4
 refrain_gpu_variant(gpu-sieve8-run1024 Sieve "8, 4, OperandFormat::SplitHalf, 1024, true")
 refrain_gpu_variant(gpu-sieve8-single Sieve "8, 4, OperandFormat::SplitHalf, 4096, false")
 refrain_gpu_variant(gpu-sieve16-single Sieve "16, 4, OperandFormat::SplitHalf, 4096, false")
+refrain_gpu_variant(gpu-sieve4-single Sieve "4, 4, OperandFormat::SplitHalf, 1024, false")
+refrain_gpu_variant(gpu-sieve2-single Sieve "2, 4, OperandFormat::SplitHalf, 512, false")
 
 # SlidingWindow<precision, diagonals a lane, unrolled rows, tile height>
 refrain_gpu_variant(gpu-sliding8 SlidingWindow "double, 8, 8, 64" BASIC)

@@ -47,11 +47,14 @@ std::optional<double> bestRate(const hardware::Probe& probe, double seconds, dou
 }
 
 std::vector<HardwareRate> measureQuickly(const Device& device) try {
-    constexpr double runSeconds = 0.0005;
     std::vector<HardwareRate> rates;
     for (const hardware::Probe& probe : device.kind == DeviceKind::Gpu ? hardware::gpuCeilingProbes(device)
                                                                        : hardware::cpuCeilingProbes(device.cores)) {
         probe.run(1); // Loads the code.
+        const auto start = Clock::now();
+        probe.run(1);
+        // On a shared or profiled device a launch is slow, and must not pass for slow arithmetic.
+        const double runSeconds = std::clamp(6 * secondsSince(start), 0.0005, 0.2);
         rates.emplace_back(probe.rate).perSecond = bestRate(probe, 0, runSeconds, {}).value_or(0);
     }
     return rates;
@@ -64,7 +67,8 @@ Ceiling costOf(const Variant& variant) {
         return {0, 4, std::string(variant.precision() == Precision::Double ? fp64RateId : fp32RateId)};
     }
     if (variant.device == DeviceKind::Gpu && variant.operands != OperandFormat::Float) {
-        const double products = variant.operands == OperandFormat::Half ? 1 : (variant.stride < 8 ? 4 : 3);
+        const double products =
+            variant.operands == OperandFormat::Half ? 1 : (variant.stride == 2 || variant.stride == 4 ? 4 : 3);
         return {0, 2 * products, std::string(sieveRateId)};
     }
     return {0, 2 + 3.0 / variant.stride, std::string(fp32RateId)};

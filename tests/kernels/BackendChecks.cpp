@@ -301,7 +301,9 @@ void BackendChecks::streaksAreFollowed() {
         const auto join = kernels::openJoin(made.problem(), m_device, variant, {0, queueRecords, {}});
         join->run({join->rows(), {join->diagonals()}});
         const Profile profile = join->finish();
-        QVERIFY2(join->paths().followedPairs > 0, variant.id.c_str());
+        // A loose screen's streaks overflow a small queue before any is followed, and their tiles are walked.
+        const bool overflows = queueRecords > 0 && variant.operands == kernels::OperandFormat::Half;
+        QVERIFY2((overflows ? join->paths().redoneTiles : join->paths().followedPairs) > 0, variant.id.c_str());
         QVERIFY2(haveSameDistances(profile, walked), variant.id.c_str());
         VERIFY_NO_FAULT(variant, truth.faultIn(profile, 4999));
     }

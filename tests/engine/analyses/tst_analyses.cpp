@@ -87,6 +87,18 @@ private slots:
         QVERIFY(chain.findings.back().value > chain.findings[1].value);
     }
 
+    void snippetsStopWhileTheyAreChosen() {
+        const std::vector<double> values = SeriesMaker(1).make(Shape::Walk, 3000);
+        std::stop_source stop;
+        const auto onProgress = [&](const Progress& progress) {
+            if (progress.fraction > 0.81) {
+                stop.request_stop();
+            }
+        };
+        QVERIFY_THROWS_EXCEPTION(
+            Stopped, findSnippets(values, 20, 100, {}, {.onProgress = onProgress, .stop = stop.get_token()}));
+    }
+
     void snippetsMatchBruteForce() {
         const std::vector<double> values = waves({1, 5}, 400);
         const Result found = run("snippets", values, with({{"window", 30}, {"count", 3}}));

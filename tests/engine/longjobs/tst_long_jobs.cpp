@@ -1,4 +1,5 @@
 // Checkpoints and failing devices, on the CPU.
+#include "engine/profile/CheckpointKeeper.h"
 #include "engine/profile/Planner.h"
 #include "engine/profile/ProfileJob.h"
 #include "tests/engine/longjobs/FailingJoin.h"
@@ -85,6 +86,23 @@ class LongJobTest : public QObject {
 
 private slots:
     void init() { fs::remove(m_file); }
+
+    void aStopWritesNoLargeCheckpointOfNoProgress() {
+        const std::vector<double> walk = SeriesMaker(1).make(Shape::Walk, 33000);
+        ProfileRequest large = request();
+        large.series = walk;
+        large.spec = {ProfileKind::KNearest, Metric::Normalised, 256};
+        std::stop_source stop;
+        ProfileObserver observer;
+        observer.onPlanned = [&](const ProfilePlan&) { stop.request_stop(); };
+        observer.wantsPartialResult = false;
+        const ProfileResult result = computeProfile(large, observer, stop.get_token());
+        QVERIFY(!result.complete && result.profile.distance.empty() && !fs::exists(m_file));
+
+        const CheckpointKeeper keeper(large, Precision::Double, {});
+        QVERIFY(!keeper.keepsStoppedJob(0.0005, true) && keeper.keepsStoppedJob(0.01, false));
+        QVERIFY(CheckpointKeeper(request(), Precision::Double, {}).keepsStoppedJob(0, false));
+    }
 
     void aFailureAtAnyMomentLosesNothing() {
         SeriesMaker random(1);

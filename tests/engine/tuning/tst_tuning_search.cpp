@@ -29,6 +29,7 @@ class ScriptedRunner final : public TrialRunner {
 public:
     std::map<std::string, Cost> costs; ///< By configuration.
     std::function<std::string(const Configuration&, std::int64_t)> failure;
+    std::function<double(const Configuration&, std::int64_t window)> slowdown;
     double noise = 0;
     double stopAt = 1e9;
     std::int64_t realistic = 0;
@@ -42,11 +43,13 @@ public:
         return 0.0015 + cost.pointSeconds * size + cost.pairSeconds * size * size;
     }
 
-    RunOutcome run(const Target&, const Configuration& configuration, std::int64_t length) override {
+    RunOutcome run(const Target& target, const Configuration& configuration, std::int64_t length) override {
         if (m_clock >= stopAt) {
             throw Stopped();
         }
-        const double seconds = trueSeconds(configuration, length) * (1 + noise * std::abs(m_random.gaussian()));
+        const double seconds = trueSeconds(configuration, length) *
+                               (slowdown ? slowdown(configuration, target.window) : 1) *
+                               (1 + noise * std::abs(m_random.gaussian()));
         m_clock += seconds;
         return {seconds, failure ? failure(configuration, length) : ""};
     }
@@ -183,6 +186,21 @@ private slots:
             QVERIFY(result.trials[rankedTrials(result).front().trial].family == Family::SlidingWindow);
             QCOMPARE(bench.winner(), "sieve:128");
             QCOMPARE(timingAt(result.trials[0], 1 << 20) != nullptr, budget > 1);
+        }
+    }
+
+    void aWinnerMustHoldAcrossItsBand() {
+        for (const auto& [atLongWindows, winner] : {std::pair(1.5, "default:128"), std::pair(1.1, "rival:128")}) {
+            Bench bench(4);
+            bench.addTarget();
+            bench.sweep.targets[0].target.windows = {64, 255};
+            bench.addVariant("default", Family::Sieve, {0.05, 0});
+            bench.addVariant("rival", Family::Sieve, {0.04, 0});
+            bench.runner.slowdown = [factor = atLongWindows](const Configuration& configuration, std::int64_t window) {
+                return configuration.variant == "rival" && window > 150 ? factor : 1;
+            };
+            search(bench.sweep, bench.runner);
+            QCOMPARE(bench.winner(), winner);
         }
     }
 

@@ -53,6 +53,10 @@ private slots:
                                               {std::string(sieveRateId), "", RateKind::TensorCore, 600}};
         Variant gpuSieve{.family = Family::Sieve, .device = DeviceKind::Gpu, .operands = OperandFormat::SplitHalf};
         QCOMPARE(ceilingOf(gpuSieve, rates)->pairsPerSecond, 100.0);
+        gpuSieve.stride = 2;
+        QCOMPARE(ceilingOf(gpuSieve, rates)->pairsPerSecond, 75.0);
+        QCOMPARE(ceilingOf({.family = Family::Sieve, .device = DeviceKind::Gpu, .stride = 1}, rates)->pairsPerSecond,
+                 20.0);
         gpuSieve.operands = OperandFormat::Half;
         QCOMPARE(ceilingOf(gpuSieve, rates)->pairsPerSecond, 300.0);
         QCOMPARE(ceilingOf({.family = Family::Sieve, .stride = 6}, rates)->pairsPerSecond, 40.0);
