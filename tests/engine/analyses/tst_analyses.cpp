@@ -1,4 +1,5 @@
 #include "engine/algorithms/Discords.h"
+#include "engine/algorithms/Snippets.h"
 #include "engine/core/Errors.h"
 #include "engine/export/ResultExport.h"
 #include "tests/support/AwkwardSeries.h"
