@@ -99,6 +99,7 @@ private slots:
         const ProfileResult result = computeProfile(large, observer, stop.get_token());
         QVERIFY(!result.complete && result.profile.distance.empty() && !fs::exists(m_file));
 
+        large.job = request().job;
         const CheckpointKeeper keeper(large, Precision::Double, {});
         QVERIFY(!keeper.keepsStoppedJob(0.0005, true) && keeper.keepsStoppedJob(0.01, false));
         QVERIFY(CheckpointKeeper(request(), Precision::Double, {}).keepsStoppedJob(0, false));
