@@ -87,6 +87,23 @@ private:
     static constexpr double absent = 1e15;
 };
 
+/// A pass over all the bars gains little until they have had time to move.
+class RefreshPace {
+public:
+    [[nodiscard]] bool isDueBefore(std::span<const Tile> next, Position windows) {
+        const bool isDue = m_rowsDone >= m_dueAt;
+        m_dueAt = isDue ? m_rowsDone + std::max<std::int64_t>(m_rowsDone / 16, windows / 2) : m_dueAt;
+        for (const Tile& tile : next) {
+            m_rowsDone += tile.rowEnd - tile.rowBegin;
+        }
+        return isDue;
+    }
+
+private:
+    std::int64_t m_rowsDone = 0;
+    std::int64_t m_dueAt = 0;
+};
+
 /// Screens one tile on the calling thread, and walks what passes.
 Rewalked screenChannelTile(const ChannelView& view, const ChannelBounds& bounds, const Tile& tile);
 

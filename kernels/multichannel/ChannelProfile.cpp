@@ -58,14 +58,9 @@ private:
         });
     }
 
-    /// A pass over the whole series gains little until the bars have had time to move.
     void refreshBars(std::span<const Tile> next) {
-        if (m_rowsDone >= m_refreshAt) {
+        if (m_refreshPace.isDueBefore(next, m_view.windows)) {
             forEach(m_view.entries(), 4096, [this](std::int64_t entry) { m_bounds.refreshBar(m_view, entry); });
-            m_refreshAt = m_rowsDone + std::max<std::int64_t>(m_rowsDone / 16, m_view.windows / 2);
-        }
-        for (const Tile& tile : next) {
-            m_rowsDone += tile.rowEnd - tile.rowBegin;
         }
     }
 
@@ -74,8 +69,7 @@ private:
     cpu::Arena m_arena;
     cpu::ThreadPool& m_pool;
     std::stop_token m_stop;
-    std::int64_t m_rowsDone = 0;
-    std::int64_t m_refreshAt = 0;
+    channels::RefreshPace m_refreshPace;
 };
 
 double directMean(const ChannelView& view, int count, Position i, Position j) {

@@ -215,7 +215,7 @@ class ChannelBackend {
 public:
     virtual ~ChannelBackend() = default;
 
-    /// Refreshes the bars first.
+    /// Refreshes the bars first, if they have had time to move.
     virtual void walk(std::span<const Tile> tiles) = 0;
     /// The same, but walks only what passes an FP32 screen. Absent when the tiles must be walked after all. Their first
     /// rows and diagonals are multiples of tileWidth.

@@ -132,7 +132,9 @@ private:
             m_tiles = m_stream.allocate<Tile>(static_cast<std::int64_t>(m_tileCapacity));
         }
         m_stream.upload(tiles, m_tiles);
-        launch(refreshBars, m_view.entries(), m_view, m_bounds);
+        if (m_refreshPace.isDueBefore(tiles, m_view.windows)) {
+            launch(refreshBars, m_view.entries(), m_view, m_bounds);
+        }
     }
 
     cuda::GpuStream m_stream;
@@ -140,6 +142,7 @@ private:
     ChannelBounds m_bounds;
     std::span<std::uint64_t> m_hostKeys;
     std::size_t m_parallelTiles;
+    RefreshPace m_refreshPace;
     StretchQueue m_queue;
     Tile* m_tiles = nullptr;
     std::size_t m_tileCapacity = 0;
