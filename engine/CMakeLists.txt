@@ -1,9 +1,10 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(nlohmann_json 3 REQUIRED)
 
 add_library(refrain_engine STATIC core/Paths.cpp jobs/Job.cpp)
 target_link_libraries(refrain_engine
     PUBLIC refrain_kernels Threads::Threads
-    PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 add_library(Refrain::engine ALIAS refrain_engine)
 
 # For sources with no hot loops, as refrain_light_optimisation() is for a target.

@@ -23,13 +23,14 @@ std::vector<TextRow> motifRows(const Series& series, const Result& motifs) {
 }
 
 std::vector<TextRow> anomalyRows(const Series& series, const Result& anomalies) {
-    std::vector<TextRow> rows{{"Rank", "Score", "Position", "Length", "Time", "Why"}};
+    std::vector<TextRow> rows{{"Rank", "Score", "Position", "Length", "Time", "Confident", "Why"}};
     int rank = 0;
     for (const Finding& anomaly : anomalies.findings) {
         rows.push_back({std::to_string(++rank), fmt::format("{:.1f}", anomaly.value), std::to_string(anomaly.position),
-                        std::to_string(anomaly.length), series.timeText(anomaly.position), anomaly.reasons.front()});
+                        std::to_string(anomaly.length), series.timeText(anomaly.position),
+                        anomaly.confident ? "yes" : "no", printable(anomaly.reasons.front())});
         for (const std::string& reason : std::span(anomaly.reasons).subspan(1)) {
-            rows.push_back({"", "", "", "", "", reason});
+            rows.push_back({"", "", "", "", "", "", printable(reason)});
         }
     }
     return rows;

@@ -16,13 +16,16 @@ void addAnomalies(Result& result, const AnomalyList& list, const Series& series)
                          .length = anomaly.length,
                          .value = anomaly.score,
                          .reasons = anomaly.reasons,
+                         .channels = anomaly.columns,
+                         .column = anomaly.columns.empty() ? std::nullopt : std::optional(anomaly.columns.front()),
                          .evidence = anomaly.evidence,
-                         .rarity = anomaly.rarity});
+                         .rarity = anomaly.rarity,
+                         .confident = anomaly.confident});
     }
     result.windows = list.windows;
     result.valueName = "score";
     result.notices = list.notices;
-    result.summary = "Shape, level, roughness and surprise on one scale.";
+    result.summary = "Shape, level, spread and more, at every window length, on one scale.";
     analyses::mentionMissingData(series, result);
 }
 
@@ -33,13 +36,25 @@ void matchWithNormal(Result& result, const Series& series, std::vector<RowRange>
     const DiscordOptions normal{.picking = {.mask = {std::move(masked)}}};
     for (Finding& finding : result.findings) {
         Discord discord{finding.position};
-        addNormalMatches({&discord, 1}, series.values(), finding.length, normal, task);
+        addNormalMatches({&discord, 1}, analyses::valuesOfColumn(series, finding.columnIn(series)), finding.length,
+                         normal, task);
         finding.matches.assign(discord.normalMatch == noNeighbour ? 0 : 1, discord.normalMatch);
     }
 }
 
 namespace analyses {
 namespace {
+
+std::vector<std::size_t> chosenColumns(const Inputs& inputs) {
+    std::vector<std::size_t> columns = inputs.settings.get<std::vector<std::size_t>>("columns");
+    const Table& table = inputs.series.table();
+    for (std::size_t column = 0; inputs.settings.get<bool>("all-columns") && column < table.columns.size(); ++column) {
+        if (table.columns[column].role == ColumnRole::Numeric) {
+            columns.push_back(column);
+        }
+    }
+    return columns;
+}
 
 void runAnomalies(const Inputs& inputs, Result& result, const Task& task) {
     const FindingOptions picking = inputs.picking();
@@ -48,7 +63,10 @@ void runAnomalies(const Inputs& inputs, Result& result, const Task& task) {
                            .window = inputs.settings.find<std::int64_t>(setting::window),
                            .mask = picking.mask,
                            .includeConstantWindows = picking.includeConstantWindows,
-                           .forecast = known.get()};
+                           .forecast = known.get(),
+                           .normal = inputs.settings.get<std::vector<RowRange>>(setting::normalRanges),
+                           .normalSeries = inputs.other,
+                           .columns = chosenColumns(inputs)};
     for (const std::string& name : inputs.settings.get<std::vector<std::string>>("detectors")) {
         options.detectors.push_back(*std::ranges::find(allDetectors, name, [](Detector each) { return nameOf(each); }));
     }
@@ -68,16 +86,18 @@ Analysis anomalies() {
     window.mayStayUnset = true;
     Parameter detectors{.name = "detectors",
                         .type = ParameterType::Choices,
-                        .help = "The detectors to use (default: all that suit the length)",
+                        .help = "The detectors to use (default: all but forecast)",
                         .scope = ParameterScope::Scripts};
     for (const Detector detector : allDetectors) {
         detectors.choices.push_back({nameOf(detector)});
     }
+    std::vector<Parameter> parameters =
+        withMasks({window, topParameter(AnomalyOptions().top), detectors, includeConstantParameter()});
+    std::ranges::copy(anomalyScopeParameters(), std::back_inserter(parameters));
     return {.id = anomaliesId,
             .title = "Anomalies",
             .purpose = "Rank the anomalies that all detectors find, with reasons",
-            .parameters =
-                withMasks({window, topParameter(AnomalyOptions().top), detectors, includeConstantParameter()}),
+            .parameters = std::move(parameters),
             .presentation = {.decimals = 1, .layout = Presentation::Layout::Anomalies},
             .run = runAnomalies};
 }

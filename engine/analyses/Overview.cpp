@@ -1,5 +1,6 @@
 #include "engine/analyses/Overview.h"
 
+#include "engine/analyses/Parts.h"
 #include "engine/profile/ProfileCache.h"
 
 namespace refrain {
@@ -29,6 +30,7 @@ std::vector<std::string> Overview::notices() const {
 std::vector<Parameter> overviewParameters() {
     std::vector<Parameter> parameters = analysisNamed(motifsId).parameters;
     parameters.push_back(*analysisNamed(regimesId).parameter(regimesId));
+    std::ranges::copy(analyses::anomalyScopeParameters(), std::back_inserter(parameters));
     return parameters;
 }
 
@@ -57,7 +59,13 @@ Overview runOverview(Study& study, const Settings& settings, const OverviewOptio
         return result;
     };
     if (options.withAnomalies) {
-        study.open(anomaliesId);
+        Settings& own = study.open(anomaliesId).settings;
+        for (const Parameter& parameter : analyses::anomalyScopeParameters()) {
+            if (const auto given = settings.values.find(parameter.name);
+                given != settings.values.end() && parameter.scope != ParameterScope::Series) {
+                own.set(parameter.name, given->second);
+            }
+        }
         overview.anomalies = run(anomaliesId, task.part(split, 1));
     }
     study.open(regimesId).settings.set(regimesId, settings.find<std::int64_t>(regimesId));

@@ -22,7 +22,7 @@ struct OverviewOptions {
     bool wantsMatches = true; ///< As in Inputs.
 };
 
-/// Those of the motifs and of the regimes.
+/// Those of the motifs, the regimes and the anomalies' scope.
 std::vector<Parameter> overviewParameters();
 
 /// Of the current series. The study takes over `settings`, which include a window, and keeps the results.

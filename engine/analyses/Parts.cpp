@@ -43,6 +43,27 @@ std::vector<Parameter> withMasks(std::vector<Parameter> parameters) {
     return parameters;
 }
 
+std::vector<Parameter> anomalyScopeParameters() {
+    return {{.name = setting::normalRanges,
+             .type = ParameterType::RowsList,
+             .help = "These rows are normal: the reference for anomalies, and never one themselves",
+             .scope = ParameterScope::Series,
+             .spelling = "normal"},
+            {.name = "normal-file",
+             .type = ParameterType::Series,
+             .help = "A recording that is normal, as that reference",
+             .scope = ParameterScope::Scripts},
+            {.name = "columns",
+             .type = ParameterType::Columns,
+             .help = "Rank the anomalies of these columns in one list",
+             .scope = ParameterScope::Scripts},
+            {.name = "all-columns",
+             .type = ParameterType::Switch,
+             .help = "The same for every numeric column",
+             .scope = ParameterScope::Scripts,
+             .excludes = {"columns"}}};
+}
+
 std::string counted(std::size_t count, std::string_view singular, std::string_view plural) {
     return fmt::format("{} {}", count, count == 1 ? singular : plural);
 }

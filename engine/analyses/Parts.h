@@ -16,6 +16,9 @@ Parameter maskParameter();
 /// `parameters`, and then the three masks.
 std::vector<Parameter> withMasks(std::vector<Parameter> parameters);
 
+/// What the anomalies are sought in, and against: the columns, and the normal rows or file.
+std::vector<Parameter> anomalyScopeParameters();
+
 /// "1 match", "2 matches".
 std::string counted(std::size_t count, std::string_view singular, std::string_view plural);
 

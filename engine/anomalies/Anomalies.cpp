@@ -1,11 +1,14 @@
 #include "engine/anomalies/Anomalies.h"
 
 #include "engine/algorithms/SuggestWindow.h"
-#include "engine/anomalies/Detectors.h"
-#include "engine/anomalies/Merge.h"
+#include "engine/anomalies/Readings.h"
+#include "engine/anomalies/Reasons.h"
+#include "engine/anomalies/Relations.h"
+#include "engine/anomalies/SearchInput.h"
+#include "engine/anomalies/Weights.h"
 #include "engine/forecast/Training.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -13,113 +16,138 @@
 namespace refrain {
 namespace {
 
-constexpr std::int64_t shortestSideWindow = 8;
-constexpr std::int64_t longestSideWindow = 1000;
-
-/// With fewer windows than this in the series, a longer window has too few peaks to be judged by.
-constexpr std::int64_t leastLongWindows = 20;
-
-/// Each profile takes time in the square of the length, so a longer series gets only two.
-constexpr std::int64_t mostRowsForAllProfiles = 200'000;
+using namespace anomalies;
 
 /// Of the progress.
-constexpr double forecastShare = 0.3;
+constexpr double forecastShare = 0.5;
 
-/// Of a score, and of a rarity.
-constexpr double leastNotable = 2;
+/// A fault in one column also breaks its relations, and is better named for what it is.
+constexpr double relationWeight = 0.8;
 
-std::vector<std::int64_t> windowsAround(std::int64_t window, std::int64_t rows) {
-    std::vector<std::int64_t> windows;
-    for (const std::int64_t part : {4, 2}) {
-        const std::int64_t shorter = std::max(window / part, shortestSideWindow);
-        if (3 * shorter <= 2 * window && (windows.empty() || shorter > windows.back())) {
-            windows.push_back(shorter);
+/// Another column takes part in an entry when it scores this share of the leading one, and more than chance would.
+constexpr double leastColumnShare = 0.4;
+constexpr double leastColumnScore = 3;
+constexpr std::size_t mostReasons = 6;
+
+/// Makes one entry of what the columns saw at the same time. The second adds half its score, the third a quarter.
+std::vector<Anomaly> acrossColumns(std::vector<Anomaly> found) {
+    std::ranges::stable_sort(found, std::greater(), &Anomaly::score);
+    std::vector<Anomaly> merged;
+    std::vector<std::pair<double, double>> leadAndWeight;
+    for (Anomaly& anomaly : found) {
+        const auto sharedWith = [&](const Anomaly& other) {
+            return RowRange{other.position, other.position + other.length}.within(
+                {anomaly.position, anomaly.position + anomaly.length});
+        };
+        const auto host =
+            std::ranges::find_if(merged, [&](const Anomaly& other) { return !sharedWith(other).empty(); });
+        if (host == merged.end()) {
+            leadAndWeight.emplace_back(anomaly.score, 1);
+            merged.push_back(std::move(anomaly));
+            continue;
+        }
+        auto& [lead, weight] = leadAndWeight[host - merged.begin()];
+        if (anomaly.score < std::max(leastColumnShare * lead, leastColumnScore)) {
+            continue;
+        }
+        const bool isRelation = anomaly.evidence.front().detector == Detector::Relation;
+        const std::size_t known = host->columns.size();
+        std::ranges::copy_if(anomaly.columns, std::back_inserter(host->columns), [&](std::size_t column) {
+            return !isRelation && std::ranges::count(host->columns, column) == 0;
+        });
+        if (host->columns.size() > known) {
+            host->score += (weight /= 2) * anomaly.score;
+            if (host->reasons.size() < mostReasons) {
+                host->reasons.push_back(anomaly.reasons.front());
+                host->evidence.push_back(anomaly.evidence.front());
+            }
         }
     }
-    windows.push_back(window);
-    if (const std::int64_t longer = std::min({2 * window, rows / leastLongWindows, longestSideWindow});
-        2 * longer >= 3 * window) {
-        windows.push_back(longer);
-    }
-    return windows;
+    std::ranges::stable_sort(merged, std::greater(), &Anomaly::score);
+    return merged;
 }
 
 class AnomalySearch {
 public:
     AnomalySearch(const Series& series, const AnomalyOptions& options, std::int64_t window)
-        : m_series(series), m_options(options), m_window(window) {
-        m_list.windows = windowsAround(window, series.size());
+        : m_series(series), m_options(options), m_input(series, options),
+          m_plan(series.size(), window, options.detectors, m_input.columns.size()), m_most(std::max(options.top, 0)) {
+        m_list.windows = m_plan.windows;
     }
 
     AnomalyList run(const Task& task) {
-        const double split = uses(Detector::Forecast) ? 1 - forecastShare : 1;
-        addDiscords(task.part(0, split));
-        if (uses(Detector::Roughness)) {
-            for (const std::int64_t window : m_list.windows) {
-                add(anomalies::roughnessEvidence(m_series, window, m_options, task));
-            }
+        const double split = m_plan.uses(Detector::Forecast) ? forecastShare : 0;
+        const std::vector<double> surprise = split > 0 ? surpriseOf(task.part(0, split)) : std::vector<double>();
+        const Task reading = task.part(split, 1);
+        const std::vector<Relation> relations = m_plan.uses(Detector::Relation)
+                                                    ? relationsAmong(m_input.values, m_input.rows, reading)
+                                                    : std::vector<Relation>();
+        const auto parts = static_cast<double>(m_input.columns.size() + relations.size());
+        double done = 0;
+        const auto nextPart = [&] {
+            ++done;
+            return reading.part((done - 1) / parts, done / parts);
+        };
+        for (std::size_t at = 0; at < m_input.columns.size(); ++at) {
+            addColumn(at, m_input.columns[at] == m_series.column() ? surprise : std::span<const double>(), nextPart());
         }
-        if (uses(Detector::Forecast)) {
-            addSurprise(task.part(split, 1));
+        for (const Relation& relation : relations) {
+            addRelation(relation, nextPart());
         }
         task.advance(1);
-        m_list.anomalies = anomalies::mergeEvidence(std::move(m_evidence));
-        m_list.anomalies.resize(std::min<std::size_t>(m_list.anomalies.size(), std::max(m_options.top, 0)));
-        if (m_list.anomalies.empty()) {
-            m_list.notices.emplace_back("There are no anomalies: every window is constant, masked, holds a missing "
-                                        "value, or has either an exact match or none at all.");
-        } else if (std::ranges::max(m_list.anomalies, {}, &Anomaly::rarity).rarity < leastNotable) {
-            m_list.notices.emplace_back(
-                m_list.anomalies.front().score < leastNotable
-                    ? "No anomaly stands out from the rest: either there is none, or there are many of a size."
-                    : "The series has so many unusual stretches that even the first may be chance.");
-        }
+        m_list.anomalies = acrossColumns(std::move(m_list.anomalies));
+        m_list.anomalies.resize(std::min<std::size_t>(m_list.anomalies.size(), m_most));
+        judge();
         return std::move(m_list);
     }
 
 private:
-    [[nodiscard]] bool uses(Detector detector) const {
-        return m_options.detectors.empty() || std::ranges::count(m_options.detectors, detector) > 0;
+    [[nodiscard]] std::string nameAt(std::size_t at) const { return m_series.table().label(m_input.columns[at]); }
+
+    /// Among many columns some always have a glitch.
+    [[nodiscard]] double briefWeight() const { return 0.5 + 0.5 / static_cast<double>(m_input.columns.size()); }
+
+    void addColumn(std::size_t at, std::span<const double> surprise, const Task& task) {
+        const Signal signal(m_input.values[at], m_input.rows);
+        const std::string where = m_input.columns.size() > 1 ? ", in " + nameAt(at) : "";
+        for (const Event& event : eventsOf(signal, readingsOf(signal, m_plan, surprise, task), m_most, briefWeight())) {
+            Anomaly& anomaly = m_list.anomalies.emplace_back(describe(event, signal, where));
+            anomaly.columns.assign(m_options.columns.empty() ? 0 : 1, m_input.columns[at]);
+        }
     }
 
-    void add(const std::vector<Evidence>& found) { m_evidence.insert(m_evidence.end(), found.begin(), found.end()); }
-
-    void addDiscords(const Task& task) {
-        const bool thorough = m_series.size() <= mostRowsForAllProfiles || !m_options.detectors.empty();
-        if (!thorough) {
-            m_list.notices.push_back(fmt::format("The series has over {} rows, so discords were sought at one window, "
-                                                 "by shape and by plain distance only. "
-                                                 "Name the detectors to run them in full.",
-                                                 mostRowsForAllProfiles));
+    void addRelation(const Relation& relation, const Task& task) {
+        const std::vector<double> values = relation.restOf(m_input.values);
+        const Signal rest(values, m_input.rows);
+        ReadingPlan plan = m_plan;
+        plan.detectors = {Detector::Level, Detector::Spread, Detector::Plain};
+        plan.mostPairs /= 4;
+        std::vector<std::size_t> columns{m_input.columns[relation.column]};
+        std::vector<std::string> partners;
+        for (const std::size_t partner : relation.partners) {
+            columns.push_back(m_input.columns[partner]);
+            partners.push_back(nameAt(partner));
         }
-        std::vector<std::pair<Detector, std::int64_t>> runs;
-        for (const Detector detector : {Detector::Shape, Detector::Plain, Detector::Steps}) {
-            for (const std::int64_t window : m_list.windows) {
-                if (uses(detector) && (thorough || (window == m_window && detector != Detector::Steps))) {
-                    runs.emplace_back(detector, window);
-                }
+        for (const Event& event : eventsOf(rest, readingsOf(rest, plan, {}, task), m_most, briefWeight())) {
+            Anomaly anomaly =
+                describeRelation(event, rest, nameAt(relation.column), fmt::to_string(fmt::join(partners, " and ")));
+            anomaly.score *= relationWeight;
+            anomaly.columns = columns;
+            if (anomaly.evidence.front().timesUsual > 1.5) {
+                m_list.anomalies.push_back(std::move(anomaly));
             }
         }
-        if (thorough && uses(Detector::KthNeighbour)) {
-            runs.emplace_back(Detector::KthNeighbour, m_window);
-        }
-        const auto count = static_cast<double>(runs.size());
-        double done = 0;
-        for (const auto& [detector, window] : runs) {
-            add(anomalies::discordEvidence(m_series, detector, window, m_options,
-                                           task.part(done / count, (done + 1) / count)));
-            ++done;
-        }
     }
 
-    void addSurprise(const Task& task) {
+    /// Empty when the forecaster cannot learn.
+    std::vector<double> surpriseOf(const Task& task) {
         if (m_options.forecast == nullptr) {
             const TrainingResult trained = trainForecaster(m_series, {.device = task.device, .threads = task.threads},
                                                            {.onProgress = task.part(0, 0.9).onProgress}, task.stop);
             if (!trained.learned) {
                 m_list.notices.emplace_back(
                     "The forecaster was left out: the series gives it too little to learn from.");
-                return;
+                return {};
             }
             m_list.notices.insert(m_list.notices.end(), trained.notices.begin(), trained.notices.end());
             m_list.forecast =
@@ -129,15 +157,28 @@ private:
         if (std::ssize(forecast.surprise) != m_series.size()) {
             throw std::invalid_argument("The forecast does not belong to this series. Compute it again.");
         }
-        for (const std::int64_t window : m_list.windows) {
-            add(anomalies::surpriseEvidence(m_series.values(), forecast, window, m_options, task));
+        return forecast.surprise;
+    }
+
+    void judge() {
+        for (Anomaly& anomaly : m_list.anomalies) {
+            anomaly.rarity = rarityOf(anomaly.score);
+            anomaly.confident = anomaly.score >= confidentScore;
+        }
+        if (m_list.anomalies.empty()) {
+            m_list.notices.emplace_back(
+                "There are no anomalies: every window is constant, masked, normal, holds a missing "
+                "value, or has either an exact match or none at all.");
+        } else if (!m_list.anomalies.front().confident) {
+            m_list.notices.emplace_back("No anomaly stands out from the rest, so even the first may be chance.");
         }
     }
 
     const Series& m_series;
     const AnomalyOptions& m_options;
-    std::int64_t m_window;
-    std::vector<Evidence> m_evidence;
+    SearchInput m_input;
+    ReadingPlan m_plan;
+    int m_most;
     AnomalyList m_list;
 };
 

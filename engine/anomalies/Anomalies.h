@@ -14,22 +14,32 @@
 
 namespace refrain {
 
+/// A project stores the number, so new ones go at the end.
 enum class Detector {
     Shape,        ///< Discords by normalised distance.
     Plain,        ///< Discords by plain distance, so that level and size count.
     KthNeighbour, ///< Discords by the third neighbour, for an anomaly that repeats.
-    Forecast,     ///< The forecaster's surprise.
-    Steps,        ///< Discords of the changes from row to row, by plain distance, so that jumps count.
-    Roughness,    ///< Windows that are far rougher, or far smoother, than the typical one.
+    Forecast,     ///< The forecaster's surprise. It runs only when named.
+    Steps,        ///< Jumps from row to row.
+    Roughness,    ///< Windows that are far rougher, or far smoother, than usual.
+    Level,
+    Spread,
+    Trend,
+    Spike,
+    Stuck,
+    Season,   ///< Values that are unusual for their time of day or week.
+    Relation, ///< A column that stops following others.
 };
 
-inline constexpr std::array allDetectors{Detector::Shape,    Detector::Plain, Detector::KthNeighbour,
-                                         Detector::Forecast, Detector::Steps, Detector::Roughness};
+inline constexpr std::array allDetectors{
+    Detector::Shape,     Detector::Plain,  Detector::KthNeighbour, Detector::Forecast, Detector::Steps,
+    Detector::Roughness, Detector::Level,  Detector::Spread,       Detector::Trend,    Detector::Spike,
+    Detector::Stuck,     Detector::Season, Detector::Relation};
 
-/// "shape", "plain", "kth-neighbour", "forecast", "steps", "roughness".
 constexpr std::string_view nameOf(Detector detector) {
-    constexpr std::array<std::string_view, 6> names{"shape",    "plain", "kth-neighbour",
-                                                    "forecast", "steps", "roughness"};
+    constexpr std::array<std::string_view, allDetectors.size()> names{
+        "shape",  "plain", "kth-neighbour", "forecast", "steps",  "roughness", "level",
+        "spread", "trend", "spike",         "stuck",    "season", "relation"};
     return names.at(static_cast<std::size_t>(detector));
 }
 
@@ -38,19 +48,22 @@ struct Evidence {
     Detector detector = Detector::Shape;
     std::int64_t position = 0;
     std::int64_t length = 0;
-    double value = 0;      ///< A distance, the root mean square of the surprise, or roughness over the typical.
-    double timesUsual = 0; ///< The detector's peak over the level that its ordinary peaks reach.
-    double score = 0;      ///< On the common scale, which ranks the list: the mean of `rarity` and the peak's lead.
-    double rarity = 0;     ///< 2 means that about one series in 100 would have such a peak by chance.
+    double value = 0;      ///< The detector's own measure, with values in units of the column's spread.
+    double timesUsual = 0; ///< `value` over that of an ordinary window.
+    double score = 0;      ///< Its part in the entry's score.
+    double rarity = 0;     ///< What the entry's would be with this alone.
 };
 
 struct Anomaly {
-    std::int64_t position = 0; ///< With `length`, the window of the strongest evidence.
+    std::int64_t position = 0; ///< With `length`, the extent of the anomaly.
     std::int64_t length = 0;
     double score = 0;
-    std::vector<Evidence> evidence;   ///< Strongest first, at most one a detector.
+    std::vector<Evidence> evidence;   ///< Strongest first, at most one for a detector and column.
     std::vector<std::string> reasons; ///< A sentence for each piece of evidence.
-    double rarity = 0;                ///< Summed from the evidence as the score is.
+    double rarity = 0;                ///< 2 means that about one series in 100 has such an entry by chance.
+    bool confident = false;
+    std::vector<std::size_t> columns =
+        {}; ///< Of AnomalyOptions::columns, those that take part, the most involved first.
 };
 
 struct AnomalyList {
@@ -63,17 +76,18 @@ struct AnomalyList {
 struct AnomalyOptions {
     int top = 10;
     std::optional<std::int64_t> window = std::nullopt; ///< The main window; absent for the suggested one.
-    std::vector<Detector> detectors = {};              ///< Empty for all that suit the series' length.
+    std::vector<Detector> detectors = {};              ///< Empty for all but the forecaster.
     Mask mask = {};
     bool includeConstantWindows = false;
-    /// Results for this series that are at hand and need not be computed again. Borrowed, and may be null. A profile
-    /// of another kind or window is ignored.
-    const ProfileResult* profile = nullptr;
-    const Forecast* forecast = nullptr;
+    const ProfileResult* profile = nullptr; ///< Is not read: the search matches windows in its own way.
+    const Forecast* forecast = nullptr;     ///< One of this series that is at hand. Borrowed, and may be null.
+    std::vector<RowRange> normal = {};      ///< These rows are the reference, and are never reported.
+    std::optional<Series> normalSeries = std::nullopt; ///< Likewise. Several columns are found in it by name.
+    std::vector<std::size_t> columns = {}; ///< Of the series' table, for one list over all. Empty for the series alone.
 };
 
 /// A series that is too short, flat or broken for a detector gives a notice, never an error. Throws Stopped, and
-/// InputError for a window or device that cannot be used.
+/// InputError for a window, device, column or normal range that cannot be used.
 AnomalyList findAnomalies(const Series& series, const AnomalyOptions& options = {}, const Task& task = {});
 
 } // namespace refrain

@@ -1,4 +1,4 @@
-// Puts detectors on one scale, by judging each one's peaks against its own other peaks.
+// The peaks of a curve, and a scale that judges each against the curve's other peaks.
 #pragma once
 
 #include "engine/anomalies/Anomalies.h"

@@ -1,4 +1,4 @@
-refrain_add_cold_sources(Conversions.cpp Exports.cpp Projects.cpp Questions.cpp)
+refrain_add_cold_sources(Conversions.cpp Detectors.cpp Exports.cpp Merge.cpp Projects.cpp Questions.cpp)
 
 include(MovedHeaders.cmake)
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/include")

@@ -101,6 +101,14 @@ void writeAnomalyMembers(JsonWriter& json, const Series& series, const Result& a
         json.member("length", anomaly.length);
         json.member("score", anomaly.value);
         json.member("rarity", anomaly.rarity);
+        json.member("confident", anomaly.confident);
+        if (!anomaly.channels.empty()) {
+            json.key("columns").beginArray(JsonWriter::Layout::OneLine);
+            for (const std::size_t column : anomaly.channels) {
+                json.value(series.table().label(column));
+            }
+            json.end();
+        }
         json.key("reasons").array(anomaly.reasons);
         json.key("evidence").beginArray();
         for (const Evidence& evidence : anomaly.evidence) {
@@ -133,7 +141,7 @@ void writeRankedAnomalies(std::ostream& out, ExportFormat format, const Series& 
         }
         out << fmt::format("{},{},{},{},{},{},{},{}\n", ++rank, anomaly.position, anomaly.length, anomaly.value,
                            csvTextCell(anomaly.detail()), detectors, timeCells(series, anomaly.rows()),
-                           csvTextCell(series.name()));
+                           csvTextCell(series.table().label(anomaly.columnIn(series))));
     }
 }
 

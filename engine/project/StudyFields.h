@@ -91,6 +91,7 @@ void fields(Is<Finding> auto& it, auto& field) {
     field("channels", it.channels);
     field("column", it.column);
     field("evidence", it.evidence);
+    field("confident", it.confident);
     field("rarity", it.rarity);
 }
 

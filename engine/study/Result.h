@@ -27,6 +27,7 @@ struct Finding {
     double rarity = 0;
     /// Of a note that is not on this series: the name of its file. `position` is then where it was written.
     std::string outside = {};
+    bool confident = false; ///< Of an anomaly: unlikely to be chance.
 
     [[nodiscard]] RowRange rows() const { return {position, position + length}; }
 

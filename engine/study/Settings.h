@@ -50,7 +50,8 @@ inline constexpr std::string_view maskBelow = "mask-below";
 inline constexpr std::string_view against = "against";
 inline constexpr std::string_view mask = "mask"; ///< A study keeps these three as annotations.
 inline constexpr std::string_view dismiss = "dismiss";
-inline constexpr std::string_view normal = "normal";
+inline constexpr std::string_view normalRanges = "normal-ranges";
+inline constexpr std::string_view normal = "normal"; ///< The last of those, for an analysis that takes one.
 } // namespace setting
 
 FindingOptions pickingIn(const Settings& settings);

@@ -12,8 +12,10 @@
 namespace refrain {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, AnnotationKind>, 2> rangeSettings{
-    {{setting::mask, AnnotationKind::Mask}, {setting::dismiss, AnnotationKind::Dismissal}}};
+constexpr std::array<std::pair<std::string_view, AnnotationKind>, 3> rangeSettings{
+    {{setting::mask, AnnotationKind::Mask},
+     {setting::dismiss, AnnotationKind::Dismissal},
+     {setting::normalRanges, AnnotationKind::Normal}}};
 
 template <typename List, typename Key, typename Member>
 auto& required(List& list, const Key& key, Member member) {
@@ -156,7 +158,8 @@ void Study::applySettings(const SeriesDef& def, const Settings& settings) {
             annotate(*this, def, kind, positions);
         }
     }
-    if (const std::optional<RowRange> normal = settings.find<RowRange>(setting::normal)) {
+    if (const std::optional<RowRange> normal = settings.find<RowRange>(setting::normal);
+        normal && !settings.has(setting::normalRanges)) {
         clearAnnotations(*this, def.source, AnnotationKind::Normal);
         annotate(*this, def, AnnotationKind::Normal, *normal);
     }

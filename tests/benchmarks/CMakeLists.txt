@@ -15,5 +15,9 @@ add_executable(bench_stop bench_stop.cpp)
 target_link_libraries(bench_stop PRIVATE refrain_engine)
 refrain_light_optimisation(bench_stop)
 
+add_executable(anomaly_features anomaly_features.cpp)
+target_link_libraries(anomaly_features PRIVATE refrain_engine)
+refrain_light_optimisation(anomaly_features)
+
 add_executable(bench_long_job bench_long_job.cpp)
 target_link_libraries(bench_long_job PRIVATE refrain_test_support)

@@ -12,14 +12,14 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from faulty_series import Labels, faulty_series
+from faulty_series import Labels, faulty_series, series_with_lasting_faults
 
-LISTS = ["merged", "shape", "plain", "steps", "roughness", "kth-neighbour", "forecast"]
-SEEDS = range(100, 102)  # The defaults were chosen on seeds 0 to 5.
+LISTS = ["merged", "shape", "plain", "steps", "roughness", "level", "spread", "kth-neighbour", "forecast"]
+SEEDS = range(100, 102)  # The weights were fitted on seeds 0 and 1.
 
 
 def generated_files(folder: Path) -> Iterator[tuple[Path, Labels]]:
-    for name, values, labels in faulty_series(SEEDS):
+    for name, values, labels in [*faulty_series(SEEDS), *series_with_lasting_faults(SEEDS)]:
         path = folder / f"{name}.txt"
         path.write_text("".join(f"{value:.5f}\n" for value in values))
         yield path, labels

@@ -151,3 +151,30 @@ def faulty_series(seeds: range) -> Iterator[tuple[str, Values, Labels]]:
         faults = rng.sample(list(FAULTS), case) if isinstance(case, int) else [case] * (2 if case == "wiggle" else 1)
         starts = [place + rng.randrange(200) for place in rng.sample(range(1000, 7001, 1000), len(faults))]
         yield name, values, [spoil(values, start, fault, period, size, rng) for start, fault in zip(starts, faults)]
+
+
+# Each takes the rows that it spoils, and a size near the series' spread.
+LASTING_FAULTS: dict[str, Callable[[Values, float, random.Random], Values]] = {
+    "shift": lambda part, size, rng: [value + 2 * size for value in part],
+    "spread": lambda part, size, rng: [value + rng.gauss(0, 0.7 * size) for value in part],
+    "drift": lambda part, size, rng: [value + 5 * size * row / len(part) for row, value in enumerate(part)],
+    "frozen": lambda part, size, rng: [part[0]] * (len(part) // 4),
+}
+
+
+def series_with_lasting_faults(seeds: range) -> Iterator[tuple[str, Values, Labels]]:
+    for seed, background, fault in itertools.product(seeds, BACKGROUNDS, LASTING_FAULTS):
+        name = f"{background.__name__}-{fault}-{seed}"
+        rng = random.Random(name)
+        values, _ = background(rng)
+        start = rng.randrange(1000, 5500)
+        size = rng.choice([-1, 1]) * statistics.pstdev(values)
+        spoilt = LASTING_FAULTS[fault](values[start : start + rng.randrange(500, 2000)], size, rng)
+        values[start : start + len(spoilt)] = spoilt
+        yield name, values, [(start, start + len(spoilt) - 1)]
+
+
+def faultless_series(seeds: range) -> Iterator[tuple[str, Values, Labels]]:
+    for seed, background in itertools.product(seeds, BACKGROUNDS):
+        name = f"{background.__name__}-none-{seed}"
+        yield name, background(random.Random(name))[0], []

@@ -170,6 +170,9 @@ private slots:
         dragOver(app, {100, 600}, Qt::ShiftModifier);
         app.give(Command::MarkNormal);
         QVERIFY(app.shownResult().findings.at(0).position > 1450);
+        QVERIFY(app.settle());
+        const auto& anomalies = *app.context.workspace.list(ui::MainList::Anomalies)->result;
+        QVERIFY(anomalies.recipe.settings.has(setting::normalRanges));
 
         QCOMPARE(app.resultOf("Several channels").findings.at(2).detail(), "second");
         QVERIFY(app.find<ui::ChannelsPlot>("channelsPlot").isVisible());

@@ -50,6 +50,11 @@ void ListRunner::follow() {
     const std::shared_ptr<const ProfileData> profile = shown && shown->state != ProfileState::Running ? shown : nullptr;
     const FindingOptions& picking = m_workspace.annotations().picking;
     if (profile == m_profile && picking == m_picking) {
+        const std::optional<RowRange> normal = m_workspace.annotations().normal;
+        if (std::exchange(m_normal, normal) != normal && profile) {
+            rank();
+            showAnomalies();
+        }
         return;
     }
     if (!profile || !m_profile || &profile->result != &m_profile->result) {
@@ -59,6 +64,7 @@ void ListRunner::follow() {
     }
     m_profile = profile;
     m_picking = picking;
+    m_normal = m_workspace.annotations().normal;
     m_discords = nullptr;
     if (!profile) {
         m_pickLane.abandon();

@@ -39,6 +39,7 @@ private:
     const ProfileRunner& m_profiles;
     std::shared_ptr<const ProfileData> m_profile; ///< These two are what the lists were last picked from.
     FindingOptions m_picking;
+    std::optional<RowRange> m_normal;
     std::optional<Recipe> m_recipe; ///< Of the anomalies that are wanted. Absent when the profile can have none.
     std::shared_ptr<const ResultData> m_discords;
     std::shared_ptr<const ResultData> m_settled; ///< It may be from before the masks changed.

@@ -110,8 +110,9 @@ QString FindingsModel::valueTextOf(const Finding& finding) const {
     if (presentation.percent) {
         return percentText(finding.value + 0.005);
     }
-    return presentation.decimals ? QString::number(finding.value, 'f', *presentation.decimals)
-                                 : distanceText(finding.value);
+    const QString value = presentation.decimals ? QString::number(finding.value, 'f', *presentation.decimals)
+                                                : distanceText(finding.value);
+    return finding.confident ? tr("confident · %1").arg(value) : value;
 }
 
 QString FindingsModel::description(const Finding& finding) const {

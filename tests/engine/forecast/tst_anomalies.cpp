@@ -29,9 +29,9 @@ private slots:
         const auto topJump = [&] {
             return findAnomalies({table, 0}, {.detectors = {Detector::Steps}}).anomalies.at(0).position;
         };
-        QVERIFY(std::abs(topJump() - 950) <= 50);
+        QVERIFY(std::abs(topJump() - 1000) <= 20);
         table->gaps = {{999, 1000, 200}};
-        QVERIFY(std::abs(topJump() - 1950) <= 50);
+        QVERIFY(std::abs(topJump() - 2000) <= 20);
     }
 
     void aStretchThatIsTooSmoothIsFound() {
@@ -41,8 +41,8 @@ private slots:
         std::ranges::for_each(std::span(values).subspan(2500, 100), [](double& value) { value /= 10; });
         values[700] = NAN;
         const Anomaly top = findAnomalies(seriesOf(values), {.window = 100}).anomalies.at(0);
-        QVERIFY(std::abs(top.position - 2500) <= 50 && top.reasons[0].starts_with("Unusually smooth"));
-        QVERIFY(std::abs(top.evidence[0].value - 0.1) < 0.04);
+        QVERIFY(std::abs(top.position - 2500) <= 50 && top.length >= 60 && top.position + top.length <= 2610);
+        QVERIFY2(top.confident && top.reasons[0].starts_with("Roughness 0."), top.reasons[0].c_str());
 
         std::ranges::generate(values, [step = 0]() mutable { return 1e6 + 0.1 * ++step; });
         QVERIFY(findAnomalies(seriesOf(values), {.detectors = {Detector::Roughness}}).anomalies.empty());
@@ -125,12 +125,15 @@ private slots:
         };
         for (const RowRange rows : {RowRange{1500, 1650}, RowRange{3010, 3022}, RowRange{4510, 4522}}) {
             QVERIFY(entryAt(rows) - list.anomalies.begin() < 3);
-            QVERIFY(entryAt(rows)->score > 2 && std::ranges::count(list.windows, entryAt(rows)->length) == 1);
+            QVERIFY(entryAt(rows)->length <= 2 * rows.size() + 32);
         }
         QVERIFY(cites(*entryAt({1500, 1650}), Detector::Plain));
-        QVERIFY(cites(*entryAt({3010, 3022}), Detector::KthNeighbour));
-        QVERIFY(cites(*entryAt({3010, 3022}), Detector::Forecast));
-        QVERIFY(list.anomalies.at(3).score < 2);
+        QVERIFY(!list.anomalies.at(3).confident);
+        for (const Detector detector : {Detector::KthNeighbour, Detector::Forecast}) {
+            const AnomalyList alone = findAnomalies(seriesOf(values), {.top = 3, .detectors = {detector}});
+            QVERIFY(std::ranges::any_of(
+                alone.anomalies, [&](const Anomaly& a) { return overlaps(a, {2990, 3040}) && cites(a, detector); }));
+        }
         QVERIFY(entryAt({5210, 5270}) == list.anomalies.end());
 
         const AnomalyList masked = findAnomalies(seriesOf(values), {.mask = {{{1400, 1750}}}});
@@ -148,7 +151,7 @@ private slots:
             const AnomalyList list = findAnomalies(seriesOf(values));
             QVERIFY2(!list.notices.empty(), qPrintable(QString::number(values.size())));
             for (const Anomaly& anomaly : list.anomalies) {
-                QVERIFY(anomaly.score > 0 && anomaly.rarity < 2);
+                QVERIFY(anomaly.score > 0 && !anomaly.confident);
                 QVERIFY(anomaly.position + anomaly.length <= std::ssize(values) && !anomaly.reasons.empty());
             }
         }

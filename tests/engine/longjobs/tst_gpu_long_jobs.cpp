@@ -49,10 +49,11 @@ private slots:
 
     void everyDetectorGoesOnAfterTheCrash() {
         const Series series = seriesOf(cyclicValues(3000));
-        const AnomalyList list = findAnomalies(series);
+        const AnomalyOptions every{.detectors = {allDetectors.begin(), allDetectors.end()}};
+        const AnomalyList list = findAnomalies(series, every);
         QVERIFY(mentions(list.notices, "again on the CPU"));
         QCOMPARE(list.anomalies.at(0).position,
-                 findAnomalies(series, {}, {DeviceChoice::Cpu}).anomalies.at(0).position);
+                 findAnomalies(series, every, {DeviceChoice::Cpu}).anomalies.at(0).position);
     }
 };
 

@@ -37,7 +37,7 @@ std::string reasonFor(const Evidence& evidence) {
         return fmt::format("Unusually {0}: these {1} rows are {2} as {0} as the typical stretch.",
                            evidence.value > 1 ? "rough" : "smooth", evidence.length,
                            timesText(std::max(evidence.value, 1 / evidence.value)));
-    case Detector::Forecast:
+    default:
         break;
     }
     return fmt::format("Unexpected: the forecasts of these {} rows miss by {} as much as usual.", evidence.length,

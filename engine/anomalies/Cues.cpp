@@ -1,0 +1,36 @@
+#include "engine/anomalies/Cues.h"
+
+#include "engine/anomalies/CommonScale.h"
+#include "engine/anomalies/Moving.h"
+#include "engine/anomalies/Weights.h"
+
+#include <algorithm>
+
+namespace refrain::anomalies {
+
+Detector detectorOf(Cue cue) {
+    using enum Detector;
+    constexpr std::array detectors{Shape,     Plain,     Shape,     Plain,  Shape,  Plain,        Spread,
+                                   Spread,    Roughness, Roughness, Spread, Spread, Steps,        Steps,
+                                   Roughness, Roughness, Level,     Spike,  Season, KthNeighbour, Steps,
+                                   Forecast,  Stuck,     Level,     Spread, Trend};
+    static_assert(detectors.size() == static_cast<std::size_t>(Cue::TrendShift) + 1);
+    return detectors.at(static_cast<std::size_t>(cue));
+}
+
+double rarityOf(double score) {
+    return std::max(0.0, 1 + (score - chanceScore) / scorePerRarity);
+}
+
+Reading readCurve(Cue cue, std::span<const double> curve, std::int64_t window, std::int64_t step, double negligible) {
+    Reading reading{cue, window, {}, negligible, typicalOf(curve)};
+    for (const Peak& peak : findPeaks(curve, std::max<std::int64_t>(std::max(window, closestSpots) / step, 1))) {
+        if (std::ssize(reading.spots) > tailPeaks) {
+            break;
+        }
+        reading.spots.push_back({{peak.position * step, peak.position * step + window}, peak.value});
+    }
+    return reading;
+}
+
+} // namespace refrain::anomalies

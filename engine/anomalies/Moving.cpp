@@ -1,0 +1,100 @@
+#include "engine/anomalies/Moving.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace refrain::anomalies {
+
+double typicalOf(std::span<const double> values) {
+    constexpr std::size_t mostSampled = 4001;
+    std::vector<double> sample;
+    const std::size_t count = std::min(values.size(), mostSampled);
+    for (std::size_t taken = 0; taken < count; ++taken) {
+        // The jitter keeps the sample off any period.
+        const std::size_t at = taken * values.size() / count + taken * taken % (values.size() / count);
+        if (!std::isnan(values[at])) {
+            sample.push_back(values[at]);
+        }
+    }
+    const auto middle = sample.begin() + std::ssize(sample) / 2;
+    std::ranges::nth_element(sample, middle);
+    return sample.empty() ? absent : *middle;
+}
+
+std::vector<double> binMeans(std::span<const double> values, std::int64_t width) {
+    std::vector<double> means(values.size() / width);
+    for (std::size_t bin = 0; bin < means.size(); ++bin) {
+        double sum = 0;
+        std::int64_t count = 0;
+        for (const double value : values.subspan(bin * width, width)) {
+            sum += std::isnan(value) ? 0 : value;
+            count += std::isnan(value) ? 0 : 1;
+        }
+        means[bin] = 2 * count >= width ? sum / static_cast<double>(count) : absent;
+    }
+    return means;
+}
+
+std::vector<double> binPeaks(std::span<const double> values, std::int64_t width, double sign) {
+    std::vector<double> peaks(values.size() / width);
+    for (std::size_t bin = 0; bin < peaks.size(); ++bin) {
+        double peak = -HUGE_VAL;
+        for (const double value : values.subspan(bin * width, width)) {
+            peak = sign * value > peak ? sign * value : peak;
+        }
+        peaks[bin] = std::isinf(peak) ? absent : peak;
+    }
+    return peaks;
+}
+
+std::vector<double> movingPeaks(std::span<const double> values, std::int64_t width) {
+    std::vector<double> peaks(std::max<std::int64_t>(std::ssize(values) - width + 1, 0));
+    for (std::size_t first = 0; first < peaks.size(); ++first) {
+        double peak = -HUGE_VAL;
+        double sum = 0;
+        for (const double value : values.subspan(first, width)) {
+            peak = std::max(peak, value);
+            sum += value;
+        }
+        peaks[first] = std::isnan(sum) ? absent : peak;
+    }
+    return peaks;
+}
+
+std::vector<double> smoothed(std::span<const double> values, std::int64_t width) {
+    const std::int64_t size = std::ssize(values);
+    std::vector<double> means(size);
+    double sum = 0;
+    double count = 0;
+    const auto add = [&](std::int64_t at, double sign) {
+        if (at >= 0 && at < size && !std::isnan(values[at])) {
+            sum += sign * values[at];
+            count += sign;
+        }
+    };
+    for (std::int64_t at = -width / 2; at < size; ++at) {
+        add(at + width / 2, 1);
+        add(at - width / 2 - 1, -1);
+        if (at >= 0) {
+            means[at] = std::isnan(values[at]) ? absent : sum / count;
+        }
+    }
+    return means;
+}
+
+RunningMean::RunningMean(std::span<const double> values) : m_sums(values.size() + 1), m_counts(values.size() + 1) {
+    for (std::size_t at = 0; at < values.size(); ++at) {
+        m_sums[at + 1] = m_sums[at] + (std::isnan(values[at]) ? 0 : values[at]);
+        m_counts[at + 1] = m_counts[at] + (std::isnan(values[at]) ? 0 : 1);
+    }
+}
+
+double RunningMean::over(kernels::Range range) const {
+    range = range.within({0, std::ssize(m_sums) - 1});
+    const std::int64_t count = range.empty() ? 0 : m_counts[range.end] - m_counts[range.begin];
+    return count > 0 && 2 * count >= range.size()
+               ? (m_sums[range.end] - m_sums[range.begin]) / static_cast<double>(count)
+               : absent;
+}
+
+} // namespace refrain::anomalies

@@ -1,0 +1,42 @@
+// Detail: statistics of bins and of moving windows. NaN is a missing value in all of them.
+#pragma once
+
+#include "kernels/api/Range.h"
+
+#include <limits>
+#include <span>
+#include <vector>
+
+namespace refrain::anomalies {
+
+inline constexpr double absent = std::numeric_limits<double>::quiet_NaN();
+
+/// The median of an even sample. NaN when all are missing.
+double typicalOf(std::span<const double> values);
+
+/// One value for every `width` in turn, missing where more than half of those are. A last short bin is left out.
+std::vector<double> binMeans(std::span<const double> values, std::int64_t width);
+
+/// The same for the highest of `sign` times each value.
+std::vector<double> binPeaks(std::span<const double> values, std::int64_t width, double sign = 1);
+
+/// One value for each window of `width`, missing where any in it is.
+std::vector<double> movingPeaks(std::span<const double> values, std::int64_t width);
+
+/// Each value that is present becomes the mean of those present in the `width` around it.
+std::vector<double> smoothed(std::span<const double> values, std::int64_t width);
+
+/// The mean of any range, in constant time.
+class RunningMean {
+public:
+    explicit RunningMean(std::span<const double> values);
+
+    /// Missing where more than half of the values are. The range may reach past the ends.
+    [[nodiscard]] double over(kernels::Range range) const;
+
+private:
+    std::vector<double> m_sums;
+    std::vector<std::int64_t> m_counts;
+};
+
+} // namespace refrain::anomalies

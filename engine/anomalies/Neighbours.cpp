@@ -1,0 +1,71 @@
+#include "engine/anomalies/Neighbours.h"
+
+#include "engine/anomalies/Moving.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace refrain::anomalies {
+namespace {
+
+/// With fewer rows to match, ordinary windows start to look unusual.
+constexpr double fewestRowsInBlock = 4096;
+
+} // namespace
+
+std::vector<RowRange> blocksOf(std::int64_t count, double mostPairs) {
+    const auto rows = static_cast<double>(count);
+    const std::int64_t parts = std::max(std::llround(rows / std::max(2 * mostPairs / rows, fewestRowsInBlock)), 1LL);
+    std::vector<RowRange> blocks(parts);
+    for (std::int64_t part = 0; part < parts; ++part) {
+        blocks[part] = {count * part / parts, count * (part + 1) / parts};
+    }
+    return blocks;
+}
+
+Profile nearestWithin(std::span<const double> values, std::int64_t window, Metric metric, double mostPairs,
+                      const Task& task) {
+    Profile nearest;
+    const std::int64_t windows = std::ssize(values) - window + 1;
+    for (const RowRange block : blocksOf(windows, mostPairs)) {
+        const auto found = profileOf(values.subspan(block.begin, block.size() + window - 1), std::nullopt, window,
+                                     {.metric = metric}, task);
+        for (std::int64_t i = 0; i < block.size(); ++i) {
+            const std::int64_t index = found->profile.index[i];
+            nearest.distance.push_back(index == noNeighbour ? absent : found->profile.distance[i]);
+            nearest.index.push_back(index == noNeighbour ? index : index + block.begin);
+        }
+    }
+    return nearest;
+}
+
+std::vector<double> distancesToNormal(std::span<const double> values, std::span<const RowRange> normal,
+                                      std::int64_t window, Metric metric, double mostPairs, const Task& task) {
+    std::vector<double> judged(values.begin(), values.end());
+    std::vector<double> reference;
+    for (const RowRange rows : normal) {
+        std::fill_n(judged.begin() + rows.begin, rows.size(), absent);
+        reference.insert(reference.end(), values.begin() + rows.begin, values.begin() + rows.end);
+        reference.push_back(absent);
+    }
+    const double affordable = std::max(mostPairs / static_cast<double>(values.size()), 4 * fewestRowsInBlock);
+    if (static_cast<double>(reference.size()) > affordable) {
+        constexpr std::int64_t pieces = 16;
+        const auto length = static_cast<std::int64_t>(affordable) / pieces;
+        std::vector<double> sample;
+        for (std::int64_t piece = 0; piece < pieces; ++piece) {
+            const auto first = reference.begin() + (std::ssize(reference) - length) * piece / (pieces - 1);
+            sample.insert(sample.end(), first, first + length);
+            sample.push_back(absent);
+        }
+        reference = std::move(sample);
+    }
+    if (std::ssize(reference) < window) {
+        return {};
+    }
+    std::vector<double> distances = profileOf(judged, reference, window, {.metric = metric}, task)->profile.distance;
+    std::ranges::replace(distances, HUGE_VAL, absent);
+    return distances;
+}
+
+} // namespace refrain::anomalies

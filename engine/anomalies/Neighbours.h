@@ -1,0 +1,20 @@
+// Detail: each window's nearest match, in time that grows no faster than the length. The evidence may be partial: a
+// long series is searched in blocks, and a long reference is sampled.
+#pragma once
+
+#include "engine/algorithms/Task.h"
+
+namespace refrain::anomalies {
+
+/// Equal parts of `count` values, whose self-joins together have about `mostPairs`.
+std::vector<RowRange> blocksOf(std::int64_t count, double mostPairs);
+
+/// Within the series. Missing, or with no neighbour, where the profile has none.
+Profile nearestWithin(std::span<const double> values, std::int64_t window, Metric metric, double mostPairs,
+                      const Task& task);
+
+/// The distances to the nearest window of `normal`. Windows that touch it have none.
+std::vector<double> distancesToNormal(std::span<const double> values, std::span<const RowRange> normal,
+                                      std::int64_t window, Metric metric, double mostPairs, const Task& task);
+
+} // namespace refrain::anomalies

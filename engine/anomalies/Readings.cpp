@@ -1,0 +1,116 @@
+#include "engine/anomalies/Readings.h"
+
+#include "engine/anomalies/LocalCues.h"
+#include "engine/anomalies/MatchCues.h"
+#include "engine/anomalies/ShiftCues.h"
+#include "kernels/cpu/ThreadPool.h"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+namespace refrain::anomalies {
+namespace {
+
+using Reader = std::function<std::vector<Reading>(const Task&)>;
+
+constexpr std::array<std::int64_t, 16> ladder{8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1536, 3072};
+
+/// With fewer windows than this in the series, there are too few peaks to judge one by.
+constexpr std::int64_t fewestWindows = 10;
+
+/// All of a series of 100,000 rows. A longer one is matched in blocks, of at least the second.
+constexpr double pairsInProfile = 5e9;
+constexpr double fewestRowsToMatch = 16384;
+
+/// Each reader at work holds several values for every row.
+constexpr std::int64_t mostRowsAtOnce = 1 << 25;
+
+/// The slowest first.
+std::vector<Reader> readersOf(const Signal& signal, const ReadingPlan& plan, std::span<const double> surprise) {
+    std::vector<Reader> readers;
+    const auto match = [&](auto cues, std::int64_t window) {
+        readers.emplace_back(std::bind_front(cues, MatchScale{signal, window, plan.mostPairs}));
+    };
+    if (plan.uses(Detector::KthNeighbour) && plan.window >= shortestWindow && 5 * plan.window <= signal.rows.count) {
+        match(rareCues, plan.window);
+    }
+    for (const std::int64_t window : plan.windows) {
+        if (plan.uses(Detector::Shape)) {
+            match(shapeCues, window);
+        }
+        if (plan.uses(Detector::Plain)) {
+            match(plainCues, window);
+        }
+        if (!plan.detectors.empty() && plan.uses(Detector::Steps)) {
+            match(stepCues, window);
+        }
+    }
+    for (const std::int64_t window : plan.windows) {
+        readers.emplace_back([&, window, surprise](const Task&) {
+            std::vector<Reading> readings = windowCues(signal, window);
+            if (!surprise.empty()) {
+                readings.push_back(surpriseCue(signal, surprise, window));
+            }
+            return readings;
+        });
+    }
+    for (const auto cues : {rowCues, seasonCues, shiftCues}) {
+        readers.emplace_back([&signal, cues](const Task&) { return cues(signal); });
+    }
+    return readers;
+}
+
+} // namespace
+
+ReadingPlan::ReadingPlan(std::int64_t rows, std::int64_t mainWindow, std::vector<Detector> wanted, std::size_t columns)
+    : window(mainWindow), detectors(std::move(wanted)),
+      mostPairs(std::max(pairsInProfile, static_cast<double>(rows) * fewestRowsToMatch / 2) /
+                static_cast<double>(columns)) {
+    std::ranges::copy_if(ladder, std::back_inserter(windows), [&](std::int64_t rung) {
+        const double ratio = static_cast<double>(rung) / static_cast<double>(mainWindow);
+        return rung <= rows / fewestWindows && std::abs(std::log(ratio)) > 0.18;
+    });
+    windows.insert(std::ranges::lower_bound(windows, mainWindow), mainWindow);
+}
+
+bool ReadingPlan::uses(Detector detector) const {
+    return detectors.empty() ? detector != Detector::Forecast : std::ranges::count(detectors, detector) > 0;
+}
+
+std::vector<Reading> readingsOf(const Signal& signal, const ReadingPlan& plan, std::span<const double> surprise,
+                                const Task& task) {
+    const std::vector<Reader> readers = readersOf(signal, plan, surprise);
+    const auto atOnce = static_cast<int>(
+        std::min({std::int64_t{task.threadCount()}, std::ssize(readers), mostRowsAtOnce / signal.rows.count + 1}));
+    std::mutex mutex;
+    std::vector<std::string> notices;
+    const auto onNotice = [&](const std::string& notice) {
+        const std::lock_guard lock(mutex);
+        if (std::ranges::count(notices, notice) == 0) {
+            notices.push_back(notice);
+        }
+    };
+    // The profiles are quick and many, and would only crowd the cache and the checkpoints.
+    Task each{task.device, task.threadCount() / atOnce, {}, task.stop, onNotice};
+    each.job.memoryLimit = task.job.memoryLimit;
+
+    std::vector<std::vector<Reading>> found(readers.size());
+    std::atomic<int> done = 0;
+    kernels::cpu::ThreadPool(atOnce).run(std::ssize(readers), [&](std::int64_t item, int thread) {
+        (thread == 0 ? task : each).advance(done / static_cast<double>(readers.size()));
+        found[item] = readers[item](each);
+        ++done;
+    });
+    if (task.onNotice) {
+        std::ranges::for_each(notices, task.onNotice);
+    }
+    std::vector<Reading> readings;
+    for (const std::vector<Reading>& some : found) {
+        std::ranges::copy_if(some, std::back_inserter(readings),
+                             [&](const Reading& reading) { return plan.uses(detectorOf(reading.cue)); });
+    }
+    return readings;
+}
+
+} // namespace refrain::anomalies
