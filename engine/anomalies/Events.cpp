@@ -101,6 +101,7 @@ public:
     std::vector<Event> take(int most, double weight) {
         std::vector<Event> events;
         std::vector<std::pair<double, Sign>> queue;
+        queue.reserve(m_signs.all.size());
         for (const Sign& sign : m_signs.all) {
             queue.emplace_back(scoreOf(m_signs.featuresAt(sign)), sign);
         }

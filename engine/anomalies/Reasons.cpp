@@ -18,7 +18,7 @@ std::string timesText(double factor) {
 }
 
 std::string spanText(const Rows& all, RowRange rows) {
-    const std::string count = fmt::format("{} {}", rows.size(), rows.size() == 1 ? "row" : "rows");
+    std::string count = fmt::format("{} {}", rows.size(), rows.size() == 1 ? "row" : "rows");
     if (all.seconds.empty() || rows.size() < 2) {
         return count;
     }

@@ -61,9 +61,10 @@ double shareLeft(const Eigen::MatrixXd& correlations, std::size_t column, const 
 
 std::vector<double> Relation::restOf(std::span<const std::span<const double>> columns) const {
     std::vector<double> rest(columns[column].begin(), columns[column].end());
-    for (std::size_t partner = 0; partner < partners.size(); ++partner) {
-        std::ranges::transform(rest, columns[partners[partner]], rest.begin(),
-                               [slope = slopes[partner]](double own, double other) { return own - slope * other; });
+    auto slope = slopes.begin();
+    for (const std::size_t partner : partners) {
+        std::ranges::transform(rest, columns[partner], rest.begin(),
+                               [by = *slope++](double own, double other) { return own - by * other; });
     }
     return rest;
 }
