@@ -47,11 +47,8 @@ namespace {
 
 std::vector<std::size_t> chosenColumns(const Inputs& inputs) {
     std::vector<std::size_t> columns = inputs.settings.get<std::vector<std::size_t>>("columns");
-    const Table& table = inputs.series.table();
-    for (std::size_t column = 0; inputs.settings.get<bool>("all-columns") && column < table.columns.size(); ++column) {
-        if (table.columns[column].role == ColumnRole::Numeric) {
-            columns.push_back(column);
-        }
+    if (inputs.settings.get<bool>("all-columns")) {
+        std::ranges::copy(numericColumns(inputs.series.table()), std::back_inserter(columns));
     }
     return columns;
 }

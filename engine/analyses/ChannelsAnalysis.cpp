@@ -9,22 +9,10 @@
 namespace refrain::analyses {
 namespace {
 
-/// In file order.
-std::vector<std::size_t> channelColumns(const Table& table, const std::vector<std::size_t>& chosen) {
-    std::vector<std::size_t> columns;
-    for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        if (table.columns[column].role == ColumnRole::Numeric &&
-            (chosen.empty() || std::ranges::count(chosen, column) > 0)) {
-            columns.push_back(column);
-        }
-    }
-    return columns;
-}
-
 void runChannels(const Inputs& inputs, Result& result, const Task& task) {
     const Table& table = inputs.series.table();
     const std::vector<std::size_t>& columns = result.channels =
-        channelColumns(table, inputs.settings.get<std::vector<std::size_t>>("channels"));
+        numericColumns(table, inputs.settings.get<std::vector<std::size_t>>("channels"));
     std::vector<std::span<const double>> values(columns.size());
     std::ranges::transform(columns, values.begin(),
                            [&](std::size_t column) { return valuesOfColumn(inputs.series, column); });

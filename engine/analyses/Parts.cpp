@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace refrain::analyses {
 
 Parameter windowParameter() {
@@ -82,6 +84,17 @@ void addDiscordFindings(Result& result, std::string_view prefix, std::span<const
             finding.matches = {discord.normalMatch};
         }
     }
+}
+
+std::vector<std::size_t> numericColumns(const Table& table, const std::vector<std::size_t>& chosen) {
+    std::vector<std::size_t> columns;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        if (table.columns[column].role == ColumnRole::Numeric &&
+            (chosen.empty() || std::ranges::count(chosen, column) > 0)) {
+            columns.push_back(column);
+        }
+    }
+    return columns;
 }
 
 std::span<const double> valuesOfColumn(const Series& series, std::size_t column) {

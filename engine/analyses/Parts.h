@@ -28,6 +28,9 @@ void mentionMissingData(const Series& series, Result& result);
 /// Each over its normal match.
 void addDiscordFindings(Result& result, std::string_view prefix, std::span<const Discord> discords);
 
+/// Those among `chosen`, or all when it is empty, in file order.
+std::vector<std::size_t> numericColumns(const Table& table, const std::vector<std::size_t>& chosen = {});
+
 /// The values of another column of the series' table, over the same rows.
 std::span<const double> valuesOfColumn(const Series& series, std::size_t column);
 

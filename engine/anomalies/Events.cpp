@@ -43,8 +43,8 @@ std::vector<Sign> bestOfEachDetector(std::vector<Sign> signs) {
     return best;
 }
 
-/// The stretch around `row` where the signs lie at least half as thick as they do there. A long window says less about
-/// any one of its rows.
+/// The stretch around the anchor's middle where the signs lie at least half as thick as they do there. A long window
+/// says less about any one of its rows.
 RowRange extentAround(const Sign& anchor, std::span<const Sign> signs) {
     const auto thicknessAt = [&](std::int64_t row) {
         double sum = 0;
@@ -208,7 +208,7 @@ std::vector<Event> eventsOf(const Signal& signal, std::span<const Reading> readi
         });
         if (host == events.end()) {
             events.push_back(event);
-        } else if (host->isLasting && isEstablished(*host)) {
+        } else if (isEstablished(*host)) {
             host->score = std::max(host->score, std::max(host->signs.front().strength, event.score) +
                                                     std::min(host->signs.front().strength, event.score) / 2);
             const Sign& sign = event.signs.front();
