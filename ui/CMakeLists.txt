@@ -43,6 +43,7 @@ add_library(refrain_ui STATIC
     models/ViewRange.cpp
     models/Workspace.cpp
     panels/ColumnPicker.cpp
+    panels/ColumnScopeButton.cpp
     panels/ControlBar.cpp
     panels/ImportDialog.cpp
     panels/ImportOptionsForm.cpp

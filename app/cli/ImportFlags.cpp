@@ -207,7 +207,9 @@ SeriesDef addSecondSeries(Study& study, const ImportFlags& first, const SecondSe
     if (!second.column.empty() || std::ranges::count(source.table->columns, ColumnRole::Numeric, &Column::role) == 1) {
         flags.column = second.column;
     }
-    return defOf(study.addSource(source), selectSeries(source.table, flags));
+    const Series chosen = selectSeries(source.table, flags);
+    const Series own = study.seriesOf(study.currentSeries().def);
+    return defOf(study.addSource(source), flags.column.empty() ? counterpartOf(own, chosen) : chosen);
 }
 
 } // namespace refrain::cli

@@ -35,23 +35,20 @@ void matchWithNormal(Result& result, const Series& series, std::vector<RowRange>
     }
     const DiscordOptions normal{.picking = {.mask = {std::move(masked)}}};
     for (Finding& finding : result.findings) {
-        Discord discord{finding.position};
-        addNormalMatches({&discord, 1}, analyses::valuesOfColumn(series, finding.columnIn(series)), finding.length,
-                         normal, task);
-        finding.matches.assign(discord.normalMatch == noNeighbour ? 0 : 1, discord.normalMatch);
+        // A few rows alone match anything.
+        const std::int64_t margin = contextOf(finding.length);
+        const RowRange rows =
+            RowRange{finding.position - margin, finding.rows().end + margin}.within({0, series.size()});
+        Discord discord{rows.begin};
+        addNormalMatches({&discord, 1}, series.withColumn(finding.columnIn(series)).values(), rows.size(), normal,
+                         task);
+        finding.matches.assign(discord.normalMatch == noNeighbour ? 0 : 1,
+                               discord.normalMatch + finding.position - rows.begin);
     }
 }
 
 namespace analyses {
 namespace {
-
-std::vector<std::size_t> chosenColumns(const Inputs& inputs) {
-    std::vector<std::size_t> columns = inputs.settings.get<std::vector<std::size_t>>("columns");
-    if (inputs.settings.get<bool>("all-columns")) {
-        std::ranges::copy(numericColumns(inputs.series.table()), std::back_inserter(columns));
-    }
-    return columns;
-}
 
 void runAnomalies(const Inputs& inputs, Result& result, const Task& task) {
     const FindingOptions picking = inputs.picking();
@@ -63,9 +60,17 @@ void runAnomalies(const Inputs& inputs, Result& result, const Task& task) {
                            .forecast = known.get(),
                            .normal = inputs.settings.get<std::vector<RowRange>>(setting::normalRanges),
                            .normalSeries = inputs.other,
-                           .columns = chosenColumns(inputs)};
+                           .columns = columnsInScope(inputs)};
     for (const std::string& name : inputs.settings.get<std::vector<std::string>>("detectors")) {
         options.detectors.push_back(*std::ranges::find(allDetectors, name, [](Detector each) { return nameOf(each); }));
+    }
+    result.channels = options.columns;
+    if (inputs.onPartial) {
+        options.onFirstList = [&](const AnomalyList& list) {
+            Result first = result;
+            addAnomalies(first, list, inputs.series);
+            inputs.onPartial(first);
+        };
     }
     const double split = inputs.wantsMatches ? 0.97 : 1;
     const AnomalyList list = findAnomalies(inputs.series, options, task.part(0, split));
@@ -89,8 +94,8 @@ Analysis anomalies() {
         detectors.choices.push_back({nameOf(detector)});
     }
     std::vector<Parameter> parameters =
-        withMasks({window, topParameter(AnomalyOptions().top), detectors, includeConstantParameter()});
-    std::ranges::copy(anomalyScopeParameters(), std::back_inserter(parameters));
+        withColumns(withMasks({window, topParameter(AnomalyOptions().top), detectors, includeConstantParameter()}));
+    std::ranges::copy(normalParameters(), std::back_inserter(parameters));
     return {.id = anomaliesId,
             .title = "Anomalies",
             .purpose = "Rank the anomalies that all detectors find, with reasons",

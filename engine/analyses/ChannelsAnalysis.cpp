@@ -15,7 +15,7 @@ void runChannels(const Inputs& inputs, Result& result, const Task& task) {
         numericColumns(table, inputs.settings.get<std::vector<std::size_t>>("channels"));
     std::vector<std::span<const double>> values(columns.size());
     std::ranges::transform(columns, values.begin(),
-                           [&](std::size_t column) { return valuesOfColumn(inputs.series, column); });
+                           [&](std::size_t column) { return inputs.series.withColumn(column).values(); });
     ChannelFindings found = analyseChannels(values, result.window, inputs.picking(), task);
     const auto add = [&](const ChannelFinding& each, std::string_view prefix, FindingKind kind) {
         Finding& finding =

@@ -19,6 +19,11 @@ ProfileLists pickLists(const Series& series, const ProfileResult& profile, const
 /// Adds the list's anomalies to `result`, without matches.
 void addAnomalies(Result& result, const AnomalyList& list, const Series& series);
 
+/// The rows on either side with which an anomaly is matched and drawn.
+constexpr std::int64_t contextOf(std::int64_t length) {
+    return length < 32 ? (33 - length) / 2 : 0;
+}
+
 /// Gives each finding its nearest window that overlaps no finding and none of `masked`.
 void matchWithNormal(Result& result, const Series& series, std::vector<RowRange> masked, const Task& task);
 

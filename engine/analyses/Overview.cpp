@@ -30,8 +30,8 @@ std::vector<std::string> Overview::notices() const {
 std::vector<Parameter> overviewParameters() {
     std::vector<Parameter> parameters = analysisNamed(motifsId).parameters;
     parameters.push_back(*analysisNamed(regimesId).parameter(regimesId));
-    std::ranges::copy(analyses::anomalyScopeParameters(), std::back_inserter(parameters));
-    return parameters;
+    std::ranges::copy(analyses::normalParameters(), std::back_inserter(parameters));
+    return analyses::withColumns(std::move(parameters));
 }
 
 Overview runOverview(Study& study, const Settings& settings, const OverviewOptions& options, Task task) {
@@ -59,13 +59,7 @@ Overview runOverview(Study& study, const Settings& settings, const OverviewOptio
         return result;
     };
     if (options.withAnomalies) {
-        Settings& own = study.open(anomaliesId).settings;
-        for (const Parameter& parameter : analyses::anomalyScopeParameters()) {
-            if (const auto given = settings.values.find(parameter.name);
-                given != settings.values.end() && parameter.scope != ParameterScope::Series) {
-                own.set(parameter.name, given->second);
-            }
-        }
+        study.open(anomaliesId);
         overview.anomalies = run(anomaliesId, task.part(split, 1));
     }
     study.open(regimesId).settings.set(regimesId, settings.find<std::int64_t>(regimesId));

@@ -45,25 +45,29 @@ std::vector<Parameter> withMasks(std::vector<Parameter> parameters) {
     return parameters;
 }
 
-std::vector<Parameter> anomalyScopeParameters() {
+std::vector<Parameter> withColumns(std::vector<Parameter> parameters) {
+    parameters.push_back({.name = setting::columns,
+                          .type = ParameterType::Columns,
+                          .help = "Search these columns together, for one list",
+                          .scope = ParameterScope::Series});
+    parameters.push_back({.name = setting::allColumns,
+                          .type = ParameterType::Switch,
+                          .help = "The same for every numeric column",
+                          .scope = ParameterScope::Series,
+                          .excludes = {setting::columns}});
+    return parameters;
+}
+
+std::vector<Parameter> normalParameters() {
     return {{.name = setting::normalRanges,
              .type = ParameterType::RowsList,
              .help = "These rows are normal: the reference for anomalies, and never one themselves",
              .scope = ParameterScope::Series,
              .spelling = "normal"},
-            {.name = "normal-file",
+            {.name = setting::normalFile,
              .type = ParameterType::Series,
              .help = "A recording that is normal, as that reference",
-             .scope = ParameterScope::Scripts},
-            {.name = "columns",
-             .type = ParameterType::Columns,
-             .help = "Rank the anomalies of these columns in one list",
-             .scope = ParameterScope::Scripts},
-            {.name = "all-columns",
-             .type = ParameterType::Switch,
-             .help = "The same for every numeric column",
-             .scope = ParameterScope::Scripts,
-             .excludes = {"columns"}}};
+             .scope = ParameterScope::Series}};
 }
 
 std::string counted(std::size_t count, std::string_view singular, std::string_view plural) {
@@ -97,8 +101,11 @@ std::vector<std::size_t> numericColumns(const Table& table, const std::vector<st
     return columns;
 }
 
-std::span<const double> valuesOfColumn(const Series& series, std::size_t column) {
-    return std::span(series.table().columns[column].values).subspan(series.firstRow(), series.size());
+std::vector<std::size_t> columnsInScope(const Inputs& inputs) {
+    const auto chosen = inputs.settings.get<std::vector<std::size_t>>(setting::columns);
+    const bool isAll = inputs.settings.get<bool>(setting::allColumns);
+    return isAll || !chosen.empty() ? numericColumns(inputs.series.table(), isAll ? std::vector<std::size_t>() : chosen)
+                                    : chosen;
 }
 
 } // namespace refrain::analyses

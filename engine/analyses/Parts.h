@@ -16,8 +16,11 @@ Parameter maskParameter();
 /// `parameters`, and then the three masks.
 std::vector<Parameter> withMasks(std::vector<Parameter> parameters);
 
-/// What the anomalies are sought in, and against: the columns, and the normal rows or file.
-std::vector<Parameter> anomalyScopeParameters();
+/// `parameters`, and then the two that widen an analysis to several columns.
+std::vector<Parameter> withColumns(std::vector<Parameter> parameters);
+
+/// The rows and the recording that are known to be normal.
+std::vector<Parameter> normalParameters();
 
 /// "1 match", "2 matches".
 std::string counted(std::size_t count, std::string_view singular, std::string_view plural);
@@ -31,7 +34,7 @@ void addDiscordFindings(Result& result, std::string_view prefix, std::span<const
 /// Those among `chosen`, or all when it is empty, in file order.
 std::vector<std::size_t> numericColumns(const Table& table, const std::vector<std::size_t>& chosen = {});
 
-/// The values of another column of the series' table, over the same rows.
-std::span<const double> valuesOfColumn(const Series& series, std::size_t column);
+/// Those that withColumns() asks for. Empty for the series alone.
+std::vector<std::size_t> columnsInScope(const Inputs& inputs);
 
 } // namespace refrain::analyses

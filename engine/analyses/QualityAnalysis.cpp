@@ -295,7 +295,7 @@ void runQuality(const Inputs& inputs, Result& result, const Task& task) {
             continue;
         }
         ++checked;
-        std::vector<Fault> faults = faultsOfValues(valuesOfColumn(series, column));
+        std::vector<Fault> faults = faultsOfValues(series.withColumn(column).values());
         if (!faults.empty()) {
             result.channels.push_back(column);
         }

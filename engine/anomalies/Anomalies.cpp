@@ -20,6 +20,9 @@ using namespace anomalies;
 
 /// Of the progress.
 constexpr double forecastShare = 0.5;
+constexpr double firstListShare = 0.15;
+
+constexpr std::int64_t fewestRowsForFirstList = 50'000;
 
 /// A fault in one column also breaks its relations, and is better named for what it is.
 constexpr double relationWeight = 0.8;
@@ -73,6 +76,12 @@ public:
         : m_series(series), m_options(options), m_input(series, options),
           m_plan(series.size(), window, options.detectors, m_input.columns.size()), m_most(std::max(options.top, 0)) {
         m_list.windows = m_plan.windows;
+    }
+
+    /// Matches within the smallest blocks.
+    AnomalyList runRoughly(const Task& task) {
+        m_plan.mostPairs = 1;
+        return run(task);
     }
 
     AnomalyList run(const Task& task) {
@@ -190,7 +199,13 @@ AnomalyList findAnomalies(const Series& series, const AnomalyOptions& options, c
     }
     const std::int64_t window = options.window ? *options.window : suggestWindow(series.values()).window;
     checkWindow(window, series.size());
-    return AnomalySearch(series, options, window).run(task);
+    const double split = options.onFirstList && options.detectors.empty() && series.size() >= fewestRowsForFirstList
+                             ? firstListShare
+                             : 0;
+    if (split > 0) {
+        options.onFirstList(AnomalySearch(series, options, window).runRoughly(task.part(0, split)));
+    }
+    return AnomalySearch(series, options, window).run(task.part(split, 1));
 }
 
 } // namespace refrain

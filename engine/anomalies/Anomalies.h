@@ -84,6 +84,8 @@ struct AnomalyOptions {
     std::vector<RowRange> normal = {};      ///< These rows are the reference, and are never reported.
     std::optional<Series> normalSeries = std::nullopt; ///< Likewise. Several columns are found in it by name.
     std::vector<std::size_t> columns = {}; ///< Of the series' table, for one list over all. Empty for the series alone.
+    /// A long search first gives this a list from nearby matches alone, on the calling thread.
+    std::function<void(const AnomalyList&)> onFirstList = {};
 };
 
 /// A series that is too short, flat or broken for a detector gives a notice, never an error. Throws Stopped, and

@@ -15,6 +15,8 @@ constexpr double leastReasonShare = 0.15;
 constexpr double listedLead = 1.3;
 constexpr double establishedLead = 1.9;
 constexpr double scorePerLead = 7.5;
+constexpr double leadPerEdge = 0.5;
+constexpr double clearEdgeScore = 10;
 
 bool overlap(RowRange a, RowRange b) {
     return !a.within(b).empty();
@@ -164,14 +166,36 @@ double leadOf(const Reading& reading, std::size_t rank, std::int64_t rows) {
     return lead * std::min(1.0, std::sqrt(share / 0.05)) * (reading.cue == Cue::TrendShift ? 0.7 : 1);
 }
 
-std::vector<Event> lastingEvents(const Signal& signal, std::span<const Reading> readings) {
+/// A shift that the windows also saw begin, or end, is no chance drift.
+double leadFromEdges(const Signal& signal, RowRange shift, std::span<const Event> brief) {
+    double lead = 0;
+    for (const std::int64_t edge : {shift.begin, shift.end}) {
+        const auto seen = std::ranges::find_if(brief, [&](const Event& event) {
+            return overlap(event.rows, widened({edge, edge}, signal.rows.count / 256 + 8));
+        });
+        lead += seen == brief.end() ? 0 : leadPerEdge * std::min(seen->score / clearEdgeScore, 1.0);
+    }
+    return lead;
+}
+
+std::vector<Event> lastingEvents(const Signal& signal, std::span<const Reading> readings,
+                                 std::span<const Event> brief) {
     std::vector<Event> events;
     for (const Reading& reading : readings) {
         for (std::size_t rank = 0; reading.window == 0 && rank < reading.spots.size(); ++rank) {
             const Spot& spot = reading.spots[rank];
-            const double lead = leadOf(reading, rank, signal.rows.count);
+            double lead = leadOf(reading, rank, signal.rows.count);
+            const auto explainsIt = [&](const Event& other) {
+                return other.signs.front().cue == Cue::Stuck &&
+                       2 * other.rows.within(spot.rows).size() > spot.rows.size();
+            };
+            if (reading.cue != Cue::Stuck && lead > 1 && spot.rows.end < signal.rows.count &&
+                std::ranges::none_of(events, explainsIt)) {
+                lead += leadFromEdges(signal, spot.rows, brief);
+            }
             if (lead < (reading.cue == Cue::Stuck ? establishedLead : listedLead) ||
-                signal.rows.touchesNormal(spot.rows)) {
+                signal.rows.touchesNormal(spot.rows) ||
+                signal.isQuiet(reading.cue == Cue::Stuck ? spot.rows : widened(spot.rows, 4))) {
                 continue;
             }
             const double score = scorePerLead * (lead - 1);
@@ -193,8 +217,8 @@ std::vector<Event> lastingEvents(const Signal& signal, std::span<const Reading> 
 } // namespace
 
 std::vector<Event> eventsOf(const Signal& signal, std::span<const Reading> readings, int most, double briefWeight) {
-    std::vector<Event> all = lastingEvents(signal, readings);
-    std::ranges::move(BriefEvents(signal, readings).take(most + 10, briefWeight), std::back_inserter(all));
+    std::vector<Event> all = BriefEvents(signal, readings).take(most + 10, briefWeight);
+    std::ranges::move(lastingEvents(signal, readings, all), std::back_inserter(all));
     const auto isEstablished = [](const Event& event) {
         return event.isLasting && event.signs.front().strength >= scorePerLead * (establishedLead - 1);
     };

@@ -1,15 +1,60 @@
 #include "engine/anomalies/Neighbours.h"
 
+#include "engine/anomalies/CommonScale.h"
 #include "engine/anomalies/Moving.h"
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace refrain::anomalies {
 namespace {
 
 /// With fewer rows to match, ordinary windows start to look unusual.
 constexpr double fewestRowsInBlock = 4096;
+
+/// The peaks of shorter windows are mostly noise.
+constexpr std::int64_t shortestSecondLook = 24;
+constexpr double mostSecondLooks = 60;
+
+/// What is alone in its block may be common elsewhere, so the highest peaks are matched with the whole series.
+void lookAgain(Profile& nearest, std::span<const double> values, std::int64_t window, Metric metric, double mostPairs,
+               const Task& task) {
+    std::vector<Peak> peaks = findPeaks(smoothed(nearest.distance, window), window);
+    const double affordable = mostPairs / static_cast<double>(std::ssize(values) * 6 * window);
+    peaks.resize(std::min(peaks.size(), static_cast<std::size_t>(std::min(affordable, mostSecondLooks))));
+    std::ranges::sort(peaks, {}, &Peak::position);
+
+    std::vector<double> rest(values.begin(), values.end());
+    std::vector<double> doubted;
+    std::vector<std::int64_t> rowOf;
+    std::int64_t row = 0;
+    for (const Peak& peak : peaks) {
+        if (row < peak.position - window) {
+            row = peak.position - window;
+            doubted.push_back(absent);
+            rowOf.push_back(noNeighbour);
+        }
+        for (; row < std::min(peak.position + 2 * window, std::ssize(values)); ++row) {
+            doubted.push_back(std::exchange(rest[row], absent));
+            rowOf.push_back(row);
+        }
+    }
+    if (peaks.empty()) {
+        return;
+    }
+    for (const bool amongThemselves : {true, false}) {
+        const auto against = amongThemselves ? std::nullopt : std::optional<std::span<const double>>(rest);
+        const auto found = profileOf(doubted, against, window, {.metric = metric}, task);
+        for (std::size_t at = 0; at < found->profile.index.size(); ++at) {
+            const std::int64_t index = found->profile.index[at];
+            if (index != noNeighbour && found->profile.distance[at] < nearest.distance[rowOf[at]]) {
+                nearest.distance[rowOf[at]] = found->profile.distance[at];
+                nearest.index[rowOf[at]] = amongThemselves ? rowOf[index] : index;
+            }
+        }
+    }
+}
 
 } // namespace
 
@@ -35,6 +80,9 @@ Profile nearestWithin(std::span<const double> values, std::int64_t window, Metri
             nearest.distance.push_back(index == noNeighbour ? absent : found->profile.distance[i]);
             nearest.index.push_back(index == noNeighbour ? index : index + block.begin);
         }
+    }
+    if (blocksOf(windows, mostPairs).size() > 1 && window >= shortestSecondLook) {
+        lookAgain(nearest, values, window, metric, mostPairs, task);
     }
     return nearest;
 }

@@ -1,5 +1,5 @@
 // Detail: each window's nearest match, in time that grows no faster than the length. The evidence may be partial: a
-// long series is searched in blocks, and a long reference is sampled.
+// long series is searched in blocks, and as a whole only for its highest peaks. A long reference is sampled.
 #pragma once
 
 #include "engine/algorithms/Task.h"

@@ -67,10 +67,13 @@ ReadingPlan::ReadingPlan(std::int64_t rows, std::int64_t mainWindow, std::vector
     : window(mainWindow), detectors(std::move(wanted)),
       mostPairs(std::max(pairsInProfile, static_cast<double>(rows) * fewestRowsToMatch / 2) /
                 static_cast<double>(columns)) {
-    std::ranges::copy_if(ladder, std::back_inserter(windows), [&](std::int64_t rung) {
-        const double ratio = static_cast<double>(rung) / static_cast<double>(mainWindow);
-        return rung <= rows / fewestWindows && std::abs(std::log(ratio)) > 0.18;
-    });
+    const std::size_t stride = columns > 48 ? 4 : (columns > 16 ? 2 : 1);
+    for (std::size_t rung = stride / 2; rung < ladder.size(); rung += stride) {
+        const double ratio = static_cast<double>(ladder[rung]) / static_cast<double>(mainWindow);
+        if (ladder[rung] <= rows / fewestWindows && std::abs(std::log(ratio)) > 0.18) {
+            windows.push_back(ladder[rung]);
+        }
+    }
     windows.insert(std::ranges::lower_bound(windows, mainWindow), mainWindow);
 }
 

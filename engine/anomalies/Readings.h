@@ -6,7 +6,8 @@
 namespace refrain::anomalies {
 
 struct ReadingPlan {
-    /// `mainWindow` takes the place of the nearest length on a fixed ladder. `columns` share the time for matching.
+    /// `mainWindow` takes the place of the nearest length on a fixed ladder. `columns` share the time for matching,
+    /// and many of them use fewer of its rungs.
     ReadingPlan(std::int64_t rows, std::int64_t mainWindow, std::vector<Detector> wanted, std::size_t columns = 1);
 
     [[nodiscard]] bool uses(Detector detector) const;

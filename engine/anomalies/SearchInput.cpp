@@ -12,14 +12,6 @@ namespace {
 /// Too long to be bridged.
 constexpr std::int64_t rowsBetweenFiles = 16;
 
-std::span<const double> valuesOf(const Series& series, std::size_t column) {
-    const Table& table = series.table();
-    if (column >= table.columns.size() || table.columns[column].role != ColumnRole::Numeric) {
-        throw InputError(fmt::format("Column {} of {} holds no numbers. Choose another.", column, table.sourceName));
-    }
-    return std::span(table.columns[column].values).subspan(series.firstRow(), series.size());
-}
-
 std::vector<RowRange> inOrderAndApart(std::vector<RowRange> ranges, std::int64_t rows) {
     std::ranges::sort(ranges, {}, &RowRange::begin);
     std::vector<RowRange> merged;
@@ -65,7 +57,7 @@ SearchInput::SearchInput(const Series& series, const AnomalyOptions& options)
     for (const std::size_t column : options.columns.empty() ? std::vector{series.column()} : options.columns) {
         if (std::ranges::count(columns, column) == 0) {
             columns.push_back(column);
-            values.push_back(valuesOf(series, column));
+            values.push_back(series.withColumn(column).values());
         }
     }
     addTimes(rows, series, 0);
@@ -79,8 +71,10 @@ void SearchInput::appendNormalSeries(const Series& series, const Series& normal,
     for (std::size_t at = 0; at < columns.size(); ++at) {
         const std::string& name = series.table().columns[columns[at]].name;
         const std::span<const double> more =
-            valuesOf(normal, byName ? normal.table().findColumn(name.empty() ? std::to_string(columns[at]) : name)
-                                    : normal.column());
+            normal
+                .withColumn(byName ? normal.table().findColumn(name.empty() ? std::to_string(columns[at]) : name)
+                                   : normal.column())
+                .values();
         std::vector<double>& joined = m_joined.emplace_back(values[at].begin(), values[at].end());
         joined.resize(first, absent);
         joined.insert(joined.end(), more.begin(), more.end());

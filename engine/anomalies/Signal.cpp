@@ -112,10 +112,24 @@ void Signal::ruleOut(std::span<double> curve, std::int64_t window, std::int64_t 
         const RowRange own{at * step, at * step + window};
         const bool isConstant = window > 1 && !rows.includeConstant && !holds(m_changes, {own.begin + 1, own.end});
         if (own.end > rows.count || isConstant || isMasked(own) || holds(m_missing, own) ||
-            (!loud.empty() && !loud[own.begin])) {
+            (loud.empty() ? isQuiet({own.begin - 1, own.end + 1}) : !loud[own.begin])) {
             curve[at] = absent;
         }
     }
+}
+
+bool Signal::isQuiet(RowRange range) const {
+    if (rows.mask.leastAmplitude <= 0) {
+        return false;
+    }
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    range = range.within({0, rows.count});
+    for (std::int64_t row = range.begin; row < range.end; ++row) {
+        low = std::fmin(low, raw[row]);
+        high = std::fmax(high, raw[row]);
+    }
+    return high - low < rows.mask.leastAmplitude;
 }
 
 double Signal::spreadOver(RowRange range) const {

@@ -28,6 +28,8 @@ public:
     /// Makes a curve with a value at every `step`-th row missing wherever its window may not be ranked.
     void ruleOut(std::span<double> curve, std::int64_t window, std::int64_t step) const;
     [[nodiscard]] bool isMasked(RowRange range) const { return holds(m_masked, range); }
+    /// Whether the mask's least amplitude is more than these rows have.
+    [[nodiscard]] bool isQuiet(RowRange range) const;
 
     [[nodiscard]] double spreadOver(RowRange range) const;
     [[nodiscard]] double meanOver(RowRange range) const { return m_values.over(range); }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace refrain {
@@ -27,9 +28,25 @@ Series Series::slice(std::int64_t begin, std::int64_t end) const {
     return part;
 }
 
+Series Series::withColumn(std::size_t column) const {
+    Series other(m_table, column);
+    other.m_firstRow = m_firstRow;
+    other.m_size = m_size;
+    return other;
+}
+
 std::span<const double> Series::values() const {
     return std::span(m_table->columns[m_column].values)
         .subspan(static_cast<std::size_t>(m_firstRow), static_cast<std::size_t>(m_size));
+}
+
+Series counterpartOf(const Series& series, const Series& other) {
+    const std::string& name = series.table().columns[series.column()].name;
+    const std::vector<Column>& columns = other.table().columns;
+    const auto namesake = std::ranges::find_if(columns, [&](const Column& column) {
+        return !name.empty() && column.name == name && column.role == ColumnRole::Numeric;
+    });
+    return namesake == columns.end() ? other : other.withColumn(namesake - columns.begin());
 }
 
 } // namespace refrain

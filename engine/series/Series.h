@@ -18,6 +18,9 @@ public:
     /// Rows `begin` up to but not including `end`; positions then count from `begin`. Throws InputError.
     [[nodiscard]] Series slice(std::int64_t begin, std::int64_t end) const;
 
+    /// Another column over the same rows. Throws InputError unless it is numeric.
+    [[nodiscard]] Series withColumn(std::size_t column) const;
+
     [[nodiscard]] const Table& table() const { return *m_table; }
     [[nodiscard]] std::size_t column() const { return m_column; }
     [[nodiscard]] std::int64_t firstRow() const { return m_firstRow; }
@@ -37,5 +40,8 @@ private:
     std::int64_t m_firstRow = 0;
     std::int64_t m_size;
 };
+
+/// `other`, or the numeric column of its table that has the name of `series`.
+Series counterpartOf(const Series& series, const Series& other);
 
 } // namespace refrain

@@ -147,8 +147,9 @@ Settings Study::settingsOf(const SeriesDef& def) const {
 }
 
 void Study::applySettings(const SeriesDef& def, const Settings& settings) {
-    for (const std::string_view name : {setting::window, setting::top, setting::includeConstant, setting::maskFlat,
-                                        setting::maskBelow, setting::against}) {
+    for (const std::string_view name :
+         {setting::window, setting::top, setting::includeConstant, setting::maskFlat, setting::maskBelow,
+          setting::against, setting::columns, setting::allColumns, setting::normalFile}) {
         if (const auto given = settings.values.find(name); given != settings.values.end()) {
             entry(def).settings.set(name, given->second);
         }

@@ -18,6 +18,7 @@
 #include <QSpinBox>
 #include <QTableView>
 #include <QTest>
+#include <QToolButton>
 
 #include <cmath>
 
@@ -180,6 +181,53 @@ private slots:
         QVERIFY(app.settle() && app.labelText("analysisSummary").startsWith("Choose from 2"));
         app.give(Command::ShowLists);
         QVERIFY(app.find<QTableView>("motifs").isVisible() && app.find<ui::SeriesPlot>("seriesPlot").isVisible());
+    }
+
+    void searchesSeveralColumnsAgainstWhatIsNormal() {
+        WindowDriver app;
+        QVERIFY(begin(app, wavesCsv(), 50));
+        QMenu& scope = *app.find<QToolButton>("columnScope").menu();
+        emit scope.aboutToShow();
+        scope.actions().at(1)->trigger();
+        QVERIFY(app.settle() && app.find<ui::ChannelsPlot>("channelsPlot").isVisible());
+        const auto notch = std::ranges::find_if(app.anomalies(), [](const Finding& each) { return each.column == 1U; });
+        QVERIFY(notch != app.anomalies().end() && std::abs(notch->position - 2400) <= 50);
+
+        for (const RowRange rows : {RowRange{100, 600}, RowRange{2300, 2600}}) {
+            app.context.workspace.setMarked(rows);
+            app.give(Command::MarkNormal);
+        }
+        QVERIFY(app.settle());
+        QCOMPARE(app.context.workspace.annotations().normal.size(), 2U);
+        QVERIFY(std::ranges::all_of(app.anomalies(),
+                                    [](const Finding& each) { return each.rows().within({2300, 2600}).empty(); }));
+
+        QVERIFY(app.answerFileDialog(Command::OpenNormal, app.write("good.csv", wavesCsv().left(20000))));
+        QVERIFY(app.settle() && app.list(ui::MainList::Anomalies).recipe.other());
+        QCOMPARE(app.labelText("anomaliesNote"), "unlike good.csv");
+        app.give(Command::ClearMasks);
+        QVERIFY(app.settle() && !app.list(ui::MainList::Anomalies).recipe.other());
+    }
+
+    void aLongSeriesHasAFirstListWhoseSelectionStays() {
+        WindowDriver app;
+        ui::Workspace& workspace = app.context.workspace;
+        std::optional<RowRange> selected;
+        ui::Span view;
+        connect(
+            &workspace, &ui::Workspace::listChanged, this,
+            [&](ui::MainList which) {
+                const auto& list = workspace.list(which);
+                if (list && list->partial && !list->findings().at(0).reasons.empty() && !selected) {
+                    workspace.select(ui::Selection{which, 1});
+                    selected = list->findings()[1].rows();
+                    view = workspace.view().visible();
+                }
+            },
+            Qt::QueuedConnection);
+        QVERIFY(begin(app, walkCsv(50000), plantedWindow));
+        QVERIFY(selected && !workspace.list(ui::MainList::Anomalies)->partial);
+        QVERIFY(!workspace.chosenRows().value().within(*selected).empty() && workspace.view().visible() == view);
     }
 
     void trainsAForecasterAndExplainsTheAnomalies() {

@@ -12,12 +12,14 @@ namespace {
 
 /// `list` in the place of the anomalies, until those have been ranked.
 std::shared_ptr<const ResultData> firstLookAt(const ResultData& list) {
-    Result first = *list.result;
-    for (Finding& finding : first.findings) {
+    Result relabelled = *list.result;
+    for (Finding& finding : relabelled.findings) {
         finding.label[0] = 'A';
     }
-    return std::make_shared<const ResultData>(std::make_shared<const Result>(std::move(first)), list.series, list.other,
-                                              true);
+    auto first = std::make_shared<ResultData>(list);
+    first->result = std::make_shared<const Result>(std::move(relabelled));
+    first->partial = true;
+    return first;
 }
 
 } // namespace
@@ -50,8 +52,7 @@ void ListRunner::follow() {
     const std::shared_ptr<const ProfileData> profile = shown && shown->state != ProfileState::Running ? shown : nullptr;
     const FindingOptions& picking = m_workspace.annotations().picking;
     if (profile == m_profile && picking == m_picking) {
-        const std::optional<RowRange> normal = m_workspace.annotations().normal;
-        if (std::exchange(m_normal, normal) != normal && profile) {
+        if (profile && m_recipe && m_recipe != wantedAnomalies()) {
             rank();
             showAnomalies();
         }
@@ -64,7 +65,6 @@ void ListRunner::follow() {
     }
     m_profile = profile;
     m_picking = picking;
-    m_normal = m_workspace.annotations().normal;
     m_discords = nullptr;
     if (!profile) {
         m_pickLane.abandon();
@@ -115,25 +115,36 @@ void ListRunner::pick() {
         });
 }
 
+Recipe ListRunner::wantedAnomalies() const {
+    Settings window;
+    window.set(setting::window, m_profile->result.window);
+    return recipeFor(m_document.study(), m_document.current(), anomaliesId, window);
+}
+
 void ListRunner::rank() {
     if (!isOrdinaryProfile(m_profile->result)) {
         return;
     }
     const Study& study = m_document.study();
-    Settings window;
-    window.set(setting::window, m_profile->result.window);
-    const Recipe recipe = recipeFor(study, m_document.current(), anomaliesId, window);
+    const Recipe recipe = wantedAnomalies();
     if (std::exchange(m_recipe, recipe) == recipe && m_rankLane.isBusy()) {
         return;
     }
-    Inputs inputs = inputsFor(study, recipe);
-    if (inputs.earlier && inputs.earlier->recipe == recipe) {
+    if (const auto kept = study.result(recipe.series, anomaliesId); kept && kept->recipe == recipe) {
         m_rankLane.abandon();
-        m_settled = std::make_shared<const ResultData>(inputs.earlier, m_workspace.series());
+        m_settled = std::make_shared<const ResultData>(kept, m_workspace.series());
         return;
     }
-    m_rankLane.start([this, recipe, inputs = std::move(inputs), data = m_workspace.series(),
-                      device = m_profiles.choices().device, cache = m_document.profiles()](const JobContext& job) {
+    m_rankLane.start([this, recipe, study, data = m_workspace.series(), device = m_profiles.choices().device,
+                      cache = m_document.profiles()](const JobContext& job) {
+        Inputs inputs = inputsFor(study, recipe);
+        inputs.onPartial = [&](const Result& list) {
+            job.deliver([this, first = std::make_shared<const ResultData>(std::make_shared<const Result>(list), data,
+                                                                          nullptr, true)] {
+                m_settled = first;
+                showAnomalies();
+            });
+        };
         const auto result =
             runInJob(job, recipe, inputs, device, cache, [this](const QString& text) { emit noticed(text); });
         job.deliver([this, settled = std::make_shared<const ResultData>(result, data)] {
@@ -148,7 +159,7 @@ void ListRunner::showAnomalies() {
     if (!m_discords) {
         return;
     }
-    if (m_settled && m_settled->result->recipe == m_recipe) {
+    if (m_settled && !m_settled->partial && m_settled->result->recipe == m_recipe) {
         m_workspace.setList(MainList::Anomalies, m_settled);
     } else if (m_rankLane.isBusy()) {
         m_workspace.setList(MainList::Anomalies, firstLookAt(m_settled ? *m_settled : *m_discords));

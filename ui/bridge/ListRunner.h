@@ -31,6 +31,7 @@ private:
     void follow();
     void searchAhead();
     void pick();
+    [[nodiscard]] Recipe wantedAnomalies() const;
     void rank();
     void showAnomalies();
 
@@ -39,10 +40,9 @@ private:
     const ProfileRunner& m_profiles;
     std::shared_ptr<const ProfileData> m_profile; ///< These two are what the lists were last picked from.
     FindingOptions m_picking;
-    std::optional<RowRange> m_normal;
     std::optional<Recipe> m_recipe; ///< Of the anomalies that are wanted. Absent when the profile can have none.
     std::shared_ptr<const ResultData> m_discords;
-    std::shared_ptr<const ResultData> m_settled; ///< It may be from before the masks changed.
+    std::shared_ptr<const ResultData> m_settled; ///< It may be a first list, or from before the settings changed.
     std::optional<FindingOptions> m_searched;    ///< What the search ahead of the present run was given.
     JobLane m_searchLane;
     JobLane m_pickLane;

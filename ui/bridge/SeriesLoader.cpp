@@ -21,6 +21,12 @@ SeriesDef addFirstColumn(Study& study, const Source& source) {
     return defOf(id, Series(table, table->findColumn()));
 }
 
+/// The same, but the current series' namesake if the source has one.
+SeriesDef addCounterpart(Study& study, const Source& source) {
+    const SeriesDef first = addFirstColumn(study, source);
+    return defOf(first.source, counterpartOf(study.seriesOf(study.currentSeries().def), study.seriesOf(first)));
+}
+
 /// A series that is new to the study starts as `fresh`.
 void selectSeries(Study& study, const SeriesDef& def, StudySeries fresh, std::optional<std::int64_t> window) {
     fresh.def = def;
@@ -193,11 +199,12 @@ void SeriesLoader::bringIn(const Source& source, StartingChoices choices) {
     const auto edit = [=](Study& study) {
         if (choices.purpose == Purpose::Replace) {
             replaceAndShow(study, choices.replaced, source);
-        } else if (choices.purpose == Purpose::Reference) {
-            const SeriesDef reference = addFirstColumn(study, source);
-            study.currentSeries().settings.set(setting::against, reference);
+        } else if (choices.purpose == Purpose::Reference || choices.purpose == Purpose::Normal) {
+            const SeriesDef reference = addCounterpart(study, source);
+            study.currentSeries().settings.set(
+                choices.purpose == Purpose::Normal ? setting::normalFile : setting::against, reference);
         } else if (choices.purpose == Purpose::Parameter) {
-            setOwnSeries(study, analysisNamed(choices.analysis), addFirstColumn(study, source));
+            setOwnSeries(study, analysisNamed(choices.analysis), addCounterpart(study, source));
         } else {
             const SeriesDef first = addFirstColumn(study, source);
             const bool isAsRead = study.source(first.source).table == source.table;

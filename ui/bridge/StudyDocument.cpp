@@ -79,11 +79,11 @@ void StudyDocument::show() {
     if (m_workspace.tab() != nullptr && study().opened(m_workspace.tab()->id) == nullptr) {
         m_workspace.showTab(nullptr);
     }
-    const Settings settings = isEmpty() ? Settings() : study().settingsOf(current());
+    const Settings settings = currentSettings();
     m_workspace.setSeries(isEmpty() ? nullptr : seriesData(current()));
     m_workspace.setReference(seriesData(settings.find<SeriesDef>(setting::against)));
     m_workspace.setAnnotations({isEmpty() ? std::vector<ListedNote>() : notesOf(study(), current()),
-                                pickingIn(settings), settings.find<RowRange>(setting::normal)});
+                                pickingIn(settings), settings.get<std::vector<RowRange>>(setting::normalRanges)});
     emit changed();
 }
 

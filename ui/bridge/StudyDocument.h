@@ -23,6 +23,9 @@ public:
     /// The study must not be empty.
     [[nodiscard]] const SeriesDef& current() const { return study().currentSeries().def; }
 
+    /// Those of the current series, with its annotations. None when the study is empty.
+    [[nodiscard]] Settings currentSettings() const { return isEmpty() ? Settings() : study().settingsOf(current()); }
+
     /// Begins other work. Here and below, `prepared` spares the GUI thread from making new series ready.
     void reset(Study next = {}, const DrawableSeries& prepared = {});
 

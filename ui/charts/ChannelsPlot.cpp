@@ -1,5 +1,6 @@
 #include "ui/charts/ChannelsPlot.h"
 
+#include "ui/charts/MarkPainter.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/Workspace.h"
 #include "ui/theme/Theme.h"
@@ -19,7 +20,7 @@ ChannelsPlot::ChannelsPlot(Workspace& workspace, const Theme& theme) : TimePlot(
 }
 
 bool ChannelsPlot::hasContent() const {
-    return workspace().result() && !workspace().result()->channels.empty();
+    return workspace().inFront() != nullptr && !workspace().inFront()->channels.empty();
 }
 
 Plot::Heading ChannelsPlot::heading() const {
@@ -35,7 +36,7 @@ void ChannelsPlot::paintData(QPainter& painter) const {
         return;
     }
     paintSelection(painter);
-    const ResultData& shown = *workspace().result();
+    const ResultData& shown = *workspace().inFront();
     const std::optional<Highlight>& selected = workspace().highlight();
     PlotScale lane = scale();
     // Of very many, those around the selected one.
@@ -65,6 +66,11 @@ void ChannelsPlot::paintData(QPainter& painter) const {
         painter.setPen(colors().border);
         painter.drawLine(QLineF(lane.area.bottomLeft(), lane.area.bottomRight()));
         lane.area.translate(0, lane.area.height());
+    }
+    if (workspace().tab() == nullptr) {
+        PlotScale belowTheName = scale();
+        belowTheName.area.adjust(0, painter.fontMetrics().height() + 2, 0, 0);
+        paintFlags(painter, workspace(), belowTheName, colors());
     }
 }
 

@@ -28,8 +28,8 @@ void paintRanges(QPainter& painter, const Workspace& workspace, const PlotScale&
     for (const RowRange rows : workspace.annotations().picking.mask.ranges) {
         painter.fillRect(bandOfRows(scale, rows), QBrush(withAlpha(colors.muted, 0.45), Qt::BDiagPattern));
     }
-    if (const std::optional<RowRange> normal = workspace.annotations().normal) {
-        painter.fillRect(bandOfRows(scale, *normal), withAlpha(colors.motif, 0.06));
+    for (const RowRange normal : workspace.annotations().normal) {
+        painter.fillRect(bandOfRows(scale, normal), withAlpha(colors.motif, 0.06));
     }
     if (const std::optional<RowRange> marked = workspace.marked()) {
         painter.fillRect(bandOfRows(scale, *marked), withAlpha(colors.accent, 0.18));
@@ -66,8 +66,8 @@ void paintFlags(QPainter& painter, const Workspace& workspace, const PlotScale& 
             flag(note.rows, nameText(note.label.empty() ? note.text : note.label), colors.warning);
         }
     }
-    if (const std::optional<RowRange> normal = workspace.annotations().normal) {
-        flag(*normal, QObject::tr("normal"), colors.motif);
+    for (const RowRange normal : workspace.annotations().normal) {
+        flag(normal, QObject::tr("normal"), colors.motif);
     }
     const ResultData* shown =
         (workspace.tab() != nullptr ? workspace.result() : workspace.list(MainList::Anomalies)).get();

@@ -57,7 +57,8 @@ Plot::Axes ShapePlot::layOut(const QRectF& area) {
     if (m_shapes.empty()) {
         return {};
     }
-    return {valueTicks({0, static_cast<double>(m_window - 1)}, area.width() / 55, 1),
+    const auto before = static_cast<double>(m_workspace.highlight()->context);
+    return {valueTicks({-before, static_cast<double>(m_window - 1) - before}, area.width() / 55, 1),
             valueTicks(m_deviations, area.height() / 28)};
 }
 
@@ -90,8 +91,9 @@ ShapePlot::Shape ShapePlot::measure(const MinMaxPyramid& values, std::int64_t po
         return {&values, position, 0, 1};
     }
     double count = 0, mean = 0, squares = 0; // Welford's method, which a large offset does not upset.
-    for (std::int64_t i = 0; i < m_window; i += 1 + m_window / mostValuesMeasured) {
-        const double value = values.values()[position + i];
+    const RowRange rows = RowRange{position, position + m_window}.within({0, values.size()});
+    for (std::int64_t row = rows.begin; row < rows.end; row += 1 + m_window / mostValuesMeasured) {
+        const double value = values.values()[row];
         const double step = value - mean;
         mean += step / ++count;
         squares += step * (value - mean);
@@ -102,12 +104,12 @@ ShapePlot::Shape ShapePlot::measure(const MinMaxPyramid& values, std::int64_t po
 void ShapePlot::measureShapes() {
     m_shapes.clear();
     if (const std::optional<Highlight>& shown = m_workspace.highlight()) {
-        m_window = shown->window;
+        m_window = shown->window + 2 * shown->context;
         const MinMaxPyramid& values = shown->values ? *shown->values : m_workspace.series()->pyramid;
         // The first two, and an even sample of the rest.
         for (std::size_t i = 0; i < shown->positions.size();
              i += i == 0 ? 1 : shown->positions.size() / mostShapes + 1) {
-            m_shapes.push_back(measure(values, shown->positions[i]));
+            m_shapes.push_back(measure(values, shown->positions[i] - shown->context));
         }
         if (shown->matchSeries) {
             m_shapes.push_back(measure(shown->matchSeries->pyramid, shown->match));

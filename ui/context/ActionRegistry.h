@@ -39,6 +39,7 @@ enum class Command {
     DismissMotif,
     MaskRows,
     MarkNormal,
+    OpenNormal,
     MaskOptions,
     ClearMasks,
     ShowLists,

@@ -26,6 +26,7 @@ struct Highlight {
     bool normalised = true;                                ///< False when level and scale count.
     std::vector<std::size_t> columns = {};                 ///< The channels that take part, if it is about several.
     std::shared_ptr<const MinMaxPyramid> values = nullptr; ///< The channel whose shapes to show; null for the open one.
+    std::int64_t context = 0;                              ///< The rows on either side that the shape plot adds.
 
     bool operator==(const Highlight&) const = default;
 };

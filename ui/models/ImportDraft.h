@@ -18,6 +18,7 @@ enum class Purpose {
     Replace,   ///< It takes the place of a source: the same file with other options, or where it now lies.
     Reference, ///< The current series is compared with it.
     Parameter, ///< It is an analysis's own second series.
+    Normal,    ///< It is the reference for the current series' anomalies.
 };
 
 /// What is asked for along with a file.

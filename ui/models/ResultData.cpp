@@ -1,6 +1,7 @@
 #include "ui/models/ResultData.h"
 
 #include "engine/analyses/Analyses.h"
+#include "engine/analyses/MainLists.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/HeatColor.h"
 
@@ -63,7 +64,14 @@ std::optional<Highlight> ResultData::highlightOf(std::size_t finding) const {
                     .window = chosen.length,
                     .positions = {chosen.position},
                     .normalised = result->spec.metric == Metric::Normalised,
-                    .columns = chosen.column ? std::vector{*chosen.column} : chosen.channels};
+                    .columns =
+                        chosen.column && chosen.channels.empty() ? std::vector{*chosen.column} : chosen.channels};
+    if (!chosen.evidence.empty()) {
+        // Normalising would hide what any other detector saw.
+        const Detector first = chosen.evidence.front().detector;
+        shown.normalised = first == Detector::Shape || first == Detector::KthNeighbour;
+        shown.context = contextOf(chosen.length);
+    }
     if (!chosen.matchesAreElsewhere) {
         std::ranges::remove_copy(chosen.matches, std::back_inserter(shown.positions), chosen.position);
     } else if (other && !chosen.matches.empty() && chosen.matches[0] >= 0 &&

@@ -1,6 +1,7 @@
 #include "ui/models/Workspace.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace refrain::ui {
 namespace {
@@ -54,20 +55,27 @@ void Workspace::setList(MainList which, std::shared_ptr<const ResultData> list) 
     if (list == this->list(which)) {
         return;
     }
-    const std::optional<RowRange> selected =
-        m_selection && m_selection->list == which
-            ? std::optional(this->list(which)->findings()[m_selection->rank].rows())
-            : std::nullopt;
+    const std::optional<Highlight> selected = m_selection && m_selection->list == which ? m_highlight : std::nullopt;
     if (selected) {
         point(std::nullopt, std::nullopt, Reveal::No);
     }
-    const std::shared_ptr<const ResultData>& shown = m_lists.at(static_cast<std::size_t>(which)) = std::move(list);
+    const std::shared_ptr<const ResultData> before = std::exchange(m_lists.at(static_cast<std::size_t>(which)), list);
     emit listChanged(which);
-    if (selected && shown) {
-        const auto same = std::ranges::find_if(
-            shown->findings(), [&](const Finding& each) { return !each.rows().within(*selected).empty(); });
-        select(Selection{which, static_cast<int>(same - shown->findings().begin())}, Reveal::No);
+    if (selected && list) {
+        const RowRange rows{selected->positions[0], selected->positions[0] + selected->window};
+        const auto same = std::ranges::find_if(list->findings(),
+                                               [&](const Finding& each) { return !each.rows().within(rows).empty(); });
+        select(Selection{which, static_cast<int>(same - list->findings().begin())}, Reveal::No);
+        if (!m_selection && before->partial) {
+            Highlight dropped = *selected;
+            dropped.title = tr("No longer listed");
+            setHighlight(std::move(dropped), Reveal::No);
+        }
     }
+}
+
+const ResultData* Workspace::inFront() const {
+    return (m_tab != nullptr ? m_result : list(m_selection ? m_selection->list : MainList::Anomalies)).get();
 }
 
 std::vector<std::int64_t> Workspace::selectedPositions() const {

@@ -32,7 +32,7 @@ struct Selection {
 struct ShownAnnotations {
     std::vector<ListedNote> notes;
     FindingOptions picking;
-    std::optional<RowRange> normal;
+    std::vector<RowRange> normal;
 
     bool operator==(const ShownAnnotations&) const = default;
 };
@@ -56,7 +56,8 @@ public:
     void setReference(std::shared_ptr<const SeriesData> reference);
     void setProfile(std::shared_ptr<const ProfileData> profile);
 
-    /// A selected stretch stays selected if the new list has it, at whatever rank, and the view does not move.
+    /// A selected stretch stays selected if the new list has it, at whatever rank, and otherwise stays highlighted. The
+    /// view does not move.
     void setList(MainList which, std::shared_ptr<const ResultData> list);
 
     [[nodiscard]] ViewRange& view() { return m_view; }
@@ -104,6 +105,9 @@ public:
     /// That tab's. May be null.
     [[nodiscard]] const std::shared_ptr<const ResultData>& result() const { return m_result; }
     void setResult(std::shared_ptr<const ResultData> result);
+
+    /// That result, or the list of the selection, or the anomalies. May be null.
+    [[nodiscard]] const ResultData* inFront() const;
 
 signals:
     void seriesChanged();

@@ -3,6 +3,7 @@
 #include "engine/algorithms/WindowLength.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
+#include "ui/panels/ColumnScopeButton.h"
 #include "ui/panels/Widgets.h"
 
 #include <QAbstractItemView>
@@ -87,6 +88,7 @@ ControlBar::ControlBar(AppContext& context, QMenu* exportMenu)
     addButton(toolButton(context.actions[Command::Open]));
     addSeparator();
     m_spareCaptions << addField(tr("Column"), m_column);
+    (new ColumnScopeButton(context.document, context.workspace))->addTo(*this);
     addField(tr("Window"), m_window);
     addWidget(makeSuggestions());
     addWidget(m_windowDuration);

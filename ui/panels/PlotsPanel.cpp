@@ -48,6 +48,14 @@ PlotsPanel::PlotsPanel(AppContext& context)
     connect(m_resultPlot, &ResultPlot::windowClicked, &context.runner, &ProfileRunner::runWith);
     connect(&context.workspace, &Workspace::resultChanged, this, &PlotsPanel::arrangePlots);
     connect(&context.workspace, &Workspace::seriesChanged, this, &PlotsPanel::arrangePlots);
+    const auto followLanes = [this] {
+        if (m_channelsPlot->isHidden() == m_channelsPlot->hasContent()) {
+            arrangePlots();
+        }
+    };
+    connect(&context.workspace, &Workspace::listChanged, this, followLanes);
+    connect(&context.workspace, &Workspace::selectionChanged, this, followLanes);
+    connect(&context.workspace, &Workspace::tabChanged, this, followLanes);
     connect(&context.workspace, &Workspace::profileChanged, this, [this] {
         // Between two runs there is no profile, and the plots keep their places.
         if (m_context.workspace.profile()) {

@@ -104,7 +104,7 @@ QString AnalysisCard::summaryText() const {
     }
     const Result& result = *workspace.result()->result;
     QString summary = fromUtf8(result.summary);
-    if (analysis.trains && !workspace.annotations().normal) {
+    if (analysis.trains && workspace.annotations().normal.empty()) {
         summary += tr(" Shift+drag marks a range to learn from.");
     }
     for (const std::string& notice : result.notices) {

@@ -62,7 +62,7 @@ MainListCard::MainListCard(AppContext& context, MainList which)
     });
     connect(&workspace, &Workspace::selectionChanged, this, &MainListCard::showSelection);
     connect(&workspace, &Workspace::profileChanged, this, &MainListCard::showStanding);
-    connect(&workspace, &Workspace::annotationsChanged, this, &MainListCard::showStanding);
+    connect(&context.document, &StudyDocument::changed, this, &MainListCard::showStanding);
     connect(&context.runner, &ProfileRunner::busyChanged, this, &MainListCard::showStanding);
     connect(&context.lists, &ListRunner::busyChanged, this, &MainListCard::showStanding);
     showList();
@@ -108,6 +108,7 @@ void MainListCard::showStanding() {
     const bool isFirstLook = list != nullptr && list->partial;
     const bool wasStopped = standsInForAnomalies(list) && profile != nullptr && isOrdinaryProfile(profile->result);
     const FindingOptions& picking = workspace.annotations().picking;
+    const std::optional<SeriesDef> normal = m_context.document.currentSettings().find<SeriesDef>(setting::normalFile);
     m_title->setText(isMotifs ? tr("Motifs") : standsInForAnomalies(list) ? tr("Discords") : tr("Anomalies"));
     if (approximate) {
         m_note->setText(partial ? tr("approximate and partial") : tr("approximate"));
@@ -119,6 +120,8 @@ void MainListCard::showStanding() {
         m_note->setText(picking.mask != Mask() ? tr("some are masked") : tr("some are dismissed"));
     } else if (profile != nullptr && profile->against) {
         m_note->setText(isMotifs ? tr("shapes that both have") : tr("shapes that the other lacks"));
+    } else if (normal && !isMotifs && !standsInForAnomalies(list)) {
+        m_note->setText(tr("unlike %1").arg(nameText(m_context.document.study().source(normal->source).name())));
     } else if (standsInForAnomalies(list)) {
         m_note->setText(tr("of this kind of profile"));
     } else {

@@ -113,8 +113,9 @@ void dismissMotif(AppContext& context) {
 
 void clearMasks(Study& study) {
     StudySeries& series = study.currentSeries();
-    series.settings.set(setting::maskFlat, std::nullopt);
-    series.settings.set(setting::maskBelow, std::nullopt);
+    for (const std::string_view name : {setting::maskFlat, setting::maskBelow, setting::normalFile}) {
+        series.settings.set(name, std::nullopt);
+    }
     for (const AnnotationKind kind : {AnnotationKind::Mask, AnnotationKind::Dismissal, AnnotationKind::Normal}) {
         clearAnnotations(study, series.def.source, kind);
     }
@@ -145,7 +146,8 @@ void updateEditCommands(const AppContext& context) {
     actions[Command::MaskOptions]->setEnabled(workspace.series() != nullptr);
     actions[Command::DismissMotif]->setEnabled(canDismiss(workspace));
     actions[Command::ClearMasks]->setEnabled(said.picking.mask != Mask() || !said.picking.dismissed.empty() ||
-                                             said.normal);
+                                             !said.normal.empty() ||
+                                             context.document.currentSettings().has(setting::normalFile));
     actions[Command::RemoveSeries]->setEnabled(successorOfCurrent(context.document.study()).has_value());
     const auto showStep = [&](Command command, const QString& text, const std::optional<std::string>& step) {
         actions[command]->setEnabled(step.has_value());
@@ -163,13 +165,8 @@ void connectEditCommands(AppContext& context, QWidget& window) {
         return [&context, name, kind] {
             const RowRange rows = *context.workspace.chosenRows();
             context.workspace.setMarked(std::nullopt);
-            context.document.change(name, [&](Study& study) {
-                const SeriesDef& series = study.currentSeries().def;
-                if (kind == AnnotationKind::Normal) {
-                    clearAnnotations(study, series.source, kind);
-                }
-                annotate(study, series, kind, rows);
-            });
+            context.document.change(name,
+                                    [&](Study& study) { annotate(study, study.currentSeries().def, kind, rows); });
         };
     };
     actions.handle(Command::Undo, &context.document, &StudyDocument::undo);

@@ -142,7 +142,7 @@ void MainWindow::buildMenus() {
 
     QMenu* edit = menuBar()->addMenu(tr("&Edit"));
     addGroup(edit, {Command::Undo, Command::Redo});
-    addGroup(edit, {Command::EditNote, Command::DismissMotif, Command::MarkNormal});
+    addGroup(edit, {Command::EditNote, Command::DismissMotif, Command::MarkNormal, Command::OpenNormal});
     addGroup(edit, {Command::MaskRows, Command::MaskOptions, Command::ClearMasks});
 
     QMenu* analysis = menuBar()->addMenu(tr("&Analysis"));

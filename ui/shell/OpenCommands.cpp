@@ -40,6 +40,7 @@ OpenCommands::OpenCommands(AppContext& context, QWidget& window)
     context.actions.handle(Command::Open, this, [this] { browse({}); });
     context.actions.handle(Command::AddFile, this, [this] { browse({.purpose = Purpose::Add}); });
     context.actions.handle(Command::OpenReference, this, [this] { browse({.purpose = Purpose::Reference}); });
+    context.actions.handle(Command::OpenNormal, this, [this] { browse({.purpose = Purpose::Normal}); });
     context.actions.handle(Command::OpenPattern, this, [this] {
         browse({.purpose = Purpose::Parameter, .analysis = std::string(takerOfPatterns(m_context.workspace).id)});
     });
@@ -52,7 +53,8 @@ OpenCommands::OpenCommands(AppContext& context, QWidget& window)
     });
 
     const auto updateEnabled = [&context] {
-        for (const Command command : {Command::Close, Command::AddFile, Command::OpenReference, Command::OpenPattern}) {
+        for (const Command command :
+             {Command::Close, Command::AddFile, Command::OpenReference, Command::OpenPattern, Command::OpenNormal}) {
             context.actions[command]->setEnabled(!context.document.isEmpty());
         }
         context.actions[Command::ImportOptions]->setEnabled(context.loader.hasOrigin());
@@ -64,7 +66,7 @@ OpenCommands::OpenCommands(AppContext& context, QWidget& window)
             [&context](const Source& source, const StartingChoices& choices) {
                 if (choices.purpose == Purpose::Reference) {
                     context.actions[Command::ProfileOptions]->setChecked(true);
-                } else if (choices.purpose != Purpose::Parameter && !source.path.empty()) {
+                } else if (choices.purpose < Purpose::Reference && !source.path.empty()) {
                     context.recentFiles.add(QFileInfo(source.path).absoluteFilePath());
                 }
             });
@@ -92,10 +94,13 @@ bool OpenCommands::eventFilter(QObject* watched, QEvent* event) {
 
 void OpenCommands::browse(const StartingChoices& choices) {
     // In the order of Purpose.
-    const QString title =
-        QStringList{tr("Open a time series"), tr("Add a file to the study"), tr("Where is the file now?"),
-                    tr("Choose the series to compare with"), tr("Choose the pattern to look for")}
-            .at(static_cast<qsizetype>(choices.purpose));
+    const QString title = QStringList{tr("Open a time series"),
+                                      tr("Add a file to the study"),
+                                      tr("Where is the file now?"),
+                                      tr("Choose the series to compare with"),
+                                      tr("Choose the pattern to look for"),
+                                      tr("Choose a recording that is normal")}
+                              .at(static_cast<qsizetype>(choices.purpose));
     auto* dialog = new QFileDialog(&m_window, title, QFileInfo(RecentFiles::paths().value(0)).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);

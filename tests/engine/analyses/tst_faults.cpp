@@ -231,6 +231,26 @@ private slots:
         QCOMPARE(QString::fromStdString(truth.faultInPartial(found)), "");
     }
 
+    void aShapeThatComesAgainInAnotherBlockIsNotAlone() {
+        std::vector<double> values(20000);
+        Random random(25);
+        for (std::int64_t row = 0; row < std::ssize(values); ++row) {
+            const bool isOdd = row / 50 == 20 || row / 50 == 380;
+            values[row] = wave(row, isOdd ? 17 : 50) + 0.02 * random.gaussian();
+        }
+        constexpr double mostPairs = 5e7;
+        QVERIFY(anomalies::blocksOf(20000, mostPairs).size() > 2);
+        const Profile found = anomalies::nearestWithin(values, 32, Metric::Normalised, mostPairs, {});
+        QVERIFY(found.index[1008] > 18900 && found.distance[1008] < 1);
+        QCOMPARE(QString::fromStdString(BruteForce(values, std::nullopt, 32).faultInPartial(found)), "");
+    }
+
+    void quietRowsAreMaskedForEveryDetector() {
+        std::vector<double> values = noise(26);
+        std::fill_n(values.begin() + 700, 120, 50.25);
+        QVERIFY(findAnomalies(seriesOver({values}), {.mask = {.leastAmplitude = 100}}).anomalies.empty());
+    }
+
     void movingStatisticsSkipWhatIsMissing() {
         const std::vector<double> values{1, NAN, 3, 8, NAN, NAN, 2};
         QCOMPARE(anomalies::binMeans(values, 2)[0], 1.0);
