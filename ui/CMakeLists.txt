@@ -8,6 +8,7 @@ add_library(refrain_ui STATIC
     bridge/PreviewLoader.h
     bridge/ProfileRunner.cpp
     bridge/ProjectStore.cpp
+    bridge/RankedList.cpp
     bridge/Recovery.cpp
     bridge/SeriesLoader.cpp
     bridge/StudyDocument.cpp

@@ -37,7 +37,11 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
     checkCheckpointName(options.compute, {options.input.file, options.output.path, options.project});
     Study study = loadStudy(options.input, options.compute.threads, stop);
     const Series series = study.seriesOf(study.currentSeries().def);
-    const Settings settings = resolveSettings(options.settings, study, options.input, options.compute.threads, stop);
+    Settings settings = resolveSettings(options.settings, study, options.input, options.compute.threads, stop);
+    if (!settings.has(setting::window)) {
+        settings.set(setting::window, chooseWindow(series, {}));
+        settings.set(setting::anyLength, !settings.has(setting::sets));
+    }
     const auto profile = std::make_shared<const ProfileResult>(computeWithProgress(
         makeRequest(options.compute, series.values(), settings.get<std::int64_t>(setting::window)), "Computing", stop));
     reportRun(*profile);
@@ -64,7 +68,7 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
             writeOverviewJson(
                 out, series, *profile, overview.lists,
                 [&](JsonWriter& json) { writeAnomalyMembers(json, series, *overview.anomalies); },
-                overview.regimes->positions(), notices);
+                overview.regimes->positions(), notices, overview.regimes->stretches);
         }
     });
 }

@@ -2,7 +2,6 @@
 
 #include "app/cli/FlagHints.h"
 #include "app/cli/TextTable.h"
-#include "engine/algorithms/SuggestWindow.h"
 #include "engine/algorithms/WindowLength.h"
 #include "engine/batch/BatchExport.h"
 #include "engine/batch/DataFiles.h"
@@ -57,10 +56,10 @@ FileSummary summariseFile(const fs::path& file, const BatchOptions& options, con
     Table table = readTable(file, reading, {}, stop);
     std::ranges::transform(table.notices, table.notices.begin(), withFlagHints);
     const Series series = selectSeries(std::make_shared<const Table>(std::move(table)), options.input);
-    const std::int64_t window = options.window.empty() || options.window == "auto"
-                                    ? suggestWindow(series.values()).window
-                                    : parseWindow(options.window, series);
-    return summarise(utf8Of(file), series, window, makeTask(options.compute, progress, stop));
+    const Task task = makeTask(options.compute, progress, stop);
+    return options.window.empty() || options.window == "auto"
+               ? summariseUnaided(utf8Of(file), series, task)
+               : summarise(utf8Of(file), series, parseWindow(options.window, series), task);
 }
 
 void writeBatchText(std::ostream& out, std::span<const FileSummary> summaries) {

@@ -76,6 +76,9 @@ CLI::Option* addParameterFlag(CLI::App& command, const Parameter& parameter, Par
         return deferring("A:B");
     case ParameterType::RowsList:
         return deferring("A:B,...")->delimiter(',')->take_all();
+    case ParameterType::SeriesList:
+        return command.add_option(parameter.isOperand ? "FILES" : flag, flags.texts[name], help)
+            ->type_name(parameter.isOperand ? "" : "FILE");
     case ParameterType::Series:
         break;
     }
@@ -135,7 +138,11 @@ Settings resolveSettings(const ParameterFlags& flags, Study& study, const Import
     const Series series = study.seriesOf(study.currentSeries().def);
     Settings settings = flags.given;
     for (const Parameter& parameter : flags.parameters) {
-        if (const auto texts = flags.texts.find(parameter.name); texts != flags.texts.end()) {
+        if (const auto texts = flags.texts.find(parameter.name); parameter.type == ParameterType::SeriesList) {
+            settings.set(parameter.name, parsedEach(texts->second, [&](const std::string& file) {
+                             return addSecondSeries(study, input, {file, {}, {}}, threads, stop);
+                         }));
+        } else if (texts != flags.texts.end()) {
             settings.set(parameter.name, resolveText(parameter.type, texts->second, series));
         } else if (parameter.type == ParameterType::Series && !flags.other.file.empty()) {
             settings.set(parameter.name, addSecondSeries(study, input, flags.other, threads, stop));

@@ -11,13 +11,53 @@
 namespace refrain::cli {
 namespace {
 
+/// JSON and CSV have them all.
+std::string positionsText(std::span<const std::int64_t> positions) {
+    constexpr std::size_t mostShown = 8;
+    const std::string shown = fmt::to_string(fmt::join(positions.first(std::min(positions.size(), mostShown)), " "));
+    return positions.size() > mostShown ? fmt::format("{} and {} more", shown, positions.size() - mostShown) : shown;
+}
+
+std::string columnsText(const Series& series, const Finding& finding) {
+    std::vector<std::string> names;
+    for (const std::size_t column : finding.channels) {
+        names.push_back(printable(series.table().label(column)));
+    }
+    return fmt::to_string(fmt::join(names, ", "));
+}
+
+std::vector<TextRow> setRows(const Series& series, const Result& motifs) {
+    std::vector<TextRow> rows{
+        {"Rank", "Length", "Count", "Correlation", "Clear", "Position", "Time", "Also at", "Columns"}};
+    for (const Finding& motif : motifs.findings) {
+        rows.push_back({std::to_string(rows.size()), std::to_string(motif.length),
+                        std::to_string(motif.matches.size() + 1), fmt::format("{:.3f}", motif.tightness),
+                        motif.confident ? "yes" : "no", std::to_string(motif.position), series.timeText(motif.position),
+                        positionsText(motif.matches), columnsText(series, motif)});
+    }
+    return rows;
+}
+
+std::vector<TextRow> stretchRows(const Series& series, const Result& regimes) {
+    std::vector<TextRow> rows{{"Regime", "Position", "Length", "Time", "Typical at"}};
+    for (const RegimeStretch& stretch : regimes.stretches) {
+        rows.push_back({regimeName(stretch.regime), std::to_string(stretch.rows.begin),
+                        std::to_string(stretch.rows.size()), series.timeText(stretch.rows.begin),
+                        std::to_string(stretch.typical.begin)});
+    }
+    return rows;
+}
+
 std::vector<TextRow> motifRows(const Series& series, const Result& motifs) {
+    if (motifs.areSets) {
+        return setRows(series, motifs);
+    }
     std::vector<TextRow> rows{{"Rank", "Distance", "Position", "Time", "Match", "Match time", "Also at"}};
     for (const Finding& motif : motifs.findings) {
         const std::vector<std::int64_t>& matches = motif.matches;
         rows.push_back({std::to_string(rows.size()), fmt::format("{:.5f}", motif.value), std::to_string(motif.position),
                         series.timeText(motif.position), std::to_string(matches[0]), series.timeText(matches[0]),
-                        fmt::to_string(fmt::join(matches.begin() + 1, matches.end(), " "))});
+                        positionsText(std::span(matches).subspan(1))});
     }
     return rows;
 }
@@ -41,13 +81,17 @@ std::vector<TextRow> entryRows(const Series& series, const Result& result) {
     if (!valueName.empty()) {
         valueName[0] = static_cast<char>(std::toupper(valueName[0]));
     }
-    std::vector<TextRow> rows{{"#", "Position", "Length", "Time", "Column", valueName, "Match", "Detail"}};
+    const std::string ownFile = result.recipe.others().empty() ? "" : series.table().sourceName;
+    std::vector<TextRow> rows{{"#", "File", "Position", "Length", "Time", "Column", valueName, "Match", "Detail"}};
     for (const Finding& finding : result.findings) {
-        rows.push_back(
-            {finding.label, std::to_string(finding.position), std::to_string(finding.length),
-             series.timeText(finding.position), finding.column ? printable(series.table().label(*finding.column)) : "",
-             valueName.empty() ? "" : fmt::format("{:.6g}", finding.value),
-             finding.matches.empty() ? "" : std::to_string(finding.matches[0]), printable(finding.detail())});
+        rows.push_back({finding.label, printable(finding.other ? finding.outside : ownFile),
+                        std::to_string(finding.position), std::to_string(finding.length),
+                        finding.outside.empty() ? series.timeText(finding.position) : finding.outsideTime,
+                        finding.column ? printable(series.table().label(*finding.column))
+                                       : (result.stretches.empty() ? "" : columnsText(series, finding)),
+                        valueName.empty() ? "" : fmt::format("{:.6g}", finding.value),
+                        finding.matches.empty() ? "" : std::to_string(finding.matches[0]),
+                        printable(finding.detail())});
     }
     return rows;
 }
@@ -81,6 +125,10 @@ void writeResultText(std::ostream& out, const Series& series, const Result& resu
     if (!result.findings.empty()) {
         out << '\n';
         writeTextTable(out, entryRows(series, result));
+    }
+    if (result.stretches.size() > 1) {
+        out << '\n';
+        writeTextTable(out, stretchRows(series, result));
     }
 }
 

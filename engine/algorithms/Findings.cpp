@@ -1,5 +1,6 @@
 #include "engine/algorithms/Findings.h"
 
+#include "engine/algorithms/Dull.h"
 #include "engine/algorithms/Occurrences.h"
 #include "engine/core/Errors.h"
 
@@ -39,15 +40,20 @@ public:
         }
     }
 
-    std::optional<std::size_t> next() {
+    /// `isUnwanted` is asked only about positions that would be picked. Those near one are much the same, and go with
+    /// it.
+    std::optional<std::size_t> next(const std::function<bool(std::size_t)>& isUnwanted = {}) {
         while (!m_heap.empty()) {
             const std::size_t position = m_heap.top().second;
             m_heap.pop();
+            if (isUnwanted && isEligible(position) && isUnwanted(position)) {
+                ruleOutAround(static_cast<std::int64_t>(position), m_window / 8);
+            }
             const bool picked = isEligible(position);
             if (picked) {
-                ruleOutAround(static_cast<std::int64_t>(position));
+                ruleOutAround(static_cast<std::int64_t>(position), m_window);
                 if (m_kind == Kind::Motif) {
-                    ruleOutAround(m_profile.index[position]);
+                    ruleOutAround(m_profile.index[position], m_window);
                 }
             }
             offerBestOf(position / blockSize);
@@ -88,9 +94,9 @@ private:
         }
     }
 
-    void ruleOutAround(std::int64_t position) {
-        const std::int64_t begin = std::max<std::int64_t>(0, position - m_window);
-        const std::int64_t end = std::min<std::int64_t>(std::ssize(m_allowed), position + m_window + 1);
+    void ruleOutAround(std::int64_t position, std::int64_t reach) {
+        const std::int64_t begin = std::max<std::int64_t>(0, position - reach);
+        const std::int64_t end = std::min<std::int64_t>(std::ssize(m_allowed), position + reach + 1);
         std::fill(m_allowed.begin() + begin, m_allowed.begin() + end, false);
     }
 
@@ -118,13 +124,19 @@ void addDiscords(Findings& findings, const Profile& profile, std::vector<bool> a
 }
 
 void pickMotifs(Findings& findings, std::span<const double> series, const Profile& profile,
-                const std::vector<bool>& allowed, int top, const std::stop_token& stop) {
+                const std::vector<bool>& allowed, const FindingOptions& options, const std::stop_token& stop) {
     const std::size_t motifsSearched = hasFurtherOccurrences(findings.spec, findings.selfJoin)
                                            ? std::max(leastMotifsSearched, windowsSearched / allowed.size())
                                            : 0;
     Picker picker(findings.selfJoin ? Kind::Motif : Kind::Match, profile, findings.window, allowed, stop);
-    while (std::ssize(findings.motifs) < top) {
-        const auto picked = picker.next();
+    std::function<bool(std::size_t)> isDull;
+    if (options.passesOverDull) {
+        isDull = [&, dull = DullWindows(series)](std::size_t position) {
+            return dull.isDull(series.subspan(position, findings.window));
+        };
+    }
+    while (std::ssize(findings.motifs) < options.top) {
+        const auto picked = picker.next(isDull);
         if (!picked) {
             break;
         }
@@ -159,7 +171,7 @@ void pick(Findings& findings, std::span<const double> series, const Profile& pro
         for (const RowRange rows : options.dismissed) {
             ruleOutRows(allowed, findings.window, rows);
         }
-        pickMotifs(findings, series, profile, allowed, options.top, stop);
+        pickMotifs(findings, series, profile, allowed, options, stop);
     }
 }
 

@@ -67,6 +67,23 @@ std::vector<bool> allowedWindows(std::span<const double> series, std::int64_t wi
     return allowed;
 }
 
+std::vector<bool> maskedRows(std::span<const double> raw, const Mask& mask) {
+    std::vector<bool> masked(raw.size());
+    const auto cover = [&](RowRange rows) {
+        rows = rows.within({0, std::ssize(raw)});
+        std::fill_n(masked.begin() + std::min(rows.begin, std::ssize(raw)), std::max<std::int64_t>(rows.size(), 0),
+                    true);
+    };
+    std::ranges::for_each(mask.ranges, cover);
+    for (std::int64_t begin = 0, end = 1; mask.flatRun >= 2 && begin < std::ssize(raw); begin = end++) {
+        while (end < std::ssize(raw) && raw[end] == raw[begin]) {
+            ++end;
+        }
+        cover({begin, end - begin >= mask.flatRun ? end : begin});
+    }
+    return masked;
+}
+
 void ruleOutRows(std::vector<bool>& allowed, std::int64_t window, RowRange rows) {
     const RowRange starts = RowRange{rows.begin - window + 1, rows.end}.within({0, std::ssize(allowed)});
     if (!rows.empty() && !starts.empty()) {

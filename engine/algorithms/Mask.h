@@ -21,6 +21,9 @@ struct Mask {
 std::vector<bool> allowedWindows(std::span<const double> series, std::int64_t window, const Mask& mask,
                                  bool includeConstant = false, const std::stop_token& stop = {});
 
+/// One flag a row: true within the mask's ranges and its flat runs.
+std::vector<bool> maskedRows(std::span<const double> raw, const Mask& mask);
+
 /// Clears the flag of every window that holds one of `rows`.
 void ruleOutRows(std::vector<bool>& allowed, std::int64_t window, RowRange rows);
 

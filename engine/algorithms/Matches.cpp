@@ -1,6 +1,7 @@
 #include "engine/algorithms/Matches.h"
 
 #include "engine/algorithms/DistanceScanner.h"
+#include "engine/algorithms/Warp.h"
 #include "engine/core/Errors.h"
 
 #include <algorithm>
@@ -14,12 +15,16 @@ Matches findMatches(std::span<const double> series, std::span<const double> patt
     if (!missingRanges(pattern).empty()) {
         throw InputError("The pattern holds a missing value, so nothing can match it. Choose a stretch without one.");
     }
+    if (options.warp > 0) {
+        return findWarpedMatches(series, pattern, options, task);
+    }
     Matches matches;
-    DistanceScanner(series, window, Metric::Normalised, task).scan(pattern, matches.distances);
+    DistanceScanner(series, window, options.metric, task).scan(pattern, matches.distances);
     task.advance(0.7);
 
     const bool isFlat = std::ranges::count(pattern, pattern.front()) == window;
-    std::vector<bool> allowed = allowedWindows(series, window, options.mask, isFlat, task.stop);
+    std::vector<bool> allowed =
+        allowedWindows(series, window, options.mask, isFlat || options.metric == Metric::Plain, task.stop);
     std::vector<std::pair<double, std::int64_t>> heap;
     for (std::int64_t i = 0; i < std::ssize(allowed); ++i) {
         if (allowed[i] && matches.distances[i] <= options.radius) {
@@ -35,7 +40,7 @@ Matches findMatches(std::span<const double> series, std::span<const double> patt
         }
         std::ranges::pop_heap(heap, std::greater());
         if (const auto [distance, position] = heap.back(); allowed[position]) {
-            matches.found.push_back({position, distance});
+            matches.found.push_back({position, distance, window});
             ruleOutRows(allowed, window, {position + overlap, position + window - overlap});
         }
     }

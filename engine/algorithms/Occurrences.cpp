@@ -98,13 +98,21 @@ double occurrenceRadius(double pairDistance, std::int64_t window) {
 std::vector<std::int64_t> findOccurrences(std::span<const double> series, std::int64_t window,
                                           const kernels::Profile& profile, const Motif& motif,
                                           const std::stop_token& stop, const std::vector<bool>& allowed) {
+    return findOccurrencesWithin(series, window, profile, motif, {occurrenceRadius(motif.distance, window)}, stop,
+                                 allowed);
+}
+
+std::vector<std::int64_t> findOccurrencesWithin(std::span<const double> series, std::int64_t window,
+                                                const kernels::Profile& profile, const Motif& motif,
+                                                OccurrenceLimits limits, const std::stop_token& stop,
+                                                const std::vector<bool>& allowed) {
     const auto length = static_cast<std::size_t>(window);
     const auto pair = std::span(motif.positions).first(2);
     MotifMatcher matcher(series.subspan(static_cast<std::size_t>(pair[0]), length));
-    double radius = occurrenceRadius(motif.distance, window);
+    double radius = limits.radius;
 
     // Each occurrence hides fewer than 2m others, so no match beyond the nearest `enough` can be chosen.
-    const std::size_t enough = mostOccurrences * 2 * length;
+    const std::size_t enough = limits.most * 2 * length;
     std::vector<std::pair<double, std::int64_t>> matches;
     for (std::size_t i = 0; i < profile.distance.size(); ++i) {
         if (stop.stop_requested()) {
@@ -129,11 +137,13 @@ std::vector<std::int64_t> findOccurrences(std::span<const double> series, std::i
 
     std::ranges::sort(matches);
     std::vector<std::int64_t> occurrences;
+    std::vector<bool> free(profile.distance.size(), true);
     for (const auto& match : matches) {
-        if (occurrences.size() + pair.size() == mostOccurrences) {
+        if (occurrences.size() + pair.size() == limits.most) {
             break;
         }
-        if (!overlapsAny(occurrences, match.second, window)) {
+        if (free[match.second]) {
+            ruleOutRows(free, window, {match.second, match.second + window});
             occurrences.push_back(match.second);
         }
     }

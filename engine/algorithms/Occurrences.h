@@ -23,4 +23,15 @@ std::vector<std::int64_t> findOccurrences(std::span<const double> series, std::i
                                           const kernels::Profile& profile, const Motif& motif,
                                           const std::stop_token& stop = {}, const std::vector<bool>& allowed = {});
 
+struct OccurrenceLimits {
+    double radius = 0;
+    std::size_t most = mostOccurrences; ///< The pair included.
+};
+
+/// The same, within other limits.
+std::vector<std::int64_t> findOccurrencesWithin(std::span<const double> series, std::int64_t window,
+                                                const kernels::Profile& profile, const Motif& motif,
+                                                OccurrenceLimits limits, const std::stop_token& stop = {},
+                                                const std::vector<bool>& allowed = {});
+
 } // namespace refrain

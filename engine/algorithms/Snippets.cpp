@@ -1,6 +1,7 @@
 #include "engine/algorithms/Snippets.h"
 
 #include "engine/algorithms/DistanceScanner.h"
+#include "engine/algorithms/Dull.h"
 
 #include <algorithm>
 #include <limits>
@@ -26,6 +27,20 @@ std::vector<std::int64_t> evenSample(const std::vector<bool>& allowed, std::int6
     }
     thinned = thinned || sample.size() < all.size();
     return sample;
+}
+
+/// A dead window is fairly close to every other, and would pass for typical. All count when none is alive.
+std::vector<bool> livingWindows(std::span<const double> series, std::int64_t window, const Mask& mask,
+                                const std::stop_token& stop) {
+    std::vector<bool> living = allowedWindows(series, window, mask, false, stop);
+    const DullWindows dull(series);
+    const std::int64_t stride = window / 8 + 1;
+    for (std::int64_t i = 0; i < std::ssize(living); i += stride) {
+        if (dull.isDead(series.subspan(i, window))) {
+            std::fill_n(living.begin() + i, std::min(stride, std::ssize(living) - i), false);
+        }
+    }
+    return std::ranges::count(living, true) >= window ? living : allowedWindows(series, window, mask, true, stop);
 }
 
 /// Ends early when no candidate helps any more. A candidate's gain can only shrink, so most need no second look.
@@ -61,7 +76,7 @@ std::vector<std::size_t> chooseGreedily(const std::vector<std::vector<float>>& d
 Snippets findSnippets(std::span<const double> series, std::int64_t window, int count, const Mask& mask,
                       const Task& task) {
     DistanceScanner scanner(series, window, Metric::Normalised, task);
-    const std::vector<bool> allowed = allowedWindows(series, window, mask, true, task.stop);
+    const std::vector<bool> allowed = livingWindows(series, window, mask, task.stop);
     Snippets snippets;
     const std::vector<std::int64_t> candidates = evenSample(allowed, window, mostSnippetCandidates, snippets.sampled);
     const std::vector<std::int64_t> judged = evenSample(allowed, 1, mostJudgedWindows, snippets.sampled);

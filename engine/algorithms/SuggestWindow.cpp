@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 namespace refrain {
@@ -14,6 +15,9 @@ namespace {
 constexpr std::size_t shortestPeriod = 10;
 constexpr std::size_t periodLimit = 1000;
 constexpr double leastProminence = 0.1;
+constexpr double chanceProminence = 7.5; ///< Over the root of the length, more than white noise reaches.
+constexpr double leastCleanCorrelation = 0.85;
+constexpr std::size_t longestWithFewCycles = 30'000;
 constexpr std::int64_t defaultWindow = 100;
 constexpr std::size_t stretchLength = 16384;
 constexpr std::size_t sampledStretches = 8;
@@ -79,10 +83,11 @@ std::vector<WindowSuggestion> periodsOf(std::span<const double> series) {
     }
 
     std::vector<WindowSuggestion> periods;
+    const double least = std::max(leastProminence, chanceProminence / std::sqrt(static_cast<double>(series.size())));
     double lowest = sums[0];
     for (std::size_t lag = 1; lag + 1 < sums.size(); ++lag) {
         const bool isPeak = sums[lag] > sums[lag - 1] && sums[lag] >= sums[lag + 1];
-        if (lag >= shortestPeriod && isPeak && sums[lag] - lowest >= leastProminence * sums[0]) {
+        if (lag >= shortestPeriod && isPeak && sums[lag] - lowest >= least * sums[0]) {
             periods.push_back({static_cast<std::int64_t>(lag), true, sums[lag] / sums[0]});
         }
         lowest = std::min(lowest, sums[lag]);
@@ -90,9 +95,40 @@ std::vector<WindowSuggestion> periodsOf(std::span<const double> series) {
     return periods;
 }
 
-WindowSuggestion strongestOf(const std::vector<WindowSuggestion>& periods, std::int64_t length) {
+/// A period that fits only three times or more must be clean: the series follows itself closely at that lag, having
+/// strayed far at a shorter one.
+std::optional<WindowSuggestion> cleanPeriodOf(std::span<const double> series) {
+    const std::vector<double> rest =
+        series.size() <= longestWithFewCycles ? withoutTrend(series) : std::vector<double>();
+    const std::size_t stride = rest.size() / 1000 + 1;
+    const auto correlationAt = [&](std::size_t lag) {
+        double products = 0;
+        double squares = 0;
+        for (std::size_t row = lag; row < rest.size(); row += stride) {
+            products += 2 * rest[row] * rest[row - lag];
+            squares += rest[row] * rest[row] + rest[row - lag] * rest[row - lag];
+        }
+        return products / squares;
+    };
+    std::optional<WindowSuggestion> best;
+    bool hasStrayed = false;
+    for (std::size_t lag = 1; lag <= rest.size() / 3; ++lag) {
+        const double correlation = correlationAt(lag);
+        if (best && correlation < 0) {
+            break;
+        }
+        hasStrayed = hasStrayed || correlation < 0;
+        if (hasStrayed && lag >= shortestPeriod && correlation > (best ? best->strength : leastCleanCorrelation)) {
+            best = {static_cast<std::int64_t>(lag), true, correlation};
+        }
+    }
+    return best;
+}
+
+WindowSuggestion strongestOf(const std::vector<WindowSuggestion>& periods, std::span<const double> series) {
     if (periods.empty()) {
-        return {std::clamp<std::int64_t>(length / 4, shortestWindow, defaultWindow), false};
+        return cleanPeriodOf(series).value_or(
+            WindowSuggestion{std::clamp<std::int64_t>(std::ssize(series) / 4, shortestWindow, defaultWindow), false});
     }
     return std::ranges::max(periods, {}, &WindowSuggestion::strength);
 }
@@ -152,13 +188,13 @@ std::int64_t sharpenPeriod(std::span<const double> series, std::int64_t rough, s
 } // namespace
 
 WindowSuggestion suggestWindow(std::span<const double> series) {
-    return strongestOf(periodsOf(series), std::ssize(series));
+    return strongestOf(periodsOf(series), series);
 }
 
 std::vector<WindowSuggestion> suggestWindows(std::span<const double> series) {
     const std::vector<WindowSuggestion> periods = periodsOf(series);
     std::vector<WindowSuggestion> others = distinctPeriods(periods);
-    const WindowSuggestion strongest = strongestOf(periods, std::ssize(series));
+    const WindowSuggestion strongest = strongestOf(periods, series);
     const std::int64_t beat = strongest.isPeriod ? strongest.window : 0;
     std::vector<double> coarse = blockMeans(series);
     for (std::int64_t scale = coarsening; coarse.size() * coarsening > 10 * periodLimit; scale *= coarsening) {
@@ -172,7 +208,7 @@ std::vector<WindowSuggestion> suggestWindows(std::span<const double> series) {
     std::ranges::stable_sort(others, std::greater<>(), &WindowSuggestion::strength);
 
     std::vector<WindowSuggestion> suggestions{strongest};
-    if (periods.empty() && others.empty()) {
+    if (!strongest.isPeriod && others.empty()) {
         others = {{suggestions[0].window / 4, false}, {suggestions[0].window * 4, false}};
     }
     for (const WindowSuggestion& other : others) {

@@ -13,8 +13,7 @@ struct WindowSuggestion {
     double strength = 0;   ///< The autocorrelation at a period, at most 1.
 };
 
-/// The lag of the highest autocorrelation peak in [10, min(1000, n/10)) that stands at least 0.1 above the lowest value
-/// at shorter lags, after removing the linear trend. With no such peak: 100, or n/4 (at least 3) if that is less.
+/// The strongest period, by the rule in docs/using/results.md. With none: 100, or n/4 (at least 3) if that is less.
 /// Missing values are skipped. A long series is sampled, so this takes about a tenth of a second at most.
 WindowSuggestion suggestWindow(std::span<const double> series);
 

@@ -60,6 +60,9 @@ Inputs inputsFor(const Study& study, const Recipe& recipe) {
     if (const std::optional<SeriesDef> other = recipe.other()) {
         inputs.other = study.seriesOf(*other);
     }
+    for (const SeriesDef& other : recipe.others()) {
+        inputs.others.push_back(study.seriesOf(other));
+    }
     if (analysisNamed(recipe.analysis).readsNotes) {
         inputs.notes = notesOf(study, recipe.series);
     }

@@ -1,6 +1,8 @@
 // Motifs and discords across several columns.
 #include "engine/algorithms/Channels.h"
 #include "engine/analyses/Parts.h"
+#include "engine/motifs/MotifSets.h"
+#include "kernels/multichannel/ChannelProfile.h"
 
 #include <fmt/format.h>
 
@@ -9,13 +11,32 @@
 namespace refrain::analyses {
 namespace {
 
+/// Of more columns than a joint profile takes, those that carry the best motifs, and then the first.
+std::vector<std::size_t> channelsToJoin(const Inputs& inputs, Result& result, const Task& task) {
+    std::vector<std::size_t> all =
+        numericColumns(inputs.series.table(), inputs.settings.get<std::vector<std::size_t>>("channels"));
+    if (all.size() <= kernels::mostChannels) {
+        return all;
+    }
+    std::vector<std::size_t> ranked;
+    for (const MotifSet& set : findMotifSets(valuesOf(inputs.series, all), {inputs.picking(), result.window}, task)) {
+        std::ranges::copy(columnsAt(all, set.columns), std::back_inserter(ranked));
+    }
+    const auto rankOf = [&](std::size_t column) { return std::ranges::find(ranked, column) - ranked.begin(); };
+    std::ranges::stable_sort(all, {}, rankOf);
+    result.notices.push_back(fmt::format("Of {} columns, the {} that carry the best motifs are compared here. The main "
+                                         "lists of motifs and anomalies read any number.",
+                                         all.size(), kernels::mostChannels));
+    all.resize(kernels::mostChannels);
+    std::ranges::sort(all);
+    return all;
+}
+
 void runChannels(const Inputs& inputs, Result& result, const Task& task) {
     const Table& table = inputs.series.table();
-    const std::vector<std::size_t>& columns = result.channels =
-        numericColumns(table, inputs.settings.get<std::vector<std::size_t>>("channels"));
-    std::vector<std::span<const double>> values(columns.size());
-    std::ranges::transform(columns, values.begin(),
-                           [&](std::size_t column) { return inputs.series.withColumn(column).values(); });
+    const std::vector<std::size_t>& columns = result.channels = channelsToJoin(inputs, result, task.part(0, 0));
+    const std::vector<std::span<const double>> values =
+        columns.empty() ? std::vector<std::span<const double>>() : valuesOf(inputs.series, columns);
     ChannelFindings found = analyseChannels(values, result.window, inputs.picking(), task);
     const auto add = [&](const ChannelFinding& each, std::string_view prefix, FindingKind kind) {
         Finding& finding =

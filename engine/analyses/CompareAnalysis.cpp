@@ -7,6 +7,9 @@
 namespace refrain::analyses {
 namespace {
 
+/// Twice the accuracy of a profile.
+constexpr double exactMatchDistance = 2e-5;
+
 void runCompare(const Inputs& inputs, Result& result, const Task& task) {
     const std::optional<RowRange> rows = inputs.other ? std::nullopt : inputs.settings.find<RowRange>(setting::normal);
     if (!rows && !inputs.other) {
@@ -21,6 +24,9 @@ void runCompare(const Inputs& inputs, Result& result, const Task& task) {
     const Findings found = pickFindings(inputs.series.values(), *joined, picking, task.stop);
     const std::int64_t origin = rows ? rows->begin : 0;
     for (const Discord& discord : found.discords) {
+        if (discord.distance <= exactMatchDistance) {
+            break;
+        }
         result.add("N", {{},
                          FindingKind::Anomaly,
                          discord.position,
@@ -43,7 +49,8 @@ void runCompare(const Inputs& inputs, Result& result, const Task& task) {
     result.valueName = "distance";
     result.curves.push_back({"Distance to normal", joined->profile.distance});
     result.notices = joined->notices;
-    result.summary = "What is new, and what is shared, against " +
+    const bool isAnyNew = !result.findings.empty() && result.findings[0].kind == FindingKind::Anomaly;
+    result.summary = (isAnyNew ? "What is new, and what is shared, against " : "Nothing is new against ") +
                      (rows ? fmt::format("rows {}:{}.", origin, rows->end)
                            : fmt::format("\"{}\" in {}.", normal.name(), normal.table().sourceName));
 }

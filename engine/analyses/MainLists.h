@@ -16,6 +16,9 @@ ProfileLists listsOf(const Findings& findings);
 ProfileLists pickLists(const Series& series, const ProfileResult& profile, const FindingOptions& picking,
                        const std::stop_token& stop = {});
 
+/// Whether a series with these settings lists its motifs as sets, and not as the pairs of its profile.
+bool wantsMotifSets(const Settings& settings);
+
 /// Adds the list's anomalies to `result`, without matches.
 void addAnomalies(Result& result, const AnomalyList& list, const Series& series);
 

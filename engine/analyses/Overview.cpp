@@ -19,7 +19,7 @@ void shareProfile(Task& task, const Series& series, const std::shared_ptr<const 
 
 std::vector<std::string> Overview::notices() const {
     std::vector<std::string> all = profile->notices;
-    for (const Result* result : {anomalies.get(), regimes.get()}) {
+    for (const Result* result : {&lists.motifs, anomalies.get(), regimes.get()}) {
         if (result != nullptr) {
             all.insert(all.end(), result->notices.begin(), result->notices.end());
         }
@@ -30,8 +30,9 @@ std::vector<std::string> Overview::notices() const {
 std::vector<Parameter> overviewParameters() {
     std::vector<Parameter> parameters = analysisNamed(motifsId).parameters;
     parameters.push_back(*analysisNamed(regimesId).parameter(regimesId));
+    parameters.push_back(*analysisNamed(regimesId).parameter("method"));
     std::ranges::copy(analyses::normalParameters(), std::back_inserter(parameters));
-    return analyses::withColumns(std::move(parameters));
+    return parameters;
 }
 
 Overview runOverview(Study& study, const Settings& settings, const OverviewOptions& options, Task task) {
@@ -58,12 +59,17 @@ Overview runOverview(Study& study, const Settings& settings, const OverviewOptio
         study.keep(result);
         return result;
     };
+    if (wantsMotifSets(study.settingsOf(def))) {
+        study.open(motifsId);
+        overview.lists.motifs = *run(motifsId, task.part(split, 0.25));
+    }
     if (options.withAnomalies) {
         study.open(anomaliesId);
-        overview.anomalies = run(anomaliesId, task.part(split, 1));
+        overview.anomalies = run(anomaliesId, task.part(0.25, 0.95));
     }
     study.open(regimesId).settings.set(regimesId, settings.find<std::int64_t>(regimesId));
-    overview.regimes = run(regimesId, task.part(1, 1));
+    study.open(regimesId).settings.set("method", settings.find<std::string>("method"));
+    overview.regimes = run(regimesId, task.part(0.95, 1));
     return overview;
 }
 

@@ -12,7 +12,7 @@ struct Overview {
     std::shared_ptr<const Result> anomalies; ///< Null when they were not asked for.
     std::shared_ptr<const Result> regimes;
 
-    /// Those of the profile, the anomalies and the regimes.
+    /// Those of the profile, and then of each list.
     [[nodiscard]] std::vector<std::string> notices() const;
 };
 
@@ -22,7 +22,7 @@ struct OverviewOptions {
     bool wantsMatches = true; ///< As in Inputs.
 };
 
-/// Those of the motifs, the regimes and the anomalies' scope.
+/// Those of the motifs and the regimes, and what is normal.
 std::vector<Parameter> overviewParameters();
 
 /// Of the current series. The study takes over `settings`, which include a window, and keeps the results.

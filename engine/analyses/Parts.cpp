@@ -101,6 +101,41 @@ std::vector<std::size_t> numericColumns(const Table& table, const std::vector<st
     return columns;
 }
 
+std::vector<std::span<const double>> valuesOf(const Series& series, std::span<const std::size_t> columns) {
+    std::vector values(std::max<std::size_t>(columns.size(), 1), series.values());
+    std::ranges::transform(columns, values.begin(),
+                           [&](std::size_t column) { return series.withColumn(column).values(); });
+    return values;
+}
+
+std::vector<std::size_t> columnsAt(std::span<const std::size_t> columns, std::span<const std::size_t> places) {
+    std::vector<std::size_t> chosen(columns.empty() ? 0 : places.size());
+    std::ranges::transform(places.first(chosen.size()), chosen.begin(),
+                           [&](std::size_t place) { return columns[place]; });
+    return chosen;
+}
+
+std::vector<std::size_t> othersNamed(const Inputs& inputs, const Recipe& recipe, std::string_view list) {
+    const std::vector<SeriesDef> all = recipe.others();
+    std::vector<std::size_t> places;
+    for (const SeriesDef& def : inputs.settings.get<std::vector<SeriesDef>>(list)) {
+        if (const auto place = static_cast<std::size_t>(std::ranges::find(all, def) - all.begin());
+            def != recipe.series && place < inputs.others.size()) {
+            places.push_back(place);
+        }
+    }
+    return places;
+}
+
+void placeInOther(Finding& finding, const Inputs& inputs, std::size_t other) {
+    const Series& series = inputs.others[other];
+    finding.other = other;
+    finding.outside = &series.table() == &inputs.series.table() || series.table().sourceName.empty()
+                          ? series.name()
+                          : series.table().sourceName;
+    finding.outsideTime = series.timeText(finding.position);
+}
+
 std::vector<std::size_t> columnsInScope(const Inputs& inputs) {
     const auto chosen = inputs.settings.get<std::vector<std::size_t>>(setting::columns);
     const bool isAll = inputs.settings.get<bool>(setting::allColumns);

@@ -37,4 +37,16 @@ std::vector<std::size_t> numericColumns(const Table& table, const std::vector<st
 /// Those that withColumns() asks for. Empty for the series alone.
 std::vector<std::size_t> columnsInScope(const Inputs& inputs);
 
+/// Of those columns over the series' rows, or of the series alone when there are none.
+std::vector<std::span<const double>> valuesOf(const Series& series, std::span<const std::size_t> columns);
+
+/// The `columns` at these places. Empty when there are none.
+std::vector<std::size_t> columnsAt(std::span<const std::size_t> columns, std::span<const std::size_t> places);
+
+/// The places among `Inputs::others` of one list of series, without the series itself.
+std::vector<std::size_t> othersNamed(const Inputs& inputs, const Recipe& recipe, std::string_view list);
+
+/// Says that the finding's position is in one of `Inputs::others`.
+void placeInOther(Finding& finding, const Inputs& inputs, std::size_t other);
+
 } // namespace refrain::analyses

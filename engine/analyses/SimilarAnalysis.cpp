@@ -1,77 +1,170 @@
 // Every occurrence of a stretch, a motif or a pattern.
 #include "engine/algorithms/Matches.h"
 #include "engine/algorithms/Occurrences.h"
+#include "engine/analyses/Analyses.h"
 #include "engine/analyses/Parts.h"
 #include "engine/core/Errors.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace refrain::analyses {
 namespace {
 
+constexpr std::int64_t mostMatchesCounted = 10'000;
+constexpr double leastClearGap = 0.3;
+constexpr double closeCorrelation = 0.8;
+
 struct Likeness {
     std::optional<RowRange> rows; ///< Absent when the pattern is the other series.
     std::optional<double> leastCorrelation;
+    std::int64_t most = 0; ///< To list, when there is no least correlation.
 };
 
-/// Unless a similarity was given, that of a motif's own occurrences applies.
+/// With no window it is a set, which lists as many matches as it has. A pair's radius is that of its own occurrences.
 Likeness likenessOf(const Inputs& inputs, const Task& task) {
-    Likeness like{inputs.settings.find<RowRange>("like"), inputs.settings.find<double>("similarity")};
-    if (const std::optional<std::int64_t> rank = inputs.settings.find<std::int64_t>("motif")) {
-        const std::int64_t window = inputs.window();
-        FindingOptions picking = inputs.picking();
-        picking.top = static_cast<int>(*rank);
-        const auto profile = profileOf(inputs.series.values(), std::nullopt, window, {}, task);
-        const std::vector<Motif> found = pickFindings(inputs.series.values(), *profile, picking, task.stop).motifs;
-        if (std::ssize(found) < *rank) {
-            throw InputError(
-                fmt::format("There is no motif {}: the series has {} at this window.", *rank, found.size()));
-        }
-        like.rows = {found.back().positions[0], found.back().positions[0] + window};
-        like.leastCorrelation = like.leastCorrelation.value_or(
-            kernels::correlationAt(occurrenceRadius(found.back().distance, window), static_cast<double>(window)));
+    Likeness like{inputs.settings.find<RowRange>("like"), inputs.settings.find<double>("similarity"),
+                  inputs.picking().top};
+    const std::optional<std::int64_t> rank = inputs.settings.find<std::int64_t>("motif");
+    if (!rank) {
+        return like;
+    }
+    Inputs ranking = inputs;
+    ranking.settings.set(setting::top, *rank);
+    const Result motifs = runAnalysis({std::string(motifsId)}, ranking, task);
+    if (std::ssize(motifs.findings) < *rank) {
+        throw InputError(fmt::format("There is no motif {}: the series has {}{}.", *rank, motifs.findings.size(),
+                                     motifs.areSets ? "" : " at this window"));
+    }
+    const Finding& motif = motifs.findings.back();
+    like.rows = motif.rows();
+    if (motifs.areSets) {
+        like.most = std::ssize(motif.matches) + 1;
+    } else if (!like.leastCorrelation && inputs.settings.get<std::string>("metric") != nameOf(Metric::Plain)) {
+        like.leastCorrelation =
+            kernels::correlationAt(occurrenceRadius(motif.value, motif.length), static_cast<double>(motif.length));
     }
     return like;
 }
 
+MatchOptions matchOptionsOf(const Inputs& inputs, std::optional<double> leastCorrelation, std::int64_t window) {
+    MatchOptions options{.mask = inputs.picking().mask,
+                         .metric = inputs.settings.get<std::string>("metric") == nameOf(Metric::Plain)
+                                       ? Metric::Plain
+                                       : Metric::Normalised,
+                         .warp = static_cast<double>(inputs.settings.get<std::int64_t>("warp")) / 100};
+    if (leastCorrelation && !(std::abs(*leastCorrelation) <= 1)) {
+        throw InputError("A similarity is a correlation. Choose one from -1 to 1.");
+    }
+    if (leastCorrelation && options.metric == Metric::Normalised) {
+        options.radius = std::sqrt(2 * static_cast<double>(window) * (1 - *leastCorrelation)) + 1e-5;
+    } else {
+        options.most = std::max<std::int64_t>(inputs.picking().top, mostMatchesCounted);
+    }
+    return options;
+}
+
+/// How many of the matches, nearest first, lie before the widest gap. 0 when there is none to speak of.
+std::size_t countStandingOut(std::span<const Finding> matches, double negligible) {
+    std::size_t best = 0;
+    double bestGain = 0;
+    for (std::size_t count = 2; count < matches.size(); ++count) {
+        const double gap = std::log((matches[count].value + negligible) / (matches[count - 1].value + negligible));
+        if (const double gain = gap * std::sqrt(static_cast<double>(count - 1));
+            gap > leastClearGap && gain > bestGain) {
+            bestGain = gain;
+            best = count;
+        }
+    }
+    return best;
+}
+
+std::string countText(const Result& result, std::span<const Finding> all, std::int64_t window) {
+    const auto points = static_cast<double>(window);
+    const bool isPlain = result.spec.metric == Metric::Plain;
+    if (const std::size_t standing =
+            countStandingOut(all, isPlain ? all[all.size() / 2].value / 20 + 1e-300 : std::sqrt(points) / 10);
+        standing > 0) {
+        return fmt::format(" In all, {} stand out from the rest of the series.", standing);
+    }
+    const auto close = std::ranges::count_if(all, [&](const Finding& each) {
+        return isPlain ? each.value <= 2 * all[result.findings.size() - 1].value
+                       : kernels::correlationAt(each.value, points) >= closeCorrelation;
+    });
+    return fmt::format(" In all, {}{} {}.", close, close >= mostMatchesCounted ? " or more" : "",
+                       isPlain ? "are within twice the last one's distance"
+                               : fmt::format("have a correlation of at least {}", closeCorrelation));
+}
+
+/// Nearest first, each with its distance as its value. The curve is of the series itself.
+std::vector<Finding> matchesEverywhere(const Inputs& inputs, const Series& pattern, const MatchOptions& options,
+                                       Result& result, const Task& task) {
+    std::vector<std::optional<std::size_t>> places{std::nullopt};
+    std::ranges::copy(othersNamed(inputs, result.recipe, "in"), std::back_inserter(places));
+    std::vector<Finding> all;
+    double done = 0;
+    for (const std::optional<std::size_t> other : places) {
+        const Series& series = other ? inputs.others[*other] : inputs.series;
+        if (other && series.size() < pattern.size()) {
+            result.notices.push_back(fmt::format("{} is shorter than the pattern.", series.table().sourceName));
+            continue;
+        }
+        MatchOptions own = options;
+        own.mask.ranges.resize(other ? 0 : own.mask.ranges.size());
+        const auto count = static_cast<double>(places.size());
+        Matches matches =
+            findMatches(series.values(), pattern.values(), own, task.part(done / count, (done + 1) / count));
+        ++done;
+        for (const Match& match : matches.found) {
+            all.push_back({{}, FindingKind::Repeat, match.position, match.length, match.distance});
+            if (other) {
+                placeInOther(all.back(), inputs, *other);
+            }
+        }
+        if (!other) {
+            result.curves.push_back({"Distance to the pattern", std::move(matches.distances)});
+        }
+    }
+    std::ranges::stable_sort(all, {}, &Finding::value);
+    return all;
+}
+
 void runSimilar(const Inputs& inputs, Result& result, const Task& task) {
     const double split = inputs.settings.has("motif") ? 0.9 : 0;
-    const auto [rows, least] = likenessOf(inputs, task.part(0, split));
+    const auto [rows, least, most] = likenessOf(inputs, task.part(0, split));
     if (!rows && !inputs.other) {
         throw InputError("There is no pattern to look for. Give a range of rows or a file.");
     }
     const Series pattern = rows ? inputs.series.slice(rows->begin, rows->end) : *inputs.other;
-    const auto window = static_cast<double>(pattern.size());
-    MatchOptions options{.mask = inputs.picking().mask};
-    if (!least) {
-        options.most = inputs.picking().top;
-    } else if (std::abs(*least) <= 1) {
-        options.radius = std::sqrt(2 * window * (1 - *least)) + 1e-5;
-    } else {
-        throw InputError("A similarity is a correlation. Choose one from -1 to 1.");
-    }
-    Matches matches = findMatches(inputs.series.values(), pattern.values(), options, task.part(split, 1));
-    const std::int64_t origin = rows ? rows->begin : 0;
-    for (const Match& match : matches.found) {
-        Finding& finding = result.add("", {.label = {},
-                                           .kind = FindingKind::Repeat,
-                                           .position = match.position,
-                                           .length = pattern.size(),
-                                           .value = kernels::correlationAt(match.distance, window),
-                                           .matches = {origin},
-                                           .matchesAreElsewhere = !rows});
-        if (rows && match.position == origin) {
-            finding.reasons = {"The pattern itself."};
+    const MatchOptions options = matchOptionsOf(inputs, least, pattern.size());
+    const bool isPlain = options.metric == Metric::Plain;
+    const bool hasRadius = std::isfinite(options.radius);
+    const std::vector<Finding> all = matchesEverywhere(inputs, pattern, options, result, task.part(split, 1));
+    for (Finding finding : std::span(all).first(hasRadius ? all.size() : std::min<std::size_t>(all.size(), most))) {
+        finding.value =
+            isPlain ? finding.value : kernels::correlationAt(finding.value, static_cast<double>(pattern.size()));
+        if (!rows || finding.length <= inputs.series.size()) {
+            finding.matches = {rows ? std::min(rows->begin, inputs.series.size() - finding.length) : 0};
         }
+        finding.matchesAreElsewhere = !rows;
+        finding.reasons.assign(finding.rows() == rows && !finding.other ? 1 : 0, "The pattern itself.");
+        result.add("", std::move(finding));
     }
     result.window = 0;
-    result.valueName = "correlation";
-    result.curves.push_back({"Distance to the pattern", std::move(matches.distances)});
-    result.summary =
-        fmt::format("{} of {} rows{}.", counted(result.findings.size(), "occurrence", "occurrences"), pattern.size(),
-                    least ? fmt::format(" with a correlation of at least {:.4g}", *least) : "");
+    result.spec.metric = options.metric;
+    result.valueName = isPlain ? "distance" : "correlation";
+    result.summary = fmt::format("{} of {}{} rows{}{}.", counted(result.findings.size(), "occurrence", "occurrences"),
+                                 options.warp > 0 ? "about " : "", pattern.size(),
+                                 hasRadius ? fmt::format(" with a correlation of at least {:.4g}", *least) : "",
+                                 options.warp > 0 ? ", measured after warping" : "");
+    if (all.size() > result.findings.size() && !result.findings.empty()) {
+        result.summary += countText(result, all, pattern.size());
+    }
+    if (least && isPlain) {
+        result.notices.emplace_back("A plain distance has no correlation, so the nearest are listed.");
+    }
 }
 
 } // namespace
@@ -79,28 +172,46 @@ void runSimilar(const Inputs& inputs, Result& result, const Task& task) {
 Analysis similar() {
     Parameter window = windowParameter();
     window.needs = "motif";
+    window.mayStayUnset = true;
     Parameter top = topParameter(10);
     window.scope = top.scope = ParameterScope::Scripts;
     return {.id = "similar",
             .title = "Find similar",
             .purpose = "Find every occurrence of a stretch, a motif or a pattern",
-            .parameters = withMasks({{.name = "like", .type = ParameterType::Rows, .help = "Look for these rows"},
-                                     {.name = "pattern",
-                                      .type = ParameterType::Series,
-                                      .caption = "Load…",
-                                      .help = "Look for the series in this file",
-                                      .excludes = {"like"}},
-                                     {.name = "motif",
-                                      .help = "Look for this motif; 1 is the best",
-                                      .scope = ParameterScope::Scripts,
-                                      .excludes = {"like", "pattern"}},
-                                     window,
-                                     top,
-                                     {.name = "similarity",
-                                      .type = ParameterType::Correlation,
-                                      .caption = "At least",
-                                      .help = "List every match with at least this correlation",
-                                      .excludes = {setting::top}}}),
+            .parameters = withMasks(
+                {{.name = "like", .type = ParameterType::Rows, .help = "Look for these rows"},
+                 {.name = "pattern",
+                  .type = ParameterType::Series,
+                  .caption = "Load…",
+                  .help = "Look for the series in this file",
+                  .excludes = {"like"}},
+                 {.name = "motif",
+                  .help = "Look for this motif; 1 is the best",
+                  .scope = ParameterScope::Scripts,
+                  .excludes = {"like", "pattern"}},
+                 window,
+                 top,
+                 {.name = "similarity",
+                  .type = ParameterType::Correlation,
+                  .caption = "At least",
+                  .help = "List every match with at least this correlation",
+                  .excludes = {setting::top}},
+                 {.name = "metric",
+                  .type = ParameterType::Choice,
+                  .caption = "Compare",
+                  .help = "plain lets level and scale count",
+                  .usual = std::string(nameOf(Metric::Normalised)),
+                  .choices = {{nameOf(Metric::Normalised), "By shape"}, {nameOf(Metric::Plain), "By plain values"}}},
+                 {.name = "warp",
+                  .caption = "Warp %",
+                  .help = "Let the pattern run faster or slower by up to this percentage",
+                  .usual = std::int64_t{0},
+                  .least = 0,
+                  .most = 100},
+                 {.name = "in",
+                  .type = ParameterType::SeriesList,
+                  .caption = "Also in",
+                  .help = "Search these series too"}}),
             .presentation = {.decimals = 4, .member = "Match"},
             .run = runSimilar};
 }

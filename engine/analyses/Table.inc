@@ -2,6 +2,7 @@
 ROW(motifs)
 ROW(anomalies)
 ROW(similar)
+ROW(shared)
 ROW(snippets)
 ROW(chain)
 ROW(discords)

@@ -23,26 +23,6 @@ double scoreOf(double expectedPeaks) {
 
 } // namespace
 
-std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window) {
-    const std::int64_t size = std::ssize(values);
-    const auto highestIn = [&](std::int64_t begin, std::int64_t end) {
-        std::int64_t best = -1;
-        for (std::int64_t i = std::max<std::int64_t>(begin, 0); i < std::min(end, size); ++i) {
-            best = std::isfinite(values[i]) && (best < 0 || values[i] > values[best]) ? i : best;
-        }
-        return best;
-    };
-    std::vector<Peak> peaks;
-    for (std::int64_t block = 0; block < size; block += window) {
-        const std::int64_t best = highestIn(block, block + window);
-        if (best >= 0 && highestIn(best - window, best + window + 1) == best) {
-            peaks.push_back({best, values[best]});
-        }
-    }
-    std::ranges::stable_sort(peaks, std::greater(), &Peak::value);
-    return peaks;
-}
-
 // Above a high threshold, the logarithms of peaks fall off roughly exponentially, whatever lies below. The width of
 // that tail comes from its median, so the anomalies in it do not widen it. Allowing for the error of that width turns
 // the exponential into a Lomax tail, which trusts a detector with few peaks less.

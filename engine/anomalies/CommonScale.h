@@ -1,6 +1,7 @@
 // The peaks of a curve, and a scale that judges each against the curve's other peaks.
 #pragma once
 
+#include "engine/algorithms/Moving.h"
 #include "engine/anomalies/Anomalies.h"
 
 #include <span>
@@ -13,13 +14,8 @@ inline constexpr int tailPeaks = 40;
 /// An anomaly that happens up to this many times still counts as rare.
 inline constexpr int rareRepeats = 3;
 
-struct Peak {
-    std::int64_t position = 0;
-    double value = 0;
-};
-
-/// The finite values that are the highest within `window` on either side, highest first. Of equals, the first.
-std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window);
+using refrain::findPeaks;
+using refrain::Peak;
 
 /// `peaks` are highest first. Values below `negligible` differ only by rounding or by chance.
 std::vector<Evidence> scorePeaks(std::span<const Peak> peaks, Detector detector, std::int64_t window,

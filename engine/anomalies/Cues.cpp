@@ -1,7 +1,7 @@
 #include "engine/anomalies/Cues.h"
 
+#include "engine/algorithms/Moving.h"
 #include "engine/anomalies/CommonScale.h"
-#include "engine/anomalies/Moving.h"
 #include "engine/anomalies/Weights.h"
 
 #include <algorithm>

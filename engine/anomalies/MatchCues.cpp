@@ -1,8 +1,8 @@
 #include "engine/anomalies/MatchCues.h"
 
 #include "engine/algorithms/Discords.h"
+#include "engine/algorithms/Neighbours.h"
 #include "engine/anomalies/CommonScale.h"
-#include "engine/anomalies/Neighbours.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,13 +1,12 @@
 #include "engine/anomalies/Readings.h"
 
+#include "engine/algorithms/InParallel.h"
 #include "engine/anomalies/LocalCues.h"
 #include "engine/anomalies/MatchCues.h"
 #include "engine/anomalies/ShiftCues.h"
-#include "kernels/cpu/ThreadPool.h"
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 
 namespace refrain::anomalies {
 namespace {
@@ -22,9 +21,6 @@ constexpr std::int64_t fewestWindows = 10;
 /// All of a series of 100,000 rows. A longer one is matched in blocks, of at least the second.
 constexpr double pairsInProfile = 5e9;
 constexpr double fewestRowsToMatch = 16384;
-
-/// Each reader at work holds several values for every row.
-constexpr std::int64_t mostRowsAtOnce = 1 << 25;
 
 /// The slowest first.
 std::vector<Reader> readersOf(const Signal& signal, const ReadingPlan& plan, std::span<const double> surprise) {
@@ -84,30 +80,9 @@ bool ReadingPlan::uses(Detector detector) const {
 std::vector<Reading> readingsOf(const Signal& signal, const ReadingPlan& plan, std::span<const double> surprise,
                                 const Task& task) {
     const std::vector<Reader> readers = readersOf(signal, plan, surprise);
-    const auto atOnce = static_cast<int>(
-        std::min({std::int64_t{task.threadCount()}, std::ssize(readers), mostRowsAtOnce / signal.rows.count + 1}));
-    std::mutex mutex;
-    std::vector<std::string> notices;
-    const auto onNotice = [&](const std::string& notice) {
-        const std::lock_guard lock(mutex);
-        if (std::ranges::count(notices, notice) == 0) {
-            notices.push_back(notice);
-        }
-    };
-    // The profiles are quick and many, and would only crowd the cache and the checkpoints.
-    Task each{task.device, task.threadCount() / atOnce, {}, task.stop, onNotice};
-    each.job.memoryLimit = task.job.memoryLimit;
-
     std::vector<std::vector<Reading>> found(readers.size());
-    std::atomic<int> done = 0;
-    kernels::cpu::ThreadPool(atOnce).run(std::ssize(readers), [&](std::int64_t item, int thread) {
-        (thread == 0 ? task : each).advance(done / static_cast<double>(readers.size()));
-        found[item] = readers[item](each);
-        ++done;
-    });
-    if (task.onNotice) {
-        std::ranges::for_each(notices, task.onNotice);
-    }
+    inParallel(task, std::ssize(readers), signal.rows.count,
+               [&](std::int64_t item, const Task& each) { found[item] = readers[item](each); });
     std::vector<Reading> readings;
     for (const std::vector<Reading>& some : found) {
         std::ranges::copy_if(some, std::back_inserter(readings),

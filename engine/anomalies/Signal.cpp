@@ -67,23 +67,6 @@ std::vector<std::int32_t> tallyOf(std::int64_t count, const Predicate& holdsAt) 
     return tally;
 }
 
-std::vector<bool> maskedRows(std::span<const double> raw, const Mask& mask) {
-    std::vector<bool> masked(raw.size());
-    const auto cover = [&](RowRange rows) {
-        rows = rows.within({0, std::ssize(raw)});
-        std::fill_n(masked.begin() + std::min(rows.begin, std::ssize(raw)), std::max<std::int64_t>(rows.size(), 0),
-                    true);
-    };
-    std::ranges::for_each(mask.ranges, cover);
-    for (std::int64_t begin = 0, end = 1; mask.flatRun >= 2 && begin < std::ssize(raw); begin = end++) {
-        while (end < std::ssize(raw) && raw[end] == raw[begin]) {
-            ++end;
-        }
-        cover({begin, end - begin >= mask.flatRun ? end : begin});
-    }
-    return masked;
-}
-
 } // namespace
 
 bool Rows::touchesNormal(RowRange rows) const {

@@ -42,7 +42,8 @@ std::vector<std::pair<std::string_view, BatchCell>> cellsOf(const FileSummary& s
             {"anomaly_time", when(!summary.anomalyTime.empty(), TimeText{summary.anomalyTime})},
             {"anomaly_reasons", anomaly.reasons},
             {"regimes", summary.regimes},
-            {"notices", summary.notices}};
+            {"notices", summary.notices},
+            {"motif_length", when(hasMotif, summary.motifLength)}};
 }
 
 struct AsCsv {

@@ -18,8 +18,13 @@ struct FileSummary {
     std::string anomalyTime = {};
     std::vector<std::int64_t> regimes = {}; ///< The clear boundaries.
     std::vector<std::string> notices = {};
+    std::int64_t motifLength = 0;
 };
 
+/// The motif is the closest pair at that window.
 FileSummary summarise(const std::string& file, const Series& series, std::int64_t window, const Task& task = {});
+
+/// With the suggested window, and the best set of any length as the motif.
+FileSummary summariseUnaided(const std::string& file, const Series& series, const Task& task = {});
 
 } // namespace refrain

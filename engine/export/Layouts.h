@@ -20,13 +20,16 @@ void writeRankedAnomalies(std::ostream& out, ExportFormat format, const Series& 
 /// `writeAnomalies` adds the members for those.
 void writeOverviewJson(std::ostream& out, const Series& series, const ProfileResult& profile, const ProfileLists& lists,
                        const std::function<void(JsonWriter&)>& writeAnomalies, std::span<const std::int64_t> regimes,
-                       const std::vector<std::string>& notices);
+                       const std::vector<std::string>& notices, std::span<const RegimeStretch> stretches = {});
 
 /// Opens the document, and writes the members that say which profile a list is from.
 void beginListDocument(JsonWriter& json, const Series& series, const Result& list);
 
 /// The members `anomalies` and `anomaly_windows`.
 void writeAnomalyMembers(JsonWriter& json, const Series& series, const Result& anomalies);
+
+/// Nothing when there are none.
+void writeStretchesMember(JsonWriter& json, const Series& series, std::span<const RegimeStretch> stretches);
 
 /// The cells `time,end_time,source_row`, and the members of the same names.
 std::string timeCells(const Series& series, RowRange rows);

@@ -21,7 +21,13 @@ void writeMotifsMember(JsonWriter& json, const Series& series, const Series& nei
         };
         json.beginObject();
         json.key("positions").array(positions);
+        json.member("length", motif.length);
         json.member("distance", motif.value);
+        if (motifs.areSets) {
+            json.member("correlation", motif.tightness);
+            json.member("clear", motif.confident);
+        }
+        writeColumnsMember(json, "columns", series, motif.channels);
         writeForEach("times", [&](const Series& in, std::int64_t start) { writeTime(json, in, start); });
         writeForEach("end_times",
                      [&](const Series& in, std::int64_t start) { writeTime(json, in, start + motif.length - 1); });
@@ -75,6 +81,9 @@ void writeMotifList(std::ostream& out, ExportFormat format, const Series& series
             writeAgainstMember(json, neighbours);
         }
         writeMotifsMember(json, series, neighbours, motifs);
+        if (motifs.areSets) {
+            writeNoticesMember(json, series, motifs.notices);
+        }
         json.end();
         return;
     }
@@ -87,7 +96,8 @@ void writeMotifList(std::ostream& out, ExportFormat format, const Series& series
         for (const std::int64_t position : motif.starts()) {
             const Series& in = occurrence == 0 ? series : neighbours;
             out << fmt::format("{},{},{},{},{},{},{}", rank, ++occurrence, position, motif.length, motif.value,
-                               timeCells(in, {position, position + motif.length}), csvTextCell(in.name()))
+                               timeCells(in, {position, position + motif.length}),
+                               csvTextCell(motif.channels.empty() ? in.name() : in.table().label(motif.channels[0])))
                 << csvRowEnd(motifs.approximate);
         }
     }
@@ -102,13 +112,7 @@ void writeAnomalyMembers(JsonWriter& json, const Series& series, const Result& a
         json.member("score", anomaly.value);
         json.member("rarity", anomaly.rarity);
         json.member("confident", anomaly.confident);
-        if (!anomaly.channels.empty()) {
-            json.key("columns").beginArray(JsonWriter::Layout::OneLine);
-            for (const std::size_t column : anomaly.channels) {
-                json.value(series.table().label(column));
-            }
-            json.end();
-        }
+        writeColumnsMember(json, "columns", series, anomaly.channels);
         json.key("reasons").array(anomaly.reasons);
         json.key("evidence").beginArray();
         for (const Evidence& evidence : anomaly.evidence) {
@@ -147,13 +151,14 @@ void writeRankedAnomalies(std::ostream& out, ExportFormat format, const Series& 
 
 void writeOverviewJson(std::ostream& out, const Series& series, const ProfileResult& profile, const ProfileLists& lists,
                        const std::function<void(JsonWriter&)>& writeAnomalies, std::span<const std::int64_t> regimes,
-                       const std::vector<std::string>& notices) {
+                       const std::vector<std::string>& notices, std::span<const RegimeStretch> stretches) {
     JsonWriter json(out);
     beginListDocument(json, series, lists.motifs);
     writeMotifsMember(json, series, series, lists.motifs);
     writeDiscordsMember(json, series, lists.discords);
     writeAnomalies(json);
     json.key("regimes").array(regimes);
+    writeStretchesMember(json, series, stretches);
     writeRunMembers(json, profile);
     writeNoticesMember(json, series, notices);
     json.end();

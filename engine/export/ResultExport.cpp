@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <ostream>
 
 namespace refrain {
@@ -16,25 +17,41 @@ std::string columnNameOf(const Series& series, const Finding& finding) {
     return finding.column ? series.table().label(*finding.column) : series.name();
 }
 
+bool spansFiles(const Result& result) {
+    return std::ranges::any_of(result.recipe.settings.values, [](const auto& setting) {
+        return std::holds_alternative<std::vector<SeriesDef>>(setting.second);
+    });
+}
+
+const std::string& fileOf(const Series& series, const Finding& finding) {
+    return finding.outside.empty() ? series.table().sourceName : finding.outside;
+}
+
 void writeEntriesCsv(std::ostream& out, const Series& series, const Result& result) {
     const bool valued = !result.valueName.empty();
     out << "label,position,length," << result.valueName << (valued ? "," : "")
-        << "match,detail,time,end_time,source_row,column" << csvHeaderEnd(result.approximate);
+        << "match,detail,time,end_time,source_row,column" << (spansFiles(result) ? ",file" : "")
+        << csvHeaderEnd(result.approximate);
     for (const Finding& finding : result.findings) {
-        const std::string place = finding.outside.empty() ? timeCells(series, finding.rows()) + ',' +
-                                                                csvTextCell(columnNameOf(series, finding))
-                                                          : fmt::format(",,{},", Table::insertedRow);
+        const std::string place =
+            finding.outside.empty()
+                ? timeCells(series, finding.rows()) + ',' + csvTextCell(columnNameOf(series, finding))
+                : fmt::format("{},,{},", finding.outsideTime, Table::insertedRow);
         out << fmt::format("{},{},{},{}{},{},{}", csvTextCell(finding.label), finding.position, finding.length,
                            valued ? fmt::format("{},", finding.value) : "",
                            finding.matches.empty() ? noNeighbour : finding.matches[0], csvTextCell(finding.detail()),
                            place)
-            << csvRowEnd(result.approximate);
+            << (spansFiles(result) ? ',' + csvTextCell(fileOf(series, finding)) : "") << csvRowEnd(result.approximate);
     }
 }
 
-void writeEntry(JsonWriter& json, const Series& series, const Finding& finding, const std::string& valueName) {
+void writeEntry(JsonWriter& json, const Series& series, const Finding& finding, const Result& result) {
+    const std::string& valueName = result.valueName;
     json.beginObject(JsonWriter::Layout::OneLine);
     json.member("label", finding.label);
+    if (spansFiles(result)) {
+        json.member("file", fileOf(series, finding));
+    }
     json.member("position", finding.position);
     json.member("length", finding.length);
     if (!valueName.empty()) {
@@ -46,17 +63,12 @@ void writeEntry(JsonWriter& json, const Series& series, const Finding& finding, 
     if (finding.column) {
         json.member("column", columnNameOf(series, finding));
     }
-    if (!finding.channels.empty()) {
-        json.key("channels").beginArray(JsonWriter::Layout::OneLine);
-        for (const std::size_t column : finding.channels) {
-            json.value(series.table().label(column));
-        }
-        json.end();
-    }
+    writeColumnsMember(json, result.stretches.empty() ? "channels" : "columns", series, finding.channels);
     if (finding.outside.empty()) {
         writeTimeMembers(json, series, finding.rows());
     } else {
-        json.key("time").null();
+        json.key("time");
+        finding.outsideTime.empty() ? json.null() : json.value(finding.outsideTime);
         json.key("end_time").null();
         json.member("source_row", Table::insertedRow);
         json.member("outside", finding.outside);
@@ -91,6 +103,24 @@ void writeTimeMembers(JsonWriter& json, const Series& series, RowRange rows) {
     json.member("source_row", series.sourceRow(rows.begin));
 }
 
+void writeStretchesMember(JsonWriter& json, const Series& series, std::span<const RegimeStretch> stretches) {
+    if (stretches.empty()) {
+        return;
+    }
+    json.key("stretches").beginArray();
+    for (const RegimeStretch& stretch : stretches) {
+        json.beginObject(JsonWriter::Layout::OneLine);
+        json.member("regime", regimeName(stretch.regime));
+        json.member("position", stretch.rows.begin);
+        json.member("length", stretch.rows.size());
+        json.member("typical_position", stretch.typical.begin);
+        json.member("typical_length", stretch.typical.size());
+        writeTimeMembers(json, series, stretch.rows);
+        json.end();
+    }
+    json.end();
+}
+
 void writeEntries(std::ostream& out, ExportFormat format, const Series& series, const Result& result,
                   const ResultExportOptions& options) {
     if (format == ExportFormat::Csv) {
@@ -109,9 +139,10 @@ void writeEntries(std::ostream& out, ExportFormat format, const Series& series, 
     json.member("summary", result.summary);
     json.key("entries").beginArray();
     for (const Finding& finding : result.findings) {
-        writeEntry(json, series, finding, result.valueName);
+        writeEntry(json, series, finding, result);
     }
     json.end();
+    writeStretchesMember(json, series, result.stretches);
     if (options.withCurves) {
         writeCurves(json, result, options.stop);
     }

@@ -17,6 +17,8 @@ using svg::escaped;
 
 constexpr std::size_t mostReportRows = 50;
 
+constexpr std::size_t mostReportShapes = 12;
+
 constexpr std::string_view reportStyle = R"(
 body { font: 14px/1.45 system-ui, sans-serif; color: #1d2433; max-width: 960px; margin: 32px auto; padding: 0 16px; }
 h1 { font-size: 22px; margin: 40px 0 0; } h2 { font-size: 17px; margin: 32px 0 0; } h3 { font-size: 13px; margin: 12px 0 0; }
@@ -37,14 +39,15 @@ std::string shapesOf(const Series& series, const Finding& finding) {
     const std::span<const double> values =
         std::span(series.table().columns[finding.columnIn(series)].values).subspan(series.firstRow(), series.size());
     std::vector windows{values.subspan(finding.position, finding.length)};
-    for (std::size_t i = 0; i < finding.matches.size() && !finding.matchesAreElsewhere; ++i) {
+    for (std::size_t i = 0; i < std::min(finding.matches.size(), mostReportShapes) && !finding.matchesAreElsewhere;
+         ++i) {
         windows.push_back(values.subspan(finding.matches[i], finding.length));
     }
     return svg::shapePlot(windows, finding.kind);
 }
 
 std::string remarkOn(const Series& series, const Finding& finding, const Presentation& presentation) {
-    if (presentation.layout == Presentation::Layout::Motifs && !finding.matches.empty()) {
+    if (presentation.layout == Presentation::Layout::Motifs && !finding.matches.empty() && finding.reasons.empty()) {
         return fmt::format("Closest match at {}.", finding.matches[0]);
     }
     return (finding.column ? series.table().label(*finding.column) + ": " : "") + finding.detail();
@@ -124,6 +127,12 @@ void writeMainLists(std::ostream& out, const Study& study, const SeriesDef& def,
         const FindingOptions picking = pickingIn(study.settingsOf(def));
         ProfileLists lists = pickLists(series, *kept->result, picking, stop);
         describeProfile(lists.motifs, *kept->result, picking);
+        const std::shared_ptr<const Result> sets = study.result(def, motifsId);
+        if (sets && isOrdinaryProfile(*kept->result) && sets->recipe == recipeFor(study, def, motifsId)) {
+            lists.motifs.findings = sets->findings;
+            lists.motifs.summary = sets->summary + ' ' + lists.motifs.summary;
+            lists.motifs.notices.insert(lists.motifs.notices.end(), sets->notices.begin(), sets->notices.end());
+        }
         writeSection(out, series, lists.motifs);
         if (!anomalies || !isOrdinaryProfile(*kept->result)) {
             writeSection(out, series, lists.discords);
@@ -179,7 +188,7 @@ void writeStudyReport(std::ostream& out, const Study& study, const std::stop_tok
         for (const OpenAnalysis& open : study.analyses) {
             Task{.stop = stop}.advance(0);
             if (const std::shared_ptr<const Result> result = study.result(def, open.id);
-                result && open.id != anomaliesId) {
+                result && open.id != anomaliesId && open.id != motifsId) {
                 writeSection(out, series, *result);
             }
         }

@@ -33,13 +33,17 @@ bool resultFits(const Result& result, const Series& series) {
     const auto isChannel = [&](std::size_t column) {
         return column < columns.size() && columns[column].role == ColumnRole::Numeric;
     };
-    return std::ranges::all_of(result.channels, isChannel) &&
+    const auto isWithin = [&](RowRange rows) { return !rows.empty() && rows.within({0, series.size()}) == rows; };
+    const auto stretchFits = [&](const RegimeStretch& each) {
+        return each.regime >= 0 && isWithin(each.rows) && isWithin(each.typical);
+    };
+    return std::ranges::all_of(result.channels, isChannel) && std::ranges::all_of(result.stretches, stretchFits) &&
            std::ranges::all_of(result.findings, [&](const Finding& finding) {
                const auto isStart = [&](std::int64_t position) {
                    return position >= 0 && position <= series.size() - finding.length;
                };
-               return finding.length > 0 && isStart(finding.position) && finding.column.value_or(0) < columns.size() &&
-                      std::ranges::all_of(finding.channels, isChannel) &&
+               return finding.length > 0 && (isStart(finding.position) || !finding.outside.empty()) &&
+                      finding.column.value_or(0) < columns.size() && std::ranges::all_of(finding.channels, isChannel) &&
                       (finding.matchesAreElsewhere || std::ranges::all_of(finding.matches, isStart));
            });
 }

@@ -92,7 +92,17 @@ void fields(Is<Finding> auto& it, auto& field) {
     field("column", it.column);
     field("evidence", it.evidence);
     field("confident", it.confident);
+    field("tightness", it.tightness);
+    field("outside", it.outside);
+    field("other", it.other);
+    field("outside_time", it.outsideTime);
     field("rarity", it.rarity);
+}
+
+void fields(Is<RegimeStretch> auto& it, auto& field) {
+    field("rows", it.rows);
+    field("regime", it.regime);
+    field("typical", it.typical);
 }
 
 void fields(Is<Result> auto& it, auto& field) {
@@ -113,6 +123,8 @@ void fields(Is<Result> auto& it, auto& field) {
     field("pan", it.pan);
     field("loss", it.loss);
     field("model", it.model);
+    field("stretches", it.stretches);
+    field("are_sets", it.areSets);
 }
 
 void fields(Is<Study> auto& it, auto& field) {

@@ -31,6 +31,8 @@ bool isOfType(const SettingValue& value, ParameterType type) {
         return std::holds_alternative<RowRange>(value);
     case ParameterType::RowsList:
         return std::holds_alternative<std::vector<RowRange>>(value);
+    case ParameterType::SeriesList:
+        return std::holds_alternative<std::vector<SeriesDef>>(value);
     case ParameterType::Series:
         break;
     }

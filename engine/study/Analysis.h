@@ -24,6 +24,7 @@ enum class ParameterType {
     Rows,        ///< RowRange
     RowsList,    ///< std::vector<RowRange>
     Series,      ///< SeriesDef; an analysis has at most one
+    SeriesList,  ///< std::vector<SeriesDef>
 };
 
 enum class ParameterScope {
@@ -52,6 +53,7 @@ struct Parameter {
     std::string_view forChoice = {};             ///< It matters only while another parameter has this choice.
     std::string_view spelling = {};              ///< What commands call it, when that is not `name`.
     bool mayStayUnset = false;                   ///< Of a Window. Any other is given the suggested one.
+    bool isOperand = false; ///< Of a SeriesList: a command takes it as its further files, with no flag.
 };
 
 /// How a result is listed, drawn and exported.
@@ -77,6 +79,7 @@ struct Inputs {
     std::shared_ptr<const Result> earlier = {}; ///< Its last result on this series, to take a model from. May be null.
     bool wantsMatches = true;                   ///< False spares a search for matches that no export has room for.
     std::function<void(const Result&)> onPartial = {}; ///< Given the result as it grows, by those that take long.
+    std::vector<Series> others = {};                   ///< Those of Recipe::others().
 
     [[nodiscard]] std::int64_t window() const { return settings.get<std::int64_t>(setting::window); }
     [[nodiscard]] FindingOptions picking() const { return pickingIn(settings); }

@@ -30,6 +30,16 @@ std::optional<SeriesDef> Recipe::other() const {
     return std::nullopt;
 }
 
+std::vector<SeriesDef> Recipe::others() const {
+    std::vector<SeriesDef> all;
+    for (const auto& [name, value] : settings.values) {
+        if (const auto* defs = std::get_if<std::vector<SeriesDef>>(&value)) {
+            all.insert(all.end(), defs->begin(), defs->end());
+        }
+    }
+    return all;
+}
+
 std::vector<std::int64_t> Result::positions() const {
     std::vector<std::int64_t> all(findings.size());
     std::ranges::transform(findings, all.begin(), &Finding::position);

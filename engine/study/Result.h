@@ -4,6 +4,7 @@
 #include "engine/algorithms/PanProfile.h"
 #include "engine/anomalies/Anomalies.h"
 #include "engine/forecast/Training.h"
+#include "engine/regimes/Segmentation.h"
 #include "engine/study/Curve.h"
 #include "engine/study/Settings.h"
 
@@ -25,9 +26,12 @@ struct Finding {
     std::optional<std::size_t> column = std::nullopt; ///< The one that it lies in, when that may not be the series'.
     std::vector<Evidence> evidence = {};              ///< Of an anomaly: one for each reason.
     double rarity = 0;
-    /// Of a note that is not on this series: the name of its file. `position` is then where it was written.
+    /// When it is not on this series: the name of its file. `position` is then in that file, and `matches` are here.
     std::string outside = {};
-    bool confident = false; ///< Of an anomaly: unlikely to be chance.
+    bool confident = false; ///< Of an anomaly or a motif set: unlikely to be chance.
+    double tightness = 0;   ///< Of a motif set: the mean correlation of its occurrences with the most typical one.
+    std::optional<std::size_t> other = std::nullopt; ///< Of one that is outside: which of Recipe::others() it lies in.
+    std::string outsideTime = {};                    ///< And its time there.
 
     [[nodiscard]] RowRange rows() const { return {position, position + length}; }
 
@@ -49,6 +53,9 @@ struct Recipe {
 
     /// The second series, which the settings may name.
     [[nodiscard]] std::optional<SeriesDef> other() const;
+
+    /// Those of every list of series in the settings.
+    [[nodiscard]] std::vector<SeriesDef> others() const;
 
     bool operator==(const Recipe&) const = default;
 };
@@ -72,6 +79,8 @@ struct Result {
     std::vector<LossPoint> loss = {};
     std::string model = {};                        ///< From modelToBytes().
     std::shared_ptr<const Forecast> forecast = {}; ///< Spares the next run on this series a training. Is not saved.
+    std::vector<RegimeStretch> stretches = {};
+    bool areSets = false; ///< Its motifs are sets with lengths of their own, and not a profile's pairs.
 
     [[nodiscard]] std::vector<std::int64_t> positions() const;
 

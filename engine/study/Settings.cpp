@@ -1,13 +1,26 @@
 #include "engine/study/Settings.h"
 
+#include <algorithm>
+
 namespace refrain {
 
 void Settings::set(std::string_view name, std::optional<SettingValue> value) {
     if (!value || *value == SettingValue(false) || *value == SettingValue(std::vector<std::string>()) ||
-        *value == SettingValue(std::vector<RowRange>()) || *value == SettingValue(std::vector<std::size_t>())) {
+        *value == SettingValue(std::vector<RowRange>()) || *value == SettingValue(std::vector<std::size_t>()) ||
+        *value == SettingValue(std::vector<SeriesDef>())) {
         values.erase(std::string(name));
     } else {
         values.insert_or_assign(std::string(name), std::move(*value));
+    }
+}
+
+void forEachSeriesDef(Settings& settings, const std::function<void(SeriesDef&)>& visit) {
+    for (auto& [name, value] : settings.values) {
+        if (auto* def = std::get_if<SeriesDef>(&value)) {
+            visit(*def);
+        } else if (auto* defs = std::get_if<std::vector<SeriesDef>>(&value)) {
+            std::ranges::for_each(*defs, visit);
+        }
     }
 }
 

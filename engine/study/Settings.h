@@ -13,7 +13,7 @@ namespace refrain {
 
 /// A project stores the alternative's number, so new ones go at the end.
 using SettingValue = std::variant<bool, std::int64_t, double, std::string, std::vector<std::string>, RowRange,
-                                  std::vector<RowRange>, SeriesDef, std::vector<std::size_t>>;
+                                  std::vector<RowRange>, SeriesDef, std::vector<std::size_t>, std::vector<SeriesDef>>;
 
 struct Settings {
     std::map<std::string, SettingValue, std::less<>> values = {};
@@ -51,11 +51,16 @@ inline constexpr std::string_view against = "against";
 inline constexpr std::string_view columns = "columns";
 inline constexpr std::string_view allColumns = "all-columns";
 inline constexpr std::string_view normalFile = "normal-file";
+inline constexpr std::string_view sets = "sets";
+inline constexpr std::string_view anyLength = "any-length";
 inline constexpr std::string_view mask = "mask"; ///< A study keeps these three as annotations.
 inline constexpr std::string_view dismiss = "dismiss";
 inline constexpr std::string_view normalRanges = "normal-ranges";
 inline constexpr std::string_view normal = "normal"; ///< The last of those, for an analysis that takes one.
 } // namespace setting
+
+/// Visits every series that they name, alone or in a list.
+void forEachSeriesDef(Settings& settings, const std::function<void(SeriesDef&)>& visit);
 
 FindingOptions pickingIn(const Settings& settings);
 void setPicking(Settings& settings, const FindingOptions& picking);

@@ -147,9 +147,9 @@ Settings Study::settingsOf(const SeriesDef& def) const {
 }
 
 void Study::applySettings(const SeriesDef& def, const Settings& settings) {
-    for (const std::string_view name :
-         {setting::window, setting::top, setting::includeConstant, setting::maskFlat, setting::maskBelow,
-          setting::against, setting::columns, setting::allColumns, setting::normalFile}) {
+    for (const std::string_view name : {setting::window, setting::top, setting::includeConstant, setting::maskFlat,
+                                        setting::maskBelow, setting::against, setting::columns, setting::allColumns,
+                                        setting::normalFile, setting::sets, setting::anyLength}) {
         if (const auto given = settings.values.find(name); given != settings.values.end()) {
             entry(def).settings.set(name, given->second);
         }
@@ -225,7 +225,10 @@ void Study::forgetResults(SourceId id) {
         return first.source == id || (second && second->source == id);
     };
     std::erase_if(profiles, [&](const KeptProfile& kept) { return uses(kept.series, kept.against); });
-    std::erase_if(results, [&](const auto& kept) { return uses(kept->recipe.series, kept->recipe.other()); });
+    std::erase_if(results, [&](const auto& kept) {
+        return uses(kept->recipe.series, kept->recipe.other()) ||
+               std::ranges::count(kept->recipe.others(), id, &SeriesDef::source) > 0;
+    });
 }
 
 bool Study::saysTheSameAs(const Study& other) const {
@@ -234,19 +237,12 @@ bool Study::saysTheSameAs(const Study& other) const {
 }
 
 void forEachSeriesDef(Study& study, const std::function<void(SeriesDef&)>& visit) {
-    const auto visitWithin = [&](Settings& settings) {
-        for (auto& [name, value] : settings.values) {
-            if (auto* def = std::get_if<SeriesDef>(&value)) {
-                visit(*def);
-            }
-        }
-    };
     for (StudySeries& each : study.series) {
         visit(each.def);
-        visitWithin(each.settings);
+        forEachSeriesDef(each.settings, visit);
     }
     for (OpenAnalysis& each : study.analyses) {
-        visitWithin(each.settings);
+        forEachSeriesDef(each.settings, visit);
     }
 }
 

@@ -29,11 +29,7 @@ void renumberSources(Study& study, const std::map<SourceId, SourceId>& ids) {
     for (std::shared_ptr<const Result>& kept : study.results) {
         Recipe recipe = kept->recipe;
         renumber(recipe.series.source);
-        for (auto& [name, value] : recipe.settings.values) {
-            if (auto* def = std::get_if<SeriesDef>(&value)) {
-                renumber(def->source);
-            }
-        }
+        forEachSeriesDef(recipe.settings, [&](SeriesDef& def) { renumber(def.source); });
         if (recipe != kept->recipe) {
             Result copy = *kept;
             copy.recipe = std::move(recipe);

@@ -7,6 +7,7 @@ add_dependencies(refrain_cli_test_support refrain-cli)
 
 refrain_add_test(tst_cli SOURCES tst_cli.cpp LIBRARIES refrain_cli_test_support)
 refrain_add_test(tst_real_data SOURCES tst_real_data.cpp LIBRARIES refrain_cli_test_support ZLIB::ZLIB)
+refrain_add_test(tst_field SOURCES tst_field.cpp LIBRARIES refrain_cli_test_support)
 refrain_add_test(tst_projects SOURCES tst_projects.cpp LIBRARIES refrain_cli_test_support)
 refrain_add_test(tst_batch SOURCES tst_batch.cpp LIBRARIES refrain_cli_test_support)
 if(UNIX)

@@ -135,16 +135,28 @@ private slots:
     void regimes() {
         QFETCH(const QJsonObject, recording);
         const QJsonArray expected = recording["fluss"]["boundaries"].toArray();
-        const QJsonArray proposed = entriesOf(argumentsFor("regimes", recording)).toArray();
-        const QJsonArray counted = runCli(argumentsFor("analyze", recording)
-                                          << "--json" << "--regimes" << QString::number(expected.size() + 1))
-                                       .json()["regimes"]
-                                       .toArray();
+        const QJsonArray proposed = entriesOf(argumentsFor("regimes", recording) << "--method" << "fluss").toArray();
+        const QJsonArray counted =
+            runCli(argumentsFor("analyze", recording)
+                   << "--method" << "fluss" << "--json" << "--regimes" << QString::number(expected.size() + 1))
+                .json()["regimes"]
+                .toArray();
         QCOMPARE(proposed.size(), expected.size());
         QCOMPARE(counted.size(), expected.size());
         for (int rank = 0; rank < expected.size(); ++rank) {
             QVERIFY(std::abs(counted[rank].toInt() - expected[rank].toInt()) <= recording["m"].toInt());
             QCOMPARE(proposed[rank].toObject()["position"].toInt(), counted[rank].toInt());
+        }
+        const QJsonArray byDefault = entriesOf(argumentsFor("regimes", recording)).toArray();
+        QCOMPARE(byDefault.size(), expected.size());
+        // The published labels and FLUSS disagree by up to four windows, so anything between them is right.
+        const QJsonArray labelled = recording["fluss"]["labelled"].toArray();
+        for (int rank = 0; rank < expected.size(); ++rank) {
+            const int from = std::min(expected[rank].toInt(), labelled[rank].toInt()) - recording["m"].toInt();
+            const int to = std::max(expected[rank].toInt(), labelled[rank].toInt()) + recording["m"].toInt();
+            QVERIFY(std::any_of(byDefault.begin(), byDefault.end(), [&](const QJsonValue& found) {
+                return found["position"].toInt() >= from && found["position"].toInt() <= to;
+            }));
         }
     }
 

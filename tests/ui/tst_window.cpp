@@ -1,6 +1,7 @@
 // Drives the real window along the main path, and off it. Set REFRAIN_REQUIRE_GPU to insist that a GPU does the work.
 #include "engine/core/Errors.h"
 #include "engine/io/ReadTable.h"
+#include "engine/motifs/Pairs.h"
 #include "engine/samples/Samples.h"
 #include "tests/ui/WindowDriver.h"
 #include "ui/bridge/BackgroundDelete.h"
@@ -94,8 +95,9 @@ struct Expected {
         request.series = series.values();
         request.window = window;
         request.device = DeviceChoice::Cpu;
-        profile = computeProfile(request).profile;
-        findings = pickFindings(series.values(), window, profile, {.top = usualTop});
+        const ProfileResult computed = computeProfile(request);
+        profile = computed.profile;
+        findings = motifs::pickVariedFindings(series.values(), computed, {.top = usualTop}, {});
         anomalies = findAnomalies(series, {.top = usualTop, .window = window}).anomalies;
         time = table->time;
     }

@@ -209,6 +209,30 @@ private slots:
         QVERIFY(app.settle() && !app.list(ui::MainList::Anomalies).recipe.other());
     }
 
+    void motifsAreSetsUntilAWindowIsTyped() {
+        WindowDriver app;
+        QVERIFY(app.open(app.write("in.csv", walkCsv(2000))));
+        app.give(Command::Run);
+        QVERIFY(app.settle() && app.list(ui::MainList::Motifs).areSets);
+        QVERIFY(std::abs(app.motifs().at(0).length - plantedWindow) <= 16 && app.motifs()[0].confident);
+        QVERIFY(app.run(50) && !app.list(ui::MainList::Motifs).areSets);
+        app.choose("motifRanking", "At window");
+        QVERIFY(app.settle() && app.list(ui::MainList::Motifs).areSets && app.motifs().at(0).length == 50);
+    }
+
+    void findsWhatTheStudysSeriesShare() {
+        WindowDriver app;
+        QVERIFY(begin(app, walkCsv(1000), 50));
+        QVERIFY(app.answerFileDialog(Command::AddFile, app.write("more.csv", walkCsv(700))));
+        app.openAnalysis("Shared shapes");
+        QMenu& others = app.find<QMenu>("with");
+        emit others.aboutToShow();
+        others.actions().at(0)->trigger();
+        QCOMPARE(app.shownResult().findings.at(1).outside, "in.csv");
+        app.clickRow("entries", 1);
+        QCOMPARE(app.find<ui::ShapePlot>("shapePlot").shapeCount(), 2);
+    }
+
     void aLongSeriesHasAFirstListWhoseSelectionStays() {
         WindowDriver app;
         ui::Workspace& workspace = app.context.workspace;

@@ -106,11 +106,14 @@ void AnalysisRunner::followTab(const Analysis& analysis, Tab& tab) {
         return;
     }
     wanted.other = m_document.seriesData(wanted.recipe.other());
+    for (const SeriesDef& other : wanted.recipe.others()) {
+        wanted.others.push_back(m_document.seriesData(other));
+    }
     if (analysis.readsNotes) {
         wanted.notes = m_workspace.annotations().notes;
     }
-    if (std::tie(wanted.series, wanted.other, wanted.recipe, wanted.notes) ==
-        std::tie(tab.series, tab.other, tab.recipe, tab.notes)) {
+    if (std::tie(wanted.series, wanted.other, wanted.others, wanted.recipe, wanted.notes) ==
+        std::tie(tab.series, tab.other, tab.others, tab.recipe, tab.notes)) {
         return;
     }
     if (lacksInput(analysis, wanted.recipe) && !isKept(analysis, wanted)) {
@@ -176,10 +179,10 @@ void AnalysisRunner::start(const Analysis& analysis) {
     m_lane.start([this, accept, tab, reuses = isKept(analysis, tab), study = m_document.study(),
                   device = m_profiles.choices().device, cache = m_document.profiles()](const JobContext& job) {
         const auto deliver = [&](const std::shared_ptr<const Result>& result, bool partial) {
+            ResultData made(result, tab.series, tab.other, partial);
+            made.others = tab.others;
             job.deliver(
-                [accept, reuses, data = makeSharedOffThread<ResultData>(result, tab.series, tab.other, partial)] {
-                    accept(data, !reuses);
-                });
+                [accept, reuses, data = makeSharedOffThread<ResultData>(std::move(made))] { accept(data, !reuses); });
         };
         Inputs inputs = inputsFor(study, tab.recipe);
         if (reuses) {

@@ -48,6 +48,7 @@ signals:
 private:
     struct Tab {
         std::shared_ptr<const SeriesData> series; ///< These four decide its result.
+        std::vector<std::shared_ptr<const SeriesData>> others;
         std::shared_ptr<const SeriesData> other;
         Recipe recipe;
         std::vector<ListedNote> notes;

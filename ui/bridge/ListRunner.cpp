@@ -3,18 +3,17 @@
 #include "engine/algorithms/TopDiscords.h"
 #include "engine/analyses/Analyses.h"
 #include "engine/analyses/MainLists.h"
-#include "ui/bridge/AnalysisJob.h"
 #include "ui/bridge/ProfileRunner.h"
 #include "ui/models/Formatting.h"
 
 namespace refrain::ui {
 namespace {
 
-/// `list` in the place of the anomalies, until those have been ranked.
+/// `list` in the place of a better one that is on its way. Discords stand in for anomalies.
 std::shared_ptr<const ResultData> firstLookAt(const ResultData& list) {
     Result relabelled = *list.result;
     for (Finding& finding : relabelled.findings) {
-        finding.label[0] = 'A';
+        std::ranges::replace(finding.label, 'D', 'A');
     }
     auto first = std::make_shared<ResultData>(list);
     first->result = std::make_shared<const Result>(std::move(relabelled));
@@ -25,17 +24,21 @@ std::shared_ptr<const ResultData> firstLookAt(const ResultData& list) {
 } // namespace
 
 ListRunner::ListRunner(StudyDocument& document, Workspace& workspace, const ProfileRunner& profiles)
-    : m_document(document), m_workspace(workspace), m_profiles(profiles) {
-    for (const JobLane* lane : {&m_searchLane, &m_pickLane, &m_rankLane}) {
+    : m_document(document), m_workspace(workspace), m_profiles(profiles), m_sets(document), m_anomalies(document) {
+    for (const JobLane* lane : {&m_searchLane, &m_pickLane, &m_sets.lane, &m_anomalies.lane}) {
         connect(lane, &JobLane::busyChanged, this, &ListRunner::busyChanged);
         connect(lane, &JobLane::ended, this, [this](const JobOutcome& outcome) {
             if (outcome.state == JobState::Failed) {
                 emit failed(fromUtf8(outcome.error));
             }
-            showAnomalies();
+            show();
         });
     }
-    connect(&m_rankLane, &JobLane::progressed, this, &ListRunner::progressed);
+    for (const RankedList* list : {&m_sets, &m_anomalies}) {
+        connect(list, &RankedList::changed, this, &ListRunner::show);
+        connect(list, &RankedList::noticed, this, &ListRunner::noticed);
+    }
+    connect(&m_anomalies.lane, &JobLane::progressed, this, &ListRunner::progressed);
     connect(&workspace, &Workspace::profileChanged, this, &ListRunner::follow);
     connect(&document, &StudyDocument::changed, this, &ListRunner::follow);
 }
@@ -43,7 +46,8 @@ ListRunner::ListRunner(StudyDocument& document, Workspace& workspace, const Prof
 void ListRunner::stop() {
     m_searchLane.requestStop();
     m_pickLane.requestStop();
-    m_rankLane.requestStop();
+    m_sets.lane.requestStop();
+    m_anomalies.lane.requestStop();
 }
 
 void ListRunner::follow() {
@@ -52,16 +56,15 @@ void ListRunner::follow() {
     const std::shared_ptr<const ProfileData> profile = shown && shown->state != ProfileState::Running ? shown : nullptr;
     const FindingOptions& picking = m_workspace.annotations().picking;
     if (profile == m_profile && picking == m_picking) {
-        if (profile && m_recipe && m_recipe != wantedAnomalies()) {
-            rank();
-            showAnomalies();
+        if (profile) {
+            rank(false);
+            show();
         }
         return;
     }
     if (!profile || !m_profile || &profile->result != &m_profile->result) {
-        m_rankLane.abandon();
-        m_recipe.reset();
-        m_settled = nullptr;
+        m_sets.clear();
+        m_anomalies.clear();
     }
     m_profile = profile;
     m_picking = picking;
@@ -71,7 +74,7 @@ void ListRunner::follow() {
         return;
     }
     pick();
-    rank();
+    rank(true);
 }
 
 void ListRunner::searchAhead() {
@@ -109,62 +112,41 @@ void ListRunner::pick() {
             };
             job.deliver([this, motifs = drawable(lists.motifs), discords = drawable(lists.discords)] {
                 m_discords = discords;
-                m_workspace.setList(MainList::Motifs, motifs);
-                showAnomalies();
+                m_pairs = motifs;
+                show();
             });
         });
 }
 
-Recipe ListRunner::wantedAnomalies() const {
-    Settings window;
-    window.set(setting::window, m_profile->result.window);
-    return recipeFor(m_document.study(), m_document.current(), anomaliesId, window);
-}
-
-void ListRunner::rank() {
+void ListRunner::rank(bool resumes) {
     if (!isOrdinaryProfile(m_profile->result)) {
         return;
     }
-    const Study& study = m_document.study();
-    const Recipe recipe = wantedAnomalies();
-    if (std::exchange(m_recipe, recipe) == recipe && m_rankLane.isBusy()) {
-        return;
+    Settings window;
+    window.set(setting::window, m_profile->result.window);
+    for (const auto& [id, list] : {std::pair(motifsId, &m_sets), std::pair(anomaliesId, &m_anomalies)}) {
+        const Recipe recipe = recipeFor(m_document.study(), m_document.current(), id, window);
+        if (id == motifsId && !wantsMotifSets(recipe.settings)) {
+            list->clear();
+        } else if (resumes || list->recipe() != recipe) {
+            list->want(recipe, m_workspace.series(), m_profiles.choices().device);
+        }
     }
-    if (const auto kept = study.result(recipe.series, anomaliesId); kept && kept->recipe == recipe) {
-        m_rankLane.abandon();
-        m_settled = std::make_shared<const ResultData>(kept, m_workspace.series());
-        return;
-    }
-    m_rankLane.start([this, recipe, study, data = m_workspace.series(), device = m_profiles.choices().device,
-                      cache = m_document.profiles()](const JobContext& job) {
-        Inputs inputs = inputsFor(study, recipe);
-        inputs.onPartial = [&](const Result& list) {
-            job.deliver([this, first = std::make_shared<const ResultData>(std::make_shared<const Result>(list), data,
-                                                                          nullptr, true)] {
-                m_settled = first;
-                showAnomalies();
-            });
-        };
-        const auto result =
-            runInJob(job, recipe, inputs, device, cache, [this](const QString& text) { emit noticed(text); });
-        job.deliver([this, settled = std::make_shared<const ResultData>(result, data)] {
-            m_settled = settled;
-            m_document.keep(settled->result);
-            showAnomalies();
-        });
-    });
 }
 
-void ListRunner::showAnomalies() {
+void ListRunner::show() {
     if (!m_discords) {
         return;
     }
-    if (m_settled && !m_settled->partial && m_settled->result->recipe == m_recipe) {
-        m_workspace.setList(MainList::Anomalies, m_settled);
-    } else if (m_rankLane.isBusy()) {
-        m_workspace.setList(MainList::Anomalies, firstLookAt(m_settled ? *m_settled : *m_discords));
-    } else {
-        m_workspace.setList(MainList::Anomalies, m_discords);
+    for (const MainList which : {MainList::Motifs, MainList::Anomalies}) {
+        const RankedList& list = which == MainList::Motifs ? m_sets : m_anomalies;
+        const std::shared_ptr<const ResultData>& picked = which == MainList::Motifs ? m_pairs : m_discords;
+        if (list.isSettled()) {
+            m_workspace.setList(which, list.latest());
+        } else {
+            m_workspace.setList(which,
+                                list.lane.isBusy() ? firstLookAt(list.latest() ? *list.latest() : *picked) : picked);
+        }
     }
 }
 

@@ -1,9 +1,8 @@
-// Keeps the two main lists up to date. Both are picked from the profile at once, and the anomalies then settle on the
-// list that every detector gives. During a long run, a search finds the discords ahead of the profile.
+// Keeps the two main lists up to date. Both are picked from the profile at once, and then settle on the motif sets and
+// on the anomalies that every detector gives. During a long run, a search finds the discords ahead of the profile.
 #pragma once
 
-#include "ui/bridge/JobLane.h"
-#include "ui/bridge/StudyDocument.h"
+#include "ui/bridge/RankedList.h"
 
 namespace refrain::ui {
 
@@ -15,11 +14,11 @@ class ListRunner : public QObject {
 public:
     ListRunner(StudyDocument& document, Workspace& workspace, const ProfileRunner& profiles);
 
-    /// The profile's discords stay in place of the anomalies.
+    /// What was picked from the profile stays in place of the lists.
     void stop();
 
-    [[nodiscard]] bool isBusy() const { return m_searchLane.isBusy() || m_pickLane.isBusy() || m_rankLane.isBusy(); }
-    [[nodiscard]] bool isRanking() const { return m_rankLane.isBusy(); }
+    [[nodiscard]] bool isBusy() const { return m_searchLane.isBusy() || m_pickLane.isBusy() || isRanking(); }
+    [[nodiscard]] bool isRanking() const { return m_sets.lane.isBusy() || m_anomalies.lane.isBusy(); }
 
 signals:
     void busyChanged();
@@ -31,22 +30,22 @@ private:
     void follow();
     void searchAhead();
     void pick();
-    [[nodiscard]] Recipe wantedAnomalies() const;
-    void rank();
-    void showAnomalies();
+    /// With `resumes`, also what was stopped.
+    void rank(bool resumes);
+    void show();
 
     StudyDocument& m_document;
     Workspace& m_workspace;
     const ProfileRunner& m_profiles;
     std::shared_ptr<const ProfileData> m_profile; ///< These two are what the lists were last picked from.
     FindingOptions m_picking;
-    std::optional<Recipe> m_recipe; ///< Of the anomalies that are wanted. Absent when the profile can have none.
+    std::shared_ptr<const ResultData> m_pairs;
     std::shared_ptr<const ResultData> m_discords;
-    std::shared_ptr<const ResultData> m_settled; ///< It may be a first list, or from before the settings changed.
-    std::optional<FindingOptions> m_searched;    ///< What the search ahead of the present run was given.
+    std::optional<FindingOptions> m_searched; ///< What the search ahead of the present run was given.
     JobLane m_searchLane;
     JobLane m_pickLane;
-    JobLane m_rankLane;
+    RankedList m_sets;
+    RankedList m_anomalies;
 };
 
 } // namespace refrain::ui

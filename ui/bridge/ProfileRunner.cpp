@@ -126,7 +126,11 @@ void ProfileRunner::commit(const RunChoices& choices) {
     m_followed = choices;
     m_followed->device = DeviceChoice::Auto;
     m_document.change(isOtherWindow ? tr("the change of window") : tr("the options"), [&](Study& study) {
-        study.currentSeries().settings.set(setting::window, choices.window);
+        Settings& settings = study.currentSeries().settings;
+        if (settings.get<std::int64_t>(setting::window) != choices.window) {
+            settings.set(setting::anyLength, false);
+        }
+        settings.set(setting::window, choices.window);
         study.currentSeries().profile = {choices.spec, choices.precision, choices.readout};
     });
 }

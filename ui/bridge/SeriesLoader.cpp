@@ -33,10 +33,11 @@ void selectSeries(Study& study, const SeriesDef& def, StudySeries fresh, std::op
     const bool isNew = std::ranges::count(study.series, def, &StudySeries::def) == 0;
     StudySeries& selected = study.select(def);
     if (isNew) {
-        selected = std::move(fresh);
+        selected = fresh;
     }
     if (window) {
         selected.settings.set(setting::window, *window);
+        selected.settings.set(setting::anyLength, fresh.settings.has(setting::anyLength));
     }
 }
 
@@ -186,6 +187,7 @@ void SeriesLoader::bringIn(const Source& source, StartingChoices choices) {
     if (!m_document.isEmpty()) {
         fresh.settings.set(setting::top, m_document.study().currentSeries().settings.find<std::int64_t>(setting::top));
     }
+    fresh.settings.set(setting::anyLength, !source.sample.empty());
     // A column that was asked for and is not there need not cost the user the whole reading.
     QString complaint;
     const std::size_t column = [&] {

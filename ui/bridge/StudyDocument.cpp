@@ -65,12 +65,14 @@ std::shared_ptr<const SeriesData> StudyDocument::seriesData(const std::optional<
     return def ? m_drawable.of(study(), *def) : nullptr;
 }
 
-/// In the window the anomaly list is always open, and every series has a window.
+/// In the window the main lists are always open, and every series has a window. One that was not chosen binds no motif.
 void StudyDocument::complete(Study& study) {
     for (StudySeries& each : study.series) {
         study.open(anomaliesId);
+        study.open(motifsId);
         if (const auto data = each.settings.has(setting::window) ? nullptr : m_drawable.of(study, each.def)) {
             each.settings.set(setting::window, data->suggestions.front().window);
+            each.settings.set(setting::anyLength, !each.settings.has(setting::sets));
         }
     }
 }

@@ -21,6 +21,22 @@ QRectF bandOfRows(const PlotScale& scale, RowRange rows) {
         .intersected(scale.area);
 }
 
+void paintRegimeBand(QPainter& painter, std::span<const RegimeStretch> stretches, const PlotScale& scale,
+                     const ThemeColors& colors) {
+    for (const RegimeStretch& stretch : stretches) {
+        QRectF band = bandOfRows(scale, stretch.rows);
+        if (band.isEmpty()) {
+            continue;
+        }
+        const QColor color = colors.ofRegime(stretch.regime);
+        painter.fillRect(band, withAlpha(color, 0.09));
+        band.setTop(band.bottom() - painter.fontMetrics().height());
+        painter.fillRect(band, withAlpha(color, 0.85));
+        painter.setPen(colors.surface);
+        painter.drawText(band, Qt::AlignCenter, fromUtf8(regimeName(stretch.regime)));
+    }
+}
+
 } // namespace
 
 void paintRanges(QPainter& painter, const Workspace& workspace, const PlotScale& scale, const ThemeColors& colors) {
@@ -30,6 +46,9 @@ void paintRanges(QPainter& painter, const Workspace& workspace, const PlotScale&
     }
     for (const RowRange normal : workspace.annotations().normal) {
         painter.fillRect(bandOfRows(scale, normal), withAlpha(colors.motif, 0.06));
+    }
+    if (workspace.result()) {
+        paintRegimeBand(painter, workspace.result()->result->stretches, scale, colors);
     }
     if (const std::optional<RowRange> marked = workspace.marked()) {
         painter.fillRect(bandOfRows(scale, *marked), withAlpha(colors.accent, 0.18));
@@ -77,6 +96,9 @@ void paintFlags(QPainter& painter, const Workspace& workspace, const PlotScale& 
     const bool isBoundary = shown->analysis.presentation.marks == Presentation::Marks::Boundaries;
     for (const Finding& finding :
          std::span(shown->findings()).first(std::min(shown->findings().size(), mostFlaggedFindings))) {
+        if (finding.other) {
+            continue;
+        }
         flag({finding.position, finding.position + (isBoundary ? 1 : finding.length)}, nameText(finding.label),
              finding.kind == FindingKind::Repeat ? colors.motif : colors.anomaly, isBoundary);
     }

@@ -146,16 +146,23 @@ void ProfilePlot::paintMarkers(QPainter& painter) const {
             painter.drawText(label, Qt::AlignCenter, name);
         }
     };
-    // An anomaly need not be a window of this profile, so its marker sits on the window that is centred on it.
+    // An anomaly or a set need not be a window of this profile, so its marker sits on the window that is centred on it.
+    const auto markCentre = [&](Selection finding, std::int64_t position, std::int64_t length) {
+        const std::int64_t centred =
+            std::clamp<std::int64_t>(position + (length - profile.result.window) / 2, 0, profile.pyramid.size() - 1);
+        mark(finding, centred, profile.result.profile.distance[centred * profile.result.profile.neighbours]);
+    };
     for (int rank = 0; rank < std::ssize(anomalies->findings()); ++rank) {
-        const Finding& anomaly = anomalies->findings()[rank];
-        const std::int64_t centred = std::clamp<std::int64_t>(
-            anomaly.position + (anomaly.length - profile.result.window) / 2, 0, profile.pyramid.size() - 1);
-        mark({MainList::Anomalies, rank}, centred,
-             profile.result.profile.distance[centred * profile.result.profile.neighbours]);
+        markCentre({MainList::Anomalies, rank}, anomalies->findings()[rank].position,
+                   anomalies->findings()[rank].length);
     }
     for (int rank = 0; rank < std::ssize(motifs->findings()); ++rank) {
         const Finding& motif = motifs->findings()[rank];
+        if (motifs->result->areSets) {
+            markCentre({MainList::Motifs, rank}, motif.position, motif.length);
+            markCentre({MainList::Motifs, rank}, motif.matches[0], motif.length);
+            continue;
+        }
         // A pair shows in a left profile only at its later end, and in a right profile at its earlier one.
         if (!profile.result.selfJoin || profile.result.spec.kind != ProfileKind::Left) {
             mark({MainList::Motifs, rank}, motif.position, motif.value);

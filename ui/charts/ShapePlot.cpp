@@ -16,6 +16,7 @@ namespace {
 /// A longer window is sampled, which is close enough for drawing and keeps the GUI thread free.
 constexpr std::int64_t mostValuesMeasured = 50000;
 constexpr std::size_t mostShapes = 40;
+constexpr std::int64_t mostMeanPoints = 1000;
 
 } // namespace
 
@@ -33,6 +34,12 @@ Plot::Heading ShapePlot::heading() const {
     if (!shown) {
         return {.title = tr("Shapes")};
     }
+    if (shown->typical.size() == 2) {
+        return {.title = shown->title,
+                .detail = tr("typical of %1 and of %2")
+                              .arg(fromUtf8(regimeName(shown->typical[0].regime)),
+                                   fromUtf8(regimeName(shown->typical[1].regime)))};
+    }
     if (shown->role != Highlight::Role::Repeats || shapeCount() == 1) {
         const ResultData* anomalies = m_workspace.list(MainList::Anomalies).get();
         const bool isNormal =
@@ -41,7 +48,9 @@ Plot::Heading ShapePlot::heading() const {
         return {.title = shown->title, .detail = shapeCount() > 1 ? match : QString()};
     }
     return {.title = shown->title,
-            .detail = (shown->normalised ? tr("%1 occurrences, normalised") : tr("%1 occurrences"))
+            .detail = (!m_mean.empty()     ? tr("%1 occurrences and their mean")
+                       : shown->normalised ? tr("%1 occurrences, normalised")
+                                           : tr("%1 occurrences"))
                           .arg(countText(std::ssize(shown->positions) + (shown->matchSeries ? 1 : 0)))};
 }
 
@@ -77,12 +86,21 @@ void ShapePlot::paintData(QPainter& painter) const {
             {static_cast<double>(shape.position), static_cast<double>(shape.position + m_window - 1)},
             {shape.mean + m_deviations.first * shape.deviation, shape.mean + m_deviations.last * shape.deviation}};
         TraceStyle style{.color = selectionColor(m_workspace, colors(), i), .width = 1.6};
-        if (i == 1 && m_workspace.highlight()->role == Highlight::Role::Repeats) {
+        if (i < m_workspace.highlight()->typical.size()) {
+            style.color = colors().ofRegime(m_workspace.highlight()->typical[i].regime);
+        } else if (!m_mean.empty()) {
+            style = {.color = withAlpha(colors().motif, i < 2 ? 0.7 : 0.25), .width = 1};
+        } else if (i == 1 && m_workspace.highlight()->role == Highlight::Role::Repeats) {
             style.color = colors().series;
         } else if (i >= 2) {
             style = {.color = withAlpha(colors().muted, 0.3), .width = 1};
         }
         paintTrace(painter, *shape.values, scale, style);
+    }
+    if (!m_mean.empty()) {
+        paintTrace(painter, MinMaxPyramid(m_mean),
+                   {plotArea(), {0, static_cast<double>(m_mean.size() - 1)}, m_deviations},
+                   {.color = colors().text, .width = 2});
     }
 }
 
@@ -101,13 +119,30 @@ ShapePlot::Shape ShapePlot::measure(const MinMaxPyramid& values, std::int64_t po
     return {&values, position, mean, squares > 0 ? std::sqrt(squares / count) : std::max(std::abs(mean), 1.0)};
 }
 
+void ShapePlot::measureMean() {
+    const bool hasMean = m_shapes.size() > 2 && m_workspace.highlight()->role == Highlight::Role::Repeats;
+    m_mean.assign(hasMean ? std::min(m_window, mostMeanPoints) : 0, 0);
+    for (std::int64_t point = 0; point < std::ssize(m_mean); ++point) {
+        for (const Shape& shape : m_shapes) {
+            const double value =
+                shape.values->values()[shape.position +
+                                       point * (m_window - 1) / std::max<std::int64_t>(std::ssize(m_mean) - 1, 1)];
+            m_mean[point] += (value - shape.mean) / shape.deviation / static_cast<double>(m_shapes.size());
+        }
+    }
+}
+
+/// Of many occurrences, the first two and an even sample of the rest.
 void ShapePlot::measureShapes() {
     m_shapes.clear();
     if (const std::optional<Highlight>& shown = m_workspace.highlight()) {
         m_window = shown->window + 2 * shown->context;
         const MinMaxPyramid& values = shown->values ? *shown->values : m_workspace.series()->pyramid;
-        // The first two, and an even sample of the rest.
-        for (std::size_t i = 0; i < shown->positions.size();
+        for (const RegimeStretch& stretch : shown->typical) {
+            m_window = std::min(shown->typical[0].typical.size(), stretch.typical.size());
+            m_shapes.push_back(measure(values, stretch.typical.begin));
+        }
+        for (std::size_t i = 0; i < shown->positions.size() && shown->typical.empty();
              i += i == 0 ? 1 : shown->positions.size() / mostShapes + 1) {
             m_shapes.push_back(measure(values, shown->positions[i] - shown->context));
         }
@@ -115,6 +150,7 @@ void ShapePlot::measureShapes() {
             m_shapes.push_back(measure(shown->matchSeries->pyramid, shown->match));
         }
     }
+    measureMean();
     Extent deviations;
     for (const Shape& shape : m_shapes) {
         const Extent extent = shape.values->extent(shape.position, shape.position + m_window);

@@ -33,10 +33,12 @@ private:
     };
 
     void measureShapes();
+    void measureMean();
     [[nodiscard]] Shape measure(const MinMaxPyramid& values, std::int64_t position) const;
 
     const Workspace& m_workspace;
     std::vector<Shape> m_shapes;
+    std::vector<double> m_mean; ///< Of three repeats or more, at even steps through the window.
     std::int64_t m_window = 0;
     Span m_deviations; ///< The vertical range, in standard deviations from the mean.
 };

@@ -1,6 +1,5 @@
 #include "ui/models/FindingsModel.h"
 
-#include "engine/algorithms/Occurrences.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/ProfileText.h"
 
@@ -27,7 +26,8 @@ QString detailText(const ResultData& shown, const Finding& finding) {
 void FindingsModel::setResult(std::shared_ptr<const ResultData> shown, std::shared_ptr<const ProfileData> profile) {
     beginResetModel();
     m_shown = std::move(shown);
-    m_profile = m_shown && m_shown->result->valueName == "distance" ? std::move(profile) : nullptr;
+    m_profile =
+        m_shown && m_shown->result->valueName == "distance" && !m_shown->result->areSets ? std::move(profile) : nullptr;
     endResetModel();
 }
 
@@ -70,9 +70,10 @@ QVariant FindingsModel::headerData(int section, Qt::Orientation orientation, int
     if (role != Qt::DisplayRole) {
         return role == Qt::TextAlignmentRole ? alignmentOf(section) : QVariant();
     }
-    const QString value = listsDetail() ? tr("Detail")
-                          : m_profile   ? readoutName(*m_profile)
-                                        : nameText(m_shown->result->valueName);
+    const QString value = listsDetail()              ? tr("Detail")
+                          : m_shown->result->areSets ? tr("Rows")
+                          : m_profile                ? readoutName(*m_profile)
+                                                     : nameText(m_shown->result->valueName);
     const bool isWindows = !m_shown->result->pan.empty();
     return QStringList{isWindows ? tr("Window") : tr("#"), isWindows ? tr("Best pair at") : tr("Starts at"),
                        value.left(1).toUpper() + value.mid(1), tr("Count")}
@@ -88,14 +89,14 @@ QString FindingsModel::text(const Finding& finding, int field) const {
     case Label:
         return nameText(finding.label).left(longestLabel);
     case Start:
-        return finding.outside.empty() ? momentText(m_shown->series->series, finding.position)
-                                       : tr("not on this series");
+        return finding.outside.empty()
+                   ? momentText(m_shown->series->series, finding.position)
+                   : (finding.other ? tr("%1, row %2").arg(nameText(finding.outside), countText(finding.position))
+                                    : tr("not on this series"));
     case Value:
         return valueTextOf(finding);
-    default: {
-        const std::size_t count = finding.matches.size() + 1;
-        return QString::number(count) + (count >= mostOccurrences ? "+" : ""); // The search ends there.
-    }
+    default:
+        return QString::number(finding.matches.size() + 1);
     }
 }
 
@@ -103,6 +104,16 @@ QString FindingsModel::valueTextOf(const Finding& finding) const {
     const Presentation& presentation = m_shown->analysis.presentation;
     if (presentation.listsDetail) {
         return detailText(*m_shown, finding).simplified();
+    }
+    if (m_shown->result->areSets) {
+        return finding.confident ? tr("clear · %1").arg(countText(finding.length)) : countText(finding.length);
+    }
+    if (!m_shown->result->stretches.empty()) {
+        const auto after = std::ranges::find(m_shown->result->stretches, finding.position,
+                                             [](const RegimeStretch& each) { return each.rows.begin; });
+        const QString name =
+            after == m_shown->result->stretches.end() ? QString() : fromUtf8(regimeName(after->regime));
+        return tr("to %1 · %2").arg(name, QString::number(finding.value, 'f', 2));
     }
     if (m_profile) {
         return readoutText(*m_profile, m_profile->shown(finding.value));

@@ -56,7 +56,15 @@ ResultData::ResultData(std::shared_ptr<const Result> given, std::shared_ptr<cons
 std::optional<Highlight> ResultData::highlightOf(std::size_t finding) const {
     const Finding& chosen = findings()[finding];
     if (!chosen.outside.empty()) {
-        return std::nullopt;
+        if (!chosen.other || *chosen.other >= others.size() || chosen.matches.empty() || chosen.matchesAreElsewhere) {
+            return std::nullopt;
+        }
+        return Highlight{.title = nameText(chosen.label + ' ' + chosen.outside),
+                         .window = chosen.length,
+                         .positions = {chosen.matches[0]},
+                         .matchSeries = others[*chosen.other],
+                         .match = chosen.position,
+                         .normalised = result->spec.metric == Metric::Normalised};
     }
     constexpr std::array roles{Highlight::Role::Repeats, Highlight::Role::Anomaly, Highlight::Role::Neighbour};
     Highlight shown{.title = nameText(chosen.label),
@@ -72,6 +80,14 @@ std::optional<Highlight> ResultData::highlightOf(std::size_t finding) const {
         shown.normalised = first == Detector::Shape || first == Detector::KthNeighbour;
         shown.context = contextOf(chosen.length);
     }
+    // A boundary is shown by what is typical on either side of it.
+    const std::span<const RegimeStretch> stretches = result->stretches;
+    if (const auto after =
+            std::ranges::find(stretches, chosen.position, [](const RegimeStretch& each) { return each.rows.begin; });
+        after != stretches.end() && after != stretches.begin()) {
+        shown.typical = {*std::prev(after), *after};
+        shown.normalised = false;
+    }
     if (!chosen.matchesAreElsewhere) {
         std::ranges::remove_copy(chosen.matches, std::back_inserter(shown.positions), chosen.position);
     } else if (other && !chosen.matches.empty() && chosen.matches[0] >= 0 &&
@@ -83,7 +99,8 @@ std::optional<Highlight> ResultData::highlightOf(std::size_t finding) const {
         shown.title.prepend(fromUtf8(member) + u' ');
         const std::int64_t alreadyShown = shown.positions.back();
         for (const Finding& each : std::span(findings()).first(std::min(findings().size(), mostHighlighted))) {
-            if (each.position != chosen.position && each.position != alreadyShown && each.length == chosen.length) {
+            if (each.outside.empty() && each.position != chosen.position && each.position != alreadyShown &&
+                each.length == chosen.length) {
                 shown.positions.push_back(each.position);
             }
         }

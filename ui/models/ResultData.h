@@ -26,7 +26,8 @@ struct ResultData {
     MinMaxPyramid curve;                                        ///< The first; empty when there is none.
     std::vector<MinMaxPyramid> overlays;                        ///< The curves after it that go over the series.
     std::vector<std::shared_ptr<const MinMaxPyramid>> channels; ///< One for each of the result's.
-    QImage pan;                                                 ///< The longest window at the top.
+    std::vector<std::shared_ptr<const SeriesData>> others; ///< Those of the recipe. Empty when they are not at hand.
+    QImage pan;                                            ///< The longest window at the top.
 };
 
 } // namespace refrain::ui

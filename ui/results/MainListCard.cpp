@@ -1,11 +1,13 @@
 #include "ui/results/MainListCard.h"
 
 #include "engine/analyses/Analyses.h"
+#include "engine/analyses/MainLists.h"
 #include "ui/context/AppContext.h"
 #include "ui/panels/Widgets.h"
 #include "ui/results/FindingsTable.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QSpinBox>
 
 namespace refrain::ui {
@@ -39,6 +41,7 @@ MainListCard::MainListCard(AppContext& context, MainList which)
     heading->addWidget(m_title);
     heading->addWidget(m_note, 1);
     if (isMotifs) {
+        heading->addWidget(makeRankingChooser());
         heading->addWidget(makeTopChooser());
     }
     auto* layout = new QVBoxLayout(this);
@@ -66,6 +69,30 @@ MainListCard::MainListCard(AppContext& context, MainList which)
     connect(&context.runner, &ProfileRunner::busyChanged, this, &MainListCard::showStanding);
     connect(&context.lists, &ListRunner::busyChanged, this, &MainListCard::showStanding);
     showList();
+}
+
+QWidget* MainListCard::makeRankingChooser() {
+    QComboBox* ranking =
+        comboBox("motifRanking", tr("Sets of any length, sets as long as the window, or the profile's closest pairs"));
+    ranking->addItems({tr("Any length"), tr("At window"), tr("Pairs")});
+    connect(ranking, &QComboBox::activated, this, [this](int item) {
+        if (!m_context.document.isEmpty()) {
+            m_context.document.change(tr("the ranking of motifs"), [item](Study& study) {
+                Settings& settings = study.currentSeries().settings;
+                settings.set(setting::anyLength, item == 0);
+                settings.set(setting::sets, item == 1);
+                if (item == 2) { // Pairs are of one column.
+                    settings.set(setting::columns, std::nullopt);
+                    settings.set(setting::allColumns, std::nullopt);
+                }
+            });
+        }
+    });
+    connect(&m_context.document, &StudyDocument::changed, ranking, [this, ranking] {
+        const Settings settings = m_context.document.currentSettings();
+        ranking->setCurrentIndex(settings.has(setting::anyLength) ? 0 : (wantsMotifSets(settings) ? 1 : 2));
+    });
+    return ranking;
 }
 
 QWidget* MainListCard::makeTopChooser() {
@@ -115,7 +142,8 @@ void MainListCard::showStanding() {
     } else if (partial) {
         m_note->setText(tr("from a partial profile"));
     } else if (isFirstLook || wasStopped) {
-        m_note->setText(isFirstLook ? tr("a first list, still being checked") : tr("press Run to rank the anomalies"));
+        m_note->setText(isFirstLook ? (isMotifs ? tr("a first list") : tr("a first list, still being checked"))
+                                    : tr("press Run to rank the anomalies"));
     } else if (picking.mask != Mask() || (isMotifs && !picking.dismissed.empty())) {
         m_note->setText(picking.mask != Mask() ? tr("some are masked") : tr("some are dismissed"));
     } else if (profile != nullptr && profile->against) {
@@ -125,7 +153,7 @@ void MainListCard::showStanding() {
     } else if (standsInForAnomalies(list)) {
         m_note->setText(tr("of this kind of profile"));
     } else {
-        m_note->setText(isMotifs ? tr("shapes that repeat") : tr("what is unusual, and why"));
+        m_note->setText(isMotifs ? QString() : tr("what is unusual, and why"));
     }
     restyle(*m_note, "tone", partial || approximate || isFirstLook || wasStopped ? "warning" : "muted");
     m_table->setPlaceholder(whyEmpty());

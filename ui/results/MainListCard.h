@@ -19,6 +19,7 @@ public:
     MainListCard(AppContext& context, MainList which);
 
 private:
+    QWidget* makeRankingChooser();
     QWidget* makeTopChooser();
     void showList();
     void showStanding();

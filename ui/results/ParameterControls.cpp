@@ -48,18 +48,20 @@ QString captionOf(const Parameter& parameter) {
 
 } // namespace
 
-ParameterControls::ParameterControls(AppContext& context) : m_context(context), m_row(new QHBoxLayout(this)) {
-    m_row->setContentsMargins(8, 0, 4, 0);
+ParameterControls::ParameterControls(AppContext& context) : m_context(context), m_rows(new QVBoxLayout(this)) {
+    m_rows->setContentsMargins(8, 0, 4, 0);
     connect(&context.workspace, &Workspace::tabChanged, this, &ParameterControls::rebuild);
     connect(&context.document, &StudyDocument::changed, this, &ParameterControls::showValues);
 }
 
 void ParameterControls::rebuild() {
     m_controls.clear();
-    while (const QLayoutItem* item = m_row->takeAt(0)) {
+    while (const QLayoutItem* item = m_rows->takeAt(0)) {
         if (QWidget* widget = item->widget()) {
             // Not deleted at once: the event that led here may be one of its own.
-            widget->disconnect(this);
+            for (const QObject* child : widget->findChildren<QObject*>()) {
+                child->disconnect(this);
+            }
             widget->setParent(nullptr);
             widget->deleteLater();
         }
@@ -69,14 +71,22 @@ void ParameterControls::rebuild() {
     if (m_analysis == nullptr) {
         return;
     }
+    QHBoxLayout* row = nullptr;
     for (const Parameter& parameter : m_analysis->parameters) {
-        const Control& control = m_controls.emplace_back(controlFor(parameter));
-        for (QWidget* widget : control.widgets) {
+        for (QWidget* widget : m_controls.emplace_back(controlFor(parameter)).widgets) {
+            if (row == nullptr) {
+                auto* line = new QWidget;
+                m_rows->addWidget(line);
+                row = new QHBoxLayout(line);
+                row->setContentsMargins({});
+                row->addStretch(1);
+            }
             widget->setToolTip(plainToolTip(fromUtf8(parameter.help)));
-            m_row->addWidget(widget, qobject_cast<QSlider*>(widget) != nullptr ? 100 : 0);
+            const bool isSlider = qobject_cast<QSlider*>(widget) != nullptr;
+            row->insertWidget(row->count() - 1, widget, isSlider ? 100 : 0);
+            row = isSlider ? nullptr : row; // It takes the rest of its row.
         }
     }
-    m_row->addStretch(1);
     showValues();
 }
 
@@ -137,6 +147,8 @@ ParameterControls::Control ParameterControls::controlFor(const Parameter& parame
     case ParameterType::Choices:
     case ParameterType::Columns:
         return tickListControl(parameter);
+    case ParameterType::SeriesList:
+        return seriesListControl(parameter);
     case ParameterType::Windows:
         return windowsControl(parameter);
     default: // Rows are dragged over.
@@ -258,6 +270,41 @@ ParameterControls::Control ParameterControls::tickListControl(const Parameter& p
         }
     };
     return {&parameter, {button}, show};
+}
+
+/// Offers the study's other series.
+ParameterControls::Control ParameterControls::seriesListControl(const Parameter& parameter) {
+    QPushButton* button = pushButton(captionOf(parameter), "");
+    auto* menu = new QMenu(button);
+    menu->setObjectName(fromUtf8(parameter.name));
+    button->setMenu(menu);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu, &parameter] {
+        const Study& study = m_context.document.study();
+        const auto chosen = study.opened(m_analysis->id)->settings.get<std::vector<SeriesDef>>(parameter.name);
+        menu->clear();
+        for (const StudySeries& each : study.series) {
+            const Source& source = study.source(each.def.source);
+            if (each.def == m_context.document.current() || !source.table) {
+                continue;
+            }
+            std::vector<SeriesDef> toggled = chosen;
+            const bool isTicked = std::erase(toggled, each.def) > 0;
+            if (!isTicked) {
+                toggled.push_back(each.def);
+            }
+            QAction* action =
+                menu->addAction(plainMenuText(nameText(source.name() + ": " + source.table->label(each.def.column))),
+                                this, [this, toggled, &parameter] { store(parameter, toggled); });
+            action->setCheckable(true);
+            action->setChecked(isTicked);
+        }
+        menu->addAction(m_context.actions[Command::AddFile]);
+    });
+    return {&parameter, {button}, [button, &parameter](const Settings& settings) {
+                const std::size_t count = settings.get<std::vector<SeriesDef>>(parameter.name).size();
+                button->setText(count == 0 ? captionOf(parameter)
+                                           : QStringLiteral("%1 %2").arg(captionOf(parameter)).arg(count));
+            }};
 }
 
 ParameterControls::Control ParameterControls::windowsControl(const Parameter& parameter) {

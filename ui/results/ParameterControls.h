@@ -6,7 +6,7 @@
 
 #include <QWidget>
 
-class QHBoxLayout;
+class QVBoxLayout;
 
 namespace refrain::ui {
 
@@ -37,12 +37,13 @@ private:
     Control correlationControl(const Parameter& parameter);
     Control choiceControl(const Parameter& parameter);
     Control tickListControl(const Parameter& parameter);
+    Control seriesListControl(const Parameter& parameter);
     Control windowsControl(const Parameter& parameter);
     Control commandControl(const Parameter& parameter, Command command, const QString& caption);
 
     AppContext& m_context;
     const Analysis* m_analysis = nullptr;
-    QHBoxLayout* m_row;
+    QVBoxLayout* m_rows;
     std::vector<Control> m_controls;
     bool m_showing = false;
 };

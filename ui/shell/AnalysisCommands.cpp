@@ -17,6 +17,9 @@ std::optional<double> correlationOfSelection(const Workspace& workspace) {
         return std::nullopt;
     }
     const Result& motifs = *workspace.list(MainList::Motifs)->result;
+    if (motifs.areSets) { // Leaves room for its looser occurrences.
+        return std::clamp(1 - 3 * (1 - motifs.findings[selected->rank].tightness), 0.5, 0.9999);
+    }
     const double radius = occurrenceRadius(motifs.findings[selected->rank].value, motifs.window);
     return motifs.spec.metric == Metric::Normalised
                ? std::optional(kernels::correlationAt(radius, static_cast<double>(motifs.window)))

@@ -164,8 +164,9 @@ void ExportCommands::updateEnabled() const {
     const ProfileData* profile = workspace.profile().get();
     const ResultData* motifs = workspace.list(MainList::Motifs).get();
     const ResultData* anomalies = workspace.list(MainList::Anomalies).get();
-    actions[Command::ExportMotifs]->setEnabled(motifs != nullptr && hasMotifs(motifs->result->spec));
-    // A first list would be another A1 than that of the command line.
+    actions[Command::ExportMotifs]->setEnabled(motifs != nullptr && !motifs->partial &&
+                                               hasMotifs(motifs->result->spec));
+    // A first list would be another list than that of the command line.
     actions[Command::ExportAnomalies]->setEnabled(anomalies != nullptr && !anomalies->partial &&
                                                   hasDiscords(anomalies->result->spec));
     actions[Command::ExportProfile]->setEnabled(profile != nullptr && profile->state != ProfileState::Running);

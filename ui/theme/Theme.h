@@ -5,6 +5,8 @@
 #include <QIcon>
 #include <QObject>
 
+#include <array>
+
 namespace refrain::ui {
 
 struct ThemeColors {
@@ -23,6 +25,11 @@ struct ThemeColors {
     QColor motif;
     QColor anomaly;
     QColor warning;
+
+    [[nodiscard]] QColor ofRegime(int regime) const {
+        const std::array all{series, motif, warning, profile, anomaly, muted};
+        return all[regime % all.size()].lighter(regime / std::ssize(all) % 2 == 0 ? 100 : 140);
+    }
 };
 
 class Theme : public QObject {

@@ -70,7 +70,9 @@ private slots:
             QCOMPARE(run("regimes", SeriesMaker(3).make(shape, 6000), with({{"window", 40}})).positions(), Positions());
         }
         QCOMPARE(run("regimes", waves({1}, 6000), with({{"window", 40}, {"regimes", 4}})).findings.size(), 3U);
-        QCOMPARE(run("regimes", waves({1}, 300), with({{"window", 40}, {"regimes", 2}})).notices.size(), 1U);
+        const Settings fluss = with({{"window", 40}, {"regimes", 2}, {"method", std::string("fluss")}});
+        QCOMPARE(run("regimes", waves({1}, 300), fluss).notices.size(), 1U);
+        QCOMPARE(run("regimes", waves({1}, 300), with({{"window", 40}, {"regimes", 9}})).notices.size(), 1U);
     }
 
     void followsADriftingPattern() {
@@ -205,7 +207,7 @@ private slots:
                         QVERIFY2(found.label.starts_with('A') == (analysis.id == anomaliesId), found.label.c_str());
                     }
                 } catch (const InputError& error) {
-                    QVERIFY2(analysis.id == "channels" || analysis.id == "similar", error.what());
+                    QVERIFY2(analysis.id == "channels" || analysis.id == "similar" || analysis.id == "shared", error.what());
                 }
             }
         }

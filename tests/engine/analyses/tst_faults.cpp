@@ -1,7 +1,7 @@
 // Lasting faults, normal references and several columns in the anomaly list.
+#include "engine/algorithms/Moving.h"
+#include "engine/algorithms/Neighbours.h"
 #include "engine/analyses/Analyses.h"
-#include "engine/anomalies/Moving.h"
-#include "engine/anomalies/Neighbours.h"
 #include "engine/core/Errors.h"
 #include "engine/samples/Random.h"
 #include "tests/cli/CliRun.h"
@@ -225,8 +225,8 @@ private slots:
         std::vector<double> values(9000);
         std::ranges::generate(values, [random = Random(24)]() mutable { return random.gaussian(); });
         const BruteForce truth(values, std::nullopt, 16);
-        QCOMPARE(anomalies::blocksOf(8985, 1).size(), 2U);
-        const Profile found = anomalies::nearestWithin(values, 16, Metric::Normalised, 1, {});
+        QCOMPARE(blocksOf(8985, 1).size(), 2U);
+        const Profile found = nearestWithin(values, 16, Metric::Normalised, 1, {});
         QCOMPARE(found.index.size(), 8985U);
         QCOMPARE(QString::fromStdString(truth.faultInPartial(found)), "");
     }
@@ -239,8 +239,8 @@ private slots:
             values[row] = wave(row, isOdd ? 17 : 50) + 0.02 * random.gaussian();
         }
         constexpr double mostPairs = 5e7;
-        QVERIFY(anomalies::blocksOf(20000, mostPairs).size() > 2);
-        const Profile found = anomalies::nearestWithin(values, 32, Metric::Normalised, mostPairs, {});
+        QVERIFY(blocksOf(20000, mostPairs).size() > 2);
+        const Profile found = nearestWithin(values, 32, Metric::Normalised, mostPairs, {});
         QVERIFY(found.index[1008] > 18900 && found.distance[1008] < 1);
         QCOMPARE(QString::fromStdString(BruteForce(values, std::nullopt, 32).faultInPartial(found)), "");
     }
@@ -253,11 +253,11 @@ private slots:
 
     void movingStatisticsSkipWhatIsMissing() {
         const std::vector<double> values{1, NAN, 3, 8, NAN, NAN, 2};
-        QCOMPARE(anomalies::binMeans(values, 2)[0], 1.0);
-        QVERIFY(std::isnan(anomalies::binMeans(values, 2)[2]) && std::isnan(anomalies::movingPeaks(values, 2)[0]));
-        QCOMPARE(anomalies::binPeaks(values, 3, -1), (std::vector<double>{-1, -8}));
-        QCOMPARE(anomalies::smoothed(values, 3)[2], 5.5);
-        QCOMPARE(anomalies::RunningMean(values).over({-5, 4}), 4.0);
+        QCOMPARE(binMeans(values, 2)[0], 1.0);
+        QVERIFY(std::isnan(binMeans(values, 2)[2]) && std::isnan(movingPeaks(values, 2)[0]));
+        QCOMPARE(binPeaks(values, 3, -1), (std::vector<double>{-1, -8}));
+        QCOMPARE(smoothed(values, 3)[2], 5.5);
+        QCOMPARE(RunningMean(values).over({-5, 4}), 4.0);
     }
 };
 

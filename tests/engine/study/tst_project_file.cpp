@@ -52,6 +52,7 @@ class TestProjectFile : public QObject {
         note(study, {50, 90}, "<two>");
         study.applySettings(def, with({{"window", 12}, {"against", first}, {"mask", std::vector<RowRange>{{0, 15}}}}));
         study.open("similar").settings = with({{"like", RowRange{20, 40}}, {"similarity", 0.5}});
+        study.open("shared").settings = with({{"with", std::vector{first}}});
         for (const Analysis& analysis : allAnalyses()) {
             if (!analysis.readsNotes && analysis.id != motifsId) {
                 study.open(analysis.id);

@@ -4,17 +4,20 @@
 
 #include "engine/algorithms/Task.h"
 
-namespace refrain::anomalies {
+namespace refrain {
 
 /// Equal parts of `count` values, whose self-joins together have about `mostPairs`.
 std::vector<RowRange> blocksOf(std::int64_t count, double mostPairs);
 
+/// The windows that matter most. Only the farthest get a second look.
+enum class Sought { Farthest, Closest };
+
 /// Within the series. Missing, or with no neighbour, where the profile has none.
 Profile nearestWithin(std::span<const double> values, std::int64_t window, Metric metric, double mostPairs,
-                      const Task& task);
+                      const Task& task, Sought sought = Sought::Farthest);
 
 /// The distances to the nearest window of `normal`. Windows that touch it have none.
 std::vector<double> distancesToNormal(std::span<const double> values, std::span<const RowRange> normal,
                                       std::int64_t window, Metric metric, double mostPairs, const Task& task);
 
-} // namespace refrain::anomalies
+} // namespace refrain

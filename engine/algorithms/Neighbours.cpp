@@ -1,13 +1,12 @@
-#include "engine/anomalies/Neighbours.h"
+#include "engine/algorithms/Neighbours.h"
 
-#include "engine/anomalies/CommonScale.h"
-#include "engine/anomalies/Moving.h"
+#include "engine/algorithms/Moving.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-namespace refrain::anomalies {
+namespace refrain {
 namespace {
 
 /// With fewer rows to match, ordinary windows start to look unusual.
@@ -69,7 +68,7 @@ std::vector<RowRange> blocksOf(std::int64_t count, double mostPairs) {
 }
 
 Profile nearestWithin(std::span<const double> values, std::int64_t window, Metric metric, double mostPairs,
-                      const Task& task) {
+                      const Task& task, Sought sought) {
     Profile nearest;
     const std::int64_t windows = std::ssize(values) - window + 1;
     for (const RowRange block : blocksOf(windows, mostPairs)) {
@@ -81,7 +80,7 @@ Profile nearestWithin(std::span<const double> values, std::int64_t window, Metri
             nearest.index.push_back(index == noNeighbour ? index : index + block.begin);
         }
     }
-    if (blocksOf(windows, mostPairs).size() > 1 && window >= shortestSecondLook) {
+    if (sought == Sought::Farthest && blocksOf(windows, mostPairs).size() > 1 && window >= shortestSecondLook) {
         lookAgain(nearest, values, window, metric, mostPairs, task);
     }
     return nearest;
@@ -116,4 +115,4 @@ std::vector<double> distancesToNormal(std::span<const double> values, std::span<
     return distances;
 }
 
-} // namespace refrain::anomalies
+} // namespace refrain

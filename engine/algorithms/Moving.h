@@ -7,12 +7,15 @@
 #include <span>
 #include <vector>
 
-namespace refrain::anomalies {
+namespace refrain {
 
 inline constexpr double absent = std::numeric_limits<double>::quiet_NaN();
 
 /// The median of an even sample. NaN when all are missing.
 double typicalOf(std::span<const double> values);
+
+/// Centred, and about 1 in size whatever the units. Infinite values become missing.
+std::vector<double> inOwnScale(std::span<const double> column);
 
 /// One value for every `width` in turn, missing where more than half of those are. A last short bin is left out.
 std::vector<double> binMeans(std::span<const double> values, std::int64_t width);
@@ -25,6 +28,14 @@ std::vector<double> movingPeaks(std::span<const double> values, std::int64_t wid
 
 /// Each value that is present becomes the mean of those present in the `width` around it.
 std::vector<double> smoothed(std::span<const double> values, std::int64_t width);
+
+struct Peak {
+    std::int64_t position = 0;
+    double value = 0;
+};
+
+/// The finite values that are the highest within `window` on either side, highest first. Of equals, the first.
+std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window);
 
 /// The mean of any range, in constant time.
 class RunningMean {
@@ -39,4 +50,4 @@ private:
     std::vector<std::int64_t> m_counts;
 };
 
-} // namespace refrain::anomalies
+} // namespace refrain

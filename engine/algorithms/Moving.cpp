@@ -1,9 +1,11 @@
-#include "engine/anomalies/Moving.h"
+#include "engine/algorithms/Moving.h"
+
+#include "engine/algorithms/Shape.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace refrain::anomalies {
+namespace refrain {
 
 double typicalOf(std::span<const double> values) {
     constexpr std::size_t mostSampled = 4001;
@@ -19,6 +21,22 @@ double typicalOf(std::span<const double> values) {
     const auto middle = sample.begin() + std::ssize(sample) / 2;
     std::ranges::nth_element(sample, middle);
     return sample.empty() ? absent : *middle;
+}
+
+std::vector<double> inOwnScale(std::span<const double> column) {
+    constexpr double farthest = 1e7; // A wilder value would cost running sums their digits.
+    std::vector<double> values(column.size());
+    std::ranges::transform(column, values.begin(),
+                           [](double value) { return std::isfinite(value) ? value / 2 : absent; });
+    const double centre = typicalOf(values);
+    std::vector<double> sizes(values.size());
+    std::ranges::transform(values, sizes.begin(),
+                           [&](double value) { return value == centre ? absent : std::abs(value - centre); });
+    const double usual = typicalOf(sizes);
+    const double scale = std::isnan(usual) ? 1 : unitScale(usual);
+    std::ranges::transform(values, values.begin(),
+                           [&](double value) { return std::clamp((value - centre) * scale, -farthest, farthest); });
+    return values;
 }
 
 std::vector<double> binMeans(std::span<const double> values, std::int64_t width) {
@@ -82,6 +100,26 @@ std::vector<double> smoothed(std::span<const double> values, std::int64_t width)
     return means;
 }
 
+std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window) {
+    const std::int64_t size = std::ssize(values);
+    const auto highestIn = [&](std::int64_t begin, std::int64_t end) {
+        std::int64_t best = -1;
+        for (std::int64_t i = std::max<std::int64_t>(begin, 0); i < std::min(end, size); ++i) {
+            best = std::isfinite(values[i]) && (best < 0 || values[i] > values[best]) ? i : best;
+        }
+        return best;
+    };
+    std::vector<Peak> peaks;
+    for (std::int64_t block = 0; block < size; block += window) {
+        const std::int64_t best = highestIn(block, block + window);
+        if (best >= 0 && highestIn(best - window, best + window + 1) == best) {
+            peaks.push_back({best, values[best]});
+        }
+    }
+    std::ranges::stable_sort(peaks, std::greater(), &Peak::value);
+    return peaks;
+}
+
 RunningMean::RunningMean(std::span<const double> values) : m_sums(values.size() + 1), m_counts(values.size() + 1) {
     for (std::size_t at = 0; at < values.size(); ++at) {
         m_sums[at + 1] = m_sums[at] + (std::isnan(values[at]) ? 0 : values[at]);
@@ -97,4 +135,4 @@ double RunningMean::over(kernels::Range range) const {
                : absent;
 }
 
-} // namespace refrain::anomalies
+} // namespace refrain

@@ -1,0 +1,155 @@
+#include "engine/motifs/MotifSets.h"
+
+#include "engine/algorithms/DistanceScanner.h"
+#include "engine/algorithms/InParallel.h"
+#include "engine/motifs/Extent.h"
+#include "engine/motifs/Gather.h"
+#include "engine/motifs/Seeds.h"
+#include "engine/motifs/Worth.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace refrain {
+namespace {
+
+using motifs::Candidate;
+using motifs::Recording;
+
+constexpr std::int64_t longestStartingLength = 32768;
+
+/// How many windows the seeds of one length may be compared with, over all columns.
+constexpr std::int64_t windowsScanned = 3'000'000;
+constexpr std::int64_t fewestSeedsGrown = 6;
+constexpr std::int64_t mostSeedsGrown = 40;
+constexpr int refiningRounds = 3;
+constexpr double leastClearCorrelation = 0.5;
+
+void cover(std::vector<bool>& covered, std::span<const std::int64_t> positions, RowRange around) {
+    for (const std::int64_t position : positions) {
+        const RowRange rows = RowRange{position + around.begin, position + around.end}.within({0, std::ssize(covered)});
+        std::fill_n(covered.begin() + rows.begin, rows.size(), true);
+    }
+}
+
+std::vector<Candidate> grownFromSeeds(const Recording& recording, std::int64_t length, int top, const Task& task) {
+    motifs::Scan scan(recording, length);
+    const std::int64_t most = std::max<std::int64_t>(
+        std::clamp<std::int64_t>(windowsScanned / scan.windows() /
+                                     static_cast<std::int64_t>(std::min<std::size_t>(recording.columns(), 32)),
+                                 fewestSeedsGrown, mostSeedsGrown),
+        top);
+    std::vector<Candidate> sets;
+    std::vector<bool> tried(recording.rows());
+    std::int64_t grown = 0;
+    for (Candidate& seed : motifs::seedsOf(recording, length, task)) {
+        if (tried[seed.positions.front()]) {
+            continue;
+        }
+        task.advance(0);
+        seed.columns = motifs::columnsCarrying(recording, seed);
+        motifs::Gathered gathered = motifs::gather(recording, scan, seed, true);
+        cover(tried, seed.positions, {-length / 4, length / 4 + 1});
+        cover(tried, gathered.alike, {-length / 4, length / 4 + 1});
+        if (gathered.best.evidence >= motifs::clearEvidence) {
+            cover(tried, gathered.best.positions, {-length / 2, length / 2 + 1});
+        }
+        if (!gathered.best.positions.empty()) {
+            sets.push_back(std::move(gathered.best));
+        }
+        if (++grown == most) {
+            break;
+        }
+    }
+    return sets;
+}
+
+/// Its occurrences tell a set's extent, columns and most typical member, and those in turn its occurrences.
+Candidate refined(const Recording& recording, Candidate set, bool fitsLength, const Task& task) {
+    for (int round = 0; round < refiningRounds; ++round) {
+        task.advance(0);
+        Candidate seed = set;
+        if (fitsLength) {
+            motifs::fitExtent(recording, seed);
+        }
+        motifs::centreOnTheMostTypical(recording, seed);
+        seed.columns = motifs::columnsCarrying(recording, seed);
+        motifs::Scan scan(recording, seed.length);
+        Candidate next = motifs::gather(recording, scan, seed, true).best;
+        if (next.positions.empty()) {
+            // Much of what matched was outside the rows in which the occurrences agree.
+            set.worth *= seed.length < set.length / 2 ? 0.1 : 1;
+            break;
+        }
+        set = std::move(next);
+    }
+    return set;
+}
+
+/// With exact figures.
+MotifSet described(const Recording& recording, const Candidate& set) {
+    MotifSet motif{set.length, set.positions, 0, 0, set.evidence >= motifs::clearEvidence, set.columns};
+    const auto columns = static_cast<double>(set.columns.size());
+    for (const std::size_t column : set.columns) {
+        const auto windowAt = [&](std::size_t at) {
+            return recording.raw(column).subspan(set.positions[at], set.length);
+        };
+        for (std::size_t at = 1; at < set.positions.size(); ++at) {
+            // A column that is missing in one occurrence counts there as unrelated.
+            double distance = windowDistance(windowAt(0), windowAt(at));
+            distance = std::isfinite(distance) ? distance : std::sqrt(2 * static_cast<double>(set.length));
+            motif.distance += at == 1 ? distance / columns : 0;
+            motif.correlation += kernels::correlationAt(distance, static_cast<double>(set.length)) / columns /
+                                 static_cast<double>(set.positions.size() - 1);
+        }
+    }
+    motif.clear = motif.clear && motif.correlation >= leastClearCorrelation;
+    std::ranges::sort(std::span(motif.positions).first(2));
+    return motif;
+}
+
+} // namespace
+
+std::vector<std::int64_t> motifLengthsFor(std::int64_t rows) {
+    std::vector<std::int64_t> lengths;
+    for (std::int64_t length = rows < 1000 ? 8 : 16; length <= std::min(rows / 4, longestStartingLength); length *= 2) {
+        lengths.push_back(length);
+        if (length >= 64 && 6 * length <= rows) {
+            lengths.push_back(length * 3 / 2);
+        }
+    }
+    return lengths;
+}
+
+std::vector<MotifSet> findMotifSets(const std::vector<std::span<const double>>& columns, const MotifSetOptions& options,
+                                    const Task& task) {
+    if (columns.empty()) {
+        return {};
+    }
+    const Recording recording(columns, options.picking);
+    if (options.length) {
+        checkWindow(*options.length, recording.rows());
+    }
+    const std::vector<std::int64_t> lengths =
+        options.length ? std::vector{*options.length} : motifLengthsFor(recording.rows());
+    const int top = options.picking.top;
+    std::vector<std::vector<Candidate>> found(lengths.size());
+    inParallel(
+        task, std::ssize(lengths), recording.rows() * std::ssize(columns), [&](std::int64_t at, const Task& each) {
+            for (Candidate& set : motifs::varied(grownFromSeeds(recording, lengths[at], top, each), recording.rows(),
+                                                 options.length ? std::max(2 * top, 8) : std::max(top / 2, 4))) {
+                found[at].push_back(refined(recording, std::move(set), !options.length, each));
+            }
+        });
+    std::vector<Candidate> all;
+    for (std::vector<Candidate>& some : found) {
+        std::ranges::move(some, std::back_inserter(all));
+    }
+    std::vector<MotifSet> sets;
+    for (const Candidate& set : motifs::varied(std::move(all), recording.rows(), top)) {
+        sets.push_back(described(recording, set));
+    }
+    return sets;
+}
+
+} // namespace refrain

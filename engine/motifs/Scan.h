@@ -1,0 +1,37 @@
+// Detail: rough correlations of one window with all others of its length, on binned values.
+#pragma once
+
+#include "engine/motifs/Recording.h"
+
+namespace refrain::motifs {
+
+class Scan {
+public:
+    Scan(const Recording& recording, std::int64_t length);
+
+    /// The windows start `step()` rows apart.
+    [[nodiscard]] std::int64_t step() const { return m_step; }
+    [[nodiscard]] std::int64_t windows() const { return m_windows; }
+
+    /// Adds to `sums` each window's correlation in this column with the one at `position`.
+    void add(std::size_t column, std::int64_t position, Eigen::ArrayXf& sums);
+
+private:
+    struct Prepared {
+        Eigen::ArrayXf rises; ///< From bin to bin, which single precision holds whatever the level.
+        Eigen::ArrayXf inverseNorms;
+    };
+
+    [[nodiscard]] double binAt(std::size_t column, std::int64_t row) const;
+    const Prepared& prepared(std::size_t column);
+
+    const Recording& m_recording;
+    std::int64_t m_length;
+    std::int64_t m_stepsInBin; ///< Wide bins overlap by half, so that some window is nearly aligned with any match.
+    std::int64_t m_step;
+    std::int64_t m_points;
+    std::int64_t m_windows;
+    std::vector<Prepared> m_prepared;
+};
+
+} // namespace refrain::motifs

@@ -1,0 +1,97 @@
+#include "engine/regimes/Links.h"
+
+#include "engine/algorithms/Mask.h"
+#include "engine/algorithms/Moving.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace refrain::regimes {
+namespace {
+
+constexpr int neighboursLinked = 3;
+constexpr std::int64_t mostLinkedPoints = 48; ///< Of a window.
+constexpr std::int64_t pointsInExcerpt = 192;
+constexpr std::int64_t fewestLinkedWindows = 12;
+
+/// Of links in the series that the significance was set on, those that did not continue their predecessor.
+constexpr double usualNovelty = 0.25;
+
+/// Binned values, with the row at which each starts.
+struct Sample {
+    std::vector<double> values;
+    std::vector<std::int64_t> rows;
+    std::int64_t spacing = 1;
+};
+
+Sample sampleOf(std::span<const double> column, RowRange rows, std::int64_t width, std::int64_t mostPoints) {
+    const bool isWhole = rows.size() / width <= mostPoints;
+    const std::int64_t excerpts = isWhole ? 1 : mostPoints / pointsInExcerpt;
+    const std::int64_t length = isWhole ? rows.size() : pointsInExcerpt * width;
+    Sample sample{{}, {}, isWhole ? 1 : rows.size() / excerpts};
+    for (std::int64_t excerpt = 0; excerpt < excerpts; ++excerpt) {
+        std::int64_t row = rows.begin + (rows.size() - length) * excerpt / std::max<std::int64_t>(excerpts - 1, 1);
+        for (const double mean : binMeans(column.subspan(row, length), width)) {
+            sample.values.push_back(mean);
+            sample.rows.push_back(std::exchange(row, row + width));
+        }
+        sample.values.push_back(absent);
+        sample.rows.push_back(row);
+    }
+    return sample;
+}
+
+} // namespace
+
+std::vector<std::int64_t> linkWindowsFor(std::int64_t mainWindow, std::int64_t rows) {
+    std::vector<std::int64_t> windows{12, 24, 48};
+    if (mainWindow > 100 && rows >= 50 * mainWindow) {
+        windows = {24, std::max<std::int64_t>(mainWindow / 3, 48), mainWindow};
+    } else if (mainWindow > 400) {
+        windows = {mainWindow / 16, mainWindow / 8, mainWindow / 4};
+    }
+    std::erase_if(windows, [rows](std::int64_t window) { return window * fewestLinkedWindows > rows; });
+    return windows;
+}
+
+Links linksOf(std::span<const double> column, RowRange rows, std::span<const std::int64_t> windows,
+              std::int64_t mostPoints, const Task& task) {
+    Links links;
+    for (const std::int64_t window : windows) {
+        const std::int64_t width = (window + mostLinkedPoints - 1) / mostLinkedPoints;
+        const std::int64_t points = window / width;
+        const Sample sample = sampleOf(column, rows, width, mostPoints);
+        if (std::ssize(sample.values) < 2 * points) {
+            continue;
+        }
+        const auto found = profileOf(sample.values, std::nullopt, points,
+                                     {.kind = ProfileKind::KNearest, .neighbours = neighboursLinked}, task);
+        const std::span<const std::int64_t> index = found->profile.index;
+        const std::vector<bool> allowed = allowedWindows(sample.values, points, {}, false, task.stop);
+        // Neighbours within one excerpt would be more than their share.
+        const std::int64_t apart = sample.spacing > 1 ? pointsInExcerpt * width : window;
+        const std::size_t first = links.all.size();
+        double novel = 0;
+        for (std::int64_t at = 0; at < std::ssize(index); ++at) {
+            const std::int64_t own = at / neighboursLinked;
+            if (index[at] == noNeighbour || !allowed[own] || !allowed[index[at]] ||
+                std::abs(sample.rows[own] - sample.rows[index[at]]) < apart) {
+                continue;
+            }
+            links.all.push_back({sample.rows[own] + window / 2, sample.rows[index[at]] + window / 2});
+            const auto before = index.subspan(std::max<std::int64_t>(own - 1, 0) * neighboursLinked, neighboursLinked);
+            novel += std::ranges::count(before, index[at] - 1) == 0 ? 1 : 0;
+        }
+        // Every window length weighs the same.
+        const auto count = static_cast<double>(links.all.size() - first);
+        for (Link& link : std::span(links.all).subspan(first)) {
+            link.weight = static_cast<float>(1 / count);
+        }
+        links.draws += std::sqrt(novel * count / usualNovelty) / neighboursLinked / static_cast<double>(windows.size());
+        links.resolution = std::max(links.resolution, sample.spacing);
+    }
+    return links;
+}
+
+} // namespace refrain::regimes
