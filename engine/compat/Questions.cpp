@@ -13,6 +13,9 @@ namespace {
 
 Inputs inputsOf(const Subject& subject, const Question& question, const Analysis& analysis, const Task& task) {
     Inputs inputs{subject.series, compat::settingsOf(question), question.range ? std::nullopt : subject.other};
+    if (question.kind == QuestionKind::Regimes) {
+        inputs.settings.set("method", std::string("fluss"));
+    }
     inputs.settings.values.merge(completeSettings(analysis.parameters, {}).values);
     for (const Note& note : subject.notes) {
         const RowRange rows = note.rows.within({0, subject.series.size()});

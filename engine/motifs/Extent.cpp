@@ -20,6 +20,10 @@ constexpr double leastAgreement = 0.25;
 constexpr double keptAgreementShare = 0.6;
 constexpr double mostAgreement = 2;
 
+constexpr std::size_t mostChanceOccurrences = 3;
+constexpr double mostIdlePower = 0.05; ///< Of a row's steps, as a share of the mean.
+constexpr double mostIdleShare = 0.85; ///< Of that power, which the occurrences have in common.
+
 /// Offsets from an occurrence's start, `step` apart.
 struct Offsets {
     std::int64_t first = 0;
@@ -105,6 +109,32 @@ Eigen::ArrayXd agreementIn(const Recording& recording, std::size_t column, const
     return agreement;
 }
 
+/// A few stretches of a wandering background often lie close by chance. Their steps give them away: those are small
+/// beside the motif's, and unrelated.
+RowRange withoutIdleEnds(const Recording& recording, const Candidate& set, Offsets offsets, RowRange extent) {
+    const std::int64_t lag = extent.size() / 32 + 1;
+    const std::int64_t count = extent.size() - lag;
+    Eigen::ArrayXd power = Eigen::ArrayXd::Zero(count);
+    Eigen::ArrayXd common = power;
+    for (const std::size_t column : set.columns) {
+        const Eigen::ArrayXXd values = overlaid(recording, column, set, offsets);
+        Eigen::ArrayXXd steps = values.middleRows(extent.begin + lag, count) - values.middleRows(extent.begin, count);
+        steps = steps.isNaN().select(0.0, steps);
+        steps /= std::sqrt(steps.square().mean() * static_cast<double>(set.columns.size())) + 1e-100;
+        power += steps.square().rowwise().mean();
+        common += steps.rowwise().mean().square();
+    }
+    const auto idleRows = [&] {
+        const auto rows = std::ranges::find_if(power, [](double each) { return each > mostIdlePower; }) - power.begin();
+        return rows > lag && common.head(rows).sum() < mostIdleShare * power.head(rows).sum() ? rows + lag / 2 : 0;
+    };
+    RowRange trimmed{extent.begin + idleRows(), extent.end};
+    power.reverseInPlace();
+    common.reverseInPlace();
+    trimmed.end -= idleRows();
+    return trimmed.size() * offsets.step >= shortestMotif ? trimmed : extent;
+}
+
 /// The lower quartile of the distances from one occurrence to the next.
 std::int64_t usualSpacing(std::vector<std::int64_t> positions) {
     std::ranges::sort(positions);
@@ -138,6 +168,9 @@ void fitExtent(const Recording& recording, Candidate& set) {
                 best = {begin, end};
             }
         }
+    }
+    if (set.positions.size() <= mostChanceOccurrences) {
+        best = withoutIdleEnds(recording, set, offsets, best);
     }
     Candidate fitted{best.size() * step, set.columns, {}};
     for (const std::int64_t position : set.positions) {

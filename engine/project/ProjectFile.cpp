@@ -47,6 +47,22 @@ void dropWhatIsUnused(Study& study) {
     });
 }
 
+/// Regimes without names were found by FLUSS, when that was the only method.
+void nameEarlierMethod(Study& study) {
+    const std::string fluss = "fluss";
+    const auto open = std::ranges::find(study.analyses, "regimes", &OpenAnalysis::id);
+    for (std::shared_ptr<const Result>& kept : study.results) {
+        if (kept->recipe.analysis == "regimes" && kept->stretches.empty() &&
+            kept->recipe.settings.find<std::string>("method") != fluss) {
+            Result named = *kept;
+            named.recipe.settings.set("method", fluss);
+            named.recipe.settings = completeSettings(analysisNamed(open->id).parameters, named.recipe.settings);
+            open->settings.set("method", fluss);
+            kept = std::make_shared<const Result>(std::move(named));
+        }
+    }
+}
+
 void replaceProject(const std::filesystem::path& path, const Study& study) {
     writeFileAtomically(path, [&](std::ostream& out) { writeStudy(out, study, path); });
 }
@@ -65,6 +81,7 @@ Study readStudy(const std::filesystem::path& path, std::vector<std::string>* not
         stored::refuseDamagedProject();
     }
     dropWhatIsUnused(study);
+    nameEarlierMethod(study);
     for (Source& source : study.sources) {
         container.locate(source.path, notices);
     }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 #include <utility>
 
 namespace refrain::regimes {
@@ -42,6 +43,16 @@ Sample sampleOf(std::span<const double> column, RowRange rows, std::int64_t widt
     return sample;
 }
 
+/// Among exact repeats the nearest neighbours would be the earliest, which looks like a boundary.
+std::vector<double> withTiesBroken(std::vector<double> values) {
+    std::minstd_rand random;
+    for (std::size_t at = 0; at + 1 < values.size(); ++at) {
+        const double step = values[at + 1] - values[at];
+        values[at] += std::isfinite(step) ? step * (static_cast<double>(random() % 2001) - 1000) * 1e-5 : 0;
+    }
+    return values;
+}
+
 } // namespace
 
 std::vector<std::int64_t> linkWindowsFor(std::int64_t mainWindow, std::int64_t rows) {
@@ -65,7 +76,7 @@ Links linksOf(std::span<const double> column, RowRange rows, std::span<const std
         if (std::ssize(sample.values) < 2 * points) {
             continue;
         }
-        const auto found = profileOf(sample.values, std::nullopt, points,
+        const auto found = profileOf(withTiesBroken(sample.values), std::nullopt, points,
                                      {.kind = ProfileKind::KNearest, .neighbours = neighboursLinked}, task);
         const std::span<const std::int64_t> index = found->profile.index;
         const std::vector<bool> allowed = allowedWindows(sample.values, points, {}, false, task.stop);

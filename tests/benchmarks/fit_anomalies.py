@@ -8,12 +8,15 @@ fitted and with each family of series left out of its own fit. Needs numpy and s
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -51,26 +54,25 @@ def case_of(task: str, family: str, path: Path, ranges: Labels, margin: int = 0,
     return Case(task, family, table[:, 2:], right)
 
 
-def written_cases(task: str, made: Iterable[tuple[str, Values, Labels]]) -> Iterator[Case]:
+def written_case(task: str, name: str, values: Values, labels: Labels) -> Case:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "series.txt"
-        for name, values, labels in made:
-            path.write_text("".join(f"{value:.5f}\n" for value in values))
-            yield case_of(task, name.partition("-")[0], path, labels, margin=30)
+        path.write_text("".join(f"{value:.5f}\n" for value in values))
+        return case_of(task, name.partition("-")[0], path, labels, margin=30)
 
 
-def all_cases(ucr: Path, nab: Path) -> Iterator[Case]:
+def case_makers(ucr: Path, nab: Path) -> Iterator[Callable[[], Case]]:
     for name, label in json.loads((ucr / "labels.json").read_text()).items():
         family = re.sub(r"DISTORTED|NOISE|\d.*", "", label["member"].split("_")[3]).lower().removeprefix("italian")
-        yield case_of("ucr", family, ucr / name, label["ranges"], margin=100)
-        yield case_of("ucr-normal", family, ucr / name, label["ranges"], margin=100, normal=label["normal"])
+        yield partial(case_of, "ucr", family, ucr / name, label["ranges"], margin=100)
+        yield partial(case_of, "ucr-normal", family, ucr / name, label["ranges"], margin=100, normal=label["normal"])
         if label["normal"] <= LONGEST_CLEAN_RECORDING:
-            yield from written_cases("clean-ucr", [(family, np.loadtxt(ucr / name)[: label["normal"]].tolist(), [])])
+            yield partial(written_case, "clean-ucr", family, np.loadtxt(ucr / name)[: label["normal"]].tolist(), [])
     for name, label in json.loads((nab / "labels.json").read_text()).items():
         folder, file = label["member"].split("/")
-        yield case_of("nab", file[:6] if "AWS" in folder else folder, nab / name, label["ranges"])
-    yield from written_cases("generated", faulty_series(range(2)))
-    yield from written_cases("clean-generated", faultless_series(range(10)))
+        yield partial(case_of, "nab", file[:6] if "AWS" in folder else folder, nab / name, label["ranges"])
+    yield from (partial(written_case, "generated", *made) for made in faulty_series(range(2)))
+    yield from (partial(written_case, "clean-generated", *made) for made in faultless_series(range(10)))
 
 
 def fit(cases: list[Case]) -> Array:
@@ -103,7 +105,8 @@ def first_of(case: Case, weights: Array) -> tuple[float, bool]:
 def main() -> None:
     if len(sys.argv) != 4:
         sys.exit(__doc__)
-    cases = list(all_cases(Path(sys.argv[2]), Path(sys.argv[3])))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        cases = list(pool.map(lambda make: make(), case_makers(Path(sys.argv[2]), Path(sys.argv[3]))))
     weights = fit(cases).round(2)
     labelled = [case for case in cases if case.task in IMPORTANCE]
     without = {name: fit([case for case in cases if case.family != name]) for name in {c.family for c in labelled}}

@@ -207,7 +207,8 @@ private slots:
                         QVERIFY2(found.label.starts_with('A') == (analysis.id == anomaliesId), found.label.c_str());
                     }
                 } catch (const InputError& error) {
-                    QVERIFY2(analysis.id == "channels" || analysis.id == "similar" || analysis.id == "shared", error.what());
+                    QVERIFY2(analysis.id == "channels" || analysis.id == "similar" || analysis.id == "shared",
+                             error.what());
                 }
             }
         }

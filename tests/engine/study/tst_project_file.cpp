@@ -88,7 +88,7 @@ private slots:
         addFile("first.csv", readings({2, 120}));
         const OpenedStudy opened = openStudy(at("p.refrain"));
         QVERIFY(opened.changed && opened.study.profiles.empty());
-        QCOMPARE(opened.study.results.size(), saved.results.size() - 1);
+        QCOMPARE(opened.study.results.size(), saved.results.size() - 2); // Those of compare and shared.
         QCOMPARE(opened.study.annotations.at(0).rows, (RowRange{3, 7}));
     }
 
