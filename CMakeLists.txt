@@ -6,6 +6,7 @@ option(REFRAIN_ALL_VARIANTS "Build every GPU variant, not only the basic ones" O
 option(REFRAIN_DESKTOP "Build the desktop program (needs Qt 6)" ${PROJECT_IS_TOP_LEVEL})
 option(REFRAIN_MPI "Build refrain-mpi when MPI is found" ${PROJECT_IS_TOP_LEVEL})
 option(REFRAIN_TESTS "Build the tests (needs Qt Test)" ${PROJECT_IS_TOP_LEVEL})
+option(REFRAIN_FUZZ "Build import-fuzzer (needs Clang with libFuzzer)" OFF)
 option(REFRAIN_UNITY "Compile each folder as one unit: quicker from clean, slower after an edit" OFF)
 option(REFRAIN_WERROR "Treat compiler warnings as errors" OFF)
 set(REFRAIN_SANITIZE "" CACHE STRING "Sanitizers for g++ or clang, such as address,undefined or thread")

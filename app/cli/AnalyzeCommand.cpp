@@ -64,6 +64,11 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
         } else if (!options.only.empty()) {
             writeResult(out, output.exportFormat(), series,
                         overview.anomalies ? *overview.anomalies : overview.lists.motifs);
+        } else if (output.format() == OutputFormat::Xlsx) {
+            Sheet regimes = entrySheet(series, *overview.regimes);
+            regimes.name = "Regimes";
+            writeWorkbook(out, std::array{motifSheet(series, series, overview.lists.motifs),
+                                          anomalySheet(series, *overview.anomalies), regimes});
         } else {
             writeOverviewJson(
                 out, series, *profile, overview.lists,

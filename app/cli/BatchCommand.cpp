@@ -41,9 +41,8 @@ std::vector<fs::path> filesToAnalyse(const BatchOptions& options) {
         return isOutput;
     });
     if (found.files.empty()) {
-        throw InputError(
-            "There is no data file to analyse. A folder's files must end in .csv, .tsv, .txt, .dat, .npy or "
-            ".gz; name any others directly, and add --recursive for folders within.");
+        throw InputError("There is no data file to analyse. A folder's files must have an ending such as .csv, .txt, "
+                         ".npy or .xlsx; name any others directly, and add --recursive for folders within.");
     }
     return found.files;
 }
@@ -100,7 +99,7 @@ void keepPartialTable(const Output& output, OutputFlags flags, std::span<const F
         return;
     }
     if (std::error_code ignored; output.isFile() && !fs::is_other(flags.path, ignored)) {
-        flags.format = output.wantsJson() ? "json" : (output.format() == OutputFormat::Csv ? "csv" : "text");
+        flags.format = std::array{"text", "csv", "json", "xlsx"}.at(static_cast<std::size_t>(output.format()));
         flags.path += ".partial";
         printNotice(fmt::format("The rows so far go to \"{}\".", flags.path));
     }

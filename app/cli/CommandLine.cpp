@@ -94,7 +94,7 @@ void declare(CLI::App& command, AnalyzeOptions& options) {
     addComputeFlags(command, options.compute);
     addJobFlags(command, options.compute);
     addCheckpointFile(command, options.compute);
-    addOutputFlags(command, options.output, {"text", "json", "csv"});
+    addOutputFlags(command, options.output, {"text", "json", "csv", "xlsx"});
 }
 
 void declare(CLI::App& command, BatchOptions& options) {
@@ -106,7 +106,7 @@ void declare(CLI::App& command, BatchOptions& options) {
     addWindow(command, options.window);
     addDeviceFlags(command, options.compute);
     addJobFlags(command, options.compute);
-    addOutputFlags(command, options.output, {"text", "json", "csv"});
+    addOutputFlags(command, options.output, {"text", "json", "csv", "xlsx"});
 }
 
 void declare(CLI::App& command, AnalysisOptions& options) {
@@ -115,7 +115,7 @@ void declare(CLI::App& command, AnalysisOptions& options) {
     addParameterFlags(command, options.settings);
     addDeviceFlags(command, options.compute);
     addJobFlags(command, options.compute);
-    addOutputFlags(command, options.output, {"text", "json", "csv"});
+    addOutputFlags(command, options.output, {"text", "json", "csv", "xlsx"});
     if (options.analysis->presentation.layout == Presentation::Layout::Entries) {
         command.add_flag("--curves", options.curves, "Add the curves, with a value for every row, to the JSON");
     }
@@ -162,12 +162,14 @@ void declare(CLI::App& command, NoteOptions& options) {
             ->type_name("A:B");
     command.add_option("--label", options.label, "A few words")->needs(rows);
     command.add_option("--text", options.text, "Any more")->needs(rows);
-    addOutputFlags(command, options.output, {"csv", "json"});
+    addOutputFlags(command, options.output, {"csv", "json", "xlsx"});
 }
 
 void declare(CLI::App& command, InspectOptions& options) {
     addImportFlags(command, options.input);
     addThreads(command, options.threads);
+    command.add_option("--save-choices", options.choicesFile, "Save the flags for reading, to be used with --choices")
+        ->type_name("FILE");
     command.add_option("--device")->group(""); // Unused, but a script may give every command the same flags.
     addOutputFlags(command, options.output, {"text", "json"});
 }

@@ -77,7 +77,7 @@ int exitStatusOf(const std::function<void()>& work) {
         printError("There is not enough memory. Use a shorter series, or a computer with more memory.");
         return exitFailed;
     } catch (const std::exception& error) {
-        printError(error.what());
+        printError(withFlagHints(messageOf(error)));
         return exitFailed;
     }
 }

@@ -16,6 +16,12 @@ struct FlagHint {
 };
 
 constexpr auto flagHints = std::to_array<FlagHint>({
+    {"set the encoding", "--encoding"},
+    {"set the sheet", "--sheet"},
+    {"set the layout", "--layout"},
+    {"choose the rows where", "--where"},
+    {"the default column is", "--column"},
+    {"use fewer threads", "--threads"},
     {"set the separator", "--separator"},
     {"the decimal mark", "--decimal"},
     {"the thousands mark", "--thousands"},

@@ -1,5 +1,6 @@
 #include "app/cli/Flags.h"
 
+#include <algorithm>
 #include <cctype>
 #include <cmath>
 
@@ -30,7 +31,7 @@ std::int64_t parseBytes(std::string_view flag, std::string_view text) {
 double parseReal(std::string_view flag, std::string_view text) {
     double number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size()) {
+    if (error != std::errc() || end != text.data() + text.size() || std::isnan(number)) {
         throw InputError(fmt::format("{} needs a number such as 0.9, not \"{}\".", flag, text));
     }
     return number;
@@ -107,6 +108,7 @@ void addCheckpointFile(CLI::App& command, ComputeFlags& flags) {
 
 void addOutputFlags(CLI::App& command, OutputFlags& flags, const std::vector<std::string>& formats) {
     command.add_option("-o,--output", flags.path, "Write here instead of to standard output")->type_name("FILE");
+    flags.takesWorkbook = std::ranges::count(formats, "xlsx") > 0;
     CLI::Option* format = addChoice(command, "--format", flags.format,
                                     fmt::format("Default: by the extension of --output, or {}", formats[0]), formats);
     command.add_flag("--json", flags.json, "Short for --format json")->excludes(format);

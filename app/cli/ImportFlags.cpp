@@ -4,6 +4,8 @@
 #include "app/cli/FlagHints.h"
 #include "engine/core/Errors.h"
 #include "engine/io/OptionNames.h"
+#include "engine/io/layouts/KnownLayouts.h"
+#include "engine/project/ImportChoices.h"
 
 #include <CLI/App.hpp>
 #include <fmt/core.h>
@@ -77,7 +79,24 @@ Store storeNumber(Target& target) {
 }
 
 void addTextFlags(CLI::App& command, ImportOptions& options) {
-    addNamedValue(command, "--encoding", "The text encoding", encodingNames, options.encoding);
+    // First, so that the other flags overrule it.
+    addValue(command, "--choices", "FILE", "Choices that were saved from the preview or by inspect --save-choices",
+             [&options](const std::string& file) { options = readImportChoices(file); });
+    addValue(command, "--sheet", "NAME", "The sheet of a workbook, member of an archive, EDF signal or list in JSON",
+             [&options](const std::string& name) { options.sheet = name; });
+    std::string layouts = "none";
+    for (const io::LayoutName& layout : io::layoutNames()) {
+        layouts += '|' + std::string(layout.name);
+    }
+    addValue(command, "--layout", "WORD", "The instrument or portal that wrote the file: " + layouts,
+             [&options](const std::string& name) { options.layout = name; });
+    addRepeatable(command, "--where", "COLUMN=VALUE", "Read only the rows that have this value",
+                  [&options](const std::string& condition) { options.where.push_back(condition); });
+    addValue(command, "--encoding", "NAME", "The text encoding, such as utf-8, utf-16le, windows-1252 or shift_jis",
+             [&options](const std::string& name) {
+                 options.encoding = valueOf(encodingNames, name);
+                 options.encodingName = options.encoding ? "" : name;
+             });
     addNamedValue(command, "--separator", "What stands between fields", separatorNames, options.separator);
     addNamedValue(command, "--decimal", "The decimal mark", decimalMarkNames, options.decimalMark);
     addNamedValue(command, "--thousands", "The thousands mark", thousandsMarkNames, options.thousandsMark);
@@ -139,11 +158,14 @@ Source loadSource(const ImportFlags& flags, int threads, const std::stop_token& 
 
 void addImportFlags(CLI::App& command, ImportFlags& flags, FileArgument file) {
     if (file != FileArgument::None) {
-        command.add_option("FILE", flags.file, "A CSV, text or .npy file, which may be gzipped; - for standard input")
+        command
+            .add_option("FILE", flags.file,
+                        "Text, a workbook, Parquet, JSON, .npy, WAV or EDF, which may be packed; - for standard input")
             ->type_name("")
             ->required(file == FileArgument::Required);
     }
-    command.add_option("--column", flags.column, "The column to use (default: the first numeric one)")
+    command
+        .add_option("--column", flags.column, "The column to use (default: the first that looks like a measurement)")
         ->type_name("NAME|POSITION");
     command.add_option("--rows", flags.rows, "Use rows A up to but not including B; positions then count from A")
         ->type_name("A:B");
@@ -158,6 +180,7 @@ ImportResult importFile(const ImportFlags& flags, int threads, const std::stop_t
 ImportResult importFile(const DataSource& source, const ImportFlags& flags, int threads, const std::stop_token& stop) {
     ImportOptions options = flags.options;
     options.threads = threads;
+    options.analysedColumn = flags.column;
     ImportResult result = [&] {
         ProgressLine progress("Reading");
         return importTable(source, options, progress.callback(), stop);

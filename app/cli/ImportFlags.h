@@ -16,7 +16,7 @@ namespace refrain::cli {
 
 struct ImportFlags {
     std::string file;
-    std::string column; ///< A name or a position; empty for the first numeric column.
+    std::string column; ///< A name or a position; empty for the default column.
     std::string rows;   ///< "A:B"; empty for every row.
     ImportOptions options;
 };

@@ -5,6 +5,8 @@
 #include "app/cli/TextTable.h"
 #include "engine/export/JsonParts.h"
 #include "engine/io/OptionNames.h"
+#include "engine/output/AtomicFile.h"
+#include "engine/project/ImportChoices.h"
 
 #include <fmt/core.h>
 
@@ -57,6 +59,12 @@ std::vector<std::pair<std::string, std::string>> guesses(const ImportOptions& de
             flags.emplace_back(flag, std::to_string(*count));
         }
     };
+    for (const auto& [flag, text] :
+         {std::pair("sheet", detected.sheet), {"layout", detected.layout}, {"encoding", detected.encodingName}}) {
+        if (!text.empty()) {
+            flags.emplace_back(flag, text);
+        }
+    }
     addChoice("encoding", encodingNames, detected.encoding);
     addChoice("separator", separatorNames, detected.separator);
     if (detected.separator && flags.back().second.empty()) {
@@ -132,6 +140,16 @@ void writeJson(std::ostream& out, const Series& series, const ImportReport& repo
     }
     json.end();
     json.member("gaps", table.gaps.size());
+    if (!report.sheets.empty()) {
+        json.key("sheets").array(report.sheets);
+    }
+    if (!report.series.empty()) {
+        json.key("series").beginArray();
+        for (const std::vector<std::string>& conditions : report.series) {
+            json.array(conditions);
+        }
+        json.end();
+    }
     json.key("detected").beginObject();
     for (const auto& [flag, value] : guesses(report.detected)) {
         json.member(flag, value);
@@ -166,8 +184,15 @@ void writeText(std::ostream& out, const Series& series, const ImportReport& repo
 
 void runInspect(const InspectOptions& options, const std::stop_token& stop) {
     const Output output(options.output, {options.input.file}, stop);
+    if (!options.choicesFile.empty()) {
+        checkSecondTarget("--save-choices", options.choicesFile, {options.input.file, options.output.path});
+    }
     ImportResult result = importFile(options.input, options.threads, stop);
     const Series series = selectSeries(std::make_shared<const Table>(std::move(result.table)), options.input);
+    if (!options.choicesFile.empty()) {
+        writeFileAtomically(options.choicesFile,
+                            [&](std::ostream& out) { writeImportChoices(out, options.input.options); });
+    }
     output.write([&](std::ostream& out) {
         output.wantsJson() ? writeJson(out, series, result.report) : writeText(out, series, result.report);
     });

@@ -12,6 +12,7 @@ struct InspectOptions {
     ImportFlags input;
     OutputFlags output;
     int threads = 0;
+    std::string choicesFile = {};
 };
 
 void runInspect(const InspectOptions& options, const std::stop_token& stop);

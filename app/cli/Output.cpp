@@ -10,10 +10,21 @@
 #include <utility>
 
 namespace refrain::cli {
+namespace {
+
+/// Standard input may be a file, through a redirection.
+bool isSameFile(std::string_view input, const std::string& target) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, target, ignored) &&
+           (input != "-" || std::filesystem::is_regular_file(target, ignored));
+}
+
+} // namespace
 
 void checkIsNoInput(const OutputFlags& output, std::string_view input) {
-    if (std::error_code ignored; output.path != "-" && std::filesystem::equivalent(input, output.path, ignored)) {
-        throw InputError(fmt::format("--output would overwrite the input file \"{}\". Choose another name.", input));
+    if (output.path != "-" && isSameFile(input, output.path)) {
+        throw InputError(fmt::format("--output would overwrite the input file \"{}\". Choose another name.",
+                                     input == "-" ? output.path : input));
     }
 }
 
@@ -37,7 +48,13 @@ OutputFormat Output::format() const {
     if (m_flags.json || name == "json") {
         return OutputFormat::Json;
     }
-    return name == "csv" ? OutputFormat::Csv : OutputFormat::Text;
+    return name == "csv"                             ? OutputFormat::Csv
+           : name == "xlsx" && m_flags.takesWorkbook ? OutputFormat::Xlsx
+                                                     : OutputFormat::Text;
+}
+
+ExportFormat Output::exportFormat() const {
+    return wantsJson() ? ExportFormat::Json : format() == OutputFormat::Xlsx ? ExportFormat::Xlsx : ExportFormat::Csv;
 }
 
 void Output::write(const std::function<void(std::ostream&)>& writeResult) const {
@@ -64,8 +81,9 @@ void checkSecondTarget(std::string_view flag, const std::string& path, std::init
         return std::filesystem::weakly_canonical(std::filesystem::absolute(name), ignored);
     };
     for (const std::string_view other : others) {
-        if (!other.empty() && resolved(other) == resolved(path)) {
-            throw InputError(fmt::format("{} would overwrite \"{}\". Choose another name.", flag, other));
+        if (!other.empty() && (resolved(other) == resolved(path) || isSameFile(other, path))) {
+            throw InputError(
+                fmt::format("{} would overwrite \"{}\". Choose another name.", flag, other == "-" ? path : other));
         }
     }
     checkWritable(path);

@@ -12,12 +12,13 @@
 
 namespace refrain::cli {
 
-enum class OutputFormat { Text, Csv, Json };
+enum class OutputFormat { Text, Csv, Json, Xlsx };
 
 struct OutputFlags {
     std::string path;   ///< Empty or "-" for standard output.
-    std::string format; ///< "text", "csv" or "json"; empty to go by the file's extension.
+    std::string format; ///< "text", "csv", "json" or "xlsx"; empty to go by the file's extension.
     bool json = false;
+    bool takesWorkbook = false;
 };
 
 class Output {
@@ -28,7 +29,7 @@ public:
     /// The format asked for by flag or by extension, or else Text.
     [[nodiscard]] OutputFormat format() const;
     [[nodiscard]] bool wantsJson() const { return format() == OutputFormat::Json; }
-    [[nodiscard]] ExportFormat exportFormat() const { return wantsJson() ? ExportFormat::Json : ExportFormat::Csv; }
+    [[nodiscard]] ExportFormat exportFormat() const;
 
     /// A file is written in full or not at all. Throws Stopped after an interrupt.
     void write(const std::function<void(std::ostream&)>& writeResult) const;

@@ -91,13 +91,9 @@ void addDiscordFindings(Result& result, std::string_view prefix, std::span<const
 }
 
 std::vector<std::size_t> numericColumns(const Table& table, const std::vector<std::size_t>& chosen) {
-    std::vector<std::size_t> columns;
-    for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        if (table.columns[column].role == ColumnRole::Numeric &&
-            (chosen.empty() || std::ranges::count(chosen, column) > 0)) {
-            columns.push_back(column);
-        }
-    }
+    std::vector<std::size_t> columns = table.numericColumns();
+    std::erase_if(columns,
+                  [&](std::size_t column) { return !chosen.empty() && std::ranges::count(chosen, column) == 0; });
     return columns;
 }
 

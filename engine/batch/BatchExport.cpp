@@ -1,6 +1,6 @@
 #include "engine/batch/BatchExport.h"
 
-#include "engine/output/CsvText.h"
+#include "engine/export/Layouts.h"
 #include "engine/output/JsonWriter.h"
 
 #include <fmt/format.h>
@@ -11,11 +11,6 @@
 
 namespace refrain {
 namespace {
-
-/// Times need no guard against being taken for formulas, and a negative one must stay as it is.
-struct TimeText {
-    std::string text;
-};
 
 using BatchCell = std::variant<std::monostate, std::string, TimeText, std::int64_t, double, std::vector<std::int64_t>,
                                std::vector<std::string>>;
@@ -46,15 +41,11 @@ std::vector<std::pair<std::string_view, BatchCell>> cellsOf(const FileSummary& s
             {"motif_length", when(hasMotif, summary.motifLength)}};
 }
 
-struct AsCsv {
-    std::string operator()(std::monostate /*absent*/) const { return {}; }
-    std::string operator()(const std::string& text) const { return csvTextCell(text); }
-    std::string operator()(const TimeText& time) const { return time.text; }
-    std::string operator()(std::int64_t number) const { return fmt::to_string(number); }
-    std::string operator()(double number) const { return fmt::to_string(number); }
+struct AsSheetCell {
+    SheetCell operator()(const auto& value) const { return value; }
     template <typename Element>
-    std::string operator()(const std::vector<Element>& list) const {
-        return csvTextCell(fmt::to_string(fmt::join(list, " ")));
+    SheetCell operator()(const std::vector<Element>& list) const {
+        return fmt::to_string(fmt::join(list, " "));
     }
 };
 
@@ -70,25 +61,25 @@ struct AsJson {
     }
 };
 
-void writeBatchCsv(std::ostream& out, std::span<const FileSummary> summaries) {
-    const auto writeRow = [&](const FileSummary& summary, bool isHeader) {
-        std::string_view separator;
-        for (const auto& [name, cell] : cellsOf(summary)) {
-            out << std::exchange(separator, ",") << (isHeader ? std::string(name) : std::visit(AsCsv(), cell));
-        }
-        out << '\n';
-    };
-    writeRow({}, true);
-    for (const FileSummary& summary : summaries) {
-        writeRow(summary, false);
+Sheet batchSheet(std::span<const FileSummary> summaries) {
+    Sheet sheet{"Files", {}};
+    for (const auto& [name, cell] : cellsOf({})) {
+        sheet.header.emplace_back(name);
     }
+    for (const FileSummary& summary : summaries) {
+        std::vector<SheetCell>& row = sheet.rows.emplace_back();
+        for (const auto& [name, cell] : cellsOf(summary)) {
+            row.push_back(std::visit(AsSheetCell(), cell));
+        }
+    }
+    return sheet;
 }
 
 } // namespace
 
 void writeBatch(std::ostream& out, ExportFormat format, std::span<const FileSummary> summaries) {
-    if (format == ExportFormat::Csv) {
-        writeBatchCsv(out, summaries);
+    if (format != ExportFormat::Json) {
+        writeSheet(out, format, batchSheet(summaries));
         return;
     }
     JsonWriter json(out);

@@ -1,24 +1,17 @@
 #include "engine/batch/DataFiles.h"
 
 #include "engine/core/Paths.h"
+#include "engine/io/DataEndings.h"
+#include "engine/io/cells/Text.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 
 namespace refrain {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool hasDataEnding(const fs::path& path) {
-    constexpr std::array<std::string_view, 6> endings{".csv", ".tsv", ".txt", ".dat", ".npy", ".gz"};
-    std::string ending = utf8Of(path.extension());
-    std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    return std::ranges::count(endings, ending) > 0;
-}
 
 void addFolder(const fs::path& folder, bool recursive, DataFiles& found) {
     std::error_code error;
@@ -38,7 +31,7 @@ void addFolder(const fs::path& folder, bool recursive, DataFiles& found) {
         // Links to folders may lead in circles, and a pipe would never end.
         if (fs::is_directory(status) && recursive && !fs::is_symlink(entry, error)) {
             addFolder(entry, recursive, found);
-        } else if (!fs::is_directory(status) && !fs::is_other(status) && hasDataEnding(entry)) {
+        } else if (!fs::is_directory(status) && !fs::is_other(status) && hasDataEnding(io::lowerCase(utf8Of(entry)))) {
             found.files.push_back(entry);
         } else {
             ++passedOver;

@@ -68,10 +68,10 @@ void writeAnomalies(std::ostream& out, ExportFormat format, const Series& series
         << csvHeaderEnd(findings.approximate);
     std::size_t rank = 0;
     for (const Discord& discord : findings.discords) {
-        out << fmt::format("{},{},{},{},{},{},{},{},{}", ++rank, discord.position, findings.window, discord.distance,
-                           shapeReason, discord.distance, discord.neighbour,
-                           timeCells(series, {discord.position, discord.position + findings.window}),
-                           csvTextCell(series.name()))
+        out << fmt::format("{},{},{},{},{},{},{},{},{},{},{}", ++rank, discord.position, findings.window,
+                           discord.distance, shapeReason, discord.distance, discord.neighbour,
+                           series.timeText(discord.position), series.timeText(discord.position + findings.window - 1),
+                           series.sourceRow(discord.position), csvTextCell(series.name()))
             << csvRowEnd(findings.approximate);
     }
 }

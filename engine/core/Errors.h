@@ -2,6 +2,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <system_error>
 
 namespace refrain {
 
@@ -16,5 +18,14 @@ class Stopped : public std::runtime_error {
 public:
     Stopped() : std::runtime_error("Stopped.") {}
 };
+
+/// The exception's own words, unless those are the system's bare ones for a thread that it would not start.
+inline std::string messageOf(const std::exception& error) {
+    const auto* failure = dynamic_cast<const std::system_error*>(&error);
+    return failure != nullptr && failure->code() == std::errc::resource_unavailable_try_again
+               ? "The system would not start another thread: a limit on processes or memory is reached. Use fewer "
+                 "threads, or close other programs."
+               : error.what();
+}
 
 } // namespace refrain

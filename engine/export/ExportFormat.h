@@ -2,6 +2,6 @@
 
 namespace refrain {
 
-enum class ExportFormat { Csv, Json };
+enum class ExportFormat { Csv, Json, Xlsx /* for findings, not for profiles or forecasts */ };
 
 } // namespace refrain

@@ -4,8 +4,17 @@
 #include "engine/analyses/MainLists.h"
 #include "engine/export/JsonParts.h"
 #include "engine/export/ResultExport.h"
+#include "engine/output/Sheet.h"
 
 namespace refrain {
+
+/// The findings, as CSV and workbooks hold them.
+Sheet entrySheet(const Series& series, const Result& result);
+Sheet motifSheet(const Series& series, const Series& neighbours, const Result& motifs);
+Sheet anomalySheet(const Series& series, const Result& anomalies);
+
+/// `format` is not JSON.
+void writeSheet(std::ostream& out, ExportFormat format, const Sheet& sheet);
 
 void writeEntries(std::ostream& out, ExportFormat format, const Series& series, const Result& result,
                   const ResultExportOptions& options);
@@ -32,7 +41,7 @@ void writeAnomalyMembers(JsonWriter& json, const Series& series, const Result& a
 void writeStretchesMember(JsonWriter& json, const Series& series, std::span<const RegimeStretch> stretches);
 
 /// The cells `time,end_time,source_row`, and the members of the same names.
-std::string timeCells(const Series& series, RowRange rows);
+void addTimeCells(std::vector<SheetCell>& row, const Series& series, RowRange rows);
 void writeTimeMembers(JsonWriter& json, const Series& series, RowRange rows);
 
 } // namespace refrain

@@ -1,7 +1,4 @@
 #include "engine/export/Layouts.h"
-#include "engine/output/CsvText.h"
-
-#include <fmt/core.h>
 
 #include <ostream>
 
@@ -85,22 +82,30 @@ void writeMotifList(std::ostream& out, ExportFormat format, const Series& series
             writeNoticesMember(json, series, motifs.notices);
         }
         json.end();
-        return;
+    } else {
+        writeSheet(out, format, motifSheet(series, neighbours, motifs));
     }
-    out << "rank,occurrence,position,length,distance,time,end_time,source_row,column"
-        << csvHeaderEnd(motifs.approximate);
-    std::size_t rank = 0;
+}
+
+Sheet motifSheet(const Series& series, const Series& neighbours, const Result& motifs) {
+    Sheet sheet{"Motifs",
+                {"rank", "occurrence", "position", "length", "distance", "time", "end_time", "source_row", "column"}};
+    std::int64_t rank = 0;
     for (const Finding& motif : motifs.findings) {
         ++rank;
-        std::size_t occurrence = 0;
+        std::int64_t occurrence = 0;
         for (const std::int64_t position : motif.starts()) {
             const Series& in = occurrence == 0 ? series : neighbours;
-            out << fmt::format("{},{},{},{},{},{},{}", rank, ++occurrence, position, motif.length, motif.value,
-                               timeCells(in, {position, position + motif.length}),
-                               csvTextCell(motif.channels.empty() ? in.name() : in.table().label(motif.channels[0])))
-                << csvRowEnd(motifs.approximate);
+            auto& row = sheet.rows.emplace_back(
+                std::vector<SheetCell>{rank, ++occurrence, position, motif.length, motif.value});
+            addTimeCells(row, in, {position, position + motif.length});
+            row.emplace_back(motif.channels.empty() ? in.name() : in.table().label(motif.channels[0]));
         }
     }
+    if (motifs.approximate) {
+        sheet.markApproximate();
+    }
+    return sheet;
 }
 
 void writeAnomalyMembers(JsonWriter& json, const Series& series, const Result& anomalies) {
@@ -134,19 +139,26 @@ void writeRankedAnomalies(std::ostream& out, ExportFormat format, const Series& 
         writeAnomalyMembers(json, series, anomalies);
         writeNoticesMember(json, series, anomalies.notices);
         json.end();
-        return;
+    } else {
+        writeSheet(out, format, anomalySheet(series, anomalies));
     }
-    out << "rank,position,length,score,reasons,detectors,time,end_time,source_row,column\n";
-    std::size_t rank = 0;
+}
+
+Sheet anomalySheet(const Series& series, const Result& anomalies) {
+    Sheet sheet{
+        "Anomalies",
+        {"rank", "position", "length", "score", "reasons", "detectors", "time", "end_time", "source_row", "column"}};
     for (const Finding& anomaly : anomalies.findings) {
         std::string detectors;
         for (const Evidence& evidence : anomaly.evidence) {
             detectors.append(detectors.empty() ? "" : " ").append(nameOf(evidence.detector));
         }
-        out << fmt::format("{},{},{},{},{},{},{},{}\n", ++rank, anomaly.position, anomaly.length, anomaly.value,
-                           csvTextCell(anomaly.detail()), detectors, timeCells(series, anomaly.rows()),
-                           csvTextCell(series.table().label(anomaly.columnIn(series))));
+        auto& row = sheet.rows.emplace_back(std::vector<SheetCell>{
+            std::ssize(sheet.rows) + 1, anomaly.position, anomaly.length, anomaly.value, anomaly.detail(), detectors});
+        addTimeCells(row, series, anomaly.rows());
+        row.emplace_back(series.table().label(anomaly.columnIn(series)));
     }
+    return sheet;
 }
 
 void writeOverviewJson(std::ostream& out, const Series& series, const ProfileResult& profile, const ProfileLists& lists,

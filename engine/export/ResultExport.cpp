@@ -3,9 +3,6 @@
 #include "engine/analyses/Analyses.h"
 #include "engine/core/Errors.h"
 #include "engine/export/Layouts.h"
-#include "engine/output/CsvText.h"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>
@@ -25,24 +22,6 @@ bool spansFiles(const Result& result) {
 
 const std::string& fileOf(const Series& series, const Finding& finding) {
     return finding.outside.empty() ? series.table().sourceName : finding.outside;
-}
-
-void writeEntriesCsv(std::ostream& out, const Series& series, const Result& result) {
-    const bool valued = !result.valueName.empty();
-    out << "label,position,length," << result.valueName << (valued ? "," : "")
-        << "match,detail,time,end_time,source_row,column" << (spansFiles(result) ? ",file" : "")
-        << csvHeaderEnd(result.approximate);
-    for (const Finding& finding : result.findings) {
-        const std::string place =
-            finding.outside.empty()
-                ? timeCells(series, finding.rows()) + ',' + csvTextCell(columnNameOf(series, finding))
-                : fmt::format("{},,{},", finding.outsideTime, Table::insertedRow);
-        out << fmt::format("{},{},{},{}{},{},{}", csvTextCell(finding.label), finding.position, finding.length,
-                           valued ? fmt::format("{},", finding.value) : "",
-                           finding.matches.empty() ? noNeighbour : finding.matches[0], csvTextCell(finding.detail()),
-                           place)
-            << (spansFiles(result) ? ',' + csvTextCell(fileOf(series, finding)) : "") << csvRowEnd(result.approximate);
-    }
 }
 
 void writeEntry(JsonWriter& json, const Series& series, const Finding& finding, const Result& result) {
@@ -92,9 +71,13 @@ void writeCurves(JsonWriter& json, const Result& result, const std::stop_token& 
 
 } // namespace
 
-std::string timeCells(const Series& series, RowRange rows) {
-    return fmt::format("{},{},{}", series.timeText(rows.begin), series.timeText(rows.end - 1),
-                       series.sourceRow(rows.begin));
+void addTimeCells(std::vector<SheetCell>& row, const Series& series, RowRange rows) {
+    row.insert(row.end(), {TimeText{series.timeText(rows.begin)}, TimeText{series.timeText(rows.end - 1)},
+                           series.sourceRow(rows.begin)});
+}
+
+void writeSheet(std::ostream& out, ExportFormat format, const Sheet& sheet) {
+    format == ExportFormat::Xlsx ? writeWorkbook(out, {&sheet, 1}) : writeCsv(out, sheet);
 }
 
 void writeTimeMembers(JsonWriter& json, const Series& series, RowRange rows) {
@@ -121,10 +104,37 @@ void writeStretchesMember(JsonWriter& json, const Series& series, std::span<cons
     json.end();
 }
 
+Sheet entrySheet(const Series& series, const Result& result) {
+    Sheet sheet{"Findings",
+                {"label", "position", "length", result.valueName, "match", "detail", "time", "end_time", "source_row",
+                 "column", spansFiles(result) ? "file" : ""}};
+    std::erase(sheet.header, "");
+    for (const Finding& finding : result.findings) {
+        auto& row = sheet.rows.emplace_back(std::vector<SheetCell>{finding.label, finding.position, finding.length});
+        if (!result.valueName.empty()) {
+            row.emplace_back(finding.value);
+        }
+        row.insert(row.end(), {finding.matches.empty() ? noNeighbour : finding.matches[0], finding.detail()});
+        if (finding.outside.empty()) {
+            addTimeCells(row, series, finding.rows());
+            row.emplace_back(columnNameOf(series, finding));
+        } else {
+            row.insert(row.end(), {TimeText{finding.outsideTime}, SheetCell(), Table::insertedRow, SheetCell()});
+        }
+        if (spansFiles(result)) {
+            row.emplace_back(fileOf(series, finding));
+        }
+    }
+    if (result.approximate) {
+        sheet.markApproximate();
+    }
+    return sheet;
+}
+
 void writeEntries(std::ostream& out, ExportFormat format, const Series& series, const Result& result,
                   const ResultExportOptions& options) {
-    if (format == ExportFormat::Csv) {
-        writeEntriesCsv(out, series, result);
+    if (format != ExportFormat::Json) {
+        writeSheet(out, format, entrySheet(series, result));
         return;
     }
     JsonWriter json(out);

@@ -1,7 +1,7 @@
 #include "engine/io/DataSource.h"
 
 #include "engine/core/Errors.h"
-#include "engine/io/bytes/ByteStream.h"
+#include "engine/io/bytes/Derivation.h"
 #include "engine/io/bytes/FreeMemory.h"
 #include "engine/io/cells/Text.h"
 
@@ -66,6 +66,13 @@ DataSource DataSource::fromMemory(std::string bytes, std::string name) {
     DataSource source;
     source.m_name = std::move(name);
     source.m_bytes = std::make_shared<const std::string>(std::move(bytes));
+    return source;
+}
+
+DataSource DataSource::derived(io::Derivation derivation, std::string name) {
+    DataSource source;
+    source.m_name = std::move(name);
+    source.m_derivation = std::make_shared<const io::Derivation>(std::move(derivation));
     return source;
 }
 

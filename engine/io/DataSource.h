@@ -8,6 +8,10 @@
 
 namespace refrain {
 
+namespace io {
+struct Derivation;
+}
+
 class DataSource {
 public:
     /// A file, which is not opened yet. The path `-` is standard input; that and a pipe can be read only once, so
@@ -16,6 +20,10 @@ public:
 
     /// Bytes in memory, such as cells pasted from a spreadsheet.
     static DataSource fromMemory(std::string bytes, std::string name = "Pasted data");
+
+    /// For the reader's own use, as is derivation().
+    static DataSource derived(io::Derivation derivation, std::string name);
+    [[nodiscard]] const io::Derivation* derivation() const { return m_derivation.get(); }
 
     [[nodiscard]] const std::string& name() const { return m_name; }           ///< UTF-8, without the folder.
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; } ///< Empty for bytes in memory.
@@ -27,6 +35,7 @@ private:
     std::string m_name;
     std::filesystem::path m_path;
     std::shared_ptr<const std::string> m_bytes;
+    std::shared_ptr<const io::Derivation> m_derivation;
 };
 
 } // namespace refrain

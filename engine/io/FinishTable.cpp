@@ -1,9 +1,11 @@
 #include "engine/io/FinishTable.h"
 
 #include "engine/core/Errors.h"
+#include "engine/io/DefaultColumn.h"
 #include "engine/io/cells/Text.h"
 #include "engine/series/FillValues.h"
 #include "engine/series/TimeOrder.h"
+#include "engine/series/TypicalYear.h"
 
 #include <fmt/core.h>
 
@@ -158,6 +160,12 @@ void finishTable(ImportResult& result, const MemoryBudget& budget, const std::st
     Table& table = result.table;
     const ImportOptions& options = result.report.detected;
     dropEmptyColumns(table);
+    if (!options.earlierGuesses) {
+        chooseDefaultColumn(table);
+    }
+    if (!options.earlierGuesses && !options.keepFileOrder) {
+        uniteTypicalYear(table);
+    }
     // The passes over the values run beside those over the times, unless rows will move.
     const std::ptrdiff_t remarksPlace = std::ssize(table.notices);
     std::future<ValueRemarks> remarks =

@@ -77,6 +77,17 @@ struct ImportOptions {
     int threads = 0;                               ///< 0 uses every core.
     std::size_t chunkBytes = std::size_t{1} << 19; ///< The text that a thread takes at a time.
 
+    std::string encodingName = {};       ///< Any name that ICU knows. It goes before `encoding`.
+    std::string sheet = {};              ///< A workbook's sheet, an archive's member, an EDF signal or a JSON path.
+    std::string layout = {};             ///< A name from layoutNames(), or "none" for the general guesses.
+    std::vector<std::string> where = {}; ///< "COLUMN=VALUE": only rows that meet them all are read.
+
+    /// A mistyped number refuses the file in this column, and is missing in any other. Empty: the default column.
+    std::optional<std::string> analysedColumn = std::string();
+
+    /// Guess as Refrain 0.1 did, so that its projects find the rows that their results are about.
+    bool earlierGuesses = false;
+
     bool operator==(const ImportOptions&) const = default;
 };
 

@@ -25,6 +25,9 @@ struct ImportReport {
 
     std::vector<ImportQuestion> questions; ///< Empty for a clean file, which should open without a dialog.
     std::vector<double> likelyFillValues;  ///< Candidates for ImportOptions::fillValues; each has a notice.
+
+    std::vector<std::string> sheets = {};              ///< The choices for ImportOptions::sheet.
+    std::vector<std::vector<std::string>> series = {}; ///< In a long table, the ImportOptions::where of each id.
 };
 
 } // namespace refrain

@@ -1,10 +1,12 @@
 #include "engine/io/Preview.h"
 
 #include "engine/core/Errors.h"
+#include "engine/io/DefaultColumn.h"
 #include "engine/io/FinishTable.h"
 #include "engine/io/ReadNpy.h"
 #include "engine/io/ReadText.h"
 #include "engine/io/cells/Text.h"
+#include "engine/io/formats/Content.h"
 
 #include <fmt/core.h>
 
@@ -20,6 +22,7 @@ constexpr std::int64_t mostTableRows = 5000;
 
 void adopt(Preview& preview, ImportResult result) {
     noteValues(result);
+    chooseDefaultColumn(result.table);
     preview.table = std::move(result.table);
     preview.report = std::move(result.report);
 }
@@ -73,10 +76,12 @@ void addRow(Table& table, const RowParser& parser) {
     ++table.rows;
 }
 
-void previewText(Preview& preview, const DataSource& source, const ImportOptions& options, std::size_t rows) {
-    const Sample sample = readSample(source, options);
-    addLines(preview, sample.text, rows);
-    const Detection detection = detect(sample, options);
+void previewText(Preview& preview, const Content& content, const ImportOptions& given, std::size_t rows) {
+    const ImportOptions& options = content.options;
+    const Sample sample = readSample(content.source, options);
+    addLines(preview, content.written ? readSample(*content.written, given).text : sample.text, rows);
+    Detection detection = detect(sample, options);
+    detection.layout.readsMarks = !options.earlierGuesses;
     const Layout& layout = detection.layout;
 
     ImportResult result{emptyTable(layout), {detectedOptions(detection, options), detection.remarks.questions, {}}};
@@ -85,9 +90,12 @@ void previewText(Preview& preview, const DataSource& source, const ImportOptions
     RowParser parser(layout, options);
     RecordScanner scanner(std::string_view(sample.text).substr(layout.dataOffset), layout.separator, layout.dataLine);
     std::string firstFault;
+    MarkTally marks;
     for (Record record; table.rows < mostTableRows && scanner.next(record);) {
+        const bool followsLoss = dropLostBytes(record, layout.separator);
         const RowKind kind = parser.parse(record);
-        if (kind == RowKind::Ignored || kind == RowKind::RepeatedHeader || (record.openQuote && !sample.wholeFile)) {
+        if (kind == RowKind::Ignored || kind == RowKind::Unselected || (followsLoss && kind != RowKind::Data) ||
+            kind == RowKind::RepeatedHeader || (record.openQuote && !sample.wholeFile)) {
             continue;
         }
         const bool usable = kind != RowKind::BadRow && kind != RowKind::Broken;
@@ -97,21 +105,25 @@ void previewText(Preview& preview, const DataSource& source, const ImportOptions
         if (usable) {
             addRow(table, parser);
         }
+        for (const std::size_t field :
+             kind == RowKind::Marked && firstFault.empty() ? parser.badFields() : std::span<const std::size_t>()) {
+            marks.add(field, record.line, record.fields[field]);
+        }
         if (firstFault.empty() && (!usable || kind == RowKind::BadNumber)) {
             firstFault = fmt::format("Line {}{}", record.line, parser.describe(record));
         }
     }
+    if (auto damage = marks.damage(layout); !damage.empty() && damage.contains(likeliestMeasurement(table))) {
+        firstFault = damage[likeliestMeasurement(table)];
+    }
     std::size_t field = 0;
     std::erase_if(table.columns, [&](const Column&) { return !layout.fields[field++].shown; });
     preview.wholeFile = sample.wholeFile && table.rows < mostTableRows;
+    content.complete(result, given);
     adopt(preview, std::move(result));
 
     requireNumbers(sample, layout);
-    if (preview.wholeFile) { // Then the import itself is cheap, and knows about footers, order and gaps.
-        ImportResult whole = importTable(source, options);
-        preview.table.notices = std::move(whole.table.notices);
-        preview.report = std::move(whole.report);
-    } else if (!options.lenient) {
+    if (!preview.wholeFile && !options.lenient) {
         preview.error = firstFault;
     }
 }
@@ -123,10 +135,18 @@ Preview previewTable(const DataSource& source, const ImportOptions& options, std
     preview.report.detected = options;
     try {
         const ImportOptions checked = checkedOptions(options);
-        if (isNpy(source, options.limits)) {
-            previewNpy(preview, source, checked, rows);
+        const Content content = contentOf(source, checked, true, {});
+        preview.report.sheets = content.sheets;
+        if (isNpy(content.source, options.limits)) {
+            previewNpy(preview, content.source, content.options, rows);
+            preview.report.sheets = content.sheets;
         } else {
-            previewText(preview, source, checked, rows);
+            previewText(preview, content, checked, rows);
+        }
+        if (preview.wholeFile) { // Then the import itself is cheap, and knows about footers, order and gaps.
+            ImportResult whole = importTable(source, options);
+            preview.table.notices = std::move(whole.table.notices);
+            preview.report = std::move(whole.report);
         }
     } catch (const InputError& error) {
         preview.error = error.what();

@@ -39,8 +39,8 @@ struct Preview {
     std::string error;      ///< Why importTable() would fail, if the start of the file shows it; otherwise empty.
 };
 
-/// Reads only the start of the file, so it takes the same few tens of milliseconds at any size. Bad input does not
-/// throw: `error` is set, and the rest is filled in as far as possible. `rows` bounds `rows` and `lines`.
+/// Reads only the start of a file that streams, so it takes the same few tens of milliseconds at any size. Bad input
+/// does not throw: `error` is set, and the rest is filled in as far as possible. `rows` bounds `rows` and `lines`.
 Preview previewTable(const DataSource& source, const ImportOptions& options = {}, std::size_t rows = 100);
 
 } // namespace refrain

@@ -9,6 +9,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <tuple>
 
 namespace refrain::io {
@@ -198,6 +199,10 @@ ImportResult readNpy(const DataSource& source, const ImportOptions& options, con
             }
         }
         onFraction(stream->fraction());
+    }
+    // A packed file's checksum comes last.
+    for (block.clear(); rows == header.rows && stream->append(block, std::size_t{1} << 16);) {
+        block.clear();
     }
     if (header.transposed) {
         table.notices.push_back(

@@ -4,6 +4,7 @@
 #include "engine/io/FinishTable.h"
 #include "engine/io/ReadNpy.h"
 #include "engine/io/ReadText.h"
+#include "engine/io/formats/Content.h"
 
 #include <chrono>
 #include <new>
@@ -25,11 +26,15 @@ ImportResult importTable(const DataSource& source, const ImportOptions& options,
         }
     };
     try {
-        ImportResult result = io::isNpy(source, options.limits)
-                                  ? io::readNpy(source, checked, budget, onFraction, stop)
-                                  : io::readText(source, checked, budget, onFraction, stop);
+        const io::Content content = io::contentOf(source, checked, false, stop);
+        const bool isNpy = io::isNpy(content.source, options.limits);
+        if (isNpy && !options.where.empty()) {
+            throw InputError("A NumPy array has no names to choose the rows by. Save the rows that you want.");
+        }
+        ImportResult result = isNpy ? io::readNpy(content.source, content.options, budget, onFraction, stop)
+                                    : io::readText(content.source, content.options, budget, onFraction, stop);
         result.table.sourceName = source.name();
-        result.report.detected.missingSpellings = options.missingSpellings;
+        content.complete(result, options);
         io::finishTable(result, budget, stop);
         if (onProgress) {
             onProgress({1, 0});

@@ -1,4 +1,4 @@
-// Opens a data file: delimited text or a NumPy array, either of them optionally gzipped.
+// Opens a data file, in any of the formats that docs/using/import.md lists.
 //
 //     const ImportResult result = importTable(DataSource::fromPath(path), options, onProgress, stop);
 //     if (!result.report.questions.empty()) { /* show previewTable(), then import again with the answers */ }

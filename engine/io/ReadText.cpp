@@ -1,10 +1,12 @@
 #include "engine/io/ReadText.h"
 
 #include "engine/core/Errors.h"
+#include "engine/io/DefaultColumn.h"
+#include "engine/io/LongTable.h"
 #include "engine/io/OptionNames.h"
 #include "engine/io/cells/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -23,6 +25,69 @@ bool losesNumbers(const Rows& rows, const Layout& next) {
 
 [[noreturn]] void refuse(const Fault& fault) {
     throw InputError(fmt::format("Line {}{}", fault.line, fault.description));
+}
+
+using RowReader = std::function<Rows(const Detection&)>;
+
+/// Reads the file, and again with another guess for as long as that explains more of it.
+Rows readAndRevise(Sample& sample, Detection& detection, const ImportOptions& options, const RowReader& read) {
+    // Each further pass must get further than the one before, and each field can hold only a few surprises.
+    Rows rows = read(detection);
+    for (std::size_t passes = 4 + detection.layout.fields.size(); passes > 0; --passes) {
+        const bool newRows = rows.fault && rows.fault->line > detection.lastLine;
+        if (!newRows && rows.dateChanges.empty()) {
+            break;
+        }
+        sample.laterRows += newRows ? rows.fault->nextRows : "";
+        sample.dateChanges = std::move(rows.dateChanges);
+        Detection next = detect(sample, options);
+        next.layout.readsMarks = detection.layout.readsMarks;
+        if (next.layout == detection.layout) {
+            detection = std::move(next); // Its questions are those that the whole file leaves open.
+            break;
+        }
+        if (next.layout.dataOffset != detection.layout.dataOffset || losesNumbers(rows, next.layout)) {
+            break;
+        }
+        const std::optional<Fault> fault = std::move(rows.fault);
+        rows = {};
+        rows = read(next);
+        if (rows.fault &&
+            (!fault || rows.fault->line < fault->line || (rows.fault->line == fault->line && rows.failed))) {
+            rows = {};
+            rows = read(detection);
+            break;
+        }
+        detection = std::move(next);
+    }
+    return rows;
+}
+
+/// Whether the line that stopped the reading, or was dropped at its end, is a row with words in place of numbers.
+bool hasMarks(const Rows& rows, const Layout& layout, const ImportOptions& options) {
+    Record record;
+    if (!rows.fault || options.lenient || options.earlierGuesses ||
+        !RecordScanner(rows.fault->text, layout.separator).next(record)) {
+        return false;
+    }
+    Layout tolerant = layout;
+    tolerant.readsMarks = true;
+    record.terminated = rows.failed;
+    RowParser parser(tolerant, options);
+    return parser.parse(record) == RowKind::Marked &&
+           (rows.failed || !layout.time.fields.empty() ||
+            (parser.badFields().size() < parser.values().size() && !parser.isProse(record)));
+}
+
+void refuseDamageInAnalysedColumn(const Rows& rows, const ImportOptions& options) {
+    if (rows.damage.empty() || !options.analysedColumn) {
+        return;
+    }
+    const std::size_t column = options.analysedColumn->empty() ? likeliestMeasurement(rows.table)
+                                                               : rows.table.findColumn(*options.analysedColumn);
+    if (const auto found = rows.damage.find(column); found != rows.damage.end()) {
+        throw InputError(found->second);
+    }
 }
 
 } // namespace
@@ -56,48 +121,38 @@ ImportResult readText(const DataSource& source, const ImportOptions& options, co
     Sample sample = readSample(source, options);
     Detection detection = detect(sample, options);
     requireNumbers(sample, detection.layout);
-    const auto read = [&](const Detection& guess) {
+    const RowReader read = [&](const Detection& guess) {
         return readRows(source, guess, options, budget, onFraction, stop);
     };
-
-    // Each further pass must get further than the one before, and each field can hold only a few surprises.
-    Rows rows = read(detection);
-    for (std::size_t passes = 4 + detection.layout.fields.size(); passes > 0; --passes) {
-        const bool newRows = rows.fault && rows.fault->line > detection.lastLine;
-        if (!newRows && rows.dateChanges.empty()) {
-            break;
-        }
-        sample.laterRows += newRows ? rows.fault->nextRows : "";
-        sample.dateChanges = std::move(rows.dateChanges);
-        Detection next = detect(sample, options);
-        if (next.layout == detection.layout) {
-            detection = std::move(next); // Its questions are those that the whole file leaves open.
-            break;
-        }
-        if (next.layout.dataOffset != detection.layout.dataOffset || losesNumbers(rows, next.layout)) {
-            break;
-        }
-        const std::optional<Fault> fault = std::move(rows.fault);
-        const bool failed = rows.failed;
+    // Marks are taken as missing only once no other guess explains them.
+    Rows rows = readAndRevise(sample, detection, options, read);
+    if (hasMarks(rows, detection.layout, options)) {
         rows = {};
-        rows = read(next);
-        if (rows.fault &&
-            (!fault || rows.fault->line < fault->line || (rows.fault->line == fault->line && rows.failed))) {
-            if (failed) {
-                refuse(*fault);
-            }
-            rows = {};
-            rows = read(detection);
-            break;
-        }
-        detection = std::move(next);
+        detection.layout.readsMarks = true;
+        rows = readAndRevise(sample, detection, options, read);
     }
     if (rows.failed) {
         refuse(*rows.fault);
     }
+    if (rows.table.rows == 0 && !options.where.empty()) {
+        throw InputError(
+            fmt::format("No row has {}. Check the spelling, or choose the rows where something else holds.",
+                        excerpt(fmt::to_string(fmt::join(options.where, " and ")))));
+    }
+    refuseDamageInAnalysedColumn(rows, options);
+    if (!options.keepFileOrder && !options.earlierGuesses) {
+        detection.layout.labelFields = likelyIdFields(rows.table, detection.layout);
+    }
+    if (!detection.layout.labelFields.empty()) {
+        rows = {};
+        rows = read(detection);
+    }
     ImportResult result{std::move(rows.table), {detectedOptions(detection, options), detection.remarks.questions, {}}};
     std::vector<std::string>& notices = result.table.notices;
     notices.insert(notices.begin(), detection.remarks.notices.begin(), detection.remarks.notices.end());
+    if (!rows.labels.empty()) {
+        splitLongTable(result, detection.layout, rows.labels, options.limits);
+    }
     return result;
 }
 

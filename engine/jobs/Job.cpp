@@ -19,7 +19,7 @@ JobOutcome outcomeOf(const Job::Work& work, const std::stop_token& stop) {
     } catch (const std::bad_alloc&) {
         return {JobState::Failed, "There is not enough free memory. Close other programs or use fewer rows.", false};
     } catch (const std::exception& error) {
-        return {JobState::Failed, error.what(), false};
+        return {JobState::Failed, messageOf(error), false};
     } catch (...) {
         return {JobState::Failed, "The job failed for an unknown reason.", false};
     }

@@ -6,8 +6,10 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
+#include <array>
 #include <bit>
 #include <fstream>
+#include <limits>
 
 namespace refrain::stored {
 namespace {
@@ -29,6 +31,36 @@ fs::path folderOf(const fs::path& file) {
 bool skipMagic(std::istream& in) {
     std::string magic(projectMagic.size(), '\0');
     return in.read(magic.data(), std::ssize(magic)) && magic == projectMagic;
+}
+
+/// The parser descends by recursion, so a project that nests without end would overflow the stack. A list that promises
+/// more items than follow is refused too.
+bool nestsTooDeeply(std::span<const std::uint8_t> body) {
+    constexpr std::size_t mostDepth = 64;
+    constexpr std::uint64_t untilBreak = std::numeric_limits<std::uint64_t>::max();
+    std::vector<std::uint64_t> itemsLeft{1};
+    for (std::size_t at = 0; at < body.size() && !itemsLeft.empty() && itemsLeft.size() <= mostDepth;) {
+        const unsigned kind = body[at] >> 5U;
+        const unsigned detail = body[at++] & 31U;
+        std::uint64_t count = detail < 24 ? detail : 0;
+        for (unsigned bytes = detail >= 24 && detail < 28 ? 1U << (detail - 24) : 0; bytes > 0 && at < body.size();
+             --bytes) {
+            count = count << 8U | body[at++];
+        }
+        count = std::min<std::uint64_t>(count, body.size());
+        itemsLeft.back() = kind == 7 && detail == 31 ? 0 : itemsLeft.back() - 1;
+        if (detail == 31 && kind != 7) {
+            itemsLeft.push_back(untilBreak);
+        } else if (kind == 2 || kind == 3) {
+            at += count;
+        } else if (kind >= 4 && kind <= 6) {
+            itemsLeft.push_back(kind == 6 ? 1 : kind == 5 ? 2 * count : count);
+        }
+        while (!itemsLeft.empty() && itemsLeft.back() == 0) {
+            itemsLeft.pop_back();
+        }
+    }
+    return !itemsLeft.empty();
 }
 
 } // namespace
@@ -83,7 +115,7 @@ Container readContainer(const fs::path& path) {
     const std::streamoff start = file.tellg();
     std::vector<std::uint8_t> body(std::max<std::streamoff>(file.seekg(0, std::ios::end).tellg() - start, 0));
     if (header[0] == 0 || !file.seekg(start).read(reinterpret_cast<char*>(body.data()), std::ssize(body)) ||
-        bodyChecksum(body) != header[1]) {
+        bodyChecksum(body) != header[1] || nestsTooDeeply(body)) {
         refuseDamagedProject();
     }
     Container container{header[0], Document::from_cbor(body, true, false), {}, folderOf(path)};

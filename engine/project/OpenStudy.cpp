@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace refrain {
 namespace {
@@ -22,7 +23,37 @@ std::shared_ptr<const Table> readTableOf(const Source& source, const Task& task)
     }
     ImportOptions options = source.options;
     options.threads = task.threads;
+    options.analysedColumn.reset(); // The project does not say which it was.
     return std::make_shared<const Table>(importTable(*source.data(), options, task.onProgress, task.stop).table);
+}
+
+/// The guesses have improved since 0.1. Where they now read an unchanged file otherwise, the earlier ones are kept,
+/// since the results and notes are about those rows.
+std::shared_ptr<const Table> readAsSaved(Source& source, const Task& task) {
+    std::shared_ptr<const Table> present;
+    std::exception_ptr refusal;
+    Source tried = source;
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        try {
+            const auto table = readTableOf(tried, task);
+            if (const std::uint32_t checksum = checksumOf(*table); checksum == source.checksum.value_or(checksum)) {
+                source.checksum = checksum;
+                source.options = tried.options;
+                return table;
+            }
+            present = attempt == 0 ? table : present;
+        } catch (const InputError&) {
+            refusal = attempt == 0 ? std::current_exception() : refusal;
+        }
+        if (std::exchange(tried.options.earlierGuesses, true)) { // 0.1 found no time in some that have one.
+            tried.options.timeColumns.emplace();
+        }
+    }
+    if (refusal) {
+        std::rethrow_exception(refusal);
+    }
+    source.checksum = checksumOf(*present);
+    return present;
 }
 
 /// Version 1 stored rows alone. They can be tied to times and values only while the data is the same.
@@ -58,9 +89,11 @@ void readSource(OpenedStudy& opened, Source& source, const OpenOptions& options,
         options.known, [&](const Source& each) { return each.table && each.isSameFileAs(source); });
     if (known != options.known.end()) {
         source.options = known->options;
+        source.table = known->table;
+        source.checksum = known->checksum ? *known->checksum : checksumOf(*source.table);
+    } else {
+        source.table = readAsSaved(source, task);
     }
-    source.table = known != options.known.end() ? known->table : readTableOf(source, task);
-    source.checksum = known != options.known.end() && known->checksum ? *known->checksum : checksumOf(*source.table);
     const bool isSame = source.checksum == stored;
     if (isSame) {
         completeAnchors(study, source);

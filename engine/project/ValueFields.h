@@ -45,6 +45,11 @@ void fields(Is<ImportOptions> auto& it, auto& field) {
     field("lenient", it.lenient);
     field("keep_file_order", it.keepFileOrder);
     field("gaps", it.gaps);
+    field("encoding_name", it.encodingName);
+    field("sheet", it.sheet);
+    field("layout", it.layout);
+    field("where", it.where);
+    field("earlier_guesses", it.earlierGuesses);
 }
 
 void fields(Is<ProfileSpec> auto& it, auto& field) {

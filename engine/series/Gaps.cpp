@@ -70,20 +70,25 @@ Placement<Time> place(const std::vector<Time>& times, double step, double grid, 
                       std::int64_t mostRows) {
     Placement<Time> placed;
     placed.newRows.reserve(times.size());
-    const auto add = [&](Time time) {
-        if (std::ssize(placed.times) >= mostRows) {
-            throw InputError("Filling the gaps needs more memory than is free. Choose a longer resampling step or "
-                             "lower the longest fill.");
-        }
-        placed.times.push_back(time);
-    };
+    const auto add = [&](Time time) { placed.times.push_back(time); };
+    const auto isBreak = [&](double length) { return length > 1.5 * step && stepsIn(length, grid) - 1 > longestFill; };
+    double rows = 1;
+    for (std::size_t row = 1; row < times.size(); ++row) {
+        const double length = timeBetween(times[row - 1], times[row]);
+        rows += isBreak(length) ? 2 : length < 0 ? 1 : std::max(length / grid, snap ? 0.0 : 1.0);
+    }
+    if (rows > static_cast<double>(mostRows)) {
+        throw InputError(fmt::format("Filling the gaps would give {:.3g} rows, which need more memory than is free. "
+                                     "Choose a longer resampling step or lower the longest fill.",
+                                     rows));
+    }
     // The grid starts afresh after each break and clock change, so that it stays in phase with the rows.
     Time origin{};
     std::int64_t slot = 0;
     for (std::size_t row = 0; row < times.size(); ++row) {
         const double length = row > 0 ? timeBetween(times[row - 1], times[row]) : -1;
         const std::int64_t absent = length > 0 ? stepsIn(length, grid) - 1 : 0;
-        const bool breaks = length > 1.5 * step && absent > longestFill;
+        const bool breaks = isBreak(length);
         if (breaks) {
             placed.breaks.push_back(placed.times.size());
             add(advanced(placed.times.back(), std::min(grid, timeBetween(placed.times.back(), times[row]) / 2)));

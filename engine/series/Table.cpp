@@ -38,6 +38,14 @@ std::optional<std::size_t> locate(const Table& table, std::string_view choice) {
     if (named) {
         return named;
     }
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        const Column& each = table.columns[column];
+        if (!each.id.empty() &&
+            (each.name == fmt::format("{} ({})", choice, each.id) ||
+             (each.id == choice && choice.find_first_not_of("0123456789") != std::string_view::npos))) {
+            return column;
+        }
+    }
     std::size_t position = 0;
     const auto [end, error] = std::from_chars(choice.data(), choice.data() + choice.size(), position);
     if (error == std::errc() && end == choice.data() + choice.size() && position < table.columns.size()) {
@@ -57,13 +65,25 @@ std::int64_t Table::sourceRow(std::int64_t row) const {
     return sourceRows.empty() ? row : sourceRows[static_cast<std::size_t>(row)];
 }
 
+std::vector<std::size_t> Table::numericColumns() const {
+    std::vector<std::size_t> numeric;
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        if (columns[column].role == ColumnRole::Numeric) {
+            numeric.push_back(column);
+        }
+    }
+    return numeric;
+}
+
 std::size_t Table::findColumn(std::string_view nameOrPosition) const {
     const auto first = std::ranges::find(columns, ColumnRole::Numeric, &Column::role);
     if (first == columns.end()) {
         throw InputError("The table has no numeric column. Open a file with a column of numbers.");
     }
     if (nameOrPosition.empty()) {
-        return static_cast<std::size_t>(first - columns.begin());
+        const bool hasDefault =
+            defaultColumn && *defaultColumn < columns.size() && columns[*defaultColumn].role == ColumnRole::Numeric;
+        return hasDefault ? *defaultColumn : static_cast<std::size_t>(first - columns.begin());
     }
     const std::optional<std::size_t> column = locate(*this, nameOrPosition);
     if (!column) {

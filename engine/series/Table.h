@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,7 @@ struct Column {
     ColumnRole role = ColumnRole::Text;
     std::vector<double> values; ///< Numeric columns only: one a row, NaN where missing.
     std::string unit = {};      ///< From a row of units or a mark on the values, such as `%`; usually empty.
+    std::string id = {};        ///< Of its series, where a long table was split. The name then ends in it, in brackets.
 };
 
 /// A stretch of time in which the file has no rows. Rows that were inserted into it lie between the two ends.
@@ -38,6 +40,7 @@ struct Table {
     std::vector<std::string> notices;     ///< What the user should know about the reading.
     std::vector<Gap> gaps;                ///< In time order.
     std::vector<std::int64_t> sourceRows; ///< Behind sourceRow(): one a row, or empty when no row has moved.
+    std::optional<std::size_t> defaultColumn = std::nullopt; ///< Unset: the first numeric one.
 
     /// What sourceRow() gives for a row that was inserted into a gap.
     static constexpr std::int64_t insertedRow = -1;
@@ -48,8 +51,10 @@ struct Table {
     /// The 0-based data row of the original file that `row` came from, or `insertedRow`.
     [[nodiscard]] std::int64_t sourceRow(std::int64_t row) const;
 
-    /// Finds a numeric column by name or, failing that, by 0-based position. An empty choice gives the first
-    /// numeric column. Throws InputError, naming the columns that would do.
+    [[nodiscard]] std::vector<std::size_t> numericColumns() const;
+
+    /// Finds a numeric column by name or, failing that, by 0-based position. An empty choice gives the
+    /// default column. Throws InputError, naming the columns that would do.
     [[nodiscard]] std::size_t findColumn(std::string_view nameOrPosition = {}) const;
 };
 

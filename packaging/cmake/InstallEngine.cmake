@@ -15,4 +15,4 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/engine" "${PROJECT_SOURCE_DIR}/kernels"
 configure_package_config_file(cmake/RefrainConfig.cmake.in RefrainConfig.cmake INSTALL_DESTINATION "${folder}")
 write_basic_package_version_file(RefrainConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/RefrainConfig.cmake" "${CMAKE_CURRENT_BINARY_DIR}/RefrainConfigVersion.cmake"
-    DESTINATION "${folder}" COMPONENT development)
+    cmake/RefrainReaders.cmake DESTINATION "${folder}" COMPONENT development)

@@ -15,6 +15,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${REFRAIN_ARROW}")
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_NAME refrain)
 set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION "Refrain computes the exact matrix profile of a series, and ranks what repeats
 and what does not. It uses an NVIDIA GPU where there is a driver, and the CPU

@@ -49,7 +49,7 @@ def by_refrain(cli: str, command: str, path: Path) -> list[int]:
 
 
 def by_motiflets(values: Values) -> list[int]:
-    from motiflets.plotting import Motiflets
+    from motiflets import Motiflets
 
     search = Motiflets("generated", values, n_jobs=os.cpu_count())
     _, sets, elbows = search.fit_k_elbow(

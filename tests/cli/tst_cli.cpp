@@ -244,6 +244,29 @@ private slots:
         QCOMPARE(readFile("out.csv").count("2024-05-"), 3 * 2);
     }
 
+    void findingsGoToAWorkbook() {
+        QCOMPARE(cli("analyze weather.csv --window 12 --output out.xlsx").status, 0);
+        const QJsonDocument sheet = cli("inspect out.xlsx --sheet Anomalies --json").json();
+        QCOMPARE(sheet["sheets"].toVariant().toStringList(), (QStringList{"Motifs", "Anomalies", "Regimes"}));
+        QCOMPARE(sheet["rows"].toInt(), 3);
+        QVERIFY(sheet["first_time"].toString().startsWith("2024-05-"));
+    }
+
+    void savedChoicesYieldToFlags() {
+        QCOMPARE(cli("inspect walk.txt --skip-rows 100 --save-choices choices.json").status, 0);
+        QCOMPARE(cli("inspect walk.txt --choices choices.json --json").json()["rows"].toInt(), 400);
+        QCOMPARE(cli("inspect walk.txt --skip-rows 10 --choices choices.json --json").json()["rows"].toInt(), 490);
+    }
+
+    void redirectedInputIsNotOverwritten() {
+        const QByteArray before = readFile("walk.txt");
+        QProcess process;
+        process.setStandardInputFile("walk.txt");
+        startCli(process, {"profile", "-", "--window", "20", "-o", "walk.txt"});
+        QCOMPARE(finishCli(process).status, 2);
+        QCOMPARE(readFile("walk.txt"), before);
+    }
+
     void everyListedVariantCanBeNamed() {
         const QJsonArray devices = cli("devices --json").json().array();
         QVERIFY(!devices.isEmpty());
@@ -305,6 +328,7 @@ private slots:
         QTest::newRow("profile walk.txt --window 7.5") << "whole number";
         QTest::newRow("profile walk.txt --window 501") << "500";
         QTest::newRow("profile walk.txt --window 1d") << "no times";
+        QTest::newRow("analyze walk.txt --mask-below nan") << "needs a number";
         QTest::newRow("similar walk.txt") << "no pattern";
         QTest::newRow("similar walk.txt --like 0:50 --similarity 2") << "-1 to 1";
         QTest::newRow("similar walk.txt --motif 90 --window 50") << "no motif 90";

@@ -33,6 +33,11 @@ QList<QJsonValue> valuesAt(const QJsonValue& root, const QString& path) {
     return nodes;
 }
 
+bool isEqual(const QJsonValue& value, const QJsonValue& wanted) {
+    return value == wanted ||
+           (value.isDouble() && wanted.isDouble() && std::abs(value.toDouble() / wanted.toDouble() - 1) <= 1e-9);
+}
+
 bool meets(const QJsonValue& value, const QJsonValue& wanted) {
     if (wanted["between"].isArray()) {
         return value.isDouble() && wanted["between"][0].toDouble() <= value.toDouble() &&
@@ -42,7 +47,7 @@ bool meets(const QJsonValue& value, const QJsonValue& wanted) {
         return value.toString().contains(wanted["contains"].toString(), Qt::CaseInsensitive);
     }
     return wanted["length"].isDouble() ? value.isArray() && value.toArray().size() == wanted["length"].toInt()
-                                       : value == wanted["equals"];
+                                       : isEqual(value, wanted["equals"]);
 }
 
 } // namespace
@@ -66,7 +71,9 @@ private slots:
         arguments.replaceInStrings("{dir}", fieldFolder())
             .replaceInStrings("{}", fieldFolder() + u'/' + description["file"].toString());
         const CliRun run = runCli(arguments);
-        QVERIFY2(run.status == 0, run.errors.constData());
+        QVERIFY2(description["exit"].toVariant().toList().contains(run.status) ||
+                     (run.status == 0 && !description.contains("exit")),
+                 run.errors.constData());
         QJsonObject output = QJsonDocument::fromJson(run.output).object();
         output["said"] = QString::fromUtf8(run.errors) + output["notices"].toVariant().toStringList().join(u'\n') +
                          output["summary"].toString();

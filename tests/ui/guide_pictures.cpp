@@ -81,6 +81,12 @@ void pump(Guide& guide) {
     guide.picture("compare");
 }
 
+void regimes(Guide& guide) {
+    guide.begin("vibration");
+    guide.resultOf("Regimes");
+    guide.picture("regimes");
+}
+
 void summary(Guide& guide) {
     guide.begin("electricity");
     guide.give(Command::ProfileOptions);
@@ -101,7 +107,7 @@ int main(int argc, char** argv) try {
         return 2;
     }
     Guide guide(QApplication::arguments()[1]);
-    for (const auto part : {electricity, heartbeats, pump, summary}) {
+    for (const auto part : {electricity, heartbeats, pump, regimes, summary}) {
         part(guide);
     }
     return 0;

@@ -8,6 +8,7 @@
 
 #include <QClipboard>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -113,7 +114,7 @@ private slots:
     void anUnreadableCellIsShownAndCanBeLetThrough() {
         Importer app;
         QByteArrayList lines = walkCsv(80).split('\n');
-        lines[11] = lines[11].split(',').first() + ",<b>oops";
+        lines[11] = lines[11].split(',').first() + ",2<b>.5";
         QVERIFY(app.open(app.write("bad.csv", lines.join('\n'))));
         QVERIFY(app.previewSettles());
         QVERIFY(app.labelText("verdict").contains("12"));
@@ -124,6 +125,34 @@ private slots:
         app.choose("--lenient", "Treat as missing");
         QVERIFY(app.pressOpen());
         QVERIFY(std::isnan(app.context.workspace.series()->series.values()[10]));
+    }
+
+    void choosesASheet() {
+        Importer app;
+        QVERIFY(app.open(QFileInfo(dataFolder() / "containers/book.xlsx").filePath()) && app.review());
+        app.choose("--sheet", "Data");
+        QVERIFY(app.pressOpen());
+        QCOMPARE(app.context.workspace.series()->series.name(), "flow, \"net\"");
+    }
+
+    void savedChoicesServeTheNextFile() {
+        Importer app;
+        const auto answer = [&](const char* button) {
+            QTest::mouseClick(&app.find<QPushButton>(button), Qt::LeftButton);
+            auto& dialog = app.find<QFileDialog>();
+            dialog.findChild<QLineEdit*>("fileNameEdit")->setText(app.pathOf("logger.refrain-import"));
+            static_cast<QDialog&>(dialog).accept();
+            return app.previewSettles();
+        };
+        const QByteArray rows = "id,time,\xC4\xE0\na,1,1\nb,1,5\na,2,2\nb,2,6\na,3,4\nb,3,9\n";
+        QVERIFY(app.open(app.write("first.csv", rows)) && app.review());
+        app.choose("--where", "id=b");
+        app.choose("--encoding", "windows-1251");
+        QVERIFY(answer("saveChoices") && app.pressOpen());
+        QVERIFY(app.open(app.write("next.csv", rows + "b,4,7\n")) && app.review());
+        QVERIFY(answer("useChoices") && app.pressOpen());
+        QCOMPARE(app.context.workspace.series()->series.name(), "Да");
+        QCOMPARE(app.table().columns.back().values, (std::vector{5.0, 6.0, 9.0, 7.0}));
     }
 
     void anErrorBeyondThePreviewIsStillNamed() {

@@ -14,7 +14,7 @@
 namespace refrain::ui {
 namespace {
 
-/// The first numeric column of the source, which joins the study.
+/// The default column of the source, which joins the study.
 SeriesDef addFirstColumn(Study& study, const Source& source) {
     const SourceId id = study.addSource(source);
     const std::shared_ptr<const Table>& table = study.source(id).table;
@@ -157,7 +157,9 @@ void SeriesLoader::read(const QString& name, std::function<ImportDraft(const std
     begin(name, [this, makeDraft = std::move(makeDraft), reviewed](const JobContext& job) {
         ImportDraft draft = makeDraft(job.stop());
         try {
-            ImportResult result = importTable(draft.source, draft.options, job.progressCallback(), job.stop());
+            ImportOptions options = draft.options;
+            options.analysedColumn = draft.choices.column.toStdString();
+            ImportResult result = importTable(draft.source, options, job.progressCallback(), job.stop());
             draft.report = std::move(result.report);
             if (reviewed || draft.report->questions.empty()) {
                 const Source source =

@@ -23,7 +23,7 @@ enum class Purpose {
 
 /// What is asked for along with a file.
 struct StartingChoices {
-    QString column = {}; ///< A name or a position. Empty: the first numeric column.
+    QString column = {}; ///< A name or a position. Empty: the default column.
     std::optional<std::int64_t> window = std::nullopt;
     Purpose purpose = Purpose::Open;
     SourceId replaced = 0;     ///< For Replace.

@@ -1,5 +1,8 @@
 #include "ui/panels/ImportDialog.h"
 
+#include "engine/core/Errors.h"
+#include "engine/output/AtomicFile.h"
+#include "engine/project/ImportChoices.h"
 #include "ui/models/Formatting.h"
 #include "ui/models/PreviewModel.h"
 #include "ui/panels/ImportOptionsForm.h"
@@ -7,11 +10,13 @@
 #include "ui/panels/Widgets.h"
 
 #include <QBoxLayout>
+#include <QFileDialog>
 #include <QFontDatabase>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScreen>
 #include <QScrollArea>
+#include <QSettings>
 
 #include <algorithm>
 
@@ -19,6 +24,7 @@ namespace refrain::ui {
 namespace {
 
 constexpr std::size_t longestLineShown = 400;
+constexpr auto choicesSetting = "files/importChoices";
 
 bool isAnswered(ImportChoice choice, const ImportOptions& options) {
     switch (choice) {
@@ -43,15 +49,16 @@ bool isAnswered(ImportChoice choice, const ImportOptions& options) {
 /// Whether the two cut the file into the same cells, so that what was learnt with one still holds for the other.
 bool sameLayout(const ImportOptions& a, const ImportOptions& b) {
     return a.encoding == b.encoding && a.separator == b.separator && a.skipRows == b.skipRows && a.header == b.header &&
-           a.unitRows == b.unitRows && a.timeColumns == b.timeColumns && a.timeFormat == b.timeFormat;
+           a.unitRows == b.unitRows && a.timeColumns == b.timeColumns && a.timeFormat == b.timeFormat &&
+           a.encodingName == b.encodingName && a.sheet == b.sheet && a.layout == b.layout && a.where == b.where;
 }
 
 } // namespace
 
 ImportDialog::ImportDialog(ImportDraft draft, const Theme& theme, QWidget* parent)
-    : QDialog(parent), m_original(std::move(draft)), m_model(new PreviewModel(this)),
-      m_form(new ImportOptionsForm(m_original.options)), m_formArea(new QScrollArea), m_verdict(plainLabel()),
-      m_extent(mutedLabel()), m_lines(new QPlainTextEdit), m_open(new QPushButton(tr("Open"))) {
+    : QDialog(parent), m_original(std::move(draft)), m_model(new PreviewModel(this)), m_formArea(new QScrollArea),
+      m_verdict(plainLabel()), m_extent(mutedLabel()), m_lines(new QPlainTextEdit),
+      m_open(new QPushButton(tr("Open"))) {
     setWindowTitle(tr("Import %1").arg(nameText(m_original.source.name()).replace("[*]", "[*][*]")));
     resize(QSize(1080, 760).boundedTo(screen()->availableSize() * 0.95));
 
@@ -60,7 +67,7 @@ ImportDialog::ImportDialog(ImportDraft draft, const Theme& theme, QWidget* paren
     m_verdict->setMargin(8);
     m_verdict->setMinimumWidth(1);
     m_verdict->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_formArea->setWidget(m_form);
+    showForm(m_original.options);
     m_formArea->setWidgetResizable(true);
     m_formArea->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_formArea->setFixedWidth(m_form->minimumSizeHint().width() + 14);
@@ -76,8 +83,12 @@ ImportDialog::ImportDialog(ImportDraft draft, const Theme& theme, QWidget* paren
     layout->addLayout(makeButtons());
     m_open->setFocus();
 
-    const auto reload = [this] { m_loader.load(m_original.source, m_form->options()); };
-    connect(m_form, &ImportOptionsForm::changed, this, reload);
+    connect(&m_choices, &JobLane::ended, this, [this](const JobOutcome& outcome) {
+        if (outcome.state == JobState::Failed) {
+            m_verdict->setText(fromUtf8(outcome.error));
+            restyle(*m_verdict, "severity", "error");
+        }
+    });
     connect(&m_loader, &PreviewLoader::loaded, this, &ImportDialog::showPreview);
     connect(&m_loader, &JobLane::ended, this, [this](const JobOutcome& outcome) {
         if (outcome.state == JobState::Failed) {
@@ -85,7 +96,37 @@ ImportDialog::ImportDialog(ImportDraft draft, const Theme& theme, QWidget* paren
         }
     });
     showVerdict(m_original.error, m_original.report.value_or(ImportReport()));
+}
+
+void ImportDialog::showForm(const ImportOptions& options) {
+    m_form = new ImportOptionsForm(options);
+    m_formArea->setWidget(m_form);
+    const auto reload = [this] { m_loader.load(m_original.source, m_form->options()); };
+    connect(m_form, &ImportOptionsForm::changed, this, reload);
     reload();
+}
+
+void ImportDialog::askForChoicesFile(bool saves) {
+    auto* dialog = new QFileDialog(this, saves ? tr("Save the choices") : tr("Use saved choices"),
+                                   QSettings().value(choicesSetting).toString(), tr("Choices (*.refrain-import)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(saves ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
+    dialog->setDefaultSuffix("refrain-import");
+    connect(dialog, &QFileDialog::fileSelected, this, [this, saves](const QString& name) {
+        QSettings().setValue(choicesSetting, name);
+        m_choices.start([this, saves, path = QFileInfo(name).filesystemFilePath(), data = m_original.source.path(),
+                         options = m_form->options()](const JobContext& job) {
+            if (std::error_code absent; std::filesystem::equivalent(path, data, absent)) {
+                throw InputError("That is the data file itself. Choose another name.");
+            }
+            if (saves) {
+                writeFileAtomically(path, [&](std::ostream& out) { writeImportChoices(out, options); });
+            } else {
+                job.deliver([this, saved = readImportChoices(path)] { showForm(saved); });
+            }
+        });
+    });
+    dialog->open();
 }
 
 ImportDraft ImportDialog::draft() const {
@@ -119,6 +160,13 @@ QLayout* ImportDialog::makeButtons() {
     m_open->setDefault(true);
     connect(m_open, &QPushButton::clicked, this, &QDialog::accept);
     auto* row = new QHBoxLayout;
+    for (const bool saves : {false, true}) {
+        QPushButton* button =
+            saves ? pushButton(tr("Save choices…"), "saveChoices") : pushButton(tr("Use saved choices…"), "useChoices");
+        button->setAutoDefault(false);
+        connect(button, &QPushButton::clicked, this, [this, saves] { askForChoicesFile(saves); });
+        row->addWidget(button);
+    }
     row->addWidget(m_extent, 1);
     row->addWidget(cancel);
     row->addWidget(m_open);

@@ -26,9 +26,11 @@ public:
     [[nodiscard]] ImportDraft draft() const;
 
     /// Whether the preview has yet to catch up with the options.
-    [[nodiscard]] bool isUpdating() const { return m_loader.isBusy(); }
+    [[nodiscard]] bool isUpdating() const { return m_loader.isBusy() || m_choices.isBusy(); }
 
 private:
+    void showForm(const ImportOptions& options);
+    void askForChoicesFile(bool saves);
     QWidget* makePreview(const Theme& theme);
     QLayout* makeButtons();
     [[nodiscard]] ImportReport reportFor(const Preview& preview) const;
@@ -37,8 +39,9 @@ private:
 
     ImportDraft m_original;
     PreviewLoader m_loader;
+    JobLane m_choices; ///< Saves and loads them.
     PreviewModel* m_model;
-    ImportOptionsForm* m_form;
+    ImportOptionsForm* m_form = nullptr;
     QScrollArea* m_formArea;
     QLabel* m_verdict;
     QLabel* m_extent;

@@ -1,5 +1,8 @@
 #include "ui/panels/ImportOptionsForm.h"
 
+#include "engine/io/OptionNames.h"
+#include "engine/io/bytes/Decoding.h"
+#include "engine/io/layouts/KnownLayouts.h"
 #include "engine/series/Table.h"
 #include "ui/models/Formatting.h"
 #include "ui/panels/ColumnPicker.h"
@@ -73,11 +76,10 @@ void ImportOptionsForm::showReport(const ImportReport& report, const Table& tabl
 
 void ImportOptionsForm::addLayoutSection() {
     addHeading(tr("Layout"));
-    addRow("--encoding", tr("Encoding"),
-           guessBox(&ImportOptions::encoding, {{Encoding::Utf8, "UTF-8"},
-                                               {Encoding::Utf16Le, "UTF-16 LE"},
-                                               {Encoding::Utf16Be, "UTF-16 BE"},
-                                               {Encoding::Windows1252, "Windows-1252"}}));
+    addSheetRow();
+    addSeriesRow();
+    addKnownLayoutRow();
+    addEncodingRow();
     addRow("--separator", tr("Separator"),
            guessBox(&ImportOptions::separator, {{',', tr("Comma")},
                                                 {';', tr("Semicolon")},
@@ -90,6 +92,96 @@ void ImportOptionsForm::addLayoutSection() {
     addRow("--header", tr("First row"), guessBox(&ImportOptions::header, {{true, tr("Names")}, {false, tr("Data")}}),
            ImportChoice::Header);
     addRow("--unit-rows", tr("Rows of units"), guessedCountBox(&ImportOptions::unitRows));
+}
+
+void ImportOptionsForm::addSheetRow() {
+    auto* box = new WithoutWheel<QComboBox>;
+    addRow("--sheet", tr("Sheet or part"), box);
+    m_form->setRowVisible(box, false);
+    connect(box, &QComboBox::currentTextChanged, this, [this, box] {
+        m_options.sheet = box->currentData().toString().toStdString();
+        emit changed();
+    });
+    m_updates.emplace_back([this, box](const ImportReport& report, const Table&) {
+        const QSignalBlocker quiet(box);
+        box->clear();
+        box->addItem(automaticText(m_options.sheet.empty() ? nameText(report.detected.sheet) : QString()));
+        std::vector<std::string> sheets = report.sheets;
+        if (!m_options.sheet.empty() && std::ranges::count(sheets, m_options.sheet) == 0) {
+            sheets.push_back(m_options.sheet);
+        }
+        for (const std::string& sheet : sheets) {
+            box->addItem(nameText(sheet), fromUtf8(sheet));
+        }
+        box->setCurrentIndex(std::max(box->findData(fromUtf8(m_options.sheet)), 0));
+        m_form->setRowVisible(box, sheets.size() > 1 || !m_options.sheet.empty());
+    });
+}
+
+void ImportOptionsForm::addSeriesRow() {
+    const auto textOf = [](const std::vector<std::string>& conditions) {
+        QStringList texts;
+        for (const std::string& condition : conditions) {
+            texts << fromUtf8(condition);
+        }
+        return texts;
+    };
+    auto* box = new WithoutWheel<QComboBox>;
+    box->setEditable(true);
+    box->setInsertPolicy(QComboBox::NoInsert);
+    box->setLineEdit(textField(textOf(m_options.where), tr("such as id=7"), [this](const QStringList& entries) {
+        m_options.where.clear();
+        for (const QString& entry : entries.filter(u"=")) {
+            m_options.where.push_back(entry.toStdString());
+        }
+    }));
+    const QString chosen = textOf(m_options.where).join(entrySeparator);
+    box->addItem({});
+    box->setCurrentText(chosen);
+    addRow("--where", tr("Only rows where"), box);
+    m_updates.emplace_back([box, textOf](const ImportReport& report, const Table&) {
+        for (const std::vector<std::string>& conditions : report.series) {
+            if (const QString text = textOf(conditions).join(entrySeparator); box->findText(text) < 0) {
+                box->addItem(text);
+            }
+        }
+    });
+}
+
+void ImportOptionsForm::addKnownLayoutRow() {
+    Items<std::string> items{{"", automaticText({})}, {"none", tr("None")}};
+    for (const io::LayoutName& layout : io::layoutNames()) {
+        items.emplace_back(layout.name, fromUtf8(layout.title));
+    }
+    QComboBox* box = choiceBox(m_options.layout, items);
+    addRow("--layout", tr("Instrument"), box);
+    m_updates.emplace_back([this, box, items](const ImportReport& report, const Table&) {
+        const auto found = std::ranges::find(items, report.detected.layout, &Items<std::string>::value_type::first);
+        const bool isGuess = m_options.layout.empty() && found != items.end() && found != items.begin();
+        box->setItemText(0, automaticText(isGuess ? found->second : QString()));
+    });
+}
+
+void ImportOptionsForm::addEncodingRow() {
+    auto* box = new WithoutWheel<QComboBox>;
+    box->setEditable(true);
+    box->setInsertPolicy(QComboBox::NoInsert);
+    box->addItem({});
+    for (const std::string& name : io::knownEncodings()) {
+        box->addItem(fromUtf8(name));
+    }
+    box->setCurrentText(
+        fromUtf8(m_options.encoding ? nameOf(encodingNames, *m_options.encoding) : m_options.encodingName));
+    addRow("--encoding", tr("Encoding"), box);
+    connect(box, &QComboBox::currentTextChanged, this, [this](const QString& text) {
+        m_options.encoding.reset();
+        m_options.encodingName = text.trimmed().toStdString();
+        emit changed();
+    });
+    m_updates.emplace_back([box](const ImportReport& report, const Table&) {
+        const std::optional<Encoding>& guess = report.detected.encoding;
+        box->lineEdit()->setPlaceholderText(automaticText(guess ? fromUtf8(nameOf(encodingNames, *guess)) : QString()));
+    });
 }
 
 void ImportOptionsForm::addTimeSection() {

@@ -40,6 +40,10 @@ private:
     using Items = std::vector<std::pair<Value, QString>>;
 
     void addLayoutSection();
+    void addSheetRow();
+    void addSeriesRow();
+    void addKnownLayoutRow();
+    void addEncodingRow();
     void addTimeSection();
     void addGapSection();
     void addValueSection();

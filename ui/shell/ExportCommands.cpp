@@ -3,6 +3,7 @@
 #include "engine/core/Errors.h"
 #include "engine/export/ProfileExport.h"
 #include "engine/export/ResultExport.h"
+#include "engine/io/DataEndings.h"
 #include "ui/charts/Plot.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
@@ -38,14 +39,16 @@ Exporter::Writer pictureWriter(Plot& plot, const QString& ending) {
 }
 
 ExportFormat formatOfEnding(const QString& ending) {
-    return ending == u"json" ? ExportFormat::Json : ExportFormat::Csv;
+    return ending == u"json" ? ExportFormat::Json : ending == u"xlsx" ? ExportFormat::Xlsx : ExportFormat::Csv;
 }
 
 QString suggestedName(const Workspace& workspace, const QString& subject, bool partial) {
-    static const QRegularExpression endings(R"((\.(csv|tsv|txt|dat|gz|npy))+$)",
-                                            QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression awkward(R"([^\w.]+)", QRegularExpression::UseUnicodePropertiesOption);
-    const QString source = nameText(workspace.series()->table->sourceName).remove(endings).left(80);
+    QString source = nameText(workspace.series()->table->sourceName);
+    while (hasDataEnding(source.toLower().toStdString())) {
+        source.truncate(source.lastIndexOf(u'.'));
+    }
+    source.truncate(80);
     const bool approximate = workspace.profile() && workspace.profile()->isApproximate() && subject != u"series";
     return QString(source + u' ' + subject + (approximate ? " approximate" : "") + (partial ? " partial" : ""))
         .replace(awkward, "-");
@@ -88,7 +91,7 @@ void ExportCommands::addPlot(Command command, Plot& plot, const QString& subject
 // Each takes what it writes now: the workspace may have moved on by the time the dialog is answered.
 
 void ExportCommands::exportResult(const std::shared_ptr<const ResultData>& shown) const {
-    askWhere(fromUtf8(shown->analysis.id), {"csv", "json"}, [shown](const QString& ending) -> Exporter::Writer {
+    askWhere(fromUtf8(shown->analysis.id), {"csv", "json", "xlsx"}, [shown](const QString& ending) -> Exporter::Writer {
         return [shown, format = formatOfEnding(ending)](std::ostream& out, const std::stop_token& stop) {
             writeResult(out, format, shown->series->series, *shown->result,
                         {shown->other ? std::optional(shown->other->series) : std::nullopt, true, stop});

@@ -1,6 +1,7 @@
 #include "ui/shell/OpenCommands.h"
 
 #include "engine/analyses/Analyses.h"
+#include "engine/io/DataEndings.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
 #include "ui/panels/ImportDialog.h"
@@ -104,10 +105,15 @@ void OpenCommands::browse(const StartingChoices& choices) {
     auto* dialog = new QFileDialog(&m_window, title, QFileInfo(RecentFiles::paths().value(0)).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->setNameFilters({choices.purpose == Purpose::Open
-                                ? tr("Data and projects (*.csv *.tsv *.txt *.dat *.gz *.npy *.refrain)")
-                                : tr("Data files (*.csv *.tsv *.txt *.dat *.gz *.npy)"),
-                            tr("All files (*)")});
+    QStringList patterns;
+    for (const std::string_view ending : dataEndings) {
+        patterns << u'*' + fromUtf8(ending);
+    }
+    dialog->setOption(QFileDialog::HideNameFilterDetails);
+    dialog->setNameFilters(
+        {(choices.purpose == Purpose::Open ? tr("Data and projects (%1 *.refrain)") : tr("Data files (%1)"))
+             .arg(patterns.join(u' ')),
+         tr("All files (*)")});
     connect(dialog, &QFileDialog::fileSelected, this,
             [this, choices](const QString& path) { m_context.loader.openFile(path, choices); });
     dialog->open();

@@ -2,6 +2,7 @@
 
 #include "engine/core/Errors.h"
 #include "engine/core/Paths.h"
+#include "engine/io/bytes/Derivation.h"
 #include "engine/io/cells/Text.h"
 
 #include <fmt/core.h>
@@ -137,6 +138,9 @@ private:
 };
 
 std::unique_ptr<ByteStream> openStored(const DataSource& source) {
+    if (source.derivation() != nullptr) {
+        return source.derivation()->open();
+    }
     if (source.bytes()) {
         return std::make_unique<MemoryStream>(source.bytes());
     }

@@ -1,6 +1,8 @@
 #include "engine/io/bytes/TextStream.h"
 
 #include "engine/core/Errors.h"
+#include "engine/io/OptionNames.h"
+#include "engine/io/bytes/Decoding.h"
 #include "engine/io/bytes/WrappedRows.h"
 #include "engine/io/cells/Text.h"
 
@@ -15,85 +17,68 @@ namespace {
 
 using namespace std::string_view_literals;
 
-class DecodedStream final : public ByteStream {
+/// Drops the byte-order mark, and leaves one `lostBytesMark` of each run of zeros.
+class TidyStream final : public ByteStream {
 public:
-    DecodedStream(std::unique_ptr<ByteStream> bytes, Encoding encoding)
-        : m_bytes(std::move(bytes)), m_encoding(encoding) {
-        decodeBlock();
-        m_taken = m_text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+    explicit TidyStream(std::unique_ptr<ByteStream> text) : m_text(std::move(text)) {
+        m_more = m_text->append(m_start, byteOrderMark.size());
+        m_start.erase(0, m_start == byteOrderMark ? m_start.size() : 0);
     }
 
     std::size_t read(char* into, std::size_t size) override {
-        std::size_t got = 0;
-        while (true) {
-            const std::size_t copied = m_text.copy(into + got, size - got, m_taken);
-            m_taken += copied;
-            got += copied;
-            if (got == size || !m_more) {
-                return got;
-            }
-            if (m_encoding == Encoding::Utf8) {
-                return got + m_bytes->read(into + got, size - got);
-            }
-            decodeBlock();
+        std::size_t got = m_start.copy(into, size);
+        m_start.erase(0, got);
+        got = squeeze(into, got);
+        while (got < size && m_more) {
+            const std::size_t added = m_text->read(into + got, size - got);
+            m_more = got + added == size;
+            got += squeeze(into + got, added);
         }
+        return got;
     }
 
-    [[nodiscard]] double fraction() const override { return m_bytes->fraction(); }
+    [[nodiscard]] double fraction() const override { return m_text->fraction(); }
 
 private:
-    void decodeBlock() {
-        std::string block;
-        m_more = m_bytes->append(block, std::size_t{1} << 14);
-        m_taken = 0;
-        if (m_encoding == Encoding::Utf8) {
-            m_text = std::move(block);
-        } else if (m_encoding == Encoding::Windows1252) {
-            m_text = fromWindows1252(block);
-        } else {
-            decodeUtf16(block);
-        }
-    }
-
-    void decodeUtf16(std::string_view block) {
-        constexpr char32_t replacement = 0xFFFD;
-        const std::size_t high = m_encoding == Encoding::Utf16Le ? 1 : 0;
-        m_text.clear();
-        for (std::size_t i = 0; i + 1 < block.size(); i += 2) {
-            const auto unit = static_cast<char32_t>(static_cast<unsigned char>(block[i + high]) << 8 |
-                                                    static_cast<unsigned char>(block[i + 1 - high]));
-            const char32_t lead = std::exchange(m_leadSurrogate, 0);
-            const bool trails = (unit & 0xFC00) == 0xDC00;
-            if (lead != 0 && !trails) {
-                appendUtf8(m_text, replacement);
-            }
-            if (trails) {
-                appendUtf8(m_text, lead != 0 ? 0x10000 + ((lead & 0x3FF) << 10) + (unit & 0x3FF) : replacement);
-            } else if ((unit & 0xFC00) == 0xD800) {
-                m_leadSurrogate = unit;
-            } else {
-                appendUtf8(m_text, unit);
+    std::size_t squeeze(char* text, std::size_t size) {
+        std::size_t kept = std::min(std::string_view(text, size).find('\0'), size);
+        m_inZeros = m_inZeros && kept == 0;
+        for (std::size_t at = kept; at < size; ++at) {
+            const bool isZero = text[at] == '\0';
+            if (!std::exchange(m_inZeros, isZero) || !isZero) {
+                text[kept++] = isZero ? lostBytesMark : text[at];
             }
         }
+        return kept;
     }
 
-    std::unique_ptr<ByteStream> m_bytes;
-    Encoding m_encoding;
-    std::string m_text;
-    std::size_t m_taken = 0;
-    char32_t m_leadSurrogate = 0;
+    std::unique_ptr<ByteStream> m_text;
+    std::string m_start;
     bool m_more = true;
+    bool m_inZeros = false;
 };
+
+/// A logger that lost power leaves blocks of zeros; they say nothing about the text.
+std::string withoutZeroBlocks(std::string_view bytes) {
+    constexpr std::string_view block = "\0\0\0\0\0\0\0\0"sv;
+    std::string text;
+    for (std::size_t at = 0; at < bytes.size(); at += block.size()) {
+        text += bytes.substr(at, block.size()) == block ? "" : bytes.substr(at, block.size());
+    }
+    text.resize(text.find_last_not_of('\0') + 1);
+    return text;
+}
 
 void refuseOtherFormats(std::string_view start) {
     struct Format {
         std::string_view magic;
         const char* name;
     };
-    static constexpr std::array<Format, 17> formats{{
-        {"PK\x03\x04", "a ZIP archive or a spreadsheet workbook"},
-        {"\xD0\xCF\x11\xE0", "an Excel workbook"},
-        {"PAR1\x15", "a Parquet file"},
+    static constexpr auto formats = std::to_array<Format>({
+        {"7z\xBC\xAF", "a 7-Zip archive"},
+        {"ARROW1", "an Arrow or Feather file"},
+        {"SQLite format", "an SQLite database"},
+        {"TDSm", "a TDMS file"},
         {"\x89HDF", "an HDF5 file"},
         {"%PDF-", "a PDF document"},
         {"MATLAB 5", "a MATLAB file"},
@@ -105,10 +90,7 @@ void refuseOtherFormats(std::string_view start) {
         {"<?xml", "XML"},
         {"<!DOCTYPE", "a web page"},
         {"<html", "a web page"},
-        {"{\"", "JSON"},
-        {"[{", "JSON"},
-        {"[[", "JSON"},
-    }};
+    });
     for (const Format& format : formats) {
         if (start.starts_with(format.magic)) {
             throw InputError(fmt::format("The file is {}, which Refrain does not read. Unpack it, or save the table "
@@ -128,14 +110,13 @@ Encoding detectEncoding(std::string_view start) {
     if (start.starts_with("\xFE\xFF")) {
         return Encoding::Utf16Be;
     }
-    // A logger that lost power leaves zeros at the end; they say nothing about the text.
-    const std::string_view text = start.substr(0, start.find_last_not_of('\0') + 1);
+    const std::string text = withoutZeroBlocks(start);
     std::array<std::size_t, 2> zeros{};
     std::size_t controls = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {
         const auto byte = static_cast<unsigned char>(text[i]);
         zeros[i % 2] += byte == 0 ? 1 : 0;
-        controls += byte < '\t' || (byte > '\r' && byte < 0x1A) ? 1 : 0;
+        controls += (byte > 0 && byte < '\t') || (byte > '\r' && byte < 0x1A) ? 1 : 0;
     }
     if (zeros[1] > text.size() / 4 && zeros[0] <= zeros[1] / 16) {
         return Encoding::Utf16Le;
@@ -143,7 +124,7 @@ Encoding detectEncoding(std::string_view start) {
     if (zeros[0] > text.size() / 4 && zeros[1] <= zeros[0] / 16) {
         return Encoding::Utf16Be;
     }
-    if (controls > text.size() / 20 || (text.empty() && !start.empty())) {
+    if (controls + (zeros[0] + zeros[1]) / 4 > text.size() / 20 + 2 || (text.empty() && !start.empty())) {
         throw InputError("The file is binary, not text. Save the table as CSV, or as a NumPy .npy array.");
     }
     // The last line may stop inside a character.
@@ -153,8 +134,31 @@ Encoding detectEncoding(std::string_view start) {
 
 std::unique_ptr<ByteStream> openText(const DataSource& source, Encoding encoding, bool wrappedRows,
                                      const ImportLimits& limits) {
-    std::unique_ptr<ByteStream> text = std::make_unique<DecodedStream>(openBytes(source, limits), encoding);
+    return openText(source, std::string(nameOf(encodingNames, encoding)), wrappedRows, limits);
+}
+
+std::unique_ptr<ByteStream> openText(const DataSource& source, const std::string& encoding, bool wrappedRows,
+                                     const ImportLimits& limits) {
+    std::unique_ptr<ByteStream> text = openBytes(source, limits);
+    text = std::make_unique<TidyStream>(encoding == "utf-8" ? std::move(text) : decoded(std::move(text), encoding));
     return wrappedRows ? unwrapRows(std::move(text)) : std::move(text);
+}
+
+std::string encodingNameOf(const DataSource& source, const ImportOptions& options) {
+    if (!options.encodingName.empty()) {
+        return lowerCase(options.encodingName);
+    }
+    std::string start;
+    openBytes(source, options.limits)->append(start, options.encoding ? 0 : std::size_t{1} << 16);
+    return std::string(nameOf(encodingNames, options.encoding ? *options.encoding : detectEncoding(start)));
+}
+
+std::string encodingNotice(const std::string& encoding, const ImportOptions& options) {
+    const bool isGuess = encoding == "windows-1252" && !options.encoding && options.encodingName.empty();
+    return encoding == "utf-8" ? ""
+           : isGuess           ? "The text is not UTF-8, and is read as windows-1252. If names look garbled, set the "
+                                 "encoding, such as shift_jis for Japanese, gbk for Chinese or windows-1251 for Russian."
+                               : fmt::format("The text is read as {}.", encoding);
 }
 
 } // namespace refrain::io

@@ -1,5 +1,6 @@
 #include "engine/io/bytes/WrappedRows.h"
 
+#include "engine/io/bytes/ProducedStream.h"
 #include "engine/io/cells/Numbers.h"
 #include "engine/io/cells/Text.h"
 #include "engine/io/cells/Timestamps.h"
@@ -34,28 +35,9 @@ bool holdsSeveralFields(std::string_view cell) {
            !numberShape(cell).isNumber() && !(isLetter(cell.front()) && parseStampInAnyOrder(cell));
 }
 
-class UnwrappedStream final : public ByteStream {
+class UnwrappedStream final : public ProducedStream {
 public:
     explicit UnwrappedStream(std::unique_ptr<ByteStream> text) : m_wrapped(std::move(text)) {}
-
-    std::size_t read(char* into, std::size_t size) override {
-        std::size_t got = 0;
-        while (true) {
-            const std::size_t copied = m_text.copy(into + got, size - got, m_taken);
-            m_taken += copied;
-            got += copied;
-            if (got == size || !m_more) {
-                return got;
-            }
-            std::string block;
-            m_more = m_wrapped->append(block, blockSize);
-            m_text.clear();
-            m_taken = 0;
-            for (const char c : block) {
-                unwrap(c);
-            }
-        }
-    }
 
     [[nodiscard]] double fraction() const override { return m_wrapped->fraction(); }
 
@@ -64,33 +46,39 @@ private:
 
     enum class Place { LineStart, Bare, InQuotes, AtQuote, AfterQuotes };
 
-    void unwrap(char c) {
+    bool produce(std::string& piece) override {
+        std::string block;
+        const bool more = m_wrapped->append(block, blockSize);
+        for (const char c : block) {
+            unwrap(c, piece);
+        }
+        return more;
+    }
+
+    void unwrap(char c, std::string& text) {
         if (c == '\n' || c == '\r') {
             m_padding.clear();
             m_place = Place::LineStart;
-            m_text += c;
+            text += c;
         } else if (c == '"' && (m_place == Place::LineStart || m_place == Place::InQuotes)) {
             m_place = m_place == Place::LineStart ? Place::InQuotes : Place::AtQuote;
         } else if (m_place == Place::InQuotes || (m_place == Place::AtQuote && c == '"')) {
             m_place = Place::InQuotes;
-            m_text += c;
+            text += c;
         } else {
             m_place = m_place == Place::AtQuote || m_place == Place::AfterQuotes ? Place::AfterQuotes : Place::Bare;
             m_padding += c;
             const bool mayBePadding = c == ';' || (c == ',' && m_place == Place::AfterQuotes);
             if (!mayBePadding || m_padding.size() > blockSize) {
-                m_text += m_padding;
+                text += m_padding;
                 m_padding.clear();
             }
         }
     }
 
     std::unique_ptr<ByteStream> m_wrapped;
-    std::string m_text;
     std::string m_padding; ///< Separators that are dropped if the line ends after them.
-    std::size_t m_taken = 0;
     Place m_place = Place::LineStart;
-    bool m_more = true;
 };
 
 } // namespace

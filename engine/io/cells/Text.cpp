@@ -1,6 +1,8 @@
 #include "engine/io/cells/Text.h"
 
 #include <fmt/core.h>
+#include <unicode/unistr.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -16,23 +18,12 @@ constexpr bool isUpper(char c) {
 
 /// Takes one character off the front of `text`, which is not empty.
 char32_t takeCharacter(std::string_view& text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    const std::size_t length = lead < 0x80 ? 1 : lead < 0xC2 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    if (length == 0 || length > text.size() || lead > 0xF4) {
-        text.remove_prefix(1);
-        return invalid;
-    }
-    char32_t character = length == 1 ? lead : lead & (0x7FU >> length);
-    bool wellFormed = true;
-    for (std::size_t i = 1; i < length; ++i) {
-        const auto next = static_cast<unsigned char>(text[i]);
-        wellFormed = wellFormed && (next & 0xC0) == 0x80;
-        character = character << 6 | (next & 0x3FU);
-    }
-    text.remove_prefix(length);
-    constexpr std::array<char32_t, 5> smallest{0, 0, 0x80, 0x800, 0x10000};
-    const bool allowed = character >= smallest[length] && character <= 0x10FFFF && (character >> 11) != 0x1B;
-    return wellFormed && allowed ? character : invalid;
+    const auto size = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
+    std::int32_t taken = 0;
+    UChar32 character = 0;
+    U8_NEXT(text.data(), taken, size, character);
+    text.remove_prefix(taken);
+    return character < 0 ? invalid : static_cast<char32_t>(character);
 }
 
 /// The ASCII twin of a character, 0 for an invisible one, or the character itself.
@@ -103,27 +94,12 @@ bool isUtf8(std::string_view text) {
 }
 
 void appendUtf8(std::string& text, char32_t character) {
-    const int tail = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-    constexpr std::array<char32_t, 4> leads{0, 0xC0, 0xE0, 0xF0};
-    text += static_cast<char>(leads[static_cast<std::size_t>(tail)] | character >> (6 * tail));
-    for (int i = tail - 1; i >= 0; --i) {
-        text += static_cast<char>(0x80 | (character >> (6 * i) & 0x3F));
-    }
+    icu::UnicodeString(static_cast<UChar32>(character)).toUTF8String(text);
 }
 
 std::string fromWindows1252(std::string_view text) {
-    // The rest of the code page is Latin-1, whose bytes are the code points.
-    constexpr std::array<char16_t, 32> from0x80{0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
-                                                0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD,
-                                                0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
-                                                0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
     std::string utf8;
-    utf8.reserve(text.size());
-    for (const char c : text) {
-        const auto byte = static_cast<unsigned char>(c);
-        appendUtf8(utf8, byte >= 0x80 && byte < 0xA0 ? from0x80[byte - 0x80U] : byte);
-    }
-    return utf8;
+    return icu::UnicodeString(text.data(), static_cast<std::int32_t>(text.size()), "windows-1252").toUTF8String(utf8);
 }
 
 std::string repairUtf8(std::string_view text) {

@@ -2,6 +2,8 @@
 
 #include "engine/io/cells/Text.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -121,7 +123,17 @@ std::string_view timeText(const TimeLayout& layout, std::span<const std::string_
         if (i == 0 && field.size() > 9 && field.ends_with("00:00:00")) { // A date that was exported as midnight.
             field.remove_suffix(9);
         }
-        const std::size_t zeros = i == 1 && field.size() < layout.clockDigits ? layout.clockDigits - field.size() : 0;
+        const bool isClock = layout.format == TimeFormat::DateParts ? i + 1 == layout.fields.size() : i == 1;
+        if (double hours = 0; isClock && layout.decimalHours &&
+                              (parseNumber(field, {}, hours) || parseNumber(field, {.decimalMark = ','}, hours)) &&
+                              hours >= 0 && hours <= 24) {
+            // 0.017 is a minute that was rounded.
+            const std::int64_t minutes = std::llround(hours * 60);
+            const bool isWhole = std::abs(hours * 60 - static_cast<double>(minutes)) < 0.25 && field.size() < 7;
+            const std::int64_t seconds = isWhole ? 60 * minutes : std::llround(hours * 3600);
+            return scratch += fmt::format(" {}:{}:{}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        }
+        const std::size_t zeros = isClock && field.size() < layout.clockDigits ? layout.clockDigits - field.size() : 0;
         scratch.append(i > 0 ? 1 : 0, joints[i]).append(zeros, '0').append(field);
     }
     return scratch;

@@ -20,6 +20,7 @@ struct TimeLayout {
     std::size_t clockDigits = 0; ///< 4 or 6 when the time of day is a number such as 930, which lacks its zeros.
     bool dayOfYear = false;      ///< Among date parts, the second field stands for both month and day.
     NumberFormat number;         ///< For the formats that are numbers.
+    bool decimalHours = false;   ///< Among date parts, the last is an hour such as 13.5.
 
     [[nodiscard]] bool hasTimestamps() const { return kind == TimeKind::Local || kind == TimeKind::Utc; }
     bool operator==(const TimeLayout&) const = default;

@@ -443,13 +443,37 @@ std::string bareCell(std::string_view cell) {
     return std::string(bare);
 }
 
-/// "31.01.2024 08:00 - 31.01.2024 09:00", as meters and energy markets write it, is read as its start.
+/// Takes a closing "(UTC)" or "(CET/CEST)" off the text, and returns whether it says UTC. Any other names a local time.
+bool takeZoneName(std::string_view& text) {
+    const std::size_t bracket = text.rfind('(');
+    if (bracket == std::string_view::npos || !text.ends_with(')')) {
+        return false;
+    }
+    const std::string name = lowerCase(text.substr(bracket));
+    text = std::ranges::any_of(name, isDigit) ? text : trimmed(text.substr(0, bracket));
+    return name == "(utc)" || name == "(gmt)";
+}
+
+/// "31.01.2024 08:00 - 31.01.2024 09:00 (UTC)", as meters and energy markets write it, and ISO's
+/// "2024-01-31T08:00/PT1H", are read as their start.
 bool parseInterval(std::string_view cell, const DateStyle& style, Stamp& stamp) {
-    const std::size_t dash = cell.find(" - ");
-    double seconds = 0;
-    return dash != std::string_view::npos &&
-           (parseAnyClock(cell.substr(dash + 3), seconds) || parseAnyForm(cell.substr(dash + 3), style, stamp)) &&
-           parseAnyForm(cell.substr(0, dash), style, stamp);
+    const bool isUtc = takeZoneName(cell);
+    bool found = false;
+    for (const std::string_view joint : {" - ", " to ", " bis ", " ~ ", " / ", "--", "/"}) {
+        const std::size_t at = cell.find(joint);
+        if (at != std::string_view::npos && at >= 7 && !found) {
+            std::string_view start = trimmed(cell.substr(0, at));
+            const std::string_view end = trimmed(cell.substr(at + joint.size()));
+            takeZoneName(start);
+            double seconds = 0;
+            const bool isDuration = end.starts_with('P') && std::ranges::any_of(end, isDigit);
+            found = (isDuration || parseAnyClock(end, seconds) || parseAnyForm(end, style, stamp)) &&
+                    parseAnyForm(start, style, stamp);
+        }
+    }
+    found = found || (isUtc && parseAnyForm(cell, style, stamp));
+    stamp.hasZone = stamp.hasZone || isUtc;
+    return found;
 }
 
 } // namespace
@@ -464,8 +488,9 @@ double Stamp::decimalYear() const {
 
 bool parseStamp(std::string_view cell, const DateStyle& style, Stamp& stamp) {
     return parseIso(cell, stamp) ||
-           (cell.size() <= longestStamp && (parseAnyForm(cell, style, stamp) || parseInterval(cell, style, stamp) ||
-                                            parseAnyForm(bareCell(cell), style, stamp)));
+           (cell.size() <= longestStamp &&
+            (parseAnyForm(cell, style, stamp) || parseInterval(cell, style, stamp) ||
+             parseInterval(bareCell(cell), style, stamp) || parseAnyForm(bareCell(cell), style, stamp)));
 }
 
 std::optional<Stamp> parseStampInAnyOrder(std::string_view cell) {

@@ -35,6 +35,9 @@ bool isNumberedHeader(const SampleRow& row) {
 
 bool isDamagedData(const std::vector<SampleRow>& rows, std::size_t index, const BodyShape& body) {
     const SampleRow& row = rows[index];
+    if (isSetting(row)) {
+        return false;
+    }
     const bool tableAbove =
         index > 0 && isContent(rows[index - 1]) && rows[index - 1].filledWidth() >= body.filledWidth;
     bool hasValue = false;
@@ -69,6 +72,11 @@ bool isDamagedData(const std::vector<SampleRow>& rows, std::size_t index, const 
 }
 
 } // namespace
+
+bool isSetting(const SampleRow& row) {
+    return row.kind(0) == CellKind::Text && (row.cell(0).ends_with(':') || row.cell(0).ends_with('=')) &&
+           isLetter(row.cell(0).front());
+}
 
 BodyShape bodyShape(const std::vector<SampleRow>& rows) {
     std::vector<const SampleRow*> valued;

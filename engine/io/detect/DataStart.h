@@ -17,6 +17,9 @@ struct BodyShape {
 
 BodyShape bodyShape(const std::vector<SampleRow>& rows);
 
+/// Such as "Rate:,10,10".
+bool isSetting(const SampleRow& row);
+
 /// Whether each cell is of its column's kind or missing.
 bool fitsBody(const SampleRow& row, const BodyShape& body);
 

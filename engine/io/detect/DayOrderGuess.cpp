@@ -15,6 +15,7 @@ struct Reading {
     std::size_t unreadable = 0;
     std::size_t turns = 0; ///< Steps against the main direction.
     bool monthly = true;   ///< Every date is the first of a month.
+    std::int32_t days = 0;
     std::int32_t spanDays = 0;
     bool twelveHour = false;
 };
@@ -40,6 +41,7 @@ Reading read(std::span<const std::string> dates, const DateStyle& style) {
     reading.monthly = reading.monthly && days.size() > 3 && !reading.twelveHour;
     if (!days.empty()) {
         reading.turns = std::min(backward, days.size() - 1 - backward);
+        reading.days = static_cast<std::int32_t>(days.size());
         reading.spanDays = std::ranges::max(days) - std::ranges::min(days);
     }
     return reading;
@@ -48,6 +50,10 @@ Reading read(std::span<const std::string> dates, const DateStyle& style) {
 } // namespace
 
 DayOrderGuess guessDayOrder(std::span<const std::string> dates, int centuryStart) {
+    return guessDayOrder(dates, centuryStart, true);
+}
+
+DayOrderGuess guessDayOrder(std::span<const std::string> dates, int centuryStart, bool mayBeMonthly) {
     std::vector<Reading> readings;
     for (const DayOrder order : {DayOrder::DayFirst, DayOrder::MonthFirst, DayOrder::YearFirst}) {
         readings.push_back(read(dates, {order, centuryStart}));
@@ -58,8 +64,8 @@ DayOrderGuess guessDayOrder(std::span<const std::string> dates, int centuryStart
     const bool dotted = !dates.empty() && dates.front().find('.') < 3;
     std::ranges::sort(readings, {}, [&](const Reading& reading) {
         return std::tuple(reading.unreadable, dotted && reading.order == DayOrder::MonthFirst, reading.turns,
-                          !reading.monthly, reading.spanDays, american && reading.order != DayOrder::MonthFirst,
-                          reading.order);
+                          mayBeMonthly && !reading.monthly, reading.spanDays,
+                          american && reading.order != DayOrder::MonthFirst, reading.order);
     });
     const Reading& best = readings.front();
     DayOrderGuess guess;
@@ -80,6 +86,8 @@ DayOrderGuess guessDayOrder(std::span<const std::string> dates, int centuryStart
         if (plausible && !guess.rival && differs != dates.end()) {
             guess.rival = other.order;
             guess.example = *differs;
+            guess.isUnbroken =
+                !mayBeMonthly && best.days > 3 && best.spanDays < best.days && other.spanDays > 10 * best.spanDays;
         }
     }
     return guess;

@@ -1,12 +1,17 @@
 #include "engine/io/detect/Detect.h"
 
 #include "engine/core/Errors.h"
+#include "engine/io/OptionNames.h"
+#include "engine/io/bytes/TextStream.h"
 #include "engine/io/cells/Text.h"
 #include "engine/io/detect/Header.h"
 #include "engine/io/detect/NumberColumns.h"
 #include "engine/io/detect/Separator.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <functional>
 
 namespace refrain::io {
 namespace {
@@ -25,6 +30,31 @@ void allowShortRows(const std::vector<const SampleRow*>& data, Layout& layout) {
     }
     for (const std::size_t field : layout.time.fields) {
         layout.fewestFields = std::max(layout.fewestFields, field + 1);
+    }
+}
+
+void adoptColumns(const Sample& sample, Layout& layout) {
+    for (const Column& column : sample.columns) {
+        layout.fields.push_back({.name = column.name, .unit = column.unit, .number = {}});
+        layout.hasHeader = layout.hasHeader || !column.name.empty();
+    }
+    layout.fewestFields = layout.fields.size();
+}
+
+/// Guesses go by the chosen rows alone, if the sample has some.
+void applyConditions(std::vector<const SampleRow*>& data, const ImportOptions& options, Layout& layout) {
+    for (const std::string& condition : options.where) {
+        const std::size_t sign = condition.find('=');
+        if (sign == std::string::npos) {
+            throw InputError(
+                fmt::format("{} is no condition. Choose the rows where COLUMN=VALUE.", excerpt(condition)));
+        }
+        layout.where.emplace_back(findField(layout, std::string(trimmed(condition.substr(0, sign)))),
+                                  trimmed(std::string_view(condition).substr(sign + 1)));
+    }
+    const auto isChosen = [&](const SampleRow* row) { return layout.selects(*row); };
+    if (std::ranges::any_of(data, isChosen)) {
+        std::erase_if(data, std::not_fn(isChosen));
     }
 }
 
@@ -61,6 +91,11 @@ Detection detect(const Sample& sample, const ImportOptions& options) {
     Detection detection;
     Layout& layout = detection.layout;
     layout.encoding = sample.encoding;
+    layout.encodingName = sample.encodingName;
+    layout.earlierGuesses = options.earlierGuesses;
+    if (std::string notice = encodingNotice(sample.encodingName, options); !notice.empty()) {
+        detection.remarks.note(std::move(notice));
+    }
     layout.wrappedRows = sample.wrappedRows;
     if (sample.wrappedRows) {
         detection.remarks.note(
@@ -75,7 +110,11 @@ Detection detect(const Sample& sample, const ImportOptions& options) {
         row.line = 0;
         rows.push_back(std::move(row));
     }
-    const std::size_t start = detectHeader(sample, rows, options, layout, detection.remarks);
+    const std::size_t start =
+        sample.columns.empty() ? detectHeader(sample, rows, options, layout, detection.remarks) : 0;
+    if (!sample.columns.empty()) {
+        adoptColumns(sample, layout);
+    }
 
     std::vector<const SampleRow*> data;
     for (const SampleRow& row : std::span(rows).subspan(start)) {
@@ -85,16 +124,23 @@ Detection detect(const Sample& sample, const ImportOptions& options) {
             data.push_back(&row);
         }
     }
+    applyConditions(data, options, layout);
     const bool moreRows = !sample.wholeFile || data.size() > 1000;
     detectNumberColumns(data, moreRows, options, layout, detection.remarks);
     detection.dates = detectTimeColumns(sample, data, options, layout, detection.remarks);
     allowShortRows(data, layout);
+    for (const auto& [field, wanted] : layout.where) {
+        if (ColumnRole& role = layout.fields[field].role; role == ColumnRole::Numeric) {
+            role = ColumnRole::RowLabels;
+        }
+    }
     return detection;
 }
 
 ImportOptions detectedOptions(const Detection& detection, ImportOptions options) {
     const Layout& layout = detection.layout;
-    options.encoding = layout.encoding;
+    options.encoding = valueOf(encodingNames, layout.encodingName);
+    options.encodingName = options.encoding ? "" : layout.encodingName;
     options.separator = layout.separator;
     options.skipRows = layout.skipRows;
     options.header = layout.hasHeader;

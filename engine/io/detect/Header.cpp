@@ -92,6 +92,14 @@ std::optional<int> nameScore(const SampleRow& row, char separator, const BodySha
     return score;
 }
 
+/// Between blanks, a sentence may have as many words as the table has columns.
+bool isSentence(const SampleRow& row) {
+    return row.fields.size() > 2 &&
+           (hasWord(row.text, " the are is was were this these from by with and for of ") ||
+            (isDecoration(row) && row.text.ends_with('.') && !row.text.ends_with("No."))) &&
+           row.text.find_first_of("_\t") == std::string_view::npos && row.text.find("  ") == std::string_view::npos;
+}
+
 /// The best of the few rows just above the data; among equals, the lowest.
 std::optional<std::size_t> findHeader(const std::vector<SampleRow>& rows, std::size_t start, char separator,
                                       const BodyShape& body) {
@@ -193,7 +201,7 @@ struct Top {
 
 /// A date among the dates or a number among the numbers: damaged data, and no row of units.
 bool holdsValues(const SampleRow& row, const BodyShape& body) {
-    for (std::size_t i = 0; i < body.kinds.size() && !isDecoration(row); ++i) {
+    for (std::size_t i = 0; i < body.kinds.size() && !isDecoration(row) && !isSetting(row); ++i) {
         const CellKind kind = body.kinds[i];
         if (row.kind(i) == kind && (kind == CellKind::Date || kind == CellKind::Number) && row.cell(i) != "1") {
             return true;
@@ -208,6 +216,17 @@ Top findTop(const std::vector<SampleRow>& rows, const BodyShape& body, const Imp
         static_cast<std::size_t>(std::ranges::find_if_not(rows, &SampleRow::isBlank) - rows.begin());
     if (!options.skipRows) {
         top.header = findHeader(rows, top.start, separator, body);
+        if (top.header && separator == blankMark && !options.header && !options.earlierGuesses &&
+            isSentence(rows[*top.header])) {
+            top.header.reset();
+        }
+        // A wider table of settings, with names of its own, may stand right above.
+        if (top.header && !options.earlierGuesses && top.start > *top.header + 2 &&
+            holdsValues(rows[top.start - 2], body) &&
+            std::ranges::count(rows[top.start - 1].kinds, CellKind::Text) >= std::ssize(body.kinds) &&
+            body.kinds.size() > 2) {
+            top.header = top.start - 1;
+        }
     } else if (firstFilled < top.start && options.header != false) {
         top.header = firstFilled;
     } else {

@@ -13,6 +13,18 @@ std::string Layout::label(std::size_t field) const {
     return fields[field].name.empty() ? std::to_string(field + 1) : excerpt(fields[field].name);
 }
 
+bool Layout::selects(const Record& record) const {
+    return std::ranges::all_of(where, [&](const auto& condition) {
+        const auto& [field, wanted] = condition;
+        const std::string_view cell = field < record.fields.size() ? record.fields[field] : std::string_view();
+        double value = 0;
+        double wantedValue = 0;
+        return cell == wanted || (cell.find('"') != std::string_view::npos && fieldText(cell) == wanted) ||
+               (cell.find('.') != std::string_view::npos && parseNumber(cell, {}, value) &&
+                parseNumber(wanted, {}, wantedValue) && value == wantedValue);
+    });
+}
+
 std::string lineKey(const Record& record) {
     std::string key;
     for (std::size_t i = 0, width = record.filledWidth(); i < width; ++i) {

@@ -19,7 +19,8 @@ struct Field {
     std::string unit;
     ColumnRole role = ColumnRole::Text;
     NumberFormat number;
-    bool shown = true; ///< False for a field with no name that is empty in the sample.
+    bool shown = true;  ///< False for a field with no name that is empty in the sample.
+    bool varies = true; ///< False when the sample has one text throughout.
 
     bool operator==(const Field&) const = default;
 };
@@ -39,6 +40,15 @@ struct Layout {
     std::vector<Field> fields;
     std::size_t fewestFields = 0; ///< A row may leave out the fields from here on.
     TimeLayout time;
+
+    std::string encodingName = "utf-8";
+    bool earlierGuesses = false;
+    bool readsMarks = false;                                     ///< Words among the numbers are missing values.
+    std::vector<std::pair<std::size_t, std::string>> where = {}; ///< The text that a row must have in a field.
+    std::vector<std::size_t> labelFields = {};                   ///< Those whose text is collected.
+
+    /// Whether the row meets `where`.
+    [[nodiscard]] bool selects(const Record& record) const;
 
     /// `"name"`, or the field's number when it has no name, for messages.
     [[nodiscard]] std::string label(std::size_t field) const;

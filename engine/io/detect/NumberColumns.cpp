@@ -1,12 +1,14 @@
 #include "engine/io/detect/NumberColumns.h"
 
 #include "engine/io/cells/Text.h"
+#include "engine/io/parse/Marks.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 
 namespace refrain::io {
 namespace {
@@ -109,6 +111,18 @@ void noteMixedText(const std::vector<const SampleRow*>& data, const Layout& layo
     }
 }
 
+/// A wind speed that is mostly "Calm": many different numbers, and a few words.
+bool holdsNumbersAmongMarks(const std::vector<const SampleRow*>& data, std::size_t field) {
+    std::set<std::string_view> numbers;
+    std::set<std::string_view> words;
+    for (const SampleRow* row : data) {
+        if (row->kind(field) != CellKind::Missing) {
+            (row->kind(field) == CellKind::Number ? numbers : words).insert(row->cell(field));
+        }
+    }
+    return numbers.size() >= 10 && words.size() <= 3 && std::ranges::all_of(words, isMark);
+}
+
 } // namespace
 
 void detectNumberColumns(const std::vector<const SampleRow*>& data, bool moreRows, const ImportOptions& options,
@@ -118,6 +132,11 @@ void detectNumberColumns(const std::vector<const SampleRow*>& data, bool moreRow
     Evidence file;
     for (std::size_t i = 0; i < layout.fields.size(); ++i) {
         kinds.push_back(usualKind(data, i));
+        if (kinds[i] == CellKind::Text && !options.earlierGuesses && holdsNumbersAmongMarks(data, i)) {
+            kinds[i] = CellKind::Number;
+        }
+        layout.fields[i].varies =
+            std::ranges::any_of(data, [&](const SampleRow* row) { return row->cell(i) != data[0]->cell(i); });
         layout.fields[i].shown = !layout.fields[i].name.empty() || kinds[i] != CellKind::Missing;
         if (kinds[i] == CellKind::Number || kinds[i] == CellKind::Measure) {
             evidence[i] = gather(data, i);

@@ -88,7 +88,14 @@ bool hasOtherNumbers(const Layout& layout) {
 
 bool isTime(const std::vector<const SampleRow*>& data, const Layout& layout, std::size_t index, bool leads) {
     const Field& field = layout.fields[index];
-    const TimeName name = timeName(field.name);
+    const bool isInSeconds = leads && !layout.earlierGuesses &&
+                             (isListed(lowerCase(field.unit), " s sec second seconds (s) [s] ms (ms) [ms] ") ||
+                              isListed(lowerCase(field.name), " x-axis x_axis xaxis "));
+    const TimeName name = std::max(timeName(field.name), isInSeconds ? TimeName::Perhaps : TimeName::No);
+    const bool isCompactDate = !layout.earlierGuesses && hasWord(field.name, " yyyymmdd yyyymmddhh yyyymmddhhmm ");
+    if (isCompactDate && holdsCompactDates(data, field, index)) {
+        return true;
+    }
     if (name == TimeName::No && !leads) {
         return false;
     }
@@ -104,7 +111,9 @@ bool isTime(const std::vector<const SampleRow*>& data, const Layout& layout, std
                epochFormat(course.median, year1973) || course.values.size() == 1 ||
                (course.falling == 0 && hasWord(field.name, " date datum "));
     }
-    if (name == TimeName::No && !field.name.empty() && !isListed(lowerCase(field.name), " x x_value ")) {
+    const bool isEpochIndex = !layout.earlierGuesses && field.name == "index" && epochFormat(course.median, year2001);
+    if (name == TimeName::No && !isEpochIndex && !field.name.empty() &&
+        !isListed(lowerCase(field.name), " x x_value ")) {
         return false;
     }
     if ((rises || falls) && course.values.size() > 4 && (compact || epochFormat(course.median, year2001))) {

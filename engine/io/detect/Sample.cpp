@@ -1,6 +1,8 @@
 #include "engine/io/detect/Sample.h"
 
 #include "engine/core/Errors.h"
+#include "engine/io/OptionNames.h"
+#include "engine/io/bytes/Derivation.h"
 #include "engine/io/bytes/TextStream.h"
 #include "engine/io/bytes/WrappedRows.h"
 #include "engine/io/cells/Numbers.h"
@@ -36,12 +38,15 @@ std::optional<char> declaredSeparator(std::string_view text) {
 
 Sample readSample(const DataSource& source, const ImportOptions& options) {
     Sample sample;
-    std::string start;
-    openBytes(source, options.limits)->append(start, std::size_t{1} << 16);
-    sample.encoding = options.encoding ? *options.encoding : detectEncoding(start);
-    if (options.separator != noMark) {
+    sample.encodingName = encodingNameOf(source, options);
+    sample.encoding = valueOf(encodingNames, sample.encodingName).value_or(Encoding::Utf8);
+    if (source.derivation() != nullptr) {
+        sample.columns = source.derivation()->columns;
+    }
+    if (options.separator != noMark && sample.columns.empty()) {
         std::string top;
-        const bool more = openText(source, sample.encoding, false, options.limits)->append(top, std::size_t{1} << 16);
+        const bool more =
+            openText(source, sample.encodingName, false, options.limits)->append(top, std::size_t{1} << 16);
         sample.wrappedRows = hasWrappedRows(std::string_view(top).substr(0, more ? wholeLinesLength(top) : top.size()));
     }
 
@@ -49,7 +54,7 @@ Sample readSample(const DataSource& source, const ImportOptions& options) {
     constexpr std::int64_t fewestLines = 20;
     constexpr std::size_t mostBytes = std::size_t{1} << 26;
     const std::int64_t skipRows = options.skipRows.value_or(0);
-    const auto stream = openText(source, sample.encoding, sample.wrappedRows, options.limits);
+    const auto stream = openText(source, sample.encodingName, sample.wrappedRows, options.limits);
     std::int64_t lines = 0;
     std::size_t whole = 0;
     while (!sample.wholeFile && lines - fewestLines < skipRows &&
@@ -85,6 +90,20 @@ void trimFileEnd(std::string& text) {
     text.resize(text.find_last_not_of(std::string_view("\0\x1A", 2)) + 1);
 }
 
+bool dropLostBytes(Record& record, char separator) {
+    if (record.text.find(lostBytesMark) == std::string_view::npos) {
+        return false;
+    }
+    const bool terminated = record.terminated;
+    const std::string_view rest = record.text.substr(record.text.rfind(lostBytesMark) + 1);
+    if (!RecordScanner(rest, separator, record.line).next(record)) {
+        record.text = rest;
+        record.fields = {rest};
+    }
+    record.terminated = terminated;
+    return true;
+}
+
 std::size_t wholeLinesLength(std::string_view text) {
     // A CR at the very end may be the first half of a CR LF.
     return text.substr(0, text.find_last_not_of('\r') + 1).find_last_of("\r\n") + 1;
@@ -118,6 +137,9 @@ std::vector<SampleRow> sampleRows(std::string_view text, char separator, std::in
     RecordScanner scanner(text, separator, firstLine);
     std::size_t filledRows = 0;
     for (SampleRow row; filledRows < mostRows && rows.size() < 20 * mostRows && scanner.next(row);) {
+        if (dropLostBytes(row, separator) && row.isBlank()) {
+            continue;
+        }
         const std::size_t width = row.filledWidth();
         if (width > options.limits.columns) {
             throw InputError(fmt::format("Line {} has {} columns, and the limit is {}. Save the table with one row "

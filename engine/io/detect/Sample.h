@@ -4,6 +4,7 @@
 #include "engine/io/DataSource.h"
 #include "engine/io/ImportOptions.h"
 #include "engine/io/cells/Records.h"
+#include "engine/series/Table.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -29,6 +30,9 @@ struct Sample {
     /// The time of each row at which the date changes, once the file has been read with a day order in doubt.
     std::vector<std::string> dateChanges;
 
+    std::string encodingName = "utf-8"; ///< What the text is read as; `encoding` has only a few of these.
+    std::vector<Column> columns = {};   ///< Where the format names them. The text then has no header.
+
     [[nodiscard]] std::string_view body() const { return std::string_view(text).substr(offset); }
 };
 
@@ -37,6 +41,9 @@ Sample readSample(const DataSource& source, const ImportOptions& options);
 
 /// Takes off the zeros and Ctrl-Z that loggers and DOS leave at the end of a file.
 void trimFileEnd(std::string& text);
+
+/// What stands before a block of zero bytes is cut short. Leaves the record with what follows, if it has such a block.
+bool dropLostBytes(Record& record, char separator);
 
 /// The length of the lines in `text` that are certainly complete.
 std::size_t wholeLinesLength(std::string_view text);

@@ -3,6 +3,7 @@
 #include "engine/core/Errors.h"
 #include "engine/io/OptionNames.h"
 #include "engine/io/cells/Text.h"
+#include "engine/io/detect/DateParts.h"
 #include "engine/io/detect/DayOrderGuess.h"
 #include "engine/io/detect/Names.h"
 #include "engine/io/detect/NumberedTime.h"
@@ -54,8 +55,10 @@ std::vector<std::string> timeTexts(const Rows& data, const TimeLayout& time) {
 void setFormat(TimeLayout& time, TimeFormat format, const Rows& data, const Layout& layout) {
     time.format = format;
     time.clockDigits = clockDigits(data, time.fields);
-    time.dayOfYear = format == TimeFormat::DateParts && time.fields.size() > 1 &&
-                     isDayOfYearName(layout.fields[time.fields[1]].name);
+    if (format == TimeFormat::DateParts) {
+        time.clockDigits = layout.earlierGuesses ? time.clockDigits : 0;
+        settleDateParts(time, data, layout);
+    }
 }
 
 bool readsAsDates(const Rows& data, const Layout& layout, const Fields& fields, TimeFormat format) {
@@ -80,8 +83,9 @@ Fields withTimeOfDay(const Rows& data, const Layout& layout, std::size_t date) {
             continue;
         }
         const std::string& name = layout.fields[field].name;
-        const bool timeNamed =
-            timeName(name) == TimeName::Yes || isListed(lowerCase(name), " hour hr hora heure stunde ");
+        const bool timeNamed = timeName(name) == TimeName::Yes ||
+                               isListed(lowerCase(name), " hour hr hora heure stunde ") ||
+                               (name == "HH" && !layout.earlierGuesses);
         // With one row a day, a clock under another name is a measurement, such as the time of sunrise.
         const bool likely = usualKind(data, field) == CellKind::Clock ? timeNamed || datesRepeat || name.empty()
                                                                       : timeNamed && datesRepeat;
@@ -121,9 +125,10 @@ Fields findTimeFields(const Rows& data, const Layout& layout) {
             return fields;
         }
     }
-    if (Fields parts = findDateParts(layout);
-        !parts.empty() && readsAsDates(data, layout, parts, TimeFormat::DateParts)) {
-        return parts;
+    for (const Fields& parts : likelyDateParts(data, layout)) {
+        if (readsAsDates(data, layout, parts, TimeFormat::DateParts)) {
+            return parts;
+        }
     }
     if (numbered) {
         const TimeFormat format = guessNumberedFormat(data, layout, *numbered).format;
@@ -187,6 +192,14 @@ std::string orderText(DayOrder order) {
     return text;
 }
 
+bool hasSeveralRowsADay(const std::vector<std::string>& texts) {
+    return std::ranges::adjacent_find(texts, [](const std::string& a, const std::string& b) {
+               const std::optional<Stamp> first = parseStampInAnyOrder(a);
+               const std::optional<Stamp> second = parseStampInAnyOrder(b);
+               return first && second && first->day == second->day && first->seconds != second->seconds;
+           }) != texts.end();
+}
+
 DateFindings settleDates(const Sample& sample, const Rows& data, const ImportOptions& options, Layout& layout,
                          Remarks& remarks) {
     TimeLayout& time = layout.time;
@@ -196,16 +209,18 @@ DateFindings settleDates(const Sample& sample, const Rows& data, const ImportOpt
         texts, [](const std::string& text) { return parseStampInAnyOrder(text).value_or(Stamp()).usesOrder; });
     time.dates = {options.dayOrder.value_or(DayOrder::DayFirst), options.centuryStart};
     if (findings.usesOrder && !options.dayOrder) {
+        const bool mayBeMonthly = options.earlierGuesses || !hasSeveralRowsADay(texts);
         const DayOrderGuess guess =
-            guessDayOrder(sample.dateChanges.empty() ? texts : sample.dateChanges, options.centuryStart);
+            guessDayOrder(sample.dateChanges.empty() ? texts : sample.dateChanges, options.centuryStart, mayBeMonthly);
         time.dates.order = guess.order;
         findings.orderOpen = guess.open || !sample.dateChanges.empty();
         if (guess.rival) {
-            remarks.ask(ImportChoice::DayOrder,
-                        fmt::format("Dates such as {} can be {} or {}. They are read {}; set the day order "
-                                    "to \"{}\" for the other reading.",
-                                    excerpt(guess.example), orderText(guess.order), orderText(*guess.rival),
-                                    orderText(guess.order), nameOf(dayOrderNames, *guess.rival)));
+            const std::string text = fmt::format(
+                "Dates such as {} can be {} or {}. They are read {}{}; set the day order "
+                "to \"{}\" for the other reading.",
+                excerpt(guess.example), orderText(guess.order), orderText(*guess.rival), orderText(guess.order),
+                guess.isUnbroken ? ", which leaves no day out" : "", nameOf(dayOrderNames, *guess.rival));
+            guess.isUnbroken ? remarks.note(text) : remarks.ask(ImportChoice::DayOrder, text);
         }
     }
     Stamp first;
@@ -252,8 +267,12 @@ DateFindings detectTimeColumns(const Sample& sample, const Rows& data, const Imp
             askAboutUnreadTime(data, layout, remarks);
         } else if (const Field& found = layout.fields[time.fields[0]];
                    found.name.empty() && found.role == ColumnRole::Numeric) {
-            remarks.note(
-                "The first column runs steadily, so it is taken as the time; ignore the time to read it as values.");
+            remarks.note(time.fields.size() > 1 && !layout.earlierGuesses
+                             ? fmt::format("Columns {} to {} run like a date, so they are taken as the time; ignore "
+                                           "the time to read them as values.",
+                                           time.fields.front() + 1, time.fields.back() + 1)
+                             : "The first column runs steadily, so it is taken as the time; ignore the time to read it "
+                               "as values.");
         }
     }
     if (time.fields.empty()) {

@@ -23,11 +23,16 @@ void ChunkParser::reset() {
     }
     m_parsed.nanoseconds.clear();
     m_parsed.elapsed.clear();
+    m_parsed.labels.resize(m_layout.labelFields.size());
     m_day.reset();
     m_lastRows = {};
 }
 
-void ChunkParser::addRow() {
+void ChunkParser::addRow(const Record& record) {
+    for (std::size_t i = 0; i < m_parsed.labels.size(); ++i) {
+        const std::size_t field = m_layout.labelFields[i];
+        m_parsed.labels[i].add(field < record.fields.size() ? record.fields[field] : std::string_view());
+    }
     for (std::size_t i = 0; i < m_parsed.values.size(); ++i) {
         m_parsed.values[i].push_back(m_rows.values()[i]);
     }
@@ -102,7 +107,20 @@ const ParsedChunk& ChunkParser::parse(const Chunk& chunk) {
             m_parsed.cutInsideQuotes = true;
             break;
         }
-        const RowKind kind = m_rows.parse(record);
+        const bool followsLoss = dropLostBytes(record, m_layout.separator);
+        RowKind kind = m_rows.parse(record);
+        if (followsLoss) {
+            m_parsed.lostBytes.add(record.line);
+            if (kind != RowKind::Data && kind != RowKind::Unselected) {
+                continue;
+            }
+        }
+        if (kind == RowKind::Marked) {
+            for (const std::size_t field : m_rows.badFields()) {
+                m_parsed.marks.add(field, record.line, record.fields[field]);
+            }
+            kind = RowKind::Data;
+        }
         const bool bad = kind == RowKind::BadNumber || kind == RowKind::BadRow || kind == RowKind::Broken;
         if (bad) {
             addFault(record, kind, chunk.text);
@@ -112,7 +130,7 @@ const ParsedChunk& ChunkParser::parse(const Chunk& chunk) {
         }
         if (kind == RowKind::Data || (kind == RowKind::BadNumber && m_options.lenient)) {
             sawData(record.line, record.text, record.terminated);
-            addRow();
+            addRow(record);
             if (record.innerLineEnds > 0 && std::ranges::count(record.text, m_layout.separator) >=
                                                 (record.innerLineEnds + 1) * (std::ssize(m_layout.fields) - 1)) {
                 m_parsed.swallowedRows.add(record.line);
@@ -120,7 +138,10 @@ const ParsedChunk& ChunkParser::parse(const Chunk& chunk) {
         } else if (kind == RowKind::MissingRow) {
             m_parsed.missingRows.add(record.line);
             ++m_parsed.missingRowsAtEnd;
-            addRow();
+            addRow(record);
+        } else if (kind == RowKind::Unselected) {
+            m_parsed.skippedRows.push_back(m_parsed.rows);
+            ++m_parsed.unselectedRows;
         } else if (kind == RowKind::RepeatedHeader) {
             m_parsed.repeatedHeaders.add(record.line);
         } else if (kind == RowKind::Ignored && record.filledWidth() > 0) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "engine/io/parse/ChunkReader.h"
+#include "engine/io/parse/Labels.h"
+#include "engine/io/parse/Marks.h"
 #include "engine/io/parse/PlainRows.h"
 #include "engine/io/parse/RowParser.h"
 
@@ -60,7 +62,12 @@ struct ParsedChunk : ColumnBlock {
     bool onlyProse = true;                 ///< None of the bad lines looks like a row.
     bool fatal = false;                    ///< The first fault is not at the end of the file; parsing stopped.
     bool cutInsideQuotes = false;          ///< The chunk's end is wrong, and so is all that follows.
-    std::vector<std::int64_t> skippedRows; ///< Lenient: for each skipped row, the number of rows before it.
+    std::vector<std::int64_t> skippedRows; ///< For each row that is left out, the number of rows before it.
+
+    std::int64_t unselectedRows = 0; ///< Among the skipped ones.
+    LineTally lostBytes;
+    MarkTally marks;
+    std::vector<Labels> labels; ///< One for each of the layout's label fields.
 };
 
 class ChunkParser {
@@ -78,7 +85,7 @@ private:
     };
 
     void reset();
-    void addRow();
+    void addRow(const Record& record);
     void addPlainRows(RecordScanner& scanner);
     void sawData(std::int64_t line, std::string_view text, bool terminated);
     void addFault(const Record& record, RowKind kind, std::string_view text);

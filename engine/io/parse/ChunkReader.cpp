@@ -6,8 +6,9 @@
 namespace refrain::io {
 
 ChunkReader::ChunkReader(const DataSource& source, const Layout& layout, const ImportOptions& options, CutAt cutAt)
-    : m_stream(openText(source, layout.encoding, layout.wrappedRows, options.limits)), m_separator(layout.separator),
-      m_chunkBytes(options.chunkBytes), m_lineBytes(options.limits.lineBytes), m_cutAt(cutAt) {
+    : m_stream(openText(source, layout.encodingName, layout.wrappedRows, options.limits)),
+      m_separator(layout.separator), m_chunkBytes(options.chunkBytes), m_lineBytes(options.limits.lineBytes),
+      m_cutAt(cutAt) {
     std::string aboveData;
     m_stream->append(aboveData, layout.dataOffset);
 }

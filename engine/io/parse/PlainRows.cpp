@@ -1,8 +1,10 @@
 #include "engine/io/parse/PlainRows.h"
 
+#include "engine/io/bytes/TextStream.h"
 #include "engine/io/cells/ShortDecimal.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace refrain::io {
@@ -38,9 +40,9 @@ inline std::int64_t takeFraction(const char*& at, const char* end) {
 PlainRows::PlainRows(const Layout& layout, const ImportOptions& options)
     : m_layout(layout), m_options(options),
       m_applies(layout.separator != blankMark && layout.separator != ':' && layout.time.fields.size() <= 1 &&
-                options.missingSpellings.empty()),
+                options.missingSpellings.empty() && layout.where.empty() && layout.labelFields.empty()),
       m_separator(layout.separator == noMark ? '\n' : layout.separator) {
-    for (const char c : {m_separator, '\n', '\r', '"'}) {
+    for (const char c : {m_separator, '\n', '\r', '"', lostBytesMark}) {
         m_endsCell[static_cast<unsigned char>(c)] = true;
     }
     m_applies = m_applies && (layout.separator != noMark || layout.fields.size() == 1);

@@ -31,6 +31,7 @@ Table emptyTable(const Layout& layout) {
 RowCollector::RowCollector(const Layout& layout, const ImportOptions& options, const MemoryBudget& budget)
     : m_layout(layout), m_options(options), m_budget(budget), m_line(layout.dataLine) {
     m_result.table = emptyTable(layout);
+    m_result.labels.resize(layout.labelFields.size());
     for (Column& column : m_result.table.columns) {
         if (column.role == ColumnRole::Numeric) {
             m_columns.push_back(&column.values);
@@ -92,9 +93,14 @@ bool RowCollector::add(const ParsedChunk& chunk, double fraction) {
     }
     append(table.time.nanoseconds, chunk.nanoseconds);
     append(table.time.elapsed, chunk.elapsed);
+    for (std::size_t i = 0; i < chunk.labels.size(); ++i) {
+        m_result.labels[i].add(chunk.labels[i]);
+    }
+    m_totals.marks.add(chunk.marks, m_line);
+    m_totals.unselectedRows += chunk.unselectedRows;
 
     for (const auto tally : {&ParsedChunk::missingRows, &ParsedChunk::repeatedHeaders, &ParsedChunk::comments,
-                             &ParsedChunk::swallowedRows}) {
+                             &ParsedChunk::swallowedRows, &ParsedChunk::lostBytes}) {
         (m_totals.*tally).add(m_line + (chunk.*tally).firstLine, (chunk.*tally).count);
     }
     m_totals.missingRowsAtEnd = chunk.missingRowsAtEnd + (hasData ? 0 : m_totals.missingRowsAtEnd);
@@ -123,20 +129,24 @@ void RowCollector::truncate(std::int64_t rows) {
     table.time.elapsed.resize(std::min(size, table.time.elapsed.size()));
 }
 
+void RowCollector::numberSourceRows() {
+    const std::vector<std::int64_t>& skipped = m_totals.skippedRows;
+    auto next = skipped.begin();
+    for (std::int64_t row = 0; row < m_result.table.rows && !skipped.empty(); ++row) {
+        next = std::find_if(next, skipped.end(), [&](std::int64_t before) { return before > row; });
+        m_result.table.sourceRows.push_back(row + (next - skipped.begin()));
+    }
+}
+
 void RowCollector::judgeBadLines() {
     const Fault& fault = *m_result.fault;
     Table& table = m_result.table;
     if (m_options.lenient) {
-        const auto skipped = std::ssize(m_totals.skippedRows);
+        const auto skipped = std::ssize(m_totals.skippedRows) - m_totals.unselectedRows;
         table.notices.push_back(fmt::format("Reading leniently, {} had bad numbers, now missing, and {} could not be "
                                             "used. The first is line {}: {}.",
                                             countText(m_totals.badLines - skipped, "row"), countText(skipped, "line"),
                                             fault.line, excerpt(fault.text)));
-        auto next = m_totals.skippedRows.begin();
-        for (std::int64_t row = 0; row < table.rows && skipped > 0; ++row) {
-            next = std::find_if(next, m_totals.skippedRows.end(), [&](std::int64_t before) { return before > row; });
-            table.sourceRows.push_back(row + (next - m_totals.skippedRows.begin()));
-        }
     } else if (table.rows == 0 || (m_totals.badLines > 1 && !m_totals.onlyProse)) {
         m_result.failed = true;
     } else if (m_totals.badLines == 1) {
@@ -186,6 +196,11 @@ void RowCollector::noteSkippedLines() {
     note(m_totals.comments, "Comments among the rows are skipped");
     note(m_totals.missingRows, "A blank line among the rows is read as a missing value");
     note(m_totals.swallowedRows, "Quoted text runs over lines that look like rows; check for a stray quote");
+    note(m_totals.lostBytes,
+         "A block of zero bytes, as after a power cut, is skipped with any part of a row beside it");
+    if (std::string notice = m_totals.marks.notice(m_layout); !notice.empty()) {
+        m_result.table.notices.push_back(std::move(notice));
+    }
 }
 
 Rows RowCollector::finish() {
@@ -194,6 +209,8 @@ Rows RowCollector::finish() {
         m_totals.missingRows.count -= m_totals.missingRowsAtEnd;
         noteSkippedLines();
         judgeLastRow();
+        numberSourceRows();
+        m_result.damage = m_totals.marks.damage(m_layout);
         if (m_result.fault) {
             judgeBadLines();
         }

@@ -17,6 +17,8 @@ struct Rows {
     bool failed = false;        ///< It could not, and the table is incomplete.
     bool cutInsideQuotes = false;
     std::vector<std::string> dateChanges;
+    std::vector<Labels> labels = {};
+    std::map<std::size_t, std::string> damage = {}; ///< As MarkTally::damage().
 };
 
 /// A table with the layout's columns and no rows.
@@ -35,6 +37,7 @@ public:
 private:
     void reserve(std::int64_t rows, double fraction);
     void truncate(std::int64_t rows);
+    void numberSourceRows();
     void judgeBadLines();
     void judgeLastRow();
     void noteSkippedLines();

@@ -2,13 +2,13 @@
 
 #include "engine/io/cells/Text.h"
 #include "engine/io/detect/Sample.h"
+#include "engine/io/parse/Marks.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 namespace refrain::io {
-namespace {} // namespace
 
 RowParser::RowParser(const Layout& layout, const ImportOptions& options) : m_layout(layout), m_options(options) {
     for (std::size_t field = 0; field < layout.fields.size(); ++field) {
@@ -72,6 +72,9 @@ RowKind RowParser::parse(const Record& record) {
     if (record.text.starts_with("# ")) {
         return RowKind::Ignored;
     }
+    if (!m_layout.where.empty() && record.fields.size() >= m_layout.fewestFields && !m_layout.selects(record)) {
+        return RowKind::Unselected;
+    }
     const RowKind kind = parseFields(record);
     // pandas' header ",0" reads as a row without a label.
     if (kind == RowKind::Data && !(startsEmpty && m_layout.fields.front().role == ColumnRole::RowLabels)) {
@@ -88,7 +91,24 @@ RowKind RowParser::parse(const Record& record) {
     }
     // In a single column, #ERR is a value that went wrong.
     const bool errorCode = m_layout.fields.size() == 1 && record.text.starts_with('#') && record.text.size() > 1;
-    return isDecoration(record) && !errorCode ? RowKind::Ignored : kind;
+    if (isDecoration(record) && !errorCode) {
+        return RowKind::Ignored;
+    }
+    return kind == RowKind::BadNumber && m_layout.readsMarks && mayBeMissing(record) ? RowKind::Marked : kind;
+}
+
+/// Not a number with other marks, which may show a guess to be wrong, nor a line of prose, nor a line that was cut.
+bool RowParser::mayBeMissing(const Record& record) const {
+    const auto differs = [&](std::size_t a, std::size_t b) { return record.fields[a] != record.fields[b]; };
+    if (m_layout.time.fields.empty() && m_badFields.size() == m_values.size() &&
+        std::ranges::adjacent_find(m_badFields, differs) != m_badFields.end()) {
+        return false; // The header of another table.
+    }
+    const bool isRow = record.terminated && (!m_layout.time.fields.empty() || m_badFields.size() < m_values.size());
+    return std::ranges::all_of(m_badFields, [&](std::size_t field) {
+        const NumberShape shape = numberShape(record.fields[field]);
+        return isMark(record.fields[field]) || (isRow && !(shape.isNumber() && shape.unit.empty()));
+    });
 }
 
 std::string_view RowParser::timeTextOf(const Record& record) {
@@ -127,10 +147,7 @@ std::string RowParser::describe(const Record& record) {
         return describeTime(record);
     }
     if (!m_badFields.empty()) {
-        const std::size_t field = m_badFields.front();
-        return fmt::format(", column {}: {} is not a number like those of the other rows. Correct it, declare it "
-                           "missing, read all such cells as missing or leave the column unread.",
-                           m_layout.label(field), excerpt(record.fields[field]));
+        return describeBadNumber(m_layout, m_badFields.front(), record.fields[m_badFields.front()]);
     }
     const bool tooMany = record.fields.size() > m_layout.fields.size();
     const std::size_t width = tooMany ? record.filledWidth() : record.fields.size();

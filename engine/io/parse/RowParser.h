@@ -18,6 +18,8 @@ enum class RowKind {
     BadNumber,      ///< The time and the other values are read, and the bad ones are NaN.
     BadRow,         ///< A wrong number of fields, or a bad time.
     Broken,         ///< An overlong line, or a quote that swallows lines: what follows cannot be trusted.
+    Marked,         ///< As BadNumber, where the layout takes such cells as missing.
+    Unselected,     ///< A row that does not meet the layout's conditions.
 };
 
 class RowParser {
@@ -46,6 +48,7 @@ public:
 
 private:
     RowKind parseFields(const Record& record);
+    [[nodiscard]] bool mayBeMissing(const Record& record) const;
     [[nodiscard]] RowKind blankKind(const Record& record) const;
     [[nodiscard]] std::string describeTime(const Record& record);
 

@@ -269,13 +269,12 @@ void DialectsTest::refuses_data() {
     row("empty", " \n", "empty");
     row("workbook", "PK\x03\x04....", "workbook");
     row("binary", "\x01\x02\x03\x04\x05\x06", "binary");
-    row("JSON", "[[1,2,3],\n[4,5,6]]", "JSON");
+    row("XML", "<?xml version=\"1.0\"?>\n<v>1</v>", "XML");
     row("all missing", "v\nNA\nNA\n", "numeric");
     row("typo in the first row", "v\n1.2.3\n4\n5\n", "Line 2, column \"v\"");
-    row("typo without a header", "1\n2\nx\n4\n5\n6\n", "Line 3, column 1");
-    row("two typos", "1\nERR\nERR\n4\n5\n6\n7\n", "Line 2");
-    row("error code", "v\n1\n#ERR\n4\n5\n", "Line 3");
-    row("bad first value", "time,v\n2024-01-01,oops\n" + days, "Line 2, column \"v\"");
+    row("typo without a header", "1\n2\n3..1\n4\n5\n6\n", "Line 3, column 1");
+    row("two typos", "1\n2..1\n3..1\n4\n5\n6\n7\n", "Line 2");
+    row("bad first value", "time,v\n2024-01-01,1..5\n" + days, "Line 2, column \"v\"");
     row("bad first time", "time,v\n2024-01-0x,1\n" + days, "Line 2, column \"time\"");
     row("no such day", "time,v\n" + days + "2024-02-30,1\n" + days, "Line 5, column \"time\"");
     row("no such minute", "time,v\n2024-01-01 10:59:00,1\n2024-01-01 10:60:00,1\n" + days, "Line 3");
@@ -293,7 +292,7 @@ void DialectsTest::refuses_data() {
     row("bad groups", "a;b\n1,234.5;1\n12,34.5;1\n2.5;1\n", "Line 3");
     row("overflow", "v\n1\n1e999\n2\n", "Line 3");
     row("open quote", "v,note\n1,a\n2,b\n3,\"c\n4,d\n5,e\n", "Line 4, field 2");
-    row("several bad last rows", "time,v\n" + days + "2024-01-08,x\n2024-01-09,y\n", "Line 5");
+    row("several bad last rows", "time,v\n" + days + "2024-01-08,1..5\n2024-01-09,2..5\n", "Line 5");
 }
 
 void DialectsTest::refuses() {

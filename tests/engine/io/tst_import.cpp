@@ -245,8 +245,8 @@ private slots:
     void refusesLateRowsThatNoGuessExplains() {
         const auto message = [](const std::string& text) { return refusal([&] { importText(text); }); };
         REFRAIN_VERIFY_CONTAINS(message("a;b\n" + manyRows("1;7.5\n") + "1;7,5\n1;2\n"), "Line 30002, column \"b\"");
-        REFRAIN_VERIFY_CONTAINS(message("a,b\n" + manyRows("1,\n") + manyRows("1,5\n") + manyRows("1,x\n")),
-                                "Line 60002");
+        REFRAIN_VERIFY_CONTAINS(message("a,b\n" + manyRows("1,\n") + manyRows("1,5\n1,6\n") + manyRows("1,2.x.1\n")),
+                                "Line 90002");
         const std::string january = manyRows("01/01/2024,1\n");
         REFRAIN_VERIFY_CONTAINS(message("d,v\n" + january + "13/01/2024,1\n" + january + "01/13/2024,1\n" + january),
                                 "Line 60003");
@@ -355,7 +355,7 @@ private slots:
 
     void previewsAFileThatCannotBeRead() {
         const Preview preview =
-            previewTable(DataSource::fromMemory("Log\ntime;v;\n1;1,5;\n2;x;\n;3;\n" + manyRows("400;2,5;\n")), {}, 4);
+            previewTable(DataSource::fromMemory("Log\ntime;v;\n1;1,5;\n2;2x1;\n;3;\n" + manyRows("400;2,5;\n")), {}, 4);
         REFRAIN_VERIFY_CONTAINS(QString::fromStdString(preview.error), "Line 4, column \"v\"");
         QVERIFY(!preview.wholeFile);
         QCOMPARE(preview.lines.at(0), "Log");

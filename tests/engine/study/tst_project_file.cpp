@@ -8,6 +8,7 @@
 
 #include <QTemporaryDir>
 #include <QTest>
+#include <zlib.h>
 
 #include <fstream>
 #include <sstream>
@@ -90,6 +91,35 @@ private slots:
         QVERIFY(opened.changed && opened.study.profiles.empty());
         QCOMPARE(opened.study.results.size(), saved.results.size() - 2); // Those of compare and shared.
         QCOMPARE(opened.study.annotations.at(0).rows, (RowRange{3, 7}));
+    }
+
+    void aFileThatWasGuessedOtherwiseKeepsItsRows() {
+        std::string text = "1600000000.0\n4.0\n";
+        for (int row = 0; row < 50; ++row) {
+            text += std::to_string(row * row % 17) + '\n';
+        }
+        Source source = addFile("first.csv", text);
+        QCOMPARE(source.table->rows, 50);
+        ImportOptions earlier;
+        earlier.earlierGuesses = true;
+        source.table = std::make_shared<const Table>(readTable(source.path, earlier));
+        Study study;
+        study.addSeries(source);
+        saveStudy(at("p.refrain"), study);
+        const OpenedStudy opened = openStudy(at("p.refrain"));
+        QVERIFY(opened.notices.empty());
+        QCOMPARE(opened.study.sources.at(0).table->rows, 52);
+    }
+
+    void endlessNestingIsRefused() {
+        for (const char opening : {'\x81', '\x9F', '\x7F', '\x5F', '\xC1'}) {
+            const std::string body(1'000'000, opening);
+            const std::array<std::uint32_t, 2> header{
+                2, static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()))};
+            std::ofstream(at("p.refrain"), std::ios::binary)
+                << "RFRNPROJ" << std::string_view(reinterpret_cast<const char*>(header.data()), sizeof header) << body;
+            QVERIFY_THROWS_EXCEPTION(InputError, readStudy(at("p.refrain")));
+        }
     }
 
     void aMissingFileKeepsItsNotes() {

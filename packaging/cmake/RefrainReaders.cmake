@@ -1,0 +1,17 @@
+# The libraries behind encodings and containers, as the target Refrain::readers. The installed package uses this too.
+function(refrain_find_readers)
+    if(TARGET Refrain::readers)
+        return()
+    endif()
+    add_library(Refrain::readers INTERFACE IMPORTED GLOBAL)
+    foreach(pair icuuc:unicode/ucnv.h zip:zip.h expat:expat.h freexl:freexl.h xlsxwriter:xlsxwriter.h sndfile:sndfile.h
+            edf:edflib.h)
+        string(REPLACE ":" ";" pair "${pair}")
+        list(GET pair 0 name)
+        list(GET pair 1 header)
+        find_library(REFRAIN_${name}_LIBRARY ${name} REQUIRED)
+        find_path(REFRAIN_${name}_HEADERS ${header} REQUIRED)
+        target_link_libraries(Refrain::readers INTERFACE "${REFRAIN_${name}_LIBRARY}")
+        target_include_directories(Refrain::readers INTERFACE "${REFRAIN_${name}_HEADERS}")
+    endforeach()
+endfunction()
