@@ -1,8 +1,6 @@
 find_package(ZLIB REQUIRED GLOBAL)
 include(RefrainReaders)
 refrain_find_readers()
-find_path(RAPIDJSON_HEADERS rapidjson/document.h REQUIRED)
-target_include_directories(refrain_engine SYSTEM PRIVATE "${RAPIDJSON_HEADERS}")
 target_link_libraries(refrain_engine PRIVATE ZLIB::ZLIB Refrain::readers ${CMAKE_DL_LIBS})
 
 # What runs for every byte or row of a file.
@@ -18,8 +16,8 @@ set(coldSources
     detect/Layout.cpp detect/Names.cpp detect/NumberColumns.cpp detect/NumberedTime.cpp detect/Sample.cpp
     detect/Separator.cpp detect/TimeColumns.cpp
     formats/Archive.cpp formats/BinaryWorkbook.cpp formats/Containers.cpp formats/Content.cpp formats/CsvLines.cpp
-    formats/Edf.cpp formats/Json.cpp formats/JsonRecords.cpp formats/Parquet.cpp formats/Sound.cpp formats/Workbook.cpp
-    formats/XmlReader.cpp
+    formats/Edf.cpp formats/Json.cpp formats/JsonRecords.cpp formats/JsonValues.cpp formats/Parquet.cpp formats/Sound.cpp
+    formats/Workbook.cpp formats/XmlReader.cpp
     layouts/KnownLayouts.cpp layouts/Loggers.cpp layouts/Nem12.cpp layouts/Oscilloscopes.cpp layouts/Plan.cpp
     layouts/Wearables.cpp layouts/Weather.cpp)
 target_sources(refrain_engine PRIVATE ${hotSources})

@@ -66,7 +66,6 @@ void heartbeats(Guide& guide) {
     guide.context.workspace.view().show({10'265, 15'865});
     guide.context.workspace.setCursor(12'269);
     guide.picture("screenshot");
-    guide.clickRow("motifs", 1);
     guide.resultOf("Find similar");
     guide.find<QSlider>("similarity").setValue(55);
     guide.give(Command::ZoomAll);
@@ -79,12 +78,6 @@ void pump(Guide& guide) {
     guide.context.workspace.setMarked(RowRange{0, 4000});
     guide.give(Command::MarkNormal);
     guide.picture("compare");
-}
-
-void regimes(Guide& guide) {
-    guide.begin("vibration");
-    guide.resultOf("Regimes");
-    guide.picture("regimes");
 }
 
 void summary(Guide& guide) {
@@ -107,7 +100,7 @@ int main(int argc, char** argv) try {
         return 2;
     }
     Guide guide(QApplication::arguments()[1]);
-    for (const auto part : {electricity, heartbeats, pump, regimes, summary}) {
+    for (const auto part : {electricity, heartbeats, pump, summary}) {
         part(guide);
     }
     return 0;

@@ -1,7 +1,6 @@
-// JSON and JSON Lines, through RapidJSON. Lines and a long outermost list are streamed; any other document is held
+// JSON and JSON Lines. Lines and a long outermost list are streamed; any other document is held
 // whole.
 #include "engine/core/Errors.h"
-#include "engine/io/bytes/FreeMemory.h"
 #include "engine/io/bytes/ProducedStream.h"
 #include "engine/io/bytes/TextStream.h"
 #include "engine/io/cells/Numbers.h"
@@ -11,7 +10,6 @@
 #include "engine/io/formats/JsonRecords.h"
 
 #include <fmt/core.h>
-#include <rapidjson/error/en.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -22,125 +20,6 @@ namespace {
 
 constexpr std::string_view jsonSpace = " \t\r\n";
 constexpr std::size_t mostRecordsPreviewed = 5000;
-
-/// As RapidJSON takes its input. Refuses a value whose tree would not fit in memory.
-// NOLINTBEGIN(readability-identifier-naming)
-class JsonInput {
-public:
-    using Ch = char;
-
-    JsonInput(std::unique_ptr<ByteStream> text, const Content& content)
-        : m_text(std::move(text)), m_budget(content.options.limits), m_stop(content.stop) {
-        refill();
-    }
-
-    [[nodiscard]] char Peek() const { return m_block[m_at]; }
-    [[nodiscard]] std::size_t Tell() const { return m_before + m_at; }
-
-    char Take() {
-        const char taken = Peek();
-        line += taken == '\n' ? 1 : 0;
-        if (m_at < m_block.size() && ++m_at == m_block.size()) {
-            refill();
-        }
-        return taken;
-    }
-
-    // Only parsing in place writes.
-    static char* PutBegin() { return nullptr; }
-    static void Put(char /*character*/) {}
-    static std::size_t PutEnd(char* /*begin*/) { return 0; }
-    // NOLINTEND(readability-identifier-naming)
-
-    /// The first character of what follows.
-    char beginValue() {
-        rapidjson::SkipWhitespace(*this);
-        m_valueStart = Tell();
-        return Peek();
-    }
-
-    [[nodiscard]] double fraction() const { return m_text->fraction(); }
-
-    std::int64_t line = 1;
-
-private:
-    void refill() {
-        if (m_stop.stop_requested()) {
-            throw Stopped();
-        }
-        m_budget.require(10 * static_cast<double>(Tell() - m_valueStart));
-        m_before += std::exchange(m_at, 0);
-        m_block.clear();
-        m_text->append(m_block, std::size_t{1} << 16);
-    }
-
-    std::unique_ptr<ByteStream> m_text;
-    MemoryBudget m_budget;
-    std::stop_token m_stop;
-    std::string m_block;
-    std::size_t m_at = 0;
-    std::size_t m_before = 0;
-    std::size_t m_valueStart = 0;
-};
-
-/// Values one after another, or the elements of the outermost list.
-class JsonValues {
-public:
-    JsonValues(const Content& content, const std::string& encoding, bool isList)
-        : m_input(openText(content.source, encoding, false, content.options.limits), content), m_isList(isList) {
-        if (isList) {
-            m_input.beginValue();
-            m_input.Take();
-        }
-    }
-
-    /// Null at the end. The value lasts until the next call.
-    const rapidjson::Value* next() {
-        if (m_isList && m_input.beginValue() == ']') {
-            m_input.Take();
-            m_isList = false;
-            if (m_input.beginValue() != '\0') {
-                refuse("Something follows the list.");
-            }
-        }
-        if (m_input.beginValue() == '\0') {
-            isCutShort = m_isList;
-            return nullptr;
-        }
-        m_value.SetNull();
-        m_pool.Clear();
-        m_value.ParseStream<rapidjson::kParseIterativeFlag | rapidjson::kParseStopWhenDoneFlag |
-                            rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag>(m_input);
-        if (m_value.HasParseError() && (m_input.Peek() != '\0' || m_count == 0)) {
-            refuse(rapidjson::GetParseError_En(m_value.GetParseError()));
-        }
-        // A number at the very end may have lost digits.
-        isCutShort = m_value.HasParseError() || (m_isList && m_input.Peek() == '\0' && m_value.IsString());
-        if (m_input.beginValue() == ',') {
-            m_input.Take();
-        }
-        ++m_count;
-        return isCutShort ? nullptr : &m_value;
-    }
-
-    [[nodiscard]] bool isAtEnd() { return m_input.beginValue() == '\0'; }
-    [[nodiscard]] double fraction() const { return m_input.fraction(); }
-
-    bool isCutShort = false;
-
-private:
-    [[noreturn]] void refuse(std::string_view cause) const {
-        throw InputError(
-            fmt::format("Line {} is not valid JSON: {} Correct it, or export it again.", m_input.line, cause));
-    }
-
-    JsonInput m_input;
-    bool m_isList;
-    std::vector<char> m_room = std::vector<char>(std::size_t{1} << 16);
-    rapidjson::MemoryPoolAllocator<> m_pool{m_room.data(), m_room.size()};
-    rapidjson::Document m_value{&m_pool};
-    std::size_t m_count = 0;
-};
 
 /// Every name that some record has, in order of appearance.
 class JsonColumns {
@@ -196,14 +75,14 @@ public:
 
 private:
     bool produce(std::string& piece) override {
-        const rapidjson::Value* value = m_values.next();
-        if (value != nullptr) {
+        const std::optional<JsonValue> value = m_values.next();
+        if (value) {
             m_record.clear();
             flatten(*value, "", m_record);
             CsvLines csv(piece);
             m_columns.write(m_record, csv);
         }
-        return value != nullptr;
+        return value.has_value();
     }
 
     JsonValues m_values;
@@ -211,7 +90,7 @@ private:
     JsonRecord m_record;
 };
 
-void translateDocument(Content& content, const rapidjson::Value& document) {
+void translateDocument(Content& content, const JsonValue& document) {
     std::vector<JsonTable> tables = tablesIn(document);
     std::erase_if(tables, [](const JsonTable& table) {
         JsonRecord record;
@@ -290,8 +169,8 @@ bool openJson(Content& content) {
     JsonRecord record;
     std::size_t count = 0;
     bool wrapsTables = false;
-    for (const rapidjson::Value* value = nullptr;
-         (!content.isPreview || count < mostRecordsPreviewed) && (value = values.next()) != nullptr; ++count) {
+    for (std::optional<JsonValue> value;
+         (!content.isPreview || count < mostRecordsPreviewed) && (value = values.next()); ++count) {
         if (count == 0 && !isList && values.isAtEnd()) {
             translateDocument(content, *value);
             return true;
@@ -306,10 +185,13 @@ bool openJson(Content& content) {
         columns.learn(record, content.options.limits);
     }
     if (wrapsTables) {
-        translateDocument(content, *JsonValues(content, encoding, false).next());
+        translateDocument(content, JsonValues(content, encoding, false).next().value_or(JsonValue()));
         return true;
     }
-    if (values.isCutShort) {
+    if (values.isCutShort() && count == 0) {
+        throw InputError("The JSON is cut short. Check that the export or download finished.");
+    }
+    if (values.isCutShort()) {
         content.notices.push_back(fmt::format("The JSON is cut short after {}, which are read.",
                                               countText(static_cast<std::int64_t>(count), "record")));
     }

@@ -1,7 +1,7 @@
 // Detail: the tables that a JSON document may hold, as records of named cells.
 #pragma once
 
-#include <rapidjson/document.h>
+#include "engine/io/formats/JsonValues.h"
 
 #include <functional>
 #include <string>
@@ -12,8 +12,7 @@ namespace refrain::io {
 /// Names, with a point between those of nested objects, and texts. Cells of an array are named by position.
 using JsonRecord = std::vector<std::pair<std::string, std::string_view>>;
 
-/// Numbers must have been parsed as strings.
-void flatten(const rapidjson::Value& value, const std::string& name, JsonRecord& record, int depth = 0);
+void flatten(const JsonValue& value, const std::string& name, JsonRecord& record);
 
 struct JsonTable {
     std::string path;
@@ -22,6 +21,6 @@ struct JsonTable {
 };
 
 /// Lists of records, columns of equal length, and objects whose keys are times or row numbers.
-std::vector<JsonTable> tablesIn(const rapidjson::Value& document);
+std::vector<JsonTable> tablesIn(const JsonValue& document);
 
 } // namespace refrain::io
