@@ -72,6 +72,21 @@ struct Grouping {
         }
         return finer;
     }
+
+    /// A stray id with a row or two must not be the first.
+    void leadWithASeries() {
+        RowList counts(firstRows.size());
+        for (const std::uint32_t id : ids) {
+            ++counts[id];
+        }
+        const std::size_t enough = std::min<std::size_t>(std::ranges::max(counts) / 2, 5);
+        const auto lead = static_cast<std::uint32_t>(
+            std::ranges::find_if(counts, [&](std::size_t count) { return count >= enough; }) - counts.begin());
+        std::swap(firstRows[0], firstRows[lead]);
+        for (std::uint32_t& id : ids) {
+            id = id == lead ? 0 : id == 0 ? lead : id;
+        }
+    }
 };
 
 class Splitter {
@@ -332,7 +347,8 @@ std::vector<std::size_t> likelyIdFields(const Table& table, const Layout& layout
 void splitLongTable(ImportResult& result, const Layout& layout, std::span<const Labels> labels,
                     const ImportLimits& limits) {
     Splitter splitter(result.table, layout, labels);
-    if (const std::optional<Grouping> grouping = splitter.findGrouping()) {
+    if (std::optional<Grouping> grouping = splitter.findGrouping()) {
+        grouping->leadWithASeries();
         for (std::size_t id = 0; id < std::min(grouping->firstRows.size(), mostIdsListed); ++id) {
             result.report.series.push_back(splitter.conditionsOf(*grouping, id));
         }

@@ -92,7 +92,7 @@ void previewText(Preview& preview, const Content& content, const ImportOptions& 
     std::string firstFault;
     MarkTally marks;
     for (Record record; table.rows < mostTableRows && scanner.next(record);) {
-        const bool followsLoss = dropLostBytes(record, layout.separator);
+        const bool followsLoss = parser.parse(record) != RowKind::Data && dropLostBytes(record, layout.separator);
         const RowKind kind = parser.parse(record);
         if (kind == RowKind::Ignored || kind == RowKind::Unselected || (followsLoss && kind != RowKind::Data) ||
             kind == RowKind::RepeatedHeader || (record.openQuote && !sample.wholeFile)) {

@@ -47,7 +47,9 @@ bool nestsTooDeeply(std::span<const std::uint8_t> body) {
              --bytes) {
             count = count << 8U | body[at++];
         }
-        count = std::min<std::uint64_t>(count, body.size());
+        if (kind >= 2 && kind <= 5 && count > body.size()) {
+            return true;
+        }
         itemsLeft.back() = kind == 7 && detail == 31 ? 0 : itemsLeft.back() - 1;
         if (detail == 31 && kind != 7) {
             itemsLeft.push_back(untilBreak);

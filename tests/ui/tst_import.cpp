@@ -3,6 +3,7 @@
 #include "tests/ui/WindowDriver.h"
 #include "ui/bridge/BackgroundDelete.h"
 #include "ui/charts/SeriesPlot.h"
+#include "ui/models/Formatting.h"
 #include "ui/models/PreviewModel.h"
 #include "ui/panels/ImportDialog.h"
 
@@ -152,7 +153,7 @@ private slots:
         QVERIFY(answer("saveChoices") && app.pressOpen());
         QVERIFY(app.open(app.write("next.csv", rows + "b,4,7\n")) && app.review());
         QVERIFY(answer("useChoices") && app.pressOpen());
-        QCOMPARE(app.context.workspace.series()->series.name(), "Да");
+        QCOMPARE(fromUtf8(app.context.workspace.series()->series.name()), "Да");
         QCOMPARE(app.table().columns.back().values, (std::vector{5.0, 6.0, 9.0, 7.0}));
     }
 

@@ -129,13 +129,13 @@ void ImportOptionsForm::addSeriesRow() {
     auto* box = new WithoutWheel<QComboBox>;
     box->setEditable(true);
     box->setInsertPolicy(QComboBox::NoInsert);
-    box->setLineEdit(textField(textOf(m_options.where), tr("such as id=7"), [this](const QStringList& entries) {
+    const QString chosen = textOf(m_options.where).join(entrySeparator);
+    box->setLineEdit(textField({}, tr("such as id=7"), [this](const QStringList& entries) {
         m_options.where.clear();
         for (const QString& entry : entries.filter(u"=")) {
             m_options.where.push_back(entry.toStdString());
         }
     }));
-    const QString chosen = textOf(m_options.where).join(entrySeparator);
     box->addItem({});
     box->setCurrentText(chosen);
     addRow("--where", tr("Only rows where"), box);

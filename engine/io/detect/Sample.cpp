@@ -94,8 +94,13 @@ bool dropLostBytes(Record& record, char separator) {
     if (record.text.find(lostBytesMark) == std::string_view::npos) {
         return false;
     }
-    const bool terminated = record.terminated;
     const std::string_view rest = record.text.substr(record.text.rfind(lostBytesMark) + 1);
+    // Exports of a fixed width pad their texts with zeros.
+    const std::string_view padded = record.text.substr(0, record.text.size() - rest.size() - 1);
+    if (!padded.empty() && (rest.starts_with(separator) || (rest.empty() && isLetter(padded.back())))) {
+        return false;
+    }
+    const bool terminated = record.terminated;
     if (!RecordScanner(rest, separator, record.line).next(record)) {
         record.text = rest;
         record.fields = {rest};
@@ -137,7 +142,8 @@ std::vector<SampleRow> sampleRows(std::string_view text, char separator, std::in
     RecordScanner scanner(text, separator, firstLine);
     std::size_t filledRows = 0;
     for (SampleRow row; filledRows < mostRows && rows.size() < 20 * mostRows && scanner.next(row);) {
-        if (dropLostBytes(row, separator) && row.isBlank()) {
+        const bool mayBePadded = row.text.size() > 1 && row.text.ends_with(lostBytesMark);
+        if (!mayBePadded && dropLostBytes(row, separator) && row.isBlank()) {
             continue;
         }
         const std::size_t width = row.filledWidth();

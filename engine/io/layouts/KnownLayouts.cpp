@@ -84,7 +84,7 @@ void follow(const Plan& plan, const LayoutName& name, const std::string& encodin
     content.layout = name.name;
     content.defaultColumn = plan.defaultColumn;
     content.written = content.source;
-    content.options.decimalMark = plan.decimalMark ? plan.decimalMark : content.options.decimalMark;
+    content.options.decimalMark = '.';
     content.translate({[=, source = content.source, limits = content.options.limits] {
                            return std::make_unique<PlannedStream>(openText(source, encoding, false, limits), plan,
                                                                   limits.lineBytes);

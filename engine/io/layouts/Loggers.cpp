@@ -36,14 +36,9 @@ private:
     }
 
     void writeSamples(const Record& line, CsvLines& csv) {
-        const auto writeNumber = [&](std::string_view cell) {
-            std::string text(cell);
-            std::ranges::replace(text, ',', '.');
-            csv.text(text);
-        };
-        m_hasTimes ? writeNumber(line.fields[0]) : csv.elapsed(m_start + m_count++ * m_step, m_step);
+        m_hasTimes ? copyCell(line.fields[0], csv) : csv.elapsed(m_start + m_count++ * m_step, m_step);
         for (const std::size_t field : m_channels) {
-            writeNumber(cellOf(line, field));
+            copyCell(cellOf(line, field), csv);
         }
     }
 
@@ -97,9 +92,7 @@ std::optional<Plan> planToa5(const FileTop& top) {
     if (!top.text().starts_with("\"TOA5\"") && !top.text().starts_with("TOA5")) {
         return std::nullopt;
     }
-    Plan plan{.separator = top.text()[std::min(top.text().find_first_of(",;\t"), top.text().size() - 1)],
-              .firstLine = 5};
-    plan.decimalMark = plan.separator == ',' ? plan.decimalMark : std::nullopt;
+    Plan plan{.separator = top.separator(), .firstLine = 5};
     const std::vector<Record> lines = top.lines(plan.separator, 4);
     plan.takeTable(lines[1], &lines[2]);
     plan.time = cellOf(lines[1], 0) == "TIMESTAMP" ? std::optional(TimeFormat::Calendar) : std::nullopt;

@@ -27,8 +27,9 @@ private:
         const std::size_t count = m_minutes > 0 ? 1440 / m_minutes : 0;
         // The quality's letter follows the values.
         const auto values = std::span(line.fields).subspan(std::min<std::size_t>(line.fields.size(), 2));
-        const auto quality =
-            std::ranges::find_if(values, [](std::string_view cell) { return !cell.empty() && isLetter(cell[0]); });
+        const auto quality = std::ranges::find_if(values, [](std::string_view cell) {
+            return isListed(cell.substr(0, 1), " A E F N S V ") && std::ranges::all_of(cell.substr(1), isDigit);
+        });
         const auto found = static_cast<std::size_t>(quality - values.begin());
         if (!day || count == 0 || found < count || (found > count && quality != values.end())) {
             throw InputError(
@@ -42,7 +43,7 @@ private:
             }
             csv.time(*day + static_cast<std::int64_t>(at) * m_minutes * 60 * nanosecondsPerSecond);
             csv.text(m_channel);
-            csv.text(cellOf(line, count + 2) == "N" ? "" : values[at]);
+            copyCell(cellOf(line, count + 2) == "N" ? "" : values[at], csv);
         }
     }
 
@@ -53,7 +54,7 @@ private:
 } // namespace
 
 std::optional<Plan> planNem12(const FileTop& top) {
-    const std::vector<Record> lines = top.lines(',', 4);
+    const std::vector<Record> lines = top.lines(top.separator(), 4);
     const auto channel = std::ranges::find(lines, "200", [](const Record& line) { return cellOf(line, 0); });
     // Some retailers leave out the first record.
     if (lines.end() - channel < 2 ||
@@ -61,12 +62,12 @@ std::optional<Plan> planNem12(const FileTop& top) {
          (cellOf(channel[1], 0) != "300" || channel[1].fields.size() < 26 || channel->filledWidth() > 10))) {
         return std::nullopt;
     }
-    Plan plan{.time = TimeFormat::Calendar,
-              .remark = "A row's time is the start of its interval, in market time.",
-              .writeRow = Nem12Rows()};
+    Plan plan{.separator = top.separator(), .firstLine = 1, .time = TimeFormat::Calendar};
+    plan.remark = "A row's time is the start of its interval, in market time.";
+    plan.writeRow = Nem12Rows();
     plan.addColumn("time");
     plan.addColumn("channel");
-    const bool hasOneUnit = std::ranges::all_of(top.lines(',', 2000), [&](const Record& line) {
+    const bool hasOneUnit = std::ranges::all_of(top.lines(top.separator(), 2000), [&](const Record& line) {
         return cellOf(line, 0) != "200" || cellOf(line, 7) == cellOf(*channel, 7);
     });
     plan.addColumn("value", hasOneUnit ? cellOf(*channel, 7) : "");

@@ -12,9 +12,9 @@ std::string_view settingIn(std::span<const Record> lines, std::string_view name,
 }
 
 /// TDS and DPO scopes: for each channel, three fields of settings, the time, the value and an empty field.
-Plan planSettingsBeside(std::span<const Record> lines) {
+Plan planSettingsBeside(std::span<const Record> lines, char separator) {
     constexpr std::size_t fieldsPerChannel = 6;
-    Plan plan{.time = TimeFormat::Elapsed};
+    Plan plan{.separator = separator, .time = TimeFormat::Elapsed};
     plan.addColumn("time", settingIn(lines, "Horizontal Units", 0));
     for (std::size_t field = 0; cellOf(lines[0], field) == "Record Length"; field += fieldsPerChannel) {
         const std::string_view source = settingIn(lines, "Source", field);
@@ -22,9 +22,9 @@ Plan planSettingsBeside(std::span<const Record> lines) {
                        settingIn(lines, "Vertical Units", field));
     }
     plan.writeRow = [width = plan.columns.size()](const Record& line, CsvLines& csv) {
-        csv.text(cellOf(line, 3));
+        copyCell(cellOf(line, 3), csv);
         for (std::size_t field = 4; csv.cells() < width && field < line.fields.size(); field += fieldsPerChannel) {
-            csv.text(line.fields[field]);
+            copyCell(line.fields[field], csv);
         }
     };
     return plan;
@@ -33,21 +33,21 @@ Plan planSettingsBeside(std::span<const Record> lines) {
 } // namespace
 
 std::optional<Plan> planTektronix(const FileTop& top) {
-    const std::string_view first = cellOf(top.lines(',', 1)[0], 0);
+    const std::string_view first = cellOf(top.lines(top.separator(), 1)[0], 0);
     if (first != "Record Length" && first != "Model") {
         return std::nullopt;
     }
-    const std::vector<Record> lines = top.lines(',', 40);
+    const std::vector<Record> lines = top.lines(top.separator(), 40);
     if (first == "Record Length") {
         const bool hasSamples = numberIn(cellOf(lines[0], 3)) && numberIn(cellOf(lines[0], 4));
-        return hasSamples ? std::optional(planSettingsBeside(lines)) : std::nullopt;
+        return hasSamples ? std::optional(planSettingsBeside(lines, top.separator())) : std::nullopt;
     }
     // MSO, MDO and TBS scopes: the settings stand above.
     const auto header = std::ranges::find(lines, "TIME", [](const Record& line) { return cellOf(line, 0); });
     if (header == lines.end() || settingIn(lines, "Record Length", 0).empty()) {
         return std::nullopt;
     }
-    Plan plan{.firstLine = header->line + 1, .time = TimeFormat::Elapsed};
+    Plan plan{.separator = top.separator(), .firstLine = header->line + 1, .time = TimeFormat::Elapsed};
     plan.takeTable(*header);
     for (Column& column : plan.columns) {
         column.unit = column.name == "TIME"      ? "s"
@@ -58,12 +58,13 @@ std::optional<Plan> planTektronix(const FileTop& top) {
 }
 
 std::optional<Plan> planRigol(const FileTop& top) {
-    const std::vector<Record> lines = top.lines(',', 3);
+    const std::vector<Record> lines = top.lines(top.separator(), 3);
     const Record& names = lines[0];
     const auto settings = static_cast<std::size_t>(std::ranges::find(names.fields, "Start") - names.fields.begin());
     std::optional<double> start = numberIn(cellOf(lines[1], settings));
     std::optional<double> step = numberIn(cellOf(lines[1], settings + 1));
-    Plan plan{.firstLine = 3, .time = TimeFormat::Elapsed, .remark = "The time comes from its start and increment."};
+    Plan plan{.separator = top.separator(), .firstLine = 3, .time = TimeFormat::Elapsed};
+    plan.remark = "The time comes from its start and increment.";
     plan.addColumn("time", "s");
     const bool hasUnits = cellOf(names, settings + 1) == "Increment";
     const bool counts = hasUnits && cellOf(names, 0) == "X";

@@ -40,6 +40,11 @@ std::vector<Record> FileTop::lines(char separator, std::size_t count) const {
     return lines;
 }
 
+char FileTop::separator() const {
+    const std::size_t at = m_text.find_first_of(",;\t");
+    return at == std::string_view::npos ? ',' : m_text[at];
+}
+
 void Plan::addColumn(std::string_view name, std::string_view unit) {
     columns.push_back({fieldText(name), ColumnRole::Text, {}, fieldText(unit)});
 }
@@ -68,10 +73,20 @@ std::optional<std::int64_t> timeIn(std::string_view text) {
                : std::nullopt;
 }
 
+void copyCell(std::string_view cell, CsvLines& csv) {
+    if (cell.find(',') == std::string_view::npos || !numberIn(cell)) {
+        csv.text(cell);
+        return;
+    }
+    std::string number(cell);
+    std::ranges::replace(number, ',', '.');
+    csv.text(number);
+}
+
 void copyCells(const Record& line, std::size_t first, std::size_t width, CsvLines& csv) {
     const std::size_t filled = line.filledWidth();
     for (std::size_t field = first; field < line.fields.size() && (field < filled || csv.cells() < width); ++field) {
-        csv.text(line.fields[field]);
+        copyCell(line.fields[field], csv);
     }
 }
 

@@ -19,6 +19,9 @@ public:
 
     [[nodiscard]] std::string_view text() const { return m_text; }
 
+    /// The first comma, semicolon or tab. A spreadsheet may have saved the file with another than its own.
+    [[nodiscard]] char separator() const;
+
     /// `count` of them, with blank ones for those that the file lacks.
     [[nodiscard]] std::vector<Record> lines(char separator, std::size_t count) const;
 
@@ -32,7 +35,6 @@ struct Plan {
     std::int64_t firstLine = 1;
     std::vector<Column> columns = {};
     std::optional<TimeFormat> time = std::nullopt; ///< Of the first column. Unset: the general guesses find the time.
-    std::optional<char> decimalMark = '.';
     std::string defaultColumn = {};
     std::string remark = {};
 
@@ -53,6 +55,9 @@ std::optional<double> numberIn(std::string_view cell);
 
 /// Nanoseconds since 1970, for a date between 1800 and 2200.
 std::optional<std::int64_t> timeIn(std::string_view text);
+
+/// As it is, but with a point for a decimal comma.
+void copyCell(std::string_view cell, CsvLines& csv);
 
 /// Fields from `first` on, up to `width` cells in the row. Any further ones that are filled follow, to be refused.
 void copyCells(const Record& line, std::size_t first, std::size_t width, CsvLines& csv);

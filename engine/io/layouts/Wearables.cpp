@@ -105,7 +105,7 @@ std::optional<Plan> planActiware(const FileTop& top) {
             return line.filledWidth() > 4 && isListed(line.fields[0], " Line Ligne Zeile Línea Linea Riga Linha ");
         });
         if (header != lines.rend()) {
-            Plan plan{.separator = separator, .firstLine = header->line + 1, .decimalMark = std::nullopt};
+            Plan plan{.separator = separator, .firstLine = header->line + 1};
             plan.takeTable(*header);
             for (const Column& column : plan.columns) {
                 const bool isCount =

@@ -1,5 +1,6 @@
 #include "engine/io/parse/ChunkParser.h"
 
+#include "engine/io/bytes/TextStream.h"
 #include "engine/io/cells/Text.h"
 #include "engine/io/detect/Sample.h"
 
@@ -31,7 +32,8 @@ void ChunkParser::reset() {
 void ChunkParser::addRow(const Record& record) {
     for (std::size_t i = 0; i < m_parsed.labels.size(); ++i) {
         const std::size_t field = m_layout.labelFields[i];
-        m_parsed.labels[i].add(field < record.fields.size() ? record.fields[field] : std::string_view());
+        const std::string_view label = field < record.fields.size() ? record.fields[field] : std::string_view();
+        m_parsed.labels[i].add(label.substr(0, label.find(lostBytesMark)));
     }
     for (std::size_t i = 0; i < m_parsed.values.size(); ++i) {
         m_parsed.values[i].push_back(m_rows.values()[i]);
@@ -107,9 +109,9 @@ const ParsedChunk& ChunkParser::parse(const Chunk& chunk) {
             m_parsed.cutInsideQuotes = true;
             break;
         }
-        const bool followsLoss = dropLostBytes(record, m_layout.separator);
         RowKind kind = m_rows.parse(record);
-        if (followsLoss) {
+        if (kind != RowKind::Data && dropLostBytes(record, m_layout.separator)) {
+            kind = m_rows.parse(record);
             m_parsed.lostBytes.add(record.line);
             if (kind != RowKind::Data && kind != RowKind::Unselected) {
                 continue;

@@ -10,7 +10,7 @@
 namespace refrain::io {
 namespace {
 
-constexpr std::size_t longestMark = 24;
+constexpr std::size_t longestMark = 32;
 constexpr std::size_t mostWordsCounted = 64;
 constexpr std::size_t mostWordsNamed = 4;
 constexpr std::size_t mostFieldsNamed = 8;

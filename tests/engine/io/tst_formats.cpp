@@ -158,6 +158,7 @@ private slots:
                      .table.numericColumns()
                      .size(),
                  4U);
+        QCOMPARE(importText("time,id,v\n0,stray,1\n" + lines("{0},a,{1}\n{0},b,{2}\n")).table.rows, 40);
         // Neither a state nor a measurement in whole numbers is an id.
         QCOMPARE(importText("time,state,signal,v\n" + lines("{0},s{1}x,{1},{2}\n")).table.rows, 40);
     }

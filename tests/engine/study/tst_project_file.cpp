@@ -112,7 +112,7 @@ private slots:
     }
 
     void endlessNestingIsRefused() {
-        for (const char opening : {'\x81', '\x9F', '\x7F', '\x5F', '\xC1'}) {
+        for (const char opening : {'\x81', '\x9F', '\x7F', '\x5F', '\xC1', '\x9B'}) {
             const std::string body(1'000'000, opening);
             const std::array<std::uint32_t, 2> header{
                 2, static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()))};
