@@ -146,6 +146,7 @@ Preview previewTable(const DataSource& source, const ImportOptions& options, std
         if (preview.wholeFile) { // Then the import itself is cheap, and knows about footers, order and gaps.
             ImportResult whole = importTable(source, options);
             preview.table.notices = std::move(whole.table.notices);
+            preview.table.defaultColumn = whole.table.defaultColumn;
             preview.report = std::move(whole.report);
         }
     } catch (const InputError& error) {

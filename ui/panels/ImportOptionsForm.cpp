@@ -129,15 +129,16 @@ void ImportOptionsForm::addSeriesRow() {
     auto* box = new WithoutWheel<QComboBox>;
     box->setEditable(true);
     box->setInsertPolicy(QComboBox::NoInsert);
-    const QString chosen = textOf(m_options.where).join(entrySeparator);
-    box->setLineEdit(textField({}, tr("such as id=7"), [this](const QStringList& entries) {
-        m_options.where.clear();
-        for (const QString& entry : entries.filter(u"=")) {
-            m_options.where.push_back(entry.toStdString());
-        }
-    }));
     box->addItem({});
-    box->setCurrentText(chosen);
+    box->setCurrentText(textOf(m_options.where).join(entrySeparator));
+    box->lineEdit()->setPlaceholderText(tr("such as id=7"));
+    connect(box, &QComboBox::currentTextChanged, this, [this](const QString& text) {
+        m_options.where.clear();
+        for (const QString& entry : text.split(u';').filter(u"=")) {
+            m_options.where.push_back(entry.trimmed().toStdString());
+        }
+        emit changed();
+    });
     addRow("--where", tr("Only rows where"), box);
     m_updates.emplace_back([box, textOf](const ImportReport& report, const Table&) {
         for (const std::vector<std::string>& conditions : report.series) {
