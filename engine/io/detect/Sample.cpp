@@ -91,7 +91,7 @@ void trimFileEnd(std::string& text) {
 }
 
 bool dropLostBytes(Record& record, char separator) {
-    if (record.text.find(lostBytesMark) == std::string_view::npos) {
+    if (record.openQuote || record.innerLineEnds > 0 || record.text.find(lostBytesMark) == std::string_view::npos) {
         return false;
     }
     const std::string_view rest = record.text.substr(record.text.rfind(lostBytesMark) + 1);

@@ -110,7 +110,7 @@ const ParsedChunk& ChunkParser::parse(const Chunk& chunk) {
             break;
         }
         RowKind kind = m_rows.parse(record);
-        if (kind != RowKind::Data && dropLostBytes(record, m_layout.separator)) {
+        if (kind != RowKind::Data && kind != RowKind::Broken && dropLostBytes(record, m_layout.separator)) {
             kind = m_rows.parse(record);
             m_parsed.lostBytes.add(record.line);
             if (kind != RowKind::Data && kind != RowKind::Unselected) {

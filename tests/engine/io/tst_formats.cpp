@@ -129,6 +129,8 @@ private slots:
         archive[archive.find("1\n")] = '7';
         REFRAIN_VERIFY_CONTAINS(message(archive), "CRC");
         REFRAIN_VERIFY_CONTAINS(message(edfOf(std::vector(48, 2.0), false).substr(0, 600)), "cut short");
+        // Zeros must not excuse a quote that swallows the rest.
+        REFRAIN_VERIFY_CONTAINS(message("a,v\n" + lines("x,{1}\n") + "\"x,1\nx,2\nx,3\n\0x,4\n"s), "quote");
         REFRAIN_VERIFY_CONTAINS(message("{\"v\":1}\n{\"v\" 2}\n{\"v\":3}\n"), "Line 2");
         REFRAIN_VERIFY_CONTAINS(message(std::string(100'000, '[')), "JSON");
         REFRAIN_VERIFY_CONTAINS(message("100,NEM12\n200,1,E1,1,E1,N1,2,kWh,30,\n300,20240101,1,2,A\n"), "Line 3");
