@@ -21,7 +21,7 @@ char32_t takeCharacter(std::string_view& text) {
     const auto size = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
     std::int32_t taken = 0;
     UChar32 character = 0;
-    U8_NEXT(text.data(), taken, size, character);
+    U8_NEXT(text.data(), taken, size, character); // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro.
     text.remove_prefix(taken);
     return character < 0 ? invalid : static_cast<char32_t>(character);
 }

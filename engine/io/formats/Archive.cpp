@@ -50,7 +50,8 @@ public:
                 refuseArchive(zip_file_strerror(m_member.get()));
             }
         }
-        if ((m_done += got) > m_size) {
+        m_done += got;
+        if (m_done > m_size) {
             refuseArchive("a member is longer than it says");
         }
         return got;

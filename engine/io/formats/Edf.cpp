@@ -13,6 +13,7 @@
 #include <chrono>
 #include <cmath>
 #include <mutex>
+#include <span>
 
 namespace refrain::io {
 namespace {
