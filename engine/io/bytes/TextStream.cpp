@@ -26,9 +26,11 @@ public:
     }
 
     std::size_t read(char* into, std::size_t size) override {
-        std::size_t got = m_start.copy(into, size);
-        m_start.erase(0, got);
-        got = squeeze(into, got);
+        std::size_t got = 0;
+        for (; got < size && !m_start.empty(); m_start.erase(0, 1)) {
+            into[got] = m_start.front();
+            got += squeeze(into + got, 1);
+        }
         while (got < size && m_more) {
             const std::size_t added = m_text->read(into + got, size - got);
             m_more = got + added == size;

@@ -175,6 +175,7 @@ private slots:
             const Table cut = importText("time,v\n1,1\n2,2"s + std::string(5000, '\0') + "3,3\n4,4\n", options).table;
             QCOMPARE(digest(cut), "time@,v | 1 1 | 3 3 | 4 4");
             REFRAIN_VERIFY_CONTAINS(noticesOf(cut), "zero bytes");
+            QCOMPARE(digest(importText("\0\0\0\0"s + "1002\n7\n", options).table), " | 1002 | 7");
         }
         QCOMPARE(digest(importText("1\nERR\n#ERR\n4\n5\n6\n7\n").table), " | 1 | nan | nan | 4 | 5 | 6 | 7");
         QCOMPARE(digest(importText("time,v\n1,Calm\n2,2\n3,3\n4,4\n5,x\n6,y\n").table),
