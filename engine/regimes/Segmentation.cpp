@@ -150,7 +150,7 @@ private:
             std::int64_t resolution = m_pooled.front().resolution;
             moveCut(m_pooled, {before.begin, after.end}, 2 * m_traffic.rowsInCell() + resolution);
             for (std::int64_t last = m_rows;
-                 resolution > std::max<std::int64_t>(m_windows.back(), 1) && resolution < last;) {
+                 !m_windows.empty() && resolution > m_windows.back() && resolution < last;) {
                 const RowRange rows =
                     RowRange{cut - 5 * resolution, cut + 5 * resolution}.within({before.begin, after.end});
                 std::vector<Links> near;
