@@ -20,6 +20,7 @@ std::string positionsText(std::span<const std::int64_t> positions) {
 
 std::string columnsText(const Series& series, const Finding& finding) {
     std::vector<std::string> names;
+    names.reserve(finding.channels.size());
     for (const std::size_t column : finding.channels) {
         names.push_back(printable(series.table().label(column)));
     }

@@ -51,7 +51,8 @@ void Workspace::setProfile(std::shared_ptr<const ProfileData> profile) {
     emit profileChanged();
 }
 
-void Workspace::setList(MainList which, std::shared_ptr<const ResultData> list) {
+void Workspace::setList(MainList which, std::shared_ptr<const ResultData> shown) {
+    const std::shared_ptr<const ResultData> list = std::move(shown);
     if (list == this->list(which)) {
         return;
     }

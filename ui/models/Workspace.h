@@ -58,7 +58,7 @@ public:
 
     /// A selected stretch stays selected if the new list has it, at whatever rank, and otherwise stays highlighted. The
     /// view does not move.
-    void setList(MainList which, std::shared_ptr<const ResultData> list);
+    void setList(MainList which, std::shared_ptr<const ResultData> shown);
 
     [[nodiscard]] ViewRange& view() { return m_view; }
     [[nodiscard]] const ViewRange& view() const { return m_view; }

@@ -88,9 +88,9 @@ private slots:
     }
 
     void namesTheColumnsThatCarryAMotif() {
-        std::vector<std::vector<double>> columns;
-        for (std::uint64_t seed = 0; seed < 40; ++seed) {
-            columns.push_back(whiteNoise(1500, seed));
+        std::vector<std::vector<double>> columns(40);
+        for (std::uint64_t seed = 0; seed < columns.size(); ++seed) {
+            columns[seed] = whiteNoise(1500, seed);
         }
         plant(columns[7], {200, 700, 1200}, 100, chirp);
         plant(columns[38], {200, 700, 1200}, 100, twoHumps);
