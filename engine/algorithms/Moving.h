@@ -50,4 +50,14 @@ private:
     std::vector<std::int64_t> m_counts;
 };
 
+/// For each row up to `count`, how many of the rows before it hold.
+template <typename Predicate>
+std::vector<std::int32_t> tallyOf(std::int64_t count, const Predicate& holdsAt) {
+    std::vector<std::int32_t> tally(count + 1);
+    for (std::int64_t row = 0; row < count; ++row) {
+        tally[row + 1] = tally[row] + (holdsAt(row) ? 1 : 0);
+    }
+    return tally;
+}
+
 } // namespace refrain

@@ -58,15 +58,6 @@ std::vector<double> squaresOf(std::vector<double> values) {
     return values;
 }
 
-template <typename Predicate>
-std::vector<std::int32_t> tallyOf(std::int64_t count, const Predicate& holdsAt) {
-    std::vector<std::int32_t> tally(count + 1);
-    for (std::int64_t row = 0; row < count; ++row) {
-        tally[row + 1] = tally[row] + (holdsAt(row) ? 1 : 0);
-    }
-    return tally;
-}
-
 } // namespace
 
 bool Rows::touchesNormal(RowRange rows) const {

@@ -92,8 +92,11 @@ void previewText(Preview& preview, const Content& content, const ImportOptions& 
     std::string firstFault;
     MarkTally marks;
     for (Record record; table.rows < mostTableRows && scanner.next(record);) {
-        const bool followsLoss = parser.parse(record) != RowKind::Data && dropLostBytes(record, layout.separator);
-        const RowKind kind = parser.parse(record);
+        RowKind kind = parser.parse(record);
+        const bool followsLoss = kind != RowKind::Data && dropLostBytes(record, layout.separator);
+        if (followsLoss) {
+            kind = parser.parse(record);
+        }
         if (kind == RowKind::Ignored || kind == RowKind::Unselected || (followsLoss && kind != RowKind::Data) ||
             kind == RowKind::RepeatedHeader || (record.openQuote && !sample.wholeFile)) {
             continue;

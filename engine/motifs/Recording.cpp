@@ -17,15 +17,6 @@ std::vector<double> runningSumsOf(std::span<const double> raw) {
     return sums;
 }
 
-template <typename Predicate>
-std::vector<std::int32_t> tallied(std::size_t count, const Predicate& holdsAt) {
-    std::vector<std::int32_t> tally(count + 1);
-    for (std::size_t row = 0; row < count; ++row) {
-        tally[row + 1] = tally[row] + (holdsAt(row) ? 1 : 0);
-    }
-    return tally;
-}
-
 } // namespace
 
 Recording::Recording(std::span<const std::span<const double>> columns, const FindingOptions& picking)
@@ -34,13 +25,13 @@ Recording::Recording(std::span<const std::span<const double>> columns, const Fin
         const std::vector<bool> flat = maskedRows(raw, {.flatRun = picking.mask.flatRun});
         m_columns.push_back(
             {raw, DullWindows(raw), runningSumsOf(raw),
-             tallied(raw.size(), [&](std::size_t row) { return !std::isfinite(raw[row]) || flat[row]; }),
-             tallied(raw.size(), [&](std::size_t row) { return row > 0 && raw[row] != raw[row - 1]; })});
+             tallyOf(std::ssize(raw), [&](std::size_t row) { return !std::isfinite(raw[row]) || flat[row]; }),
+             tallyOf(std::ssize(raw), [&](std::size_t row) { return row > 0 && raw[row] != raw[row - 1]; })});
     }
     Mask ranges{picking.mask.ranges};
     ranges.ranges.insert(ranges.ranges.end(), picking.dismissed.begin(), picking.dismissed.end());
     const std::vector<bool> blocked = maskedRows(columns.front(), ranges);
-    m_blocked = tallied(blocked.size(), [&](std::size_t row) { return blocked[row]; });
+    m_blocked = tallyOf(std::ssize(blocked), [&](std::size_t row) { return blocked[row]; });
 }
 
 bool Recording::isFree(RowRange range) const {
