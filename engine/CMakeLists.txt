@@ -17,8 +17,8 @@ function(refrain_add_cold_sources)
 endfunction()
 
 # A folder includes only those before it, which tst_layers checks.
-set(layers core jobs output series samples io tuning profile autotune algorithms forecast anomalies motifs regimes
-    study analyses project export batch compat)
+set(layers core jobs output series samples io tuning profile autotune algorithms prepare forecast anomalies motifs regimes
+    study analyses project export batch live compat)
 set_property(TARGET refrain_engine PROPERTY REFRAIN_LAYERS ${layers})
 foreach(layer IN LISTS layers)
     if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt")

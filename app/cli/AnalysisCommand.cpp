@@ -4,6 +4,7 @@
 #include "engine/analyses/Analyses.h"
 #include "engine/core/Errors.h"
 #include "engine/export/ResultExport.h"
+#include "engine/study/Events.h"
 
 namespace refrain::cli {
 
@@ -27,7 +28,8 @@ void runAnalysisCommand(const AnalysisOptions& options, const std::stop_token& s
     inputs.wantsMatches = false;
     const Result result = [&] {
         ProgressLine progress{std::string(options.analysis->title)};
-        return runAnalysis(recipe, inputs, makeTask(options.compute, progress, stop));
+        return withEventLabels(runAnalysis(recipe, inputs, makeTask(options.compute, progress, stop)),
+                               eventsOf(study, recipe.series));
     }();
     printNotices(result.notices);
     output.write([&](std::ostream& out) {

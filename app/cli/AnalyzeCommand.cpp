@@ -5,6 +5,7 @@
 #include "engine/analyses/Overview.h"
 #include "engine/core/Errors.h"
 #include "engine/export/Layouts.h"
+#include "engine/study/Events.h"
 
 #include <fmt/format.h>
 
@@ -46,7 +47,7 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
         makeRequest(options.compute, series.values(), settings.get<std::int64_t>(setting::window)), "Computing", stop));
     reportRun(*profile);
 
-    const Overview overview = [&] {
+    Overview overview = [&] {
         ProgressLine progress("Looking for anomalies");
         return runOverview(study, settings, {profile, options.only != motifsId, !options.project.empty()},
                            makeTask(options.compute, progress, stop));
@@ -57,6 +58,11 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
     const std::vector<std::string> notices = overview.notices();
     printNotices(std::span(notices).subspan(profile->notices.size()));
     saveProject(study, options.project);
+    const std::vector<ListedEvent> events = eventsOf(study, study.currentSeries().def);
+    overview.lists.motifs = withEventLabels(std::move(overview.lists.motifs), events);
+    for (std::shared_ptr<const Result>* list : {&overview.anomalies, &overview.regimes}) {
+        *list = *list ? std::make_shared<const Result>(withEventLabels(**list, events)) : nullptr;
+    }
 
     output.write([&](std::ostream& out) {
         if (output.format() == OutputFormat::Text) {

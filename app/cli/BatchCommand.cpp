@@ -38,7 +38,7 @@ std::vector<fs::path> filesToAnalyse(const BatchOptions& options) {
             throw InputError(
                 fmt::format("--output would overwrite the input file \"{}\". Choose another name.", utf8Of(file)));
         }
-        return isOutput;
+        return isOutput || fs::equivalent(file, options.normalFile, ignored);
     });
     if (found.files.empty()) {
         throw InputError("There is no data file to analyse. A folder's files must have an ending such as .csv, .txt, "
@@ -47,18 +47,27 @@ std::vector<fs::path> filesToAnalyse(const BatchOptions& options) {
     return found.files;
 }
 
-FileSummary summariseFile(const fs::path& file, const BatchOptions& options, const std::string& activity,
-                          const std::stop_token& stop) {
+Series readSeries(const fs::path& file, const BatchOptions& options, const std::stop_token& stop) {
     ImportOptions reading = options.input.options;
     reading.threads = options.compute.threads;
-    ProgressLine progress(activity);
-    Table table = readTable(file, reading, {}, stop);
+    Table table = completedTable(readTable(file, reading, {}, stop), options.input, stop);
     std::ranges::transform(table.notices, table.notices.begin(), withFlagHints);
-    const Series series = selectSeries(std::make_shared<const Table>(std::move(table)), options.input);
-    const Task task = makeTask(options.compute, progress, stop);
-    return options.window.empty() || options.window == "auto"
-               ? summariseUnaided(utf8Of(file), series, task)
-               : summarise(utf8Of(file), series, parseWindow(options.window, series), task);
+    return selectSeries(std::make_shared<const Table>(std::move(table)), options.input);
+}
+
+FileSummary summariseFile(const fs::path& file, const BatchOptions& options, const std::optional<Series>& normal,
+                          const std::string& activity, const std::stop_token& stop) {
+    ProgressLine progress(activity);
+    const Series series = readSeries(file, options, stop);
+    SurveyOptions survey{.columns = options.allColumns ? series.table().numericColumns() : std::vector<std::size_t>(),
+                         .normal = normal};
+    for (const std::string& column : options.columns) {
+        survey.columns.push_back(series.table().findColumn(column));
+    }
+    if (!options.window.empty() && options.window != "auto") {
+        survey.window = parseWindow(options.window, series);
+    }
+    return surveyFile(utf8Of(file), series, survey, makeTask(options.compute, progress, stop));
 }
 
 void writeBatchText(std::ostream& out, std::span<const FileSummary> summaries) {
@@ -110,7 +119,9 @@ void keepPartialTable(const Output& output, OutputFlags flags, std::span<const F
 
 void runBatch(const BatchOptions& options, const std::stop_token& stop) {
     const std::vector<fs::path> files = filesToAnalyse(options);
-    const Output output(options.output, {}, {});
+    const Output output(options.output, {options.normalFile}, {});
+    const std::optional<Series> normal =
+        options.normalFile.empty() ? std::nullopt : std::optional(readSeries(options.normalFile, options, stop));
     deviceFor(deviceChoiceOf(options.compute)); // An absent GPU is no fault of any file.
 
     std::vector<FileSummary> summaries;
@@ -120,7 +131,7 @@ void runBatch(const BatchOptions& options, const std::stop_token& stop) {
         const std::string name = utf8Of(file);
         try {
             const std::string activity = fmt::format("File {} of {}", summaries.size() + 1, files.size());
-            summaries.push_back(summariseFile(file, options, activity, stop));
+            summaries.push_back(summariseFile(file, options, normal, activity, stop));
         } catch (const Stopped&) {
             keepPartialTable(output, options.output, summaries);
             throw;
@@ -137,6 +148,9 @@ void runBatch(const BatchOptions& options, const std::stop_token& stop) {
                 printNotice(fmt::format("{}: {}", name, notice));
             }
         }
+    }
+    if (options.ranks) {
+        rankByAnomaly(summaries);
     }
     writeTable(output, summaries);
     if (failures > 0) {

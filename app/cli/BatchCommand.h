@@ -12,6 +12,10 @@ struct BatchOptions {
     bool recursive = false;
     ImportFlags input; ///< Without a file.
     std::string window;
+    std::vector<std::string> columns;
+    bool allColumns = false;
+    std::string normalFile;
+    bool ranks = false;
     ComputeFlags compute;
     OutputFlags output;
 };

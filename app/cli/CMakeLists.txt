@@ -9,6 +9,7 @@ add_library(refrain_commands STATIC
     Computation.cpp
     Console.cpp
     DevicesCommand.cpp
+    EventsCommand.cpp
     FlagHints.cpp
     Flags.cpp
     ForecastCommand.cpp
@@ -22,7 +23,8 @@ add_library(refrain_commands STATIC
     ResultText.cpp
     TextTable.cpp
     TuneCommand.cpp
-    VariantsCommand.cpp)
+    VariantsCommand.cpp
+    WatchCommand.cpp)
 target_compile_definitions(refrain_commands PRIVATE REFRAIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(refrain_commands PUBLIC refrain_engine PRIVATE CLI11::CLI11 fmt::fmt)
 refrain_light_optimisation(refrain_commands)

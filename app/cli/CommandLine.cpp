@@ -5,6 +5,7 @@
 #include "app/cli/BatchCommand.h"
 #include "app/cli/BenchCommand.h"
 #include "app/cli/DevicesCommand.h"
+#include "app/cli/EventsCommand.h"
 #include "app/cli/Flags.h"
 #include "app/cli/ForecastCommand.h"
 #include "app/cli/InspectCommand.h"
@@ -12,6 +13,7 @@
 #include "app/cli/ProjectCommands.h"
 #include "app/cli/TuneCommand.h"
 #include "app/cli/VariantsCommand.h"
+#include "app/cli/WatchCommand.h"
 #include "engine/analyses/ForecastAnalysis.h"
 #include "engine/analyses/Overview.h"
 #include "engine/core/Errors.h"
@@ -72,6 +74,11 @@ void addKindFlags(CLI::App& command, const std::string& kindFlag, KindFlags& fla
               {"distance", "correlation"});
 }
 
+void addEventsFile(CLI::App& command, ImportFlags& flags) {
+    command.add_option("--events", flags.events, "Known events, whose labels and verdicts go with the findings")
+        ->type_name("FILE");
+}
+
 void declare(CLI::App& command, ProfileOptions& options) {
     addImportFlags(command, options.input);
     addWindow(command, options.window)->required();
@@ -86,6 +93,7 @@ void declare(CLI::App& command, ProfileOptions& options) {
 
 void declare(CLI::App& command, AnalyzeOptions& options) {
     addImportFlags(command, options.input);
+    addEventsFile(command, options.input);
     options.settings.parameters = overviewParameters();
     addParameterFlags(command, options.settings);
     command.add_option("--save", options.project, "Also save a project, for `report` or the desktop program")
@@ -103,6 +111,11 @@ void declare(CLI::App& command, BatchOptions& options) {
         ->required();
     command.add_flag("-r,--recursive", options.recursive, "Also look in the folders within");
     addImportFlags(command, options.input, FileArgument::None);
+    CLI::Option* columns = addList(command, "--columns", options.columns, "NAME,...", "Search these columns together");
+    command.add_flag("--all-columns", options.allColumns, "The same for every numeric column")->excludes(columns);
+    command.add_option("--normal-file", options.normalFile, "A recording that is normal, as the reference for all")
+        ->type_name("FILE");
+    command.add_flag("--rank", options.ranks, "Put the files with the strongest anomalies first");
     addWindow(command, options.window);
     addDeviceFlags(command, options.compute);
     addJobFlags(command, options.compute);
@@ -111,6 +124,7 @@ void declare(CLI::App& command, BatchOptions& options) {
 
 void declare(CLI::App& command, AnalysisOptions& options) {
     addImportFlags(command, options.input);
+    addEventsFile(command, options.input);
     options.settings.parameters = options.analysis->parameters;
     addParameterFlags(command, options.settings);
     addDeviceFlags(command, options.compute);
@@ -147,8 +161,48 @@ void addProjectFlags(CLI::App& command, ProjectFlags& flags) {
     command.add_option("--source", flags.source, "Where its data file has moved to")->type_name("FILE");
 }
 
+void declare(CLI::App& command, EventsOptions& options) {
+    addImportFlags(command, options.input);
+    command.get_option("FILE")->description("A project, which keeps the changes, or a data file");
+    command
+        .add_option("--import,--events", options.imports,
+                    "Add the events in this list, such as the CSV of another command")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    addList(command, "--add", options.added, "A:B,...", "Add events on these rows");
+    command.add_option("--at", options.within, "Choose the events that start in these rows")->type_name("A:B");
+    command.add_option("--with-label", options.withLabel, "Choose those with this label")->type_name("TEXT");
+    addChoice(command, "--sort", options.order,
+              "By time, or the shortest interval first, in itself or against the usual one",
+              {"time", "interval", "times-usual"});
+    addNumber(command, "--first", options.first, "Choose only the first so many", std::int64_t{1});
+    CLI::Option* label = command.add_option("--label", options.label, "Label those that are chosen")->type_name("TEXT");
+    CLI::Option* verdict =
+        addChoice(command, "--verdict", options.verdict, "Judge them", {"accepted", "rejected", "open"});
+    command.add_flag("--remove", options.removes, "Remove them")->excludes(label, verdict);
+    addChoice(command, "--per", options.per, "Count them, and do not list them", {"minute", "hour", "day", "week"});
+    addOutputFlags(command, options.output, {"text", "json", "csv", "xlsx"});
+}
+
+void declare(CLI::App& command, WatchCommandOptions& options) {
+    addImportFlags(command, options.input);
+    command.get_option("FILE")->description("A text file that is still being written, or - for standard input");
+    addWindow(command, options.window);
+    addNumber(command, "--history", options.history, fmt::format("The rows to remember (default: {})", options.history),
+              std::int64_t{1000}, longestGeneratedSeries);
+    command.add_flag("--skip-existing", options.skipsExisting, "Only learn from the rows that the file has already");
+    // Unused, but a script may give every command the same flags.
+    command.add_option("--device")->group("");
+    command.add_option("--threads")->group("");
+    command.add_flag("--json")->group("");
+}
+
 void declare(CLI::App& command, ReportOptions& options) {
     addProjectFlags(command, options.project);
+    command.add_option("--title", options.title, "The report's title")->type_name("TEXT");
+    command.add_option("--conclusions", options.conclusions, "What it opens with")->type_name("TEXT");
+    addList(command, "--include", options.items, "NAME,...",
+            "Only these lists and findings, in this order, such as A2,A1,events");
     command.add_option("-o,--output", options.output.path, "Write here instead of to standard output")
         ->type_name("FILE");
 }
@@ -160,6 +214,7 @@ void declare(CLI::App& command, NoteOptions& options) {
     CLI::Option* rows =
         command.add_option("--at", options.rows, "Set the note on these rows; with no words, remove it")
             ->type_name("A:B");
+    command.add_option("--column", options.column, "The one column that it is about")->needs(rows);
     command.add_option("--label", options.label, "A few words")->needs(rows);
     command.add_option("--text", options.text, "Any more")->needs(rows);
     addOutputFlags(command, options.output, {"csv", "json", "xlsx"});
@@ -258,6 +313,12 @@ void runKeepingCheckpoints(const Run& run, Options& options, const std::stop_tok
             checkpoints = options.compute.checkpoints = std::make_shared<Checkpoints>(*options.compute.keeping);
         }
     }
+    if constexpr (requires {
+                      options.input;
+                      options.output;
+                  }) {
+        checkIsNoFurtherInput(options.output, options.input);
+    }
     run(options, stop);
     if (checkpoints) {
         checkpoints->discard();
@@ -296,12 +357,14 @@ void addAllCommands(CLI::App& app, Command& chosen) {
         const std::string summary(analysis.purpose);
         if (analysis.id == forecastId) {
             addCommand(app, chosen, name.c_str(), summary.c_str(), runForecast);
-        } else if (!analysis.readsNotes) { // Notes are in a project, and `note` lists them.
+        } else if (!analysis.readsNotes) { // `note` and `events` list those.
             AnalysisOptions options;
             options.analysis = &analysis;
             addCommand(app, chosen, name.c_str(), summary.c_str(), &runAnalysisCommand, options);
         }
     }
+    addCommand(app, chosen, "events", "Label, judge, sort and count events", runEvents);
+    addCommand(app, chosen, "watch", "Print a JSON line for each new anomaly in a growing file", runWatch);
     addCommand(app, chosen, "note", "List or change the notes of a project", runNote);
     addCommand(app, chosen, "report", "Write a project as one HTML page", runReport);
     addCommand(app, chosen, "inspect", "Show how a file is read", runInspect);

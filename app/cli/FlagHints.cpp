@@ -48,6 +48,8 @@ constexpr auto flagHints = std::to_array<FlagHint>({
     {"broken or filled", "--gaps"},
     {"resampling step", "--resample"},
     {"longest fill", "--fill-up-to"},
+    {"the sample rate", "--sample-rate"},
+    {"the start time", "--start-time"},
     {"say where it is", "--source"},
     {"set the horizons", "--horizons"},
     {"set the seed", "--seed"},

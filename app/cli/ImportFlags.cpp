@@ -2,10 +2,14 @@
 
 #include "app/cli/Console.h"
 #include "app/cli/FlagHints.h"
+#include "engine/algorithms/WindowLength.h"
 #include "engine/core/Errors.h"
 #include "engine/io/OptionNames.h"
 #include "engine/io/layouts/KnownLayouts.h"
+#include "engine/prepare/Preparation.h"
 #include "engine/project/ImportChoices.h"
+#include "engine/study/EventFile.h"
+#include "engine/study/Events.h"
 
 #include <CLI/App.hpp>
 #include <fmt/core.h>
@@ -142,16 +146,27 @@ void addTimeFlags(CLI::App& command, ImportOptions& options) {
                  options.gaps.longestFill = toNumber<std::int64_t>(text);
                  options.gaps.handling = GapHandling::Fill;
              });
-    addValue(command, "--resample", "SECONDS", "The step to resample to (default: the usual one); implies --gaps fill",
+    addValue(command, "--sample-rate", "HZ", "Rows a second, for a file without times",
+             storeNumber<double>(options.sampleRate));
+    addValue(command, "--start-time", "TIME", "The date and time of the first row",
+             [&options](const std::string& text) { options.startTime = text; });
+    addValue(command, "--resample", "STEP",
+             "Seconds, or a time such as 1d (default: the usual step); implies --gaps fill",
              [&options](const std::string& text) {
-                 options.gaps.step = toNumber<double>(text);
+                 options.gaps.step = parseDuration(text) ? *parseDuration(text) : toNumber<double>(text);
                  options.gaps.handling = GapHandling::Fill;
              });
 }
 
 Source loadSource(const ImportFlags& flags, int threads, const std::stop_token& stop) {
     const DataSource data = DataSource::fromPath(flags.file, stop);
-    return sourceOf(data, flags.options, std::make_shared<const Table>(importFile(data, flags, threads, stop).table));
+    Source source =
+        sourceOf(data, flags.options, std::make_shared<const Table>(importFile(data, flags, threads, stop).table));
+    source.steps = flags.steps;
+    for (const std::string& file : flags.joined) {
+        source.joined.push_back(std::filesystem::absolute(file).lexically_normal());
+    }
+    return source;
 }
 
 } // namespace
@@ -171,6 +186,33 @@ void addImportFlags(CLI::App& command, ImportFlags& flags, FileArgument file) {
         ->type_name("A:B");
     addTextFlags(command, flags.options);
     addTimeFlags(command, flags.options);
+    std::string steps;
+    for (const StepKind& kind : stepKinds()) {
+        steps.append(steps.empty() ? "" : ", ").append(kind.name);
+    }
+    command.add_option("--prepare", flags.steps, "A step before the analysis; may be repeated: " + steps)
+        ->type_name("NAME[:ARGUMENT]")
+        ->allow_extra_args(false);
+    if (file != FileArgument::None) {
+        command.add_option("--join", flags.joined, "Further files, which follow the first end to end")
+            ->type_name("FILE");
+    }
+}
+
+Table completedTable(Table table, const ImportFlags& flags, const std::stop_token& stop) {
+    const std::vector<std::filesystem::path> files(flags.joined.begin(), flags.joined.end());
+    table = withJoinedFiles(std::move(table), files, flags.options, stop);
+    if (flags.steps.empty()) {
+        return table;
+    }
+
+    return *prepareTable(std::make_shared<const Table>(std::move(table)), flags.steps, stop);
+}
+
+void importEvents(Study& study, const SeriesDef& series, const std::string& file) {
+    const ImportedEvents imported = readEvents(DataSource::fromPath(file), study.seriesOf(series));
+    printNotices(imported.notices);
+    addEvents(study, series, imported.events);
 }
 
 ImportResult importFile(const ImportFlags& flags, int threads, const std::stop_token& stop) {
@@ -180,11 +222,16 @@ ImportResult importFile(const ImportFlags& flags, int threads, const std::stop_t
 ImportResult importFile(const DataSource& source, const ImportFlags& flags, int threads, const std::stop_token& stop) {
     ImportOptions options = flags.options;
     options.threads = threads;
-    options.analysedColumn = flags.column;
+    // A formula may make the column, from any of the others.
+    options.analysedColumn =
+        std::ranges::any_of(flags.steps, [](const std::string& step) { return step.starts_with("formula"); })
+            ? std::nullopt
+            : std::optional(flags.column);
     ImportResult result = [&] {
         ProgressLine progress("Reading");
         return importTable(source, options, progress.callback(), stop);
     }();
+    result.table = completedTable(std::move(result.table), flags, stop);
     std::ranges::transform(result.table.notices, result.table.notices.begin(), withFlagHints);
     printNotices(result.table.notices);
     return result;
@@ -220,12 +267,15 @@ Study loadStudy(const ImportFlags& flags, int threads, const std::stop_token& st
     const Source source = loadSource(flags, threads, stop);
     Study study;
     study.select(defOf(study.addSource(source), selectSeries(source.table, flags)));
+    if (!flags.events.empty()) {
+        importEvents(study, study.currentSeries().def, flags.events);
+    }
     return study;
 }
 
 SeriesDef addSecondSeries(Study& study, const ImportFlags& first, const SecondSeriesFlags& second, int threads,
                           const std::stop_token& stop) {
-    ImportFlags flags{second.file, first.column, second.rows, first.options};
+    ImportFlags flags{second.file, first.column, second.rows, first.options, first.steps};
     const Source source = loadSource(flags, threads, stop);
     if (!second.column.empty() || std::ranges::count(source.table->columns, ColumnRole::Numeric, &Column::role) == 1) {
         flags.column = second.column;

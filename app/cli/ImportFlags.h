@@ -19,6 +19,9 @@ struct ImportFlags {
     std::string column; ///< A name or a position; empty for the default column.
     std::string rows;   ///< "A:B"; empty for every row.
     ImportOptions options;
+    std::vector<std::string> steps = {};
+    std::vector<std::string> joined = {};
+    std::string events = {}; ///< A file of known events, for the study.
 };
 
 /// A series to compare with, or to look for.
@@ -55,7 +58,13 @@ inline Series loadSeries(const ImportFlags& flags, int threads, const std::stop_
     return selectSeries(loadTable(flags, threads, stop), flags);
 }
 
-/// A study of that series alone.
+/// With the flags' further files and steps.
+Table completedTable(Table table, const ImportFlags& flags, const std::stop_token& stop);
+
+/// Adds the events in `file` to the series, with notices on standard error.
+void importEvents(Study& study, const SeriesDef& series, const std::string& file);
+
+/// A study of that series alone, with the events that the flags name.
 Study loadStudy(const ImportFlags& flags, int threads, const std::stop_token& stop);
 
 /// Is read as `first` is. It follows that one's column, unless it has only one series to offer, as a bare pattern does.

@@ -1,5 +1,6 @@
 #include "app/cli/Output.h"
 
+#include "app/cli/ImportFlags.h"
 #include "engine/core/Errors.h"
 #include "engine/output/AtomicFile.h"
 
@@ -25,6 +26,13 @@ void checkIsNoInput(const OutputFlags& output, std::string_view input) {
     if (output.path != "-" && isSameFile(input, output.path)) {
         throw InputError(fmt::format("--output would overwrite the input file \"{}\". Choose another name.",
                                      input == "-" ? output.path : input));
+    }
+}
+
+void checkIsNoFurtherInput(const OutputFlags& output, const ImportFlags& input) {
+    checkIsNoInput(output, input.events);
+    for (const std::string& file : input.joined) {
+        checkIsNoInput(output, file);
     }
 }
 

@@ -14,6 +14,8 @@ namespace refrain::cli {
 
 enum class OutputFormat { Text, Csv, Json, Xlsx };
 
+struct ImportFlags;
+
 struct OutputFlags {
     std::string path;   ///< Empty or "-" for standard output.
     std::string format; ///< "text", "csv", "json" or "xlsx"; empty to go by the file's extension.
@@ -40,6 +42,9 @@ private:
     OutputFlags m_flags;
     std::stop_token m_stop;
 };
+
+/// Throws InputError when the output would replace any of the further files that `input` names.
+void checkIsNoFurtherInput(const OutputFlags& output, const ImportFlags& input);
 
 /// Throws InputError when the output would replace `input`.
 void checkIsNoInput(const OutputFlags& output, std::string_view input);

@@ -153,6 +153,10 @@ Settings resolveSettings(const ParameterFlags& flags, Study& study, const Import
             settings.set(parameter.name, chooseWindow(series, {}));
         }
     }
+    auto rejected = settings.get<std::vector<RowRange>>(setting::rejected);
+    std::ranges::copy(study.settingsOf(study.currentSeries().def).get<std::vector<RowRange>>(setting::rejected),
+                      std::back_inserter(rejected));
+    settings.set(setting::rejected, rejected);
     return completeSettings(flags.parameters, settings);
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/cli/ImportFlags.h"
 #include "engine/analyses/Overview.h"
+#include "engine/export/ReportSections.h"
 #include "engine/export/ResultExport.h"
 #include "engine/export/StudyReport.h"
 #include "engine/project/ProjectFile.h"
@@ -47,6 +48,25 @@ SeriesDef seriesOfFile(const Study& study, const std::string& file) {
     throw InputError(fmt::format("The project has no series from \"{}\". Add one with analyze --save.", file));
 }
 
+/// The name of a list, or the label of a finding, alone or after its list's name: "anomalies", "A2", "calendar:O1".
+ReportItem reportItemNamed(const std::string& name, std::span<const Result> sections) {
+    std::string lists;
+    for (const Result& section : sections) {
+        const std::string& id = section.recipe.analysis;
+        if (id == name) {
+            return {section.recipe.series, id};
+        }
+        for (const Finding& finding : section.findings) {
+            if (name == finding.label || name == id + ':' + finding.label) {
+                return {section.recipe.series, id, finding.rows()};
+            }
+        }
+        lists += (lists.empty() ? "" : ", ") + id;
+    }
+    throw InputError(
+        fmt::format("The project has no \"{}\" to include. Name a finding, such as A1, or a list: {}.", name, lists));
+}
+
 /// On the project as it is stored at this moment, so that no other writer's note is lost. Only the notes change:
 /// results that no longer fit the data stay, in case the old data comes back.
 void changeNote(Study& opened, const SeriesDef& series, const NoteOptions& options) {
@@ -68,7 +88,10 @@ void changeNote(Study& opened, const SeriesDef& series, const NoteOptions& optio
         placeAnnotations(latest, own.id);
         const bool removes = options.label.empty() && options.text.empty();
         if (!removes || !removeOutsideNote(latest, def, parseRows(options.rows, opened.seriesOf(series).size()))) {
-            writeNote(latest, def, parseRange(opened.seriesOf(series), options.rows), options.label, options.text);
+            const Table& table = *own.table;
+            writeColumnNote(latest, def, parseRange(opened.seriesOf(series), options.rows),
+                            options.column.empty() ? "" : table.label(table.findColumn(options.column)), options.label,
+                            options.text);
         }
     });
     opened = mergeStudies(opened, opened, stored);
@@ -90,11 +113,25 @@ void saveProject(const Study& study, const std::string& path) {
 }
 
 void runReport(const ReportOptions& options, const std::stop_token& stop) {
+    if (options.output.path.ends_with(".pdf")) {
+        throw InputError(
+            "The desktop program lays out PDF, and needs no display for it: refrain PROJECT --report FILE.pdf");
+    }
     Study study = openWithNotices(options.project, stop);
     const Output output = outputBeside(options.output, options.project, study, stop);
     {
         ProgressLine progress("Looking for anomalies");
         updateAnomalyLists(study, makeTask({}, progress, stop));
+    }
+    ReportPlan& plan = study.report;
+    plan.title = options.title.empty() ? plan.title : options.title;
+    plan.conclusions = options.conclusions.empty() ? plan.conclusions : options.conclusions;
+    if (!options.items.empty()) {
+        const std::vector<Result> sections = reportSections(study, stop);
+        plan.items.clear();
+        for (const std::string& name : options.items) {
+            plan.items.push_back(reportItemNamed(name, sections));
+        }
     }
     output.write([&](std::ostream& out) { writeStudyReport(out, study, stop); });
 }

@@ -14,6 +14,9 @@ struct ProjectFlags {
 
 struct ReportOptions {
     ProjectFlags project;
+    std::string title; ///< These three are the project's own when they are empty.
+    std::string conclusions;
+    std::vector<std::string> items;
     OutputFlags output;
 };
 
@@ -21,6 +24,7 @@ struct NoteOptions {
     ProjectFlags project;
     std::string file; ///< One of the project's; empty for that of the current series.
     std::string rows; ///< Empty to list the notes.
+    std::string column;
     std::string label;
     std::string text;
     OutputFlags output;

@@ -3,9 +3,11 @@
 #include "app/cli/Console.h"
 #include "app/cli/TextTable.h"
 #include "engine/analyses/Analyses.h"
+#include "engine/study/Events.h"
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <ostream>
 
 namespace refrain::cli {
@@ -77,6 +79,19 @@ std::vector<TextRow> anomalyRows(const Series& series, const Result& anomalies) 
     return rows;
 }
 
+std::vector<TextRow> eventRows(const Series& series, const Result& events) {
+    std::vector<TextRow> rows{
+        {"#", "Label", "Verdict", "Position", "Length", "Time", "Interval", "Times usual", "Detail"}};
+    const auto numberText = [](double value) { return std::isfinite(value) ? fmt::format("{:.6g}", value) : ""; };
+    for (const Finding& event : events.findings) {
+        const EventMark mark = event.eventAt(0).value_or(EventMark());
+        rows.push_back({event.label, printable(mark.label), std::string(nameOf(mark.verdict)),
+                        std::to_string(event.position), std::to_string(event.length), series.timeText(event.position),
+                        numberText(event.value), numberText(event.timesUsual), printable(event.detail())});
+    }
+    return rows;
+}
+
 std::vector<TextRow> entryRows(const Series& series, const Result& result) {
     std::string valueName = result.valueName;
     if (!valueName.empty()) {
@@ -117,7 +132,7 @@ void writeMainList(std::ostream& out, const Series& series, const Result& list) 
 }
 
 void writeResultText(std::ostream& out, const Series& series, const Result& result) {
-    if (analysisNamed(result.recipe.analysis).presentation.layout != Presentation::Layout::Entries) {
+    if (result.recipe.analysis == motifsId || result.recipe.analysis == anomaliesId) {
         writeSeriesHeading(out, series, result.recipe.analysis == motifsId ? &result : nullptr);
         writeMainList(out, series, result);
         return;
@@ -125,7 +140,7 @@ void writeResultText(std::ostream& out, const Series& series, const Result& resu
     out << printable(result.summary) << '\n';
     if (!result.findings.empty()) {
         out << '\n';
-        writeTextTable(out, entryRows(series, result));
+        writeTextTable(out, result.recipe.analysis == eventsId ? eventRows(series, result) : entryRows(series, result));
     }
     if (result.stretches.size() > 1) {
         out << '\n';

@@ -2,6 +2,7 @@
 
 #include "engine/algorithms/SuggestWindow.h"
 #include "engine/core/Errors.h"
+#include "engine/study/Events.h"
 
 #include <fmt/core.h>
 
@@ -65,6 +66,7 @@ Inputs inputsFor(const Study& study, const Recipe& recipe) {
     }
     if (analysisNamed(recipe.analysis).readsNotes) {
         inputs.notes = notesOf(study, recipe.series);
+        inputs.events = eventsOf(study, recipe.series);
     }
     return inputs;
 }

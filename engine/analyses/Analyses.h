@@ -12,6 +12,9 @@ namespace refrain {
 inline constexpr std::string_view motifsId = "motifs";
 inline constexpr std::string_view anomaliesId = "anomalies";
 
+inline constexpr std::string_view eventsId = "events";
+inline constexpr std::string_view eventCountsId = "counts";
+
 std::span<const Analysis> allAnalyses();
 
 /// Null when there is none.

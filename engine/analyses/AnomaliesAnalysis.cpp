@@ -1,6 +1,7 @@
 // The one anomaly list, from every detector.
 #include "engine/algorithms/Discords.h"
 #include "engine/analyses/Analyses.h"
+#include "engine/analyses/LookAlikes.h"
 #include "engine/analyses/MainLists.h"
 #include "engine/analyses/Parts.h"
 
@@ -20,7 +21,8 @@ void addAnomalies(Result& result, const AnomalyList& list, const Series& series)
                          .column = anomaly.columns.empty() ? std::nullopt : std::optional(anomaly.columns.front()),
                          .evidence = anomaly.evidence,
                          .rarity = anomaly.rarity,
-                         .confident = anomaly.confident});
+                         .confident = anomaly.confident,
+                         .onsets = anomaly.onsets});
     }
     result.windows = list.windows;
     result.valueName = "score";
@@ -65,7 +67,12 @@ void runAnomalies(const Inputs& inputs, Result& result, const Task& task) {
         options.detectors.push_back(*std::ranges::find(allDetectors, name, [](Detector each) { return nameOf(each); }));
     }
     result.channels = options.columns;
-    if (inputs.onPartial) {
+    const auto rejected = inputs.settings.get<std::vector<RowRange>>(setting::rejected);
+    if (!rejected.empty()) {
+        constexpr std::int64_t spareForLookAlikes = 100;
+        options.top = static_cast<int>(std::min<std::int64_t>(picking.top + std::ssize(rejected) + spareForLookAlikes,
+                                                              std::numeric_limits<int>::max()));
+    } else if (inputs.onPartial) {
         options.onFirstList = [&](const AnomalyList& list) {
             Result first = result;
             addAnomalies(first, list, inputs.series);
@@ -73,7 +80,14 @@ void runAnomalies(const Inputs& inputs, Result& result, const Task& task) {
         };
     }
     const double split = inputs.wantsMatches ? 0.97 : 1;
-    const AnomalyList list = findAnomalies(inputs.series, options, task.part(0, split));
+    AnomalyList list = findAnomalies(inputs.series, options, task.part(0, split));
+    if (!rejected.empty()) {
+        const std::size_t alike =
+            analyses::dropLookAlikes(list.anomalies, picking.top, inputs.series, rejected, task.part(split, split));
+        list.notices.push_back(
+            "Left out: " + analyses::counted(rejected.size(), "rejected anomaly", "rejected anomalies") + " and " +
+            analyses::counted(alike, "look-alike", "look-alikes") + '.');
+    }
     addAnomalies(result, list, inputs.series);
     result.forecast = known ? known : list.forecast;
     if (inputs.wantsMatches) {

@@ -16,7 +16,9 @@ void runCompare(const Inputs& inputs, Result& result, const Task& task) {
         throw InputError("There is nothing to compare with. Give a normal range of rows or a file.");
     }
     const Series normal = rows ? inputs.series.slice(rows->begin, rows->end) : *inputs.other;
-    const auto joined = profileOf(inputs.series.values(), normal.values(), inputs.window(), {}, task);
+    const bool isPlain = inputs.settings.get<std::string>(setting::metric) == nameOf(Metric::Plain);
+    result.spec.metric = isPlain ? Metric::Plain : Metric::Normalised;
+    const auto joined = profileOf(inputs.series.values(), normal.values(), inputs.window(), result.spec, task);
     FindingOptions picking = inputs.picking();
     if (rows) {
         picking.mask.ranges.push_back(*rows);
@@ -24,7 +26,7 @@ void runCompare(const Inputs& inputs, Result& result, const Task& task) {
     const Findings found = pickFindings(inputs.series.values(), *joined, picking, task.stop);
     const std::int64_t origin = rows ? rows->begin : 0;
     for (const Discord& discord : found.discords) {
-        if (discord.distance <= exactMatchDistance) {
+        if (discord.distance <= (isPlain ? 0 : exactMatchDistance)) {
             break;
         }
         result.add("N", {{},
@@ -72,6 +74,11 @@ Analysis compare() {
                                       .help = "The file that is normal",
                                       .scope = ParameterScope::Series,
                                       .excludes = {setting::normal}},
+                                     {.name = setting::metric,
+                                      .type = ParameterType::Choice,
+                                      .help = "plain lets level and scale count (default: normalised)",
+                                      .choices = {{nameOf(Metric::Normalised)}, {nameOf(Metric::Plain)}},
+                                      .scope = ParameterScope::Series},
                                      topParameter(3)}),
             .run = runCompare};
 }

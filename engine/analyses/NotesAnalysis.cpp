@@ -8,11 +8,13 @@ namespace {
 
 void runNotes(const Inputs& inputs, Result& result, const Task& /*task*/) {
     for (const ListedNote& note : inputs.notes) {
-        result.findings.push_back({.label = note.label,
-                                   .position = note.rows.begin,
-                                   .length = note.rows.size(),
-                                   .reasons = {note.text},
-                                   .outside = note.outside});
+        result.findings.push_back(
+            {.label = note.label,
+             .position = note.rows.begin,
+             .length = note.rows.size(),
+             .reasons = {note.text},
+             .column = note.outside.empty() ? inputs.series.table().numericColumnLabelled(note.column) : std::nullopt,
+             .outside = note.outside});
         if (!note.outside.empty()) {
             result.notices.push_back(fmt::format(
                 "The note \"{}\" lies beyond the series, and is kept: it was written on rows {}:{} of {}{}.",

@@ -1,12 +1,21 @@
 #include "engine/analyses/Overview.h"
 
 #include "engine/analyses/Parts.h"
+#include "engine/profile/Planner.h"
 #include "engine/profile/ProfileCache.h"
+#include <future>
 
 namespace refrain {
 namespace {
 
 constexpr std::string_view regimesId = "regimes";
+
+/// Each list leaves a GPU idle while it works on the CPU, so the three can run side by side.
+bool canShareDevice(const Series& series, const Task& task) {
+    constexpr std::int64_t mostRows = 2'000'000;
+    return series.size() <= mostRows && task.threadCount() >= 4 && task.job.memoryLimit == 0 &&
+           task.job.workers.empty() && deviceFor(task.device).kind == kernels::DeviceKind::Gpu;
+}
 
 void shareProfile(Task& task, const Series& series, const std::shared_ptr<const ProfileResult>& profile) {
     if (!task.profiles) {
@@ -51,25 +60,41 @@ Overview runOverview(Study& study, const Settings& settings, const OverviewOptio
     study.adopt({def, std::nullopt, overview.profile});
     overview.lists = pickLists(series, *overview.profile, pickingIn(study.settingsOf(def)), task.stop);
 
-    const auto run = [&](std::string_view id, const Task& part) {
+    study.open(regimesId).settings.set(regimesId, settings.find<std::int64_t>(regimesId));
+    study.open(regimesId).settings.set("method", settings.find<std::string>("method"));
+    const bool isShared = options.withAnomalies && canShareDevice(series, task);
+    const auto start = [&](std::string_view id, Task part) {
         const Recipe recipe = recipeFor(study, def, id);
         Inputs inputs = inputsFor(study, recipe);
         inputs.wantsMatches = options.wantsMatches;
-        auto result = std::make_shared<const Result>(runAnalysis(recipe, std::move(inputs), part));
+        const bool isBeside = isShared && id != anomaliesId;
+        if (isBeside) { // It is too short to need a checkpoint, and only this thread may report.
+            part = {.device = task.device, .threads = task.threads, .stop = task.stop, .profiles = task.profiles};
+        }
+        return std::async(isBeside ? std::launch::async : std::launch::deferred, [recipe, inputs, part] {
+            return std::make_shared<const Result>(runAnalysis(recipe, inputs, part));
+        });
+    };
+    const bool wantsSets = wantsMotifSets(study.settingsOf(def));
+    auto sets = wantsSets ? start(motifsId, task.part(split, 0.25)) : std::future<std::shared_ptr<const Result>>();
+    auto regimes = start(regimesId, task.part(0.95, 1));
+    const auto keep = [&](auto& pending) {
+        const std::shared_ptr<const Result> result = pending.get();
+        study.open(result->recipe.analysis);
         study.keep(result);
         return result;
     };
-    if (wantsMotifSets(study.settingsOf(def))) {
-        study.open(motifsId);
-        overview.lists.motifs = *run(motifsId, task.part(split, 0.25));
+    if (wantsSets && !isShared) {
+        overview.lists.motifs = *keep(sets);
     }
     if (options.withAnomalies) {
-        study.open(anomaliesId);
-        overview.anomalies = run(anomaliesId, task.part(0.25, 0.95));
+        auto anomalies = start(anomaliesId, task.part(0.25, 0.95));
+        overview.anomalies = keep(anomalies);
     }
-    study.open(regimesId).settings.set(regimesId, settings.find<std::int64_t>(regimesId));
-    study.open(regimesId).settings.set("method", settings.find<std::string>("method"));
-    overview.regimes = run(regimesId, task.part(0.95, 1));
+    if (sets.valid()) {
+        overview.lists.motifs = *keep(sets);
+    }
+    overview.regimes = keep(regimes);
     return overview;
 }
 

@@ -67,7 +67,12 @@ std::vector<Parameter> normalParameters() {
             {.name = setting::normalFile,
              .type = ParameterType::Series,
              .help = "A recording that is normal, as that reference",
-             .scope = ParameterScope::Series}};
+             .scope = ParameterScope::Series},
+            {.name = setting::rejected,
+             .type = ParameterType::RowsList,
+             .help = "These anomalies are of no interest, nor are their look-alikes",
+             .scope = ParameterScope::Series,
+             .spelling = "reject"}};
 }
 
 std::string counted(std::size_t count, std::string_view singular, std::string_view plural) {

@@ -19,7 +19,7 @@ std::vector<Parameter> withMasks(std::vector<Parameter> parameters);
 /// `parameters`, and then the two that widen an analysis to several columns.
 std::vector<Parameter> withColumns(std::vector<Parameter> parameters);
 
-/// The rows and the recording that are known to be normal.
+/// The rows and the recording that are known to be normal, and the anomalies that are rejected.
 std::vector<Parameter> normalParameters();
 
 /// "1 match", "2 matches".

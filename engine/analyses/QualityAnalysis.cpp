@@ -295,7 +295,11 @@ void runQuality(const Inputs& inputs, Result& result, const Task& task) {
             continue;
         }
         ++checked;
-        std::vector<Fault> faults = faultsOfValues(series.withColumn(column).values());
+        // A frozen sensor is no longer flat once a trend is removed.
+        const Table& measured = series.table().measured();
+        const Table& holder = column < measured.columns.size() ? measured : series.table();
+        std::vector<Fault> faults =
+            faultsOfValues(std::span(holder.columns[column].values).subspan(series.firstRow(), series.size()));
         if (!faults.empty()) {
             result.channels.push_back(column);
         }

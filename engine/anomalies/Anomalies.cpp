@@ -46,6 +46,7 @@ std::vector<Anomaly> acrossColumns(std::vector<Anomaly> found) {
             std::ranges::find_if(merged, [&](const Anomaly& other) { return !sharedWith(other).empty(); });
         if (host == merged.end()) {
             leadAndWeight.emplace_back(anomaly.score, 1);
+            anomaly.onsets.assign(anomaly.columns.size(), anomaly.position);
             merged.push_back(std::move(anomaly));
             continue;
         }
@@ -58,6 +59,7 @@ std::vector<Anomaly> acrossColumns(std::vector<Anomaly> found) {
         std::ranges::copy_if(anomaly.columns, std::back_inserter(host->columns), [&](std::size_t column) {
             return !isRelation && std::ranges::count(host->columns, column) == 0;
         });
+        host->onsets.resize(host->columns.size(), anomaly.position);
         if (host->columns.size() > known) {
             host->score += (weight /= 2) * anomaly.score;
             if (host->reasons.size() < mostReasons) {

@@ -64,6 +64,7 @@ struct Anomaly {
     bool confident = false;
     std::vector<std::size_t> columns =
         {}; ///< Of AnomalyOptions::columns, those that take part, the most involved first.
+    std::vector<std::int64_t> onsets = {}; ///< Where it starts in each of those.
 };
 
 struct AnomalyList {

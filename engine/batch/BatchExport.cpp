@@ -38,7 +38,10 @@ std::vector<std::pair<std::string_view, BatchCell>> cellsOf(const FileSummary& s
             {"anomaly_reasons", anomaly.reasons},
             {"regimes", summary.regimes},
             {"notices", summary.notices},
-            {"motif_length", when(hasMotif, summary.motifLength)}};
+            {"motif_length", when(hasMotif, summary.motifLength)},
+            {"anomaly_end_time", when(!summary.anomalyEndTime.empty(), TimeText{summary.anomalyEndTime})},
+            {"anomaly_confident", when(hasAnomaly, std::int64_t{anomaly.confident ? 1 : 0})},
+            {"first_seen_in", when(!summary.firstSeenIn.empty(), summary.firstSeenIn)}};
 }
 
 struct AsSheetCell {

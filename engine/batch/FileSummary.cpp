@@ -3,16 +3,38 @@
 #include "engine/algorithms/SuggestWindow.h"
 #include "engine/analyses/Overview.h"
 
+#include <algorithm>
+#include <cmath>
 #include <ranges>
 
 namespace refrain {
 namespace {
 
-FileSummary summariseWith(const std::string& file, const Series& series, std::int64_t window, Settings settings,
-                          const Task& task) {
+std::vector<double> sketchOf(std::span<const double> values) {
+    const std::size_t parts = std::min<std::size_t>(values.size(), 400);
+    std::vector<double> sketch(2 * parts, std::nan(""));
+    for (std::size_t row = 0; row < values.size(); ++row) {
+        const std::size_t low = 2 * (row * parts / values.size());
+        sketch[low] = std::fmin(sketch[low], values[row]);
+        sketch[low + 1] = std::fmax(sketch[low + 1], values[row]);
+    }
+    return sketch;
+}
+
+} // namespace
+
+FileSummary surveyFile(const std::string& file, const Series& series, const SurveyOptions& options, const Task& task) {
     Study study;
     study.select(defOf(study.addSource(sourceOf(series)), series));
+    const std::int64_t window = options.window ? *options.window : suggestWindow(series.values()).window;
+    Settings settings;
     settings.set(setting::window, window);
+    settings.set(setting::anyLength, !options.window);
+    settings.set(setting::columns, options.columns);
+    if (options.normal) {
+        settings.set(setting::normalFile,
+                     defOf(study.addSource(sourceOf(*options.normal)), counterpartOf(series, *options.normal)));
+    }
     const Overview overview = runOverview(study, settings, {.wantsMatches = false}, task);
 
     FileSummary summary{.file = file, .column = series.name(), .rows = series.size(), .window = window};
@@ -21,10 +43,16 @@ FileSummary summariseWith(const std::string& file, const Series& series, std::in
         summary.motifLength = motif.length;
         summary.motifTime = series.timeText(motif.position);
     }
+    std::size_t sketched = series.column();
     for (const Finding& top : overview.anomalies->findings | std::views::take(1)) {
-        summary.anomaly = {top.position, top.length, top.value, top.evidence, top.reasons, top.rarity};
+        summary.anomaly = {top.position, top.length,    top.value,    top.evidence, top.reasons,
+                           top.rarity,   top.confident, top.channels, top.onsets};
+        summary.anomalyEndTime = series.timeText(top.rows().end - 1);
+        summary.firstSeenIn = onsetsText(series, top);
+        sketched = top.columnIn(series);
         summary.anomalyTime = series.timeText(top.position);
     }
+    summary.sketch = sketchOf(series.withColumn(sketched).values());
     summary.regimes = overview.regimes->positions();
     summary.notices = series.table().notices;
     const std::vector<std::string> notices = overview.notices();
@@ -32,16 +60,17 @@ FileSummary summariseWith(const std::string& file, const Series& series, std::in
     return summary;
 }
 
-} // namespace
+void rankByAnomaly(std::vector<FileSummary>& summaries) {
+    std::ranges::stable_sort(summaries, std::greater(),
+                             [](const FileSummary& each) { return each.anomaly ? each.anomaly->score : -HUGE_VAL; });
+}
 
 FileSummary summarise(const std::string& file, const Series& series, std::int64_t window, const Task& task) {
-    return summariseWith(file, series, window, {}, task);
+    return surveyFile(file, series, {window}, task);
 }
 
 FileSummary summariseUnaided(const std::string& file, const Series& series, const Task& task) {
-    Settings settings;
-    settings.set(setting::anyLength, true);
-    return summariseWith(file, series, suggestWindow(series.values()).window, settings, task);
+    return surveyFile(file, series, {}, task);
 }
 
 } // namespace refrain

@@ -19,7 +19,23 @@ struct FileSummary {
     std::vector<std::int64_t> regimes = {}; ///< The clear boundaries.
     std::vector<std::string> notices = {};
     std::int64_t motifLength = 0;
+    std::string anomalyEndTime = {};
+    std::string firstSeenIn = {}; ///< The anomaly's columns, in the order in which they show it.
+    std::vector<double> sketch =
+        {}; ///< The least and the greatest of each of some even parts, in the anomaly's column.
 };
+
+struct SurveyOptions {
+    std::optional<std::int64_t> window = std::nullopt; ///< As in summarise(). Absent as in summariseUnaided().
+    std::vector<std::size_t> columns = {};             ///< To search together. Empty for the series alone.
+    std::optional<Series> normal = std::nullopt;       ///< The reference for anomalies. Its columns are found by name.
+};
+
+FileSummary surveyFile(const std::string& file, const Series& series, const SurveyOptions& options,
+                       const Task& task = {});
+
+/// The highest anomaly score first, and the files with none last.
+void rankByAnomaly(std::vector<FileSummary>& summaries);
 
 /// The motif is the closest pair at that window.
 FileSummary summarise(const std::string& file, const Series& series, std::int64_t window, const Task& task = {});

@@ -13,6 +13,15 @@ Sheet entrySheet(const Series& series, const Result& result);
 Sheet motifSheet(const Series& series, const Series& neighbours, const Result& motifs);
 Sheet anomalySheet(const Series& series, const Result& anomalies);
 
+Sheet eventSheet(const Series& series, const Result& events);
+
+/// Whether withEventLabels() had any events to give it.
+bool hasEventLabels(const Result& result);
+/// The columns `event_label` and `verdict` if so, and the members of the same names.
+void addEventColumns(Sheet& sheet, const Result& result, bool rowPerOccurrence = false);
+void writeEventMembers(JsonWriter& json, const Finding& finding);
+void writeEventList(std::ostream& out, ExportFormat format, const Series& series, const Result& events);
+
 /// `format` is not JSON.
 void writeSheet(std::ostream& out, ExportFormat format, const Sheet& sheet);
 

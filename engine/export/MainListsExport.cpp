@@ -1,4 +1,5 @@
 #include "engine/export/Layouts.h"
+#include "engine/study/Events.h"
 
 #include <ostream>
 
@@ -29,6 +30,15 @@ void writeMotifsMember(JsonWriter& json, const Series& series, const Series& nei
         writeForEach("end_times",
                      [&](const Series& in, std::int64_t start) { writeTime(json, in, start + motif.length - 1); });
         writeForEach("source_rows", [&](const Series& in, std::int64_t start) { json.value(in.sourceRow(start)); });
+        for (const bool isLabel : {true, false}) {
+            if (!motif.events.empty()) {
+                json.key(isLabel ? "event_labels" : "verdicts").beginArray(JsonWriter::Layout::OneLine);
+                for (const std::optional<EventMark>& mark : motif.events) {
+                    mark ? json.value(isLabel ? mark->label : nameOf(mark->verdict)) : json.null();
+                }
+                json.end();
+            }
+        }
         json.end();
     }
     json.end();
@@ -102,6 +112,7 @@ Sheet motifSheet(const Series& series, const Series& neighbours, const Result& m
             row.emplace_back(motif.channels.empty() ? in.name() : in.table().label(motif.channels[0]));
         }
     }
+    addEventColumns(sheet, motifs, true);
     if (motifs.approximate) {
         sheet.markApproximate();
     }
@@ -118,6 +129,10 @@ void writeAnomalyMembers(JsonWriter& json, const Series& series, const Result& a
         json.member("rarity", anomaly.rarity);
         json.member("confident", anomaly.confident);
         writeColumnsMember(json, "columns", series, anomaly.channels);
+        if (!anomaly.onsets.empty()) {
+            json.key("onsets").array(anomaly.onsets);
+        }
+        writeEventMembers(json, anomaly);
         json.key("reasons").array(anomaly.reasons);
         json.key("evidence").beginArray();
         for (const Evidence& evidence : anomaly.evidence) {
@@ -157,7 +172,14 @@ Sheet anomalySheet(const Series& series, const Result& anomalies) {
             std::ssize(sheet.rows) + 1, anomaly.position, anomaly.length, anomaly.value, anomaly.detail(), detectors});
         addTimeCells(row, series, anomaly.rows());
         row.emplace_back(series.table().label(anomaly.columnIn(series)));
+        if (!anomalies.channels.empty()) {
+            row.emplace_back(onsetsText(series, anomaly));
+        }
     }
+    if (!anomalies.channels.empty()) {
+        sheet.header.emplace_back("first_seen_in");
+    }
+    addEventColumns(sheet, anomalies);
     return sheet;
 }
 

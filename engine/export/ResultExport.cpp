@@ -5,6 +5,8 @@
 #include "engine/export/Layouts.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <ostream>
 
 namespace refrain {
@@ -39,6 +41,7 @@ void writeEntry(JsonWriter& json, const Series& series, const Finding& finding, 
     json.key("match");
     finding.matches.empty() ? json.null() : json.value(finding.matches[0]);
     json.member("detail", finding.detail());
+    writeEventMembers(json, finding);
     if (finding.column) {
         json.member("column", columnNameOf(series, finding));
     }
@@ -53,6 +56,31 @@ void writeEntry(JsonWriter& json, const Series& series, const Finding& finding, 
         json.member("outside", finding.outside);
     }
     json.end();
+}
+
+void writeCalendarMember(JsonWriter& json, const Calendar& calendar) {
+    json.key("calendar").beginArray();
+    for (std::size_t period = 0; period < calendar.rows.size(); ++period) {
+        json.beginObject(JsonWriter::Layout::OneLine);
+        json.member("date", timestampText(calendar.startOf(period)).substr(0, 10));
+        json.key("hours").array(calendar.period(period));
+        json.end();
+    }
+    json.end();
+}
+
+Sheet calendarSheet(const Calendar& calendar) {
+    Sheet sheet{"Calendar", {"date"}};
+    for (std::int64_t hour = 0; hour < calendar.hours; ++hour) {
+        sheet.header.push_back(std::to_string(hour));
+    }
+    for (std::size_t period = 0; period < calendar.rows.size(); ++period) {
+        auto& row = sheet.rows.emplace_back(1, TimeText{timestampText(calendar.startOf(period))});
+        for (const double cell : calendar.period(period)) {
+            row.push_back(std::isnan(cell) ? SheetCell() : SheetCell(cell));
+        }
+    }
+    return sheet;
 }
 
 void writeCurves(JsonWriter& json, const Result& result, const std::stop_token& stop) {
@@ -125,6 +153,7 @@ Sheet entrySheet(const Series& series, const Result& result) {
             row.emplace_back(fileOf(series, finding));
         }
     }
+    addEventColumns(sheet, result);
     if (result.approximate) {
         sheet.markApproximate();
     }
@@ -133,6 +162,10 @@ Sheet entrySheet(const Series& series, const Result& result) {
 
 void writeEntries(std::ostream& out, ExportFormat format, const Series& series, const Result& result,
                   const ResultExportOptions& options) {
+    if (format == ExportFormat::Xlsx && !result.calendar.rows.empty()) {
+        writeWorkbook(out, std::array{entrySheet(series, result), calendarSheet(result.calendar)});
+        return;
+    }
     if (format != ExportFormat::Json) {
         writeSheet(out, format, entrySheet(series, result));
         return;
@@ -153,6 +186,9 @@ void writeEntries(std::ostream& out, ExportFormat format, const Series& series, 
     }
     json.end();
     writeStretchesMember(json, series, result.stretches);
+    if (!result.calendar.rows.empty()) {
+        writeCalendarMember(json, result.calendar);
+    }
     if (options.withCurves) {
         writeCurves(json, result, options.stop);
     }
@@ -167,6 +203,8 @@ void writeResult(std::ostream& out, ExportFormat format, const Series& series, c
         return writeMotifList(out, format, series, options.other.value_or(series), result);
     case Presentation::Layout::Anomalies:
         return writeRankedAnomalies(out, format, series, result);
+    case Presentation::Layout::Events:
+        return writeEventList(out, format, series, result);
     case Presentation::Layout::Entries:
         return writeEntries(out, format, series, result, options);
     }

@@ -3,12 +3,17 @@
 #include "engine/algorithms/WindowLength.h"
 #include "engine/analyses/Analyses.h"
 #include "engine/analyses/MainLists.h"
+#include "engine/export/ReportSections.h"
 #include "engine/export/SvgPlot.h"
+#include "engine/study/Events.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <fmt/ranges.h>
 #include <ostream>
+#include <utility>
 
 namespace refrain {
 namespace {
@@ -22,10 +27,10 @@ constexpr std::size_t mostReportShapes = 12;
 constexpr std::string_view reportStyle = R"(
 body { font: 14px/1.45 system-ui, sans-serif; color: #1d2433; max-width: 960px; margin: 32px auto; padding: 0 16px; }
 h1 { font-size: 22px; margin: 40px 0 0; } h2 { font-size: 17px; margin: 32px 0 0; } h3 { font-size: 13px; margin: 12px 0 0; }
-p { color: #667085; margin: 4px 0; } .notice { color: #9a6700; }
+p { color: #667085; margin: 4px 0; } .notice { color: #9a6700; } .title { font-size: 28px; } .conclusions { color: #1d2433; white-space: pre-wrap; }
 table { border-collapse: collapse; width: 100%; margin-top: 8px; }
 th, td { text-align: left; padding: 3px 10px 3px 0; border-bottom: 1px solid #e4e7ec; white-space: pre-line; }
-th { color: #667085; font-weight: normal; text-transform: capitalize; } td:nth-child(2) { white-space: nowrap; }
+th { color: #667085; font-weight: normal; text-transform: capitalize; } .brief { white-space: nowrap; }
 .shape { width: 160px; display: block; } tr, svg { break-inside: avoid; }
 )";
 
@@ -50,7 +55,14 @@ std::string remarkOn(const Series& series, const Finding& finding, const Present
     if (presentation.layout == Presentation::Layout::Motifs && !finding.matches.empty() && finding.reasons.empty()) {
         return fmt::format("Closest match at {}.", finding.matches[0]);
     }
-    return (finding.column ? series.table().label(*finding.column) + ": " : "") + finding.detail();
+    return (finding.column ? series.table().label(*finding.column) + ": " : "") + finding.detail() +
+           (finding.onsets.size() > 1 ? " Seen first in: " + onsetsText(series, finding) + '.' : "");
+}
+
+std::string labelOf(const Finding& finding) {
+    const EventMark mark = finding.eventAt(0).value_or(EventMark());
+    return fmt::format("<b>{}</b>{}{}", escaped(finding.label), mark.label.empty() ? "" : ' ' + escaped(mark.label),
+                       mark.verdict == Verdict::Open ? "" : fmt::format(" ({})", nameOf(mark.verdict)));
 }
 
 void writeFindingTable(std::ostream& out, const Series& series, const Result& result, const Analysis& analysis) {
@@ -58,15 +70,16 @@ void writeFindingTable(std::ostream& out, const Series& series, const Result& re
         return;
     }
     // What the analyst wrote is never cut short.
-    const std::size_t listed = std::min(result.findings.size(), analysis.readsNotes ? SIZE_MAX : mostReportRows);
+    const std::size_t listed = std::min(
+        result.findings.size(), analysis.readsNotes && analysis.id != eventCountsId ? SIZE_MAX : mostReportRows);
     out << "<table><tr><th><th>Time<th>Position<th>Rows<th>" << escaped(result.valueName) << "<th>Shape<th>\n";
     for (const Finding& finding : std::span(result.findings).first(listed)) {
         const bool isHere = finding.outside.empty();
-        out << fmt::format("<tr><td><b>{}</b><td>{}<td>{}<td>{}<td>{}<td>{}<td>{}\n", escaped(finding.label),
-                           isHere ? series.timeText(finding.position) : escaped(finding.outside), finding.position,
-                           finding.length, result.valueName.empty() ? "" : fmt::format("{:.5g}", finding.value),
-                           isHere ? shapesOf(series, finding) : "",
-                           escaped(remarkOn(series, finding, analysis.presentation)));
+        out << fmt::format(
+            "<tr><td>{}<td class=\"brief\">{}<td>{}<td>{}<td>{}<td>{}<td>{}\n", labelOf(finding),
+            isHere ? series.timeText(finding.position) : escaped(finding.outside), finding.position, finding.length,
+            result.valueName.empty() || std::isnan(finding.value) ? "" : fmt::format("{:.5g}", finding.value),
+            isHere ? shapesOf(series, finding) : "", escaped(remarkOn(series, finding, analysis.presentation)));
     }
     out << "</table>\n";
     if (result.findings.size() > listed) {
@@ -74,8 +87,22 @@ void writeFindingTable(std::ostream& out, const Series& series, const Result& re
     }
 }
 
-void writeSection(std::ostream& out, const Series& series, const Result& result) {
+/// Among thousands of matches, the few that were labelled or accepted are the news.
+void keepTellingEvents(Result& events) {
+    const auto isTelling = [](const Finding& event) {
+        const EventMark mark = event.eventAt(0).value_or(EventMark());
+        return mark.verdict == Verdict::Accepted || (mark.verdict == Verdict::Open && !mark.label.empty());
+    };
+    if (std::ranges::any_of(events.findings, isTelling) && std::erase_if(events.findings, std::not_fn(isTelling)) > 0) {
+        events.summary += fmt::format(" Those that are accepted or labelled are shown: {}.", events.findings.size());
+    }
+}
+
+void writeSection(std::ostream& out, const Series& series, Result result) {
     const Analysis& analysis = analysisNamed(result.recipe.analysis);
+    if (analysis.id == eventsId) {
+        keepTellingEvents(result);
+    }
     out << "<h2>" << analysis.title << "</h2>\n<p>" << escaped(result.summary);
     if (result.window > 0) {
         out << fmt::format(" The window is {} rows{}.", result.window, durationInBrackets(series, result.window));
@@ -89,6 +116,9 @@ void writeSection(std::ostream& out, const Series& series, const Result& result)
         }
     }
     out << (result.pan.empty() ? svg::timePlot(series, overlaid, result.findings) : svg::panPlot(result.pan)) << '\n';
+    if (!result.calendar.rows.empty()) {
+        out << svg::calendarPlot(result.calendar) << '\n';
+    }
     if (!result.curves.empty()) {
         out << "<h3>" << escaped(result.curves[0].name) << "</h3>\n"
             << svg::timePlot(series, {result.curves[0].values}, {}) << '\n';
@@ -96,101 +126,92 @@ void writeSection(std::ostream& out, const Series& series, const Result& result)
     writeFindingTable(out, series, result, analysis);
 }
 
-void describeProfile(Result& motifs, const ProfileResult& profile, const FindingOptions& picking) {
-    motifs.summary = fmt::format("{} {} profile{}, {} distance.", profile.plan.variant.exact ? "Exact" : "Approximate",
-                                 nameOf(profile.spec.kind), profile.selfJoin ? "" : " against a second series",
-                                 nameOf(profile.spec.metric));
-    motifs.notices = profile.notices;
-    if (!profile.complete) {
-        motifs.notices.emplace_back("The run was stopped, so these are only the best distances so far.");
+/// One finding by itself, close up, in each column that takes part.
+void writeCloseUp(std::ostream& out, const Series& series, const Result& result, Finding finding) {
+    constexpr std::size_t mostColumns = 4;
+    const Analysis& analysis = analysisNamed(result.recipe.analysis);
+    out << "<h2>" << analysis.title << ": " << escaped(finding.label) << "</h2>\n";
+    Result alone{.recipe = result.recipe, .valueName = result.valueName, .findings = {finding}};
+    const std::int64_t margin = std::max<std::int64_t>(2 * finding.length, 50);
+    const RowRange rows = RowRange{finding.position - margin, finding.rows().end + margin}.within({0, series.size()});
+    finding.position -= rows.begin;
+    std::vector<std::size_t> columns =
+        finding.channels.empty() ? std::vector{finding.columnIn(series)} : finding.channelsByOnset();
+    columns.resize(finding.outside.empty() ? std::min(columns.size(), mostColumns) : 0);
+    for (const std::size_t column : columns) {
+        const Series part = series.withColumn(column).slice(rows.begin, rows.end);
+        out << "<h3>" << escaped(part.name()) << "</h3>\n"
+            << svg::timePlot(part, {part.values()}, {&finding, 1}, rows.begin) << '\n';
     }
-    if (picking.mask != Mask() || !picking.dismissed.empty()) {
-        motifs.notices.emplace_back("Some windows are masked or dismissed, and so not ranked.");
-    }
-    Curve curve{"Matrix profile", profile.profile.sum};
-    for (std::size_t entry = 0; entry < profile.profile.distance.size(); entry += profile.profile.neighbours) {
-        curve.values.push_back(profile.profile.distance[entry]);
-    }
-    if (!curve.values.empty()) {
-        motifs.curves.push_back(std::move(curve));
-    }
+    writeFindingTable(out, series, alone, analysis);
 }
 
-/// The anomalies and the motifs. Where there is no anomaly list, the profile's discords stand in for it.
-void writeMainLists(std::ostream& out, const Study& study, const SeriesDef& def, const std::stop_token& stop) {
-    const Series series = study.seriesOf(def);
-    const std::shared_ptr<const Result> anomalies = study.result(def, anomaliesId);
-    if (anomalies) {
-        writeSection(out, series, *anomalies);
+void writeItem(std::ostream& out, const Series& series, std::span<const Result> sections, const ReportItem& item) {
+    const auto section = std::ranges::find_if(sections, [&](const Result& each) {
+        return each.recipe.series == item.series && each.recipe.analysis == item.analysis;
+    });
+    if (section != sections.end() && !item.rows) {
+        writeSection(out, series, *section);
+        return;
     }
-    if (const KeptProfile* kept = study.profile(def)) {
-        const FindingOptions picking = pickingIn(study.settingsOf(def));
-        ProfileLists lists = pickLists(series, *kept->result, picking, stop);
-        describeProfile(lists.motifs, *kept->result, picking);
-        const std::shared_ptr<const Result> sets = study.result(def, motifsId);
-        if (sets && isOrdinaryProfile(*kept->result) && sets->recipe == recipeFor(study, def, motifsId)) {
-            lists.motifs.findings = sets->findings;
-            lists.motifs.summary = sets->summary + ' ' + lists.motifs.summary;
-            lists.motifs.notices.insert(lists.motifs.notices.end(), sets->notices.begin(), sets->notices.end());
-        }
-        writeSection(out, series, lists.motifs);
-        if (!anomalies || !isOrdinaryProfile(*kept->result)) {
-            writeSection(out, series, lists.discords);
+    if (section != sections.end()) {
+        const auto shared = [&](const Finding& each) {
+            return each.rows() == *item.rows ? HUGE_VAL : static_cast<double>(each.rows().within(*item.rows).size());
+        };
+        if (const auto finding = std::ranges::max_element(section->findings, {}, shared);
+            finding != section->findings.end() && shared(*finding) > 0) {
+            writeCloseUp(out, series, *section, *finding);
+            return;
         }
     }
+    writeNotices(out,
+                 {fmt::format("Something that was chosen for this report, from \"{}\", is no longer among the results.",
+                              item.analysis)});
 }
 
 std::string titleOfSeries(const Series& series) {
     return escaped(series.table().sourceName + ": " + series.name());
 }
 
-/// The current series first, and then the others that could be read and have something to show.
-std::vector<SeriesDef> reportedSeries(const Study& study) {
-    std::vector<SeriesDef> reported{study.currentSeries().def};
-    for (const StudySeries& each : study.series) {
-        const bool hasResults =
-            study.profile(each.def) != nullptr ||
-            std::ranges::count(study.results, each.def, [](const auto& kept) { return kept->recipe.series; }) > 0;
-        if (each.def != reported.front() && study.source(each.def.source).table && hasResults) {
-            reported.push_back(each.def);
-        }
-    }
-    return reported;
-}
-
-/// A note stands under each reported series that it lies on. The rest stand under the first.
-std::vector<ListedNote> reportedNotes(Study study, const std::vector<SeriesDef>& reported, const SeriesDef& def) {
-    const auto liesOn = [](const Annotation& note, const SeriesDef& series) {
-        return note.source == series.source && note.rows && (!series.rows || !note.rows->within(*series.rows).empty());
-    };
-    std::erase_if(study.annotations, [&](const Annotation& note) {
-        return !liesOn(note, def) &&
-               (def != reported.front() ||
-                std::ranges::any_of(reported, [&](const SeriesDef& other) { return liesOn(note, other); }));
-    });
-    return notesOf(study, def);
+void writeSeriesHeading(std::ostream& out, const Study& study, const SeriesDef& def) {
+    const Series series = study.seriesOf(def);
+    const std::vector<std::string>& steps = study.source(def.source).steps;
+    out << "<h1>" << titleOfSeries(series) << "</h1>\n<p>" << series.size() << " rows, analysed by Refrain."
+        << (steps.empty() ? "" : escaped(fmt::format(" Prepared by: {}.", fmt::join(steps, "; ")))) << "</p>\n";
+    writeNotices(out, series.table().notices);
 }
 
 } // namespace
 
 void writeStudyReport(std::ostream& out, const Study& study, const std::stop_token& stop) {
-    const std::vector<SeriesDef> reported = reportedSeries(study);
-    out << "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>"
-        << titleOfSeries(study.seriesOf(reported.front())) << "</title>\n<style>" << reportStyle << "</style>\n";
-    for (const SeriesDef& def : reported) {
-        const Series series = study.seriesOf(def);
-        out << "<h1>" << titleOfSeries(series) << "</h1>\n<p>" << series.size() << " rows, analysed by Refrain.</p>\n";
-        writeNotices(out, series.table().notices);
-        if (std::vector<ListedNote> notes = reportedNotes(study, reported, def); !notes.empty()) {
-            writeSection(out, series, runAnalysis({"notes", def}, {.series = series, .notes = std::move(notes)}));
+    const ReportPlan& plan = study.report;
+    const std::vector<Result> sections = reportSections(study, stop);
+    std::optional<SeriesDef> headed;
+    const auto head = [&](const SeriesDef& def) {
+        if (std::exchange(headed, def) != def) {
+            writeSeriesHeading(out, study, def);
         }
-        writeMainLists(out, study, def, stop);
-        for (const OpenAnalysis& open : study.analyses) {
-            Task{.stop = stop}.advance(0);
-            if (const std::shared_ptr<const Result> result = study.result(def, open.id);
-                result && open.id != anomaliesId && open.id != motifsId) {
-                writeSection(out, series, *result);
-            }
+    };
+    out << "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>"
+        << (plan.title.empty() ? titleOfSeries(study.seriesOf(study.currentSeries().def)) : escaped(plan.title))
+        << "</title>\n<style>" << reportStyle << "</style>\n";
+    if (!plan.title.empty()) {
+        out << "<h1 class=\"title\">" << escaped(plan.title) << "</h1>\n";
+    }
+    if (!plan.conclusions.empty()) {
+        out << "<h2>Conclusions</h2>\n<p class=\"conclusions\">" << escaped(plan.conclusions) << "</p>\n";
+    }
+    if (plan.items.empty()) {
+        head(study.currentSeries().def);
+        for (const Result& section : sections) {
+            head(section.recipe.series);
+            writeSection(out, study.seriesOf(section.recipe.series), section);
+        }
+    }
+    for (const ReportItem& item : plan.items) {
+        if (study.source(item.series.source).table) {
+            head(item.series);
+            writeItem(out, study.seriesOf(item.series), sections, item);
         }
     }
     out << "</html>\n";

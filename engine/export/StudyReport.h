@@ -7,7 +7,8 @@
 
 namespace refrain {
 
-/// Every note, and the results that the study holds. Throws Stopped when asked to stop.
+/// What the study's ReportPlan asks for, or else every note and the results that the study holds. Throws Stopped when
+/// asked to stop.
 void writeStudyReport(std::ostream& out, const Study& study, const std::stop_token& stop = {});
 
 } // namespace refrain

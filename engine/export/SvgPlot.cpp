@@ -88,6 +88,11 @@ std::string escaped(std::string_view text) {
 
 std::string timePlot(const Series& series, const std::vector<std::span<const double>>& curves,
                      std::span<const Finding> marks) {
+    return timePlot(series, curves, marks, 0);
+}
+
+std::string timePlot(const Series& series, const std::vector<std::span<const double>>& curves,
+                     std::span<const Finding> marks, std::int64_t origin) {
     const Frame frame{plotLeft, 16, plotWidth, 140};
     constexpr std::array<std::string_view, 4> colours{"#3563c9", "#00917c", "#b7791f", "#7a55c9"};
     const auto xOf = [&](std::int64_t position) {
@@ -121,7 +126,7 @@ std::string timePlot(const Series& series, const std::vector<std::span<const dou
     for (const auto& [position, anchor] :
          {std::pair{std::int64_t{0}, "start"}, {series.size() / 2, "middle"}, {series.size() - 1, "end"}}) {
         const std::string time = series.timeText(position);
-        picture += svgText(xOf(position), 172, anchor, time.empty() ? std::to_string(position) : time);
+        picture += svgText(xOf(position), 172, anchor, time.empty() ? std::to_string(origin + position) : time);
     }
     return picture + "</svg>";
 }
@@ -140,6 +145,39 @@ std::string shapePlot(const std::vector<std::span<const double>>& windows, Findi
         picture += tracePath(shapes[i], windows[i].size(), {0, 1, 160, 38}, range, i == 0 ? colourOf(kind) : "#98a2b3");
     }
     return picture + "</svg>";
+}
+
+std::string calendarPlot(const Calendar& calendar) {
+    constexpr double height = 168;
+    const std::size_t periods = calendar.rows.size();
+    const std::size_t columns = std::min<std::size_t>(periods, 10'000 / calendar.hours);
+    const double cellWidth = plotWidth / static_cast<double>(columns);
+    const double cellHeight = height / static_cast<double>(calendar.hours);
+    ValueRange range;
+    range.add(calendar.cells);
+    std::string picture = R"(<svg viewBox="0 0 960 190" font-size="11" fill="#3563c9" shape-rendering="crispEdges">)";
+    for (std::size_t column = 0; column < columns; ++column) {
+        for (std::int64_t hour = 0; hour < calendar.hours; ++hour) {
+            ValueRange cell;
+            for (std::size_t period = column * periods / columns; period < (column + 1) * periods / columns; ++period) {
+                cell.add(calendar.period(period).subspan(hour, 1));
+            }
+            if (!std::isnan(cell.high)) {
+                picture += fmt::format(R"(<rect x="{:.1f}" y="{:.0f}" width="{:.1f}" height="{}" opacity="{:.2f}"/>)",
+                                       plotLeft + cellWidth * static_cast<double>(column),
+                                       cellHeight * static_cast<double>(hour), cellWidth, cellHeight,
+                                       range.shareOf(cell.high));
+            }
+        }
+    }
+    const bool isWeekly = calendar.hours > 24;
+    const auto dateOf = [&](std::size_t period) { return timestampText(calendar.startOf(period)).substr(0, 10); };
+    return picture + svgText(plotLeft - 6, 10, "end", isWeekly ? "Monday" : "00:00") +
+           svgText(plotLeft - 6, height, "end", isWeekly ? "Sunday" : "23:00") +
+           svgText(plotLeft, 184, "start", dateOf(0)) +
+           svgText(plotLeft + plotWidth / 2, 184, "middle",
+                   fmt::format("from {:.4g} (white) to {:.4g}", range.low, range.high)) +
+           svgText(plotLeft + plotWidth, 184, "end", dateOf(periods - 1)) + "</svg>";
 }
 
 std::string panPlot(std::span<const PanRow> rows) {

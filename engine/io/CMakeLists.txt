@@ -11,7 +11,7 @@ set(hotSources
     parse/ChunkParser.cpp parse/ChunkReader.cpp parse/Marks.cpp parse/PlainRows.cpp parse/ReadRows.cpp
     parse/RowCollector.cpp parse/RowParser.cpp)
 set(coldSources
-    DataSource.cpp DefaultColumn.cpp Preview.cpp ReadTable.cpp ReadText.cpp
+    Clock.cpp DataSource.cpp DefaultColumn.cpp Preview.cpp ReadCells.cpp ReadTable.cpp ReadText.cpp
     detect/DataStart.cpp detect/DateParts.cpp detect/DayOrderGuess.cpp detect/Detect.cpp detect/Header.cpp
     detect/Layout.cpp detect/Names.cpp detect/NumberColumns.cpp detect/NumberedTime.cpp detect/Sample.cpp
     detect/Separator.cpp detect/TimeColumns.cpp

@@ -1,6 +1,7 @@
 #include "engine/io/FinishTable.h"
 
 #include "engine/core/Errors.h"
+#include "engine/io/Clock.h"
 #include "engine/io/DefaultColumn.h"
 #include "engine/io/cells/Text.h"
 #include "engine/series/FillValues.h"
@@ -190,7 +191,9 @@ void finishTable(ImportResult& result, const MemoryBudget& budget, const std::st
                                    "to leave them apart.");
         result.report.questions.push_back({ImportChoice::KeepFileOrder, table.notices.back()});
     }
-    handleGaps(table, options.gaps, static_cast<std::int64_t>(static_cast<double>(budget.bytes()) / (2 * rowBytes)));
+    setClock(table, options);
+    const auto handle = options.earlierGuesses ? handleGapsFromFirstRow : handleGaps;
+    handle(table, options.gaps, static_cast<std::int64_t>(static_cast<double>(budget.bytes()) / (2 * rowBytes)));
     remarks.get().addTo(result, remarksPlace);
 }
 

@@ -88,6 +88,9 @@ struct ImportOptions {
     /// Guess as Refrain 0.1 did, so that its projects find the rows that their results are about.
     bool earlierGuesses = false;
 
+    std::optional<double> sampleRate = std::nullopt; ///< Rows a second. It takes the place of the file's own times.
+    std::string startTime = {};                      ///< The date and time of the first row.
+
     bool operator==(const ImportOptions&) const = default;
 };
 

@@ -1,5 +1,6 @@
 #include "engine/core/Paths.h"
 #include "engine/io/ReadTable.h"
+#include "engine/prepare/Preparation.h"
 #include "engine/project/ProjectFile.h"
 #include "engine/project/ResultChecks.h"
 #include "engine/samples/Samples.h"
@@ -14,7 +15,7 @@ namespace {
 
 std::shared_ptr<const Table> readTableOf(const Source& source, const Task& task) {
     if (!source.sample.empty()) {
-        return std::make_shared<const Table>(generateSample(source.sample));
+        return prepareTable(std::make_shared<const Table>(generateSample(source.sample)), source.steps, task.stop);
     }
     if (std::error_code ignored; !source.pasted && !std::filesystem::exists(source.path, ignored)) {
         throw SourceNotFound(fmt::format("The project's data, \"{}\", has been moved or deleted. Put it beside the "
@@ -24,7 +25,10 @@ std::shared_ptr<const Table> readTableOf(const Source& source, const Task& task)
     ImportOptions options = source.options;
     options.threads = task.threads;
     options.analysedColumn.reset(); // The project does not say which it was.
-    return std::make_shared<const Table>(importTable(*source.data(), options, task.onProgress, task.stop).table);
+    Table table = importTable(*source.data(), options, task.onProgress, task.stop).table;
+    return prepareTable(
+        std::make_shared<const Table>(withJoinedFiles(std::move(table), source.joined, options, task.stop)),
+        source.steps, task.stop);
 }
 
 /// The guesses have improved since 0.1. Where they now read an unchanged file otherwise, the earlier ones are kept,
@@ -89,6 +93,7 @@ void readSource(OpenedStudy& opened, Source& source, const OpenOptions& options,
         options.known, [&](const Source& each) { return each.table && each.isSameFileAs(source); });
     if (known != options.known.end()) {
         source.options = known->options;
+        source.steps = known->steps;
         source.table = known->table;
         source.checksum = known->checksum ? *known->checksum : checksumOf(*source.table);
     } else {

@@ -83,7 +83,12 @@ Study readStudy(const std::filesystem::path& path, std::vector<std::string>* not
     dropWhatIsUnused(study);
     nameEarlierMethod(study);
     for (Source& source : study.sources) {
-        container.locate(source.path, notices);
+        if (!source.pasted) {
+            container.locate(source.path, notices);
+        }
+        for (std::filesystem::path& file : source.joined) {
+            container.locate(file, nullptr);
+        }
     }
     return study;
 }

@@ -37,7 +37,13 @@ bool resultFits(const Result& result, const Series& series) {
     const auto stretchFits = [&](const RegimeStretch& each) {
         return each.regime >= 0 && isWithin(each.rows) && isWithin(each.typical);
     };
-    return std::ranges::all_of(result.channels, isChannel) && std::ranges::all_of(result.stretches, stretchFits) &&
+    const Calendar& calendar = result.calendar;
+    const bool calendarFits =
+        (calendar.rows.empty() || calendar.hours == 24 || calendar.hours == 168) &&
+        calendar.cells.size() == calendar.rows.size() * calendar.hours &&
+        std::ranges::all_of(calendar.rows, [&](RowRange rows) { return rows.empty() || isWithin(rows); });
+    return calendarFits && std::ranges::all_of(result.channels, isChannel) &&
+           std::ranges::all_of(result.stretches, stretchFits) &&
            std::ranges::all_of(result.findings, [&](const Finding& finding) {
                const auto isStart = [&](std::int64_t position) {
                    return position >= 0 && position <= series.size() - finding.length;

@@ -10,6 +10,10 @@ template <>
 inline constexpr int lastValue<Detector> = static_cast<int>(allDetectors.size()) - 1;
 template <>
 inline constexpr int lastValue<FindingKind> = static_cast<int>(FindingKind::Plain);
+template <>
+inline constexpr int lastValue<AnnotationKind> = static_cast<int>(AnnotationKind::Event);
+template <>
+inline constexpr int lastValue<Verdict> = static_cast<int>(Verdict::Rejected);
 
 void fields(Is<Source> auto& it, auto& field) {
     field("id", it.id);
@@ -18,6 +22,8 @@ void fields(Is<Source> auto& it, auto& field) {
     field("sample", it.sample);
     field("options", it.options);
     field("checksum", it.checksum);
+    field("joined", it.joined);
+    field("steps", it.steps);
 }
 
 void fields(Is<SeriesDef> auto& it, auto& field) {
@@ -56,6 +62,9 @@ void fields(Is<Annotation> auto& it, auto& field) {
     field("anchor", it.anchor);
     field("label", it.label);
     field("text", it.text);
+    field("column", it.column);
+    field("verdict", it.verdict);
+    field("is_match", it.isMatch);
 }
 
 void fields(Is<OpenAnalysis> auto& it, auto& field) {
@@ -96,6 +105,7 @@ void fields(Is<Finding> auto& it, auto& field) {
     field("outside", it.outside);
     field("other", it.other);
     field("outside_time", it.outsideTime);
+    field("onsets", it.onsets);
     field("rarity", it.rarity);
 }
 
@@ -103,6 +113,13 @@ void fields(Is<RegimeStretch> auto& it, auto& field) {
     field("rows", it.rows);
     field("regime", it.regime);
     field("typical", it.typical);
+}
+
+void fields(Is<Calendar> auto& it, auto& field) {
+    field("start", it.start);
+    field("hours", it.hours);
+    field("cells", it.cells);
+    field("rows", it.rows);
 }
 
 void fields(Is<Result> auto& it, auto& field) {
@@ -125,6 +142,19 @@ void fields(Is<Result> auto& it, auto& field) {
     field("model", it.model);
     field("stretches", it.stretches);
     field("are_sets", it.areSets);
+    field("calendar", it.calendar);
+}
+
+void fields(Is<ReportItem> auto& it, auto& field) {
+    field("series", it.series);
+    field("analysis", it.analysis);
+    field("rows", it.rows);
+}
+
+void fields(Is<ReportPlan> auto& it, auto& field) {
+    field("title", it.title);
+    field("conclusions", it.conclusions);
+    field("items", it.items);
 }
 
 void fields(Is<Study> auto& it, auto& field) {
@@ -135,6 +165,7 @@ void fields(Is<Study> auto& it, auto& field) {
     field("analyses", it.analyses);
     field("profiles", it.profiles);
     field("results", it.results);
+    field("report", it.report);
 }
 
 } // namespace refrain::stored

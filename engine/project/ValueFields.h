@@ -50,6 +50,8 @@ void fields(Is<ImportOptions> auto& it, auto& field) {
     field("layout", it.layout);
     field("where", it.where);
     field("earlier_guesses", it.earlierGuesses);
+    field("sample_rate", it.sampleRate);
+    field("start_time", it.startTime);
 }
 
 void fields(Is<ProfileSpec> auto& it, auto& field) {

@@ -1,6 +1,7 @@
 #include "engine/series/Gaps.h"
 
 #include "engine/core/Errors.h"
+#include "engine/series/CalendarStep.h"
 #include "engine/series/TimeOrder.h"
 
 #include <fmt/core.h>
@@ -112,6 +113,26 @@ Placement<Time> place(const std::vector<Time>& times, double step, double grid, 
     return placed;
 }
 
+/// Each row goes to the period that holds it, so that a day runs from midnight to midnight.
+Placement<std::int64_t> placeByCalendar(const std::vector<std::int64_t>& times, const CalendarStep& step,
+                                        std::int64_t longestFill) {
+    Placement<std::int64_t> placed;
+    std::int64_t last = 0;
+    for (const std::int64_t time : times) {
+        const std::int64_t period = step.periodAt(time);
+        if (!placed.times.empty() && period - last - 1 > longestFill) {
+            placed.breaks.push_back(placed.times.size());
+            placed.times.push_back(step.startOf(last + 1));
+            last = period - 1;
+        }
+        for (last = placed.times.empty() || period < last ? period - 1 : last; last < period;) {
+            placed.times.push_back(step.startOf(++last));
+        }
+        placed.newRows.push_back(std::ssize(placed.times) - 1);
+    }
+    return placed;
+}
+
 /// Values that share a new row are averaged.
 std::vector<double> moveValues(const std::vector<double>& values, std::span<const std::int64_t> newRows,
                                std::size_t rows) {
@@ -183,7 +204,8 @@ void moveRows(Table& table, std::vector<Time>& times, Placement<Time>& placed) {
 }
 
 template <typename Time>
-void handle(Table& table, std::vector<Time>& times, const GapOptions& options, std::int64_t mostRows) {
+void handle(Table& table, std::vector<Time>& times, const GapOptions& options, std::int64_t mostRows,
+            bool followsCalendar) {
     const double step = usualStep(table.time);
     if (step == 0) {
         if (options.handling == GapHandling::Fill) {
@@ -206,6 +228,11 @@ void handle(Table& table, std::vector<Time>& times, const GapOptions& options, s
         const double grid = options.step ? *options.step * (stamps ? 1e9 : 1) : step;
         const bool snap = options.step || !stamps || step < 28 * 86400e9; // Months and years have no even step.
         Placement<Time> placed = place(times, step, grid, snap, options.longestFill, mostRows);
+        if constexpr (std::is_integral_v<Time>) {
+            if (followsCalendar && grid > 1.01 * step && grid < 9e18) {
+                placed = placeByCalendar(times, {std::llround(grid)}, options.longestFill);
+            }
+        }
         const std::int64_t rowsBefore = table.rows;
         moveRows(table, times, placed);
         table.notices.push_back(fmt::format("Resampled from {} rows to {}, at a step of {}. Gaps too long to fill, "
@@ -216,9 +243,7 @@ void handle(Table& table, std::vector<Time>& times, const GapOptions& options, s
     }
 }
 
-} // namespace
-
-void handleGaps(Table& table, const GapOptions& options, std::int64_t mostRows) {
+void handleEitherTime(Table& table, const GapOptions& options, std::int64_t mostRows, bool followsCalendar) {
     if (options.longestFill < 0 || (options.step && !(*options.step > 0 && *options.step < 1e290))) {
         throw InputError("The resampling step must be positive, and the longest fill must "
                          "not be negative.");
@@ -227,10 +252,30 @@ void handleGaps(Table& table, const GapOptions& options, std::int64_t mostRows) 
         throw InputError("The table has no time to resample by. Choose a time column.");
     }
     if (table.time.hasTimestamps()) {
-        handle(table, table.time.nanoseconds, options, mostRows);
+        handle(table, table.time.nanoseconds, options, mostRows, followsCalendar);
     } else {
-        handle(table, table.time.elapsed, options, mostRows);
+        handle(table, table.time.elapsed, options, mostRows, followsCalendar);
     }
+}
+
+} // namespace
+
+void handleGaps(Table& table, const GapOptions& options, std::int64_t mostRows) {
+    handleEitherTime(table, options, mostRows, true);
+}
+
+void handleGapsFromFirstRow(Table& table, const GapOptions& options, std::int64_t mostRows) {
+    handleEitherTime(table, options, mostRows, false);
+}
+
+void findGapsAgain(Table& table) {
+    const double step = usualStep(table.time);
+    table.gaps =
+        table.time.hasTimestamps() ? findGaps(table.time.nanoseconds, step) : findGaps(table.time.elapsed, step);
+}
+
+void fillMissingValues(Table& table, std::int64_t longestFill) {
+    fillMissing(table, {}, longestFill);
 }
 
 } // namespace refrain

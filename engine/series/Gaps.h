@@ -28,4 +28,13 @@ struct GapOptions {
 /// times the usual one. Throws InputError when the result would have more than `mostRows` rows.
 void handleGaps(Table& table, const GapOptions& options, std::int64_t mostRows);
 
+/// The same, but a longer step counts from the first row and not from midnight, as in the projects of Refrain 0.1.
+void handleGapsFromFirstRow(Table& table, const GapOptions& options, std::int64_t mostRows);
+
+/// Sets `table.gaps` alone.
+void findGapsAgain(Table& table);
+
+/// Interpolates the runs of up to `longestFill` missing values, and adds a notice.
+void fillMissingValues(Table& table, std::int64_t longestFill);
+
 } // namespace refrain

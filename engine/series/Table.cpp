@@ -75,6 +75,15 @@ std::vector<std::size_t> Table::numericColumns() const {
     return numeric;
 }
 
+std::optional<std::size_t> Table::numericColumnLabelled(std::string_view text) const {
+    for (std::size_t column = 0; column < columns.size() && !text.empty(); ++column) {
+        if (columns[column].role == ColumnRole::Numeric && label(column) == text) {
+            return column;
+        }
+    }
+    return std::nullopt;
+}
+
 std::size_t Table::findColumn(std::string_view nameOrPosition) const {
     const auto first = std::ranges::find(columns, ColumnRole::Numeric, &Column::role);
     if (first == columns.end()) {

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,6 +42,7 @@ struct Table {
     std::vector<Gap> gaps;                ///< In time order.
     std::vector<std::int64_t> sourceRows; ///< Behind sourceRow(): one a row, or empty when no row has moved.
     std::optional<std::size_t> defaultColumn = std::nullopt; ///< Unset: the first numeric one.
+    std::shared_ptr<const Table> unprepared = {}; ///< As it was read, if steps of preparation have changed it.
 
     /// What sourceRow() gives for a row that was inserted into a gap.
     static constexpr std::int64_t insertedRow = -1;
@@ -52,6 +54,10 @@ struct Table {
     [[nodiscard]] std::int64_t sourceRow(std::int64_t row) const;
 
     [[nodiscard]] std::vector<std::size_t> numericColumns() const;
+    [[nodiscard]] std::optional<std::size_t> numericColumnLabelled(std::string_view text) const;
+
+    /// The same rows with their values as they were read. It is this table when it is not prepared, or was resampled.
+    [[nodiscard]] const Table& measured() const { return unprepared && unprepared->rows == rows ? *unprepared : *this; }
 
     /// Finds a numeric column by name or, failing that, by 0-based position. An empty choice gives the
     /// default column. Throws InputError, naming the columns that would do.

@@ -18,6 +18,7 @@ struct TimeAxis {
     TimeKind kind = TimeKind::None;
     std::vector<std::int64_t> nanoseconds; ///< Local and Utc: one a row, counted from 1970-01-01T00:00:00.
     std::vector<double> elapsed;           ///< Elapsed: one a row.
+    bool isInSeconds = false;              ///< Elapsed: the unit is known, from a sample rate.
 
     [[nodiscard]] bool hasTimestamps() const { return kind == TimeKind::Local || kind == TimeKind::Utc; }
 

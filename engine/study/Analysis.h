@@ -59,15 +59,15 @@ struct Parameter {
 /// How a result is listed, drawn and exported.
 struct Presentation {
     enum class Marks { Stretches, Boundaries, None };
-    enum class Layout { Entries, Motifs, Anomalies };
+    enum class Layout { Entries, Motifs, Anomalies, Events };
 
     std::optional<int> decimals = std::nullopt; ///< Of the value. Absent for as many as a distance needs.
     bool percent = false;
     Marks marks = Marks::Stretches;
-    std::string_view member = {};    ///< "Match": the findings are shown together, as members of one group.
-    bool showsWhole = false;         ///< It is about the series as a whole, so opening it zooms out.
-    bool listsDetail = false;        ///< The detail says more than the value, and takes its place in a list.
-    Layout layout = Layout::Entries; ///< The two other layouts are those of the main lists.
+    std::string_view member = {}; ///< "Match": the findings are shown together, as members of one group.
+    bool showsWhole = false;      ///< It is about the series as a whole, so opening it zooms out.
+    bool listsDetail = false;     ///< The detail says more than the value, and takes its place in a list.
+    Layout layout = Layout::Entries;
 };
 
 /// What an analysis is given. It reads no file, and gets its profiles from profileOf().
@@ -80,6 +80,7 @@ struct Inputs {
     bool wantsMatches = true;                   ///< False spares a search for matches that no export has room for.
     std::function<void(const Result&)> onPartial = {}; ///< Given the result as it grows, by those that take long.
     std::vector<Series> others = {};                   ///< Those of Recipe::others().
+    std::vector<ListedEvent> events = {};              ///< Like the notes.
 
     [[nodiscard]] std::int64_t window() const { return settings.get<std::int64_t>(setting::window); }
     [[nodiscard]] FindingOptions picking() const { return pickingIn(settings); }
@@ -91,7 +92,7 @@ struct Analysis {
     std::string_view purpose; ///< One line, in the imperative.
     std::vector<Parameter> parameters = {};
     Presentation presentation = {};
-    bool readsNotes = false; ///< Its result follows the notes, and is never kept.
+    bool readsNotes = false; ///< Its result follows the notes and events, and is never kept.
     bool trains = false;     ///< It keeps its model until it is run without `Inputs::earlier`.
     /// Fills in a result that already holds its recipe and window.
     void (*run)(const Inputs& inputs, Result& result, const Task& task) = nullptr;

@@ -12,11 +12,11 @@ bool isSameValue(double a, double b) {
     return a == b || (std::isnan(a) && std::isnan(b));
 }
 
-/// Empty when the table no longer has the column.
+/// As it was measured, which no preparation changes. Empty when the table no longer has the column.
 std::span<const double> anchoredColumn(const Table& table, const Anchor& anchor) {
-    for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        if (table.columns[column].role == ColumnRole::Numeric && table.label(column) == anchor.column) {
-            return table.columns[column].values;
+    for (const Table* holder : {&table.measured(), &table}) {
+        if (const std::optional<std::size_t> column = holder->numericColumnLabelled(anchor.column)) {
+            return holder->columns[*column].values;
         }
     }
     return {};
@@ -54,7 +54,9 @@ Anchor anchorAt(const Table& table, std::size_t column, RowRange rows) {
     } else if (table.time.kind == TimeKind::Elapsed) {
         anchor.ends.elapsed = {table.time.elapsed[rows.begin], table.time.elapsed[rows.end - 1]};
     }
-    const auto first = table.columns[column].values.begin() + rows.begin;
+    // A column that a formula made may go again.
+    anchor.column = table.label(column < table.measured().columns.size() ? column : table.measured().findColumn());
+    const auto first = anchoredColumn(table, anchor).begin() + rows.begin;
     anchor.opening.assign(first, first + std::min(openingValues, table.rows - rows.begin));
     return anchor;
 }
@@ -96,7 +98,9 @@ std::optional<RowRange> AnchorFinder::find(const Anchor& anchor) {
     if (isTimed) {
         return timed;
     }
-    const std::optional<std::int64_t> moved = isTelling ? onlyOccurrence(values, anchor.opening) : std::nullopt;
+    const bool isResampled = m_table.unprepared && m_table.unprepared->rows != m_table.rows;
+    const std::optional<std::int64_t> moved =
+        isTelling && !isResampled ? onlyOccurrence(values, anchor.opening) : std::nullopt;
     return moved ? from(*moved, anchor.rows.size()) : numbered;
 }
 
@@ -132,6 +136,9 @@ std::optional<RowRange> AnchorFinder::bySourceRow(const Anchor& anchor) const {
     const auto rowOf = [&](std::int64_t sourceRow) -> std::int64_t {
         if (m_table.sourceRows.empty() || sourceRow < 0) {
             return sourceRow < m_table.rows ? sourceRow : -1;
+        }
+        if (m_table.unprepared && m_table.time.kind == TimeKind::None) { // Each row stands for several, in order.
+            return std::ranges::upper_bound(m_table.sourceRows, sourceRow) - m_table.sourceRows.begin() - 1;
         }
         const auto found = std::ranges::find(m_table.sourceRows, sourceRow);
         return found != m_table.sourceRows.end() ? found - m_table.sourceRows.begin() : -1;

@@ -14,16 +14,6 @@ Annotation annotationAt(const Study& study, const SeriesDef& def, AnnotationKind
     return {kind, def.source, anchorAt(part.table(), part.column(), rows), {}, {}, rows};
 }
 
-/// Absent when no part of it lies in the series.
-std::optional<RowRange> positionsOf(const Annotation& annotation, const SeriesDef& series) {
-    if (annotation.source != series.source || !annotation.rows) {
-        return std::nullopt;
-    }
-    const RowRange rows = series.rows ? annotation.rows->within(*series.rows) : *annotation.rows;
-    const std::int64_t first = series.rows ? series.rows->begin : 0;
-    return rows.empty() ? std::nullopt : std::optional(RowRange{rows.begin - first, rows.end - first});
-}
-
 /// Two notes can come to share their rows, and only the one that is listed first is meant.
 template <typename Predicate>
 bool removeFirstNote(Study& study, const Predicate& isMeant) {
@@ -39,16 +29,33 @@ bool removeFirstNote(Study& study, const Predicate& isMeant) {
 
 } // namespace
 
+std::optional<RowRange> positionsOf(const Annotation& annotation, const SeriesDef& series) {
+    if (annotation.source != series.source || !annotation.rows) {
+        return std::nullopt;
+    }
+    const RowRange rows = series.rows ? annotation.rows->within(*series.rows) : *annotation.rows;
+    const std::int64_t first = series.rows ? series.rows->begin : 0;
+    return rows.empty() ? std::nullopt : std::optional(RowRange{rows.begin - first, rows.end - first});
+}
+
 void annotate(Study& study, const SeriesDef& series, AnnotationKind kind, RowRange positions) {
     study.annotations.push_back(annotationAt(study, series, kind, positions));
 }
 
 void writeNote(Study& study, const SeriesDef& series, RowRange positions, const std::string& label,
                const std::string& text) {
+    writeColumnNote(study, series, positions, {}, label, text);
+}
+
+void writeColumnNote(Study& study, const SeriesDef& series, RowRange positions, const std::string& column,
+                     const std::string& label, const std::string& text) {
     Annotation note = annotationAt(study, series, AnnotationKind::Note, positions);
     note.label = label;
     note.text = text;
-    removeFirstNote(study, [&](const Annotation& other) { return positionsOf(other, series) == positions; });
+    note.column = column;
+    removeFirstNote(study, [&](const Annotation& other) {
+        return positionsOf(other, series) == positions && other.column == column;
+    });
     if (!label.empty() || !text.empty()) {
         study.annotations.push_back(std::move(note));
     }
@@ -89,6 +96,7 @@ std::vector<ListedNote> notesOf(const Study& study, const SeriesDef& series) {
         const std::optional<RowRange> positions = positionsOf(note, series);
         ListedNote& listed =
             notes.emplace_back(ListedNote{positions.value_or(note.anchor.rows), note.label, note.text});
+        listed.column = note.column;
         if (!positions) {
             const TimeAxis& ends = note.anchor.ends;
             listed.outside = study.source(note.source).name();

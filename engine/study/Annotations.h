@@ -10,7 +10,9 @@ namespace refrain {
 
 struct Study;
 
-enum class AnnotationKind { Note, Mask, Dismissal, Normal };
+enum class AnnotationKind { Note, Mask, Dismissal, Normal, Event };
+
+enum class Verdict { Open, Accepted, Rejected };
 
 struct Annotation {
     AnnotationKind kind = AnnotationKind::Note;
@@ -19,10 +21,13 @@ struct Annotation {
     std::string label = {};
     std::string text = {};
     std::optional<RowRange> rows = std::nullopt; ///< In the table as it is read now. Absent when that has none of it.
+    std::string column = {};         ///< The label of the one that a note or an event is about. Empty for all.
+    Verdict verdict = Verdict::Open; ///< Of an event.
+    bool isMatch = false; ///< An event that came from a repeated shape. Rejecting it says nothing about anomalies.
 
     /// Where it lies now plays no part.
     [[nodiscard]] auto identity() const {
-        return std::tie(source, anchor.rows.begin, anchor.rows.end, kind, label, text);
+        return std::tie(source, anchor.rows.begin, anchor.rows.end, kind, label, text, column, verdict);
     }
     bool operator==(const Annotation& other) const { return identity() == other.identity(); }
 };
@@ -34,9 +39,25 @@ struct ListedNote {
     std::string text;
     std::string outside = {}; ///< The name of its file, when it is not on this series.
     std::string time = {};    ///< Of its start, when it is outside and its file has times.
+    std::string column = {};  ///< As in Annotation.
 
     bool operator==(const ListedNote&) const = default;
 };
+
+/// An event as one series sees it. The fields are those of Annotation.
+struct ListedEvent {
+    RowRange rows;
+    std::string label = {};
+    Verdict verdict = Verdict::Open;
+    std::string detail = {};
+    std::string column = {};
+    bool isMatch = false;
+
+    bool operator==(const ListedEvent&) const = default;
+};
+
+/// Absent when no part of it lies in the series.
+std::optional<RowRange> positionsOf(const Annotation& annotation, const SeriesDef& series);
 
 // Each `positions` below counts from the start of the series, and must lie within it.
 
@@ -45,6 +66,10 @@ void annotate(Study& study, const SeriesDef& series, AnnotationKind kind, RowRan
 /// Replaces the note on the same rows. A note with no words is removed.
 void writeNote(Study& study, const SeriesDef& series, RowRange positions, const std::string& label,
                const std::string& text);
+
+/// The same, among the notes about the column with this label.
+void writeColumnNote(Study& study, const SeriesDef& series, RowRange positions, const std::string& column,
+                     const std::string& label, const std::string& text);
 
 /// Removes a note that the series' file no longer has rows for, by the rows that notesOf() gives. False if there is
 /// none.

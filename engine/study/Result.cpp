@@ -12,6 +12,16 @@ std::vector<std::int64_t> Finding::starts() const {
     return all;
 }
 
+std::vector<std::size_t> Finding::channelsByOnset() const {
+    std::vector<std::size_t> ordered = channels;
+    if (onsets.size() == channels.size()) {
+        std::ranges::stable_sort(ordered, {}, [&](std::size_t each) {
+            return onsets[std::ranges::find(channels, each) - channels.begin()];
+        });
+    }
+    return ordered;
+}
+
 std::string Finding::detail() const {
     return fmt::to_string(fmt::join(reasons, " "));
 }
@@ -19,6 +29,14 @@ std::string Finding::detail() const {
 std::size_t Finding::columnIn(const Series& series) const {
     const std::size_t own = column.value_or(channels.empty() ? series.column() : channels.front());
     return series.table().columns[own].role == ColumnRole::Numeric ? own : series.column();
+}
+
+std::string onsetsText(const Series& series, const Finding& finding) {
+    std::string text;
+    for (const std::size_t column : finding.channelsByOnset()) {
+        text += (text.empty() ? "" : ", ") + series.table().label(column);
+    }
+    return text;
 }
 
 std::optional<SeriesDef> Recipe::other() const {

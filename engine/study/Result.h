@@ -1,16 +1,24 @@
 // What every analysis gives, so that one list, export, project and report serve them all.
 #pragma once
 
+#include "engine/algorithms/Calendar.h"
 #include "engine/algorithms/PanProfile.h"
 #include "engine/anomalies/Anomalies.h"
 #include "engine/forecast/Training.h"
 #include "engine/regimes/Segmentation.h"
+#include "engine/study/Annotations.h"
 #include "engine/study/Curve.h"
 #include "engine/study/Settings.h"
 
 namespace refrain {
 
 enum class FindingKind { Repeat, Anomaly, Plain };
+
+/// What the analyst has said of a finding, through an event on it.
+struct EventMark {
+    std::string label;
+    Verdict verdict = Verdict::Open;
+};
 
 /// A stretch of the series, and what was found there.
 struct Finding {
@@ -32,18 +40,30 @@ struct Finding {
     double tightness = 0;   ///< Of a motif set: the mean correlation of its occurrences with the most typical one.
     std::optional<std::size_t> other = std::nullopt; ///< Of one that is outside: which of Recipe::others() it lies in.
     std::string outsideTime = {};                    ///< And its time there.
+    std::vector<std::int64_t> onsets = {};           ///< Of an anomaly: where it starts in each of `channels`.
+    std::vector<std::optional<EventMark>> events =
+        {}; ///< From withEventLabels(): one for each of starts(). Is not saved.
+    double timesUsual = std::numeric_limits<double>::quiet_NaN(); ///< Of an event: its interval over those around it.
 
     [[nodiscard]] RowRange rows() const { return {position, position + length}; }
 
     /// Its own position, and then its matches.
     [[nodiscard]] std::vector<std::int64_t> starts() const;
 
+    [[nodiscard]] std::optional<EventMark> eventAt(std::size_t occurrence) const {
+        return occurrence < events.size() ? events[occurrence] : std::nullopt;
+    }
+    /// `channels` in the order in which they show it.
+    [[nodiscard]] std::vector<std::size_t> channelsByOnset() const;
     /// The reasons, as one text.
     [[nodiscard]] std::string detail() const;
 
     /// The column whose values show it.
     [[nodiscard]] std::size_t columnIn(const Series& series) const;
 };
+
+/// The labels of channelsByOnset(): "flow, pressure".
+std::string onsetsText(const Series& series, const Finding& finding);
 
 /// All that decides a result. One that has the same recipe need not be computed again.
 struct Recipe {
@@ -81,6 +101,7 @@ struct Result {
     std::shared_ptr<const Forecast> forecast = {}; ///< Spares the next run on this series a training. Is not saved.
     std::vector<RegimeStretch> stretches = {};
     bool areSets = false; ///< Its motifs are sets with lengths of their own, and not a profile's pairs.
+    Calendar calendar = {};
 
     [[nodiscard]] std::vector<std::int64_t> positions() const;
 

@@ -56,7 +56,9 @@ inline constexpr std::string_view anyLength = "any-length";
 inline constexpr std::string_view mask = "mask"; ///< A study keeps these three as annotations.
 inline constexpr std::string_view dismiss = "dismiss";
 inline constexpr std::string_view normalRanges = "normal-ranges";
-inline constexpr std::string_view normal = "normal"; ///< The last of those, for an analysis that takes one.
+inline constexpr std::string_view normal = "normal";     ///< The last of those, for an analysis that takes one.
+inline constexpr std::string_view rejected = "rejected"; ///< The anomalies among its events that are rejected.
+inline constexpr std::string_view metric = "metric";     ///< That of its profile, when that is plain.
 } // namespace setting
 
 /// Visits every series that they name, alone or in a list.

@@ -1,12 +1,18 @@
 #include "engine/study/Source.h"
 
+#include "engine/core/Errors.h"
 #include "engine/core/Paths.h"
+#include "engine/io/Clock.h"
+#include "engine/io/ReadTable.h"
+#include "engine/prepare/Preparation.h"
+#include "engine/series/JoinTables.h"
 
 #include <zlib.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace refrain {
 namespace {
@@ -24,20 +30,24 @@ std::optional<DataSource> Source::data() const {
     if (!pasted && path.empty()) {
         return std::nullopt;
     }
-    return pasted ? DataSource::fromMemory(*pasted) : DataSource::fromPath(path);
+    if (!pasted) {
+        return DataSource::fromPath(path);
+    }
+    return path.empty() ? DataSource::fromMemory(*pasted) : DataSource::fromMemory(*pasted, utf8Of(path.filename()));
 }
 
 std::string Source::name() const {
     if (table) {
         return table->sourceName;
     }
-    return pasted ? DataSource::fromMemory({}).name() : sample + utf8Of(path.filename());
+    return pasted && path.empty() ? DataSource::fromMemory({}).name() : sample + utf8Of(path.filename());
 }
 
 bool Source::isSameFileAs(const Source& other) const {
     const bool isNamed = !path.empty() || !sample.empty() || pasted;
     return (isNamed || table == other.table) && path == other.path && sample == other.sample &&
-           (pasted == other.pasted || (pasted && other.pasted && *pasted == *other.pasted));
+           joined == other.joined &&
+           (!path.empty() || pasted == other.pasted || (pasted && other.pasted && *pasted == *other.pasted));
 }
 
 Source sourceOf(const DataSource& data, const ImportOptions& options, std::shared_ptr<const Table> table) {
@@ -51,6 +61,39 @@ Source sourceOf(const DataSource& data, const ImportOptions& options, std::share
 Source sourceOf(const Series& series) {
     const auto owner = std::make_shared<const Series>(series);
     return {.table = {owner, &owner->table()}};
+}
+
+Table withJoinedFiles(Table first, std::span<const std::filesystem::path> files, ImportOptions options,
+                      const std::stop_token& stop) {
+    if (files.empty()) {
+        return first;
+    }
+    // A clock that was given runs on from the first file.
+    ImportOptions clock;
+    clock.sampleRate = std::exchange(options.sampleRate, std::nullopt);
+    clock.startTime = clock.sampleRate && first.time.hasTimestamps() ? first.time.text(0) : "";
+    options.startTime.clear();
+    options.analysedColumn.reset();
+    std::int64_t rows = first.rows;
+    std::vector<Table> tables;
+    tables.push_back(std::move(first));
+    for (const std::filesystem::path& file : files) {
+        try {
+            Table& next = tables.emplace_back(readTable(file, options, {}, stop));
+            io::setClock(next, clock, rows);
+            rows += next.rows;
+        } catch (const InputError& error) {
+            throw InputError(utf8Of(file.filename()) + " cannot be joined. " + error.what());
+        }
+    }
+    return joinTables(tables);
+}
+
+Source withSteps(Source source, std::vector<std::string> steps, const std::stop_token& stop) {
+    source.table = prepareTable(source.table->unprepared ? source.table->unprepared : source.table, steps, stop);
+    source.steps = std::move(steps);
+    source.checksum.reset();
+    return source;
 }
 
 std::uint32_t checksumOf(const Table& table) {

@@ -1,6 +1,7 @@
 #include "engine/study/Study.h"
 
 #include "engine/core/Errors.h"
+#include "engine/study/Events.h"
 
 #include <fmt/core.h>
 
@@ -131,6 +132,7 @@ void Study::removeSeries(const SeriesDef& def) {
     const std::size_t place = &entry(def) - series.data();
     std::erase_if(profiles, [&](const KeptProfile& kept) { return kept.series == def; });
     std::erase_if(results, [&](const auto& kept) { return kept->recipe.series == def; });
+    std::erase_if(report.items, [&](const ReportItem& item) { return item.series == def; });
     series.erase(series.begin() + static_cast<std::ptrdiff_t>(place));
     current -= current > 0 && place <= current ? 1 : 0;
 }
@@ -142,6 +144,17 @@ Settings Study::settingsOf(const SeriesDef& def) const {
     }
     if (const std::vector<RowRange> normal = annotatedRows(*this, def, AnnotationKind::Normal); !normal.empty()) {
         settings.set(setting::normal, normal.back());
+    }
+    std::vector<RowRange> rejected;
+    for (const Annotation& event : annotations) {
+        if (const auto positions = positionsOf(event, def);
+            positions && event.verdict == Verdict::Rejected && !event.isMatch) {
+            rejected.push_back(*positions);
+        }
+    }
+    settings.set(setting::rejected, rejected);
+    if (entry(def).profile.spec.metric == Metric::Plain) {
+        settings.set(setting::metric, std::string(nameOf(Metric::Plain)));
     }
     return settings;
 }
@@ -158,6 +171,9 @@ void Study::applySettings(const SeriesDef& def, const Settings& settings) {
         for (const RowRange positions : settings.get<std::vector<RowRange>>(name)) {
             annotate(*this, def, kind, positions);
         }
+    }
+    for (const RowRange positions : settings.get<std::vector<RowRange>>(setting::rejected)) {
+        addEvents(*this, def, std::array{ListedEvent{.rows = positions, .verdict = Verdict::Rejected}});
     }
     if (const std::optional<RowRange> normal = settings.find<RowRange>(setting::normal);
         normal && !settings.has(setting::normalRanges)) {
@@ -233,7 +249,7 @@ void Study::forgetResults(SourceId id) {
 
 bool Study::saysTheSameAs(const Study& other) const {
     return sources == other.sources && series == other.series && current == other.current &&
-           annotations == other.annotations && analyses == other.analyses;
+           annotations == other.annotations && analyses == other.analyses && report == other.report;
 }
 
 void forEachSeriesDef(Study& study, const std::function<void(SeriesDef&)>& visit) {
@@ -243,6 +259,9 @@ void forEachSeriesDef(Study& study, const std::function<void(SeriesDef&)>& visit
     }
     for (OpenAnalysis& each : study.analyses) {
         forEachSeriesDef(each.settings, visit);
+    }
+    for (ReportItem& item : study.report.items) {
+        visit(item.series);
     }
 }
 

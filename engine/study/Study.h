@@ -7,6 +7,7 @@
 
 #include "engine/algorithms/Readout.h"
 #include "engine/study/Annotations.h"
+#include "engine/study/ReportPlan.h"
 #include "engine/study/Result.h"
 
 namespace refrain {
@@ -54,6 +55,8 @@ struct Study {
     // What has been computed: the latest profile of each series, and its latest result of each analysis.
     std::vector<KeptProfile> profiles;
     std::vector<std::shared_ptr<const Result>> results;
+
+    ReportPlan report = {};
 
     /// Each throws InputError when the study has none such.
     [[nodiscard]] const Source& source(SourceId id) const;

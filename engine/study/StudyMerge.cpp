@@ -139,6 +139,7 @@ Study mergeStudies(Study base, Study mine, Study theirs, TheirRemovals removals)
     mergeEntries(base.series, mine.series, theirs.series, &StudySeries::def);
     mergeEntries(base.analyses, mine.analyses, theirs.analyses, &OpenAnalysis::id);
     mergeAnnotations(base, mine, theirs, removals);
+    mine.report = mine.report == base.report ? theirs.report : mine.report;
     mergeResults(mine, theirs);
     for (const Source& source : theirs.sources) {
         followColumns(mine, source.id);

@@ -1,11 +1,11 @@
-# The libraries behind encodings and containers, as the target Refrain::readers. The installed package uses this too.
+# The libraries behind encodings, containers and formulas, as the target Refrain::readers. The installed package uses this too.
 function(refrain_find_readers)
     if(TARGET Refrain::readers)
         return()
     endif()
     add_library(Refrain::readers INTERFACE IMPORTED GLOBAL)
     foreach(pair icuuc:unicode/ucnv.h zip:zip.h expat:expat.h freexl:freexl.h xlsxwriter:xlsxwriter.h sndfile:sndfile.h
-            edf:edflib.h)
+            edf:edflib.h muparser:muParser.h)
         string(REPLACE ":" ";" pair "${pair}")
         list(GET pair 0 name)
         list(GET pair 1 header)

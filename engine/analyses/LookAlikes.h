@@ -1,0 +1,14 @@
+// Detail: what a rejected anomaly teaches the list.
+#pragma once
+
+#include "engine/algorithms/Task.h"
+#include "engine/anomalies/Anomalies.h"
+
+namespace refrain::analyses {
+
+/// Takes out the anomalies on the `rejected` rows and those that look like them, until `wanted` are left at the front.
+/// Returns how many look-alikes went.
+std::size_t dropLookAlikes(std::vector<Anomaly>& anomalies, std::size_t wanted, const Series& series,
+                           std::span<const RowRange> rejected, const Task& task);
+
+} // namespace refrain::analyses

@@ -1,0 +1,126 @@
+#include "engine/export/ReportSections.h"
+
+#include "engine/analyses/Analyses.h"
+#include "engine/analyses/MainLists.h"
+#include "engine/study/Events.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace refrain {
+namespace {
+
+void describeProfile(Result& motifs, const ProfileResult& profile, const FindingOptions& picking) {
+    motifs.summary = fmt::format("{} {} profile{}, {} distance.", profile.plan.variant.exact ? "Exact" : "Approximate",
+                                 nameOf(profile.spec.kind), profile.selfJoin ? "" : " against a second series",
+                                 nameOf(profile.spec.metric));
+    motifs.notices = profile.notices;
+    if (!profile.complete) {
+        motifs.notices.emplace_back("The run was stopped, so these are only the best distances so far.");
+    }
+    if (picking.mask != Mask() || !picking.dismissed.empty()) {
+        motifs.notices.emplace_back("Some windows are masked or dismissed, and so not ranked.");
+    }
+    Curve curve{"Matrix profile", profile.profile.sum};
+    for (std::size_t entry = 0; entry < profile.profile.distance.size(); entry += profile.profile.neighbours) {
+        curve.values.push_back(profile.profile.distance[entry]);
+    }
+    if (!curve.values.empty()) {
+        motifs.curves.push_back(std::move(curve));
+    }
+}
+
+/// The anomalies and the motifs. Where there is no anomaly list, the profile's discords stand in for it.
+void addMainLists(std::vector<Result>& sections, const Study& study, const SeriesDef& def,
+                  const std::stop_token& stop) {
+    const std::shared_ptr<const Result> anomalies = study.result(def, anomaliesId);
+    if (anomalies) {
+        sections.push_back(*anomalies);
+    }
+    if (const KeptProfile* kept = study.profile(def)) {
+        const FindingOptions picking = pickingIn(study.settingsOf(def));
+        ProfileLists lists = pickLists(study.seriesOf(def), *kept->result, picking, stop);
+        describeProfile(lists.motifs, *kept->result, picking);
+        const std::shared_ptr<const Result> sets = study.result(def, motifsId);
+        if (sets && isOrdinaryProfile(*kept->result) && sets->recipe == recipeFor(study, def, motifsId)) {
+            lists.motifs.findings = sets->findings;
+            lists.motifs.summary = sets->summary + ' ' + lists.motifs.summary;
+            lists.motifs.notices.insert(lists.motifs.notices.end(), sets->notices.begin(), sets->notices.end());
+        }
+        sections.push_back(std::move(lists.motifs));
+        if (!anomalies || !isOrdinaryProfile(*kept->result)) {
+            sections.push_back(std::move(lists.discords));
+        }
+    }
+}
+
+/// The current series first, and then the others that could be read and have something to show.
+std::vector<SeriesDef> reportedSeries(const Study& study) {
+    std::vector<SeriesDef> reported{study.currentSeries().def};
+    for (const StudySeries& each : study.series) {
+        const bool hasResults =
+            study.profile(each.def) != nullptr || !eventsOf(study, each.def).empty() ||
+            std::ranges::count(study.results, each.def, [](const auto& kept) { return kept->recipe.series; }) > 0;
+        if (each.def != reported.front() && study.source(each.def.source).table && hasResults) {
+            reported.push_back(each.def);
+        }
+    }
+    return reported;
+}
+
+/// A note stands under each reported series that it lies on. The rest stand under the first.
+std::vector<ListedNote> reportedNotes(Study study, const std::vector<SeriesDef>& reported, const SeriesDef& def) {
+    const auto liesOn = [](const Annotation& note, const SeriesDef& series) {
+        return note.source == series.source && note.rows && (!series.rows || !note.rows->within(*series.rows).empty());
+    };
+    std::erase_if(study.annotations, [&](const Annotation& note) {
+        return !liesOn(note, def) &&
+               (def != reported.front() ||
+                std::ranges::any_of(reported, [&](const SeriesDef& other) { return liesOn(note, other); }));
+    });
+    return notesOf(study, def);
+}
+
+std::vector<Result> sectionsOf(const Study& study, const std::vector<SeriesDef>& reported, const SeriesDef& def,
+                               const std::stop_token& stop) {
+    const Series series = study.seriesOf(def);
+    const std::vector<ListedEvent> events = eventsOf(study, def);
+    std::vector<Result> sections;
+    if (std::vector<ListedNote> notes = reportedNotes(study, reported, def); !notes.empty()) {
+        sections.push_back(runAnalysis({"notes", def}, {.series = series, .notes = std::move(notes)}));
+    }
+    if (!events.empty()) {
+        sections.push_back(*runAnalysis(study, {std::string(eventsId), def}));
+    }
+    addMainLists(sections, study, def, stop);
+    for (const OpenAnalysis& open : study.analyses) {
+        Task{.stop = stop}.advance(0);
+        const std::shared_ptr<const Result> result = study.result(def, open.id);
+        if (open.id == eventCountsId && !events.empty() && series.table().time.kind != TimeKind::None) {
+            sections.push_back(*runAnalysis(study, recipeFor(study, def, open.id)));
+        } else if (result && open.id != anomaliesId && open.id != motifsId) {
+            sections.push_back(*result);
+        }
+    }
+    for (Result& section : sections) {
+        section.recipe.series = def;
+        if (!analysisNamed(section.recipe.analysis).readsNotes) {
+            section = withEventLabels(std::move(section), events);
+        }
+    }
+    return sections;
+}
+
+} // namespace
+
+std::vector<Result> reportSections(const Study& study, const std::stop_token& stop) {
+    const std::vector<SeriesDef> reported = reportedSeries(study);
+    std::vector<Result> sections;
+    for (const SeriesDef& def : reported) {
+        std::ranges::move(sectionsOf(study, reported, def, stop), std::back_inserter(sections));
+    }
+    return sections;
+}
+
+} // namespace refrain

@@ -1,0 +1,123 @@
+#include "engine/live/FollowedFile.h"
+
+#include "engine/core/Errors.h"
+#include "engine/io/ReadTable.h"
+#include "engine/live/ExtendProfile.h"
+#include "engine/prepare/Preparation.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace refrain {
+namespace {
+
+const std::filesystem::path& pathToFollow(const Source& source) {
+    if (source.path.empty() || !source.joined.empty() || !source.table) {
+        throw InputError("Only a single file can be followed.");
+    }
+    std::string start(512, '\0');
+    start.resize(std::ifstream(source.path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+    if (start.find('\0') != std::string::npos || start.starts_with('[') || start.starts_with('{')) {
+        throw InputError(
+            "Only plain text with a row on each line, such as CSV, can be followed. Reload this file instead.");
+    }
+    return source.path;
+}
+
+/// The window is the study's only where the watcher has room for it.
+WatchOptions watchOptionsFor(std::int64_t window) {
+    WatchOptions options;
+    options.window = window >= shortestWindow && window <= options.history / 4 ? std::optional(window) : std::nullopt;
+    return options;
+}
+
+bool beginsWith(std::span<const double> values, std::span<const double> start) {
+    return values.size() >= start.size() &&
+           std::ranges::equal(values.first(start.size()), start,
+                              [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); });
+}
+
+} // namespace
+
+FollowedFile::FollowedFile(const Source& source, SeriesDef series, std::int64_t window)
+    : m_source(source), m_series(std::move(series)), m_tail(pathToFollow(source)), m_watcher(watchOptionsFor(window)),
+      m_knownAtStart(source.table->rows), m_unchangedFrom(source.table->rows) {
+    if (source.pasted) { // It was followed across a rotation before, and may hold the start of the file as it is now.
+        readOn();
+        const std::string now = std::exchange(m_text, *source.pasted);
+        const std::size_t lastLine = m_text.find_last_of('\n', m_text.size() - 2) + 1;
+        const std::size_t seen = now.rfind(m_text.substr(lastLine));
+        const bool overlaps =
+            seen != std::string::npos && m_text.ends_with(now.substr(0, seen + m_text.size() - lastLine));
+        m_text += overlaps ? now.substr(seen + m_text.size() - lastLine) : now;
+        m_hasRestarted = true;
+    }
+}
+
+bool FollowedFile::readOn() {
+    const std::size_t before = m_text.size();
+    for (FileTail::Lines lines = m_tail.take(); !lines.text.empty() || lines.restarted; lines = m_tail.take()) {
+        m_text += lines.text; // The reader passes over a header that comes again.
+        m_hasRestarted = m_hasRestarted || lines.restarted;
+    }
+    return m_text.size() > before;
+}
+
+std::vector<Novelty> FollowedFile::watch(std::span<const double> values, const Task& task) {
+    constexpr std::int64_t rowsAtATime = 4096;
+    std::vector<Novelty> news;
+    while (m_watched < std::ssize(values)) {
+        task.advance(0);
+        const std::int64_t count = std::min(rowsAtATime, std::ssize(values) - m_watched);
+        std::ranges::move(m_watcher.add(values.subspan(m_watched, count)), std::back_inserter(news));
+        m_watched += count;
+    }
+    std::ranges::move(m_watcher.flush(), std::back_inserter(news));
+    std::erase_if(news, [&](const Novelty& each) {
+        return each.position + each.length <= m_knownAtStart || each.position + each.length > std::ssize(values);
+    });
+    return news;
+}
+
+std::optional<Growth> FollowedFile::look(const KeptProfile* known, const Task& task) {
+    if (!readOn() && m_watched > 0) {
+        return std::nullopt;
+    }
+    Growth growth{m_source, std::nullopt, {}};
+    Source& source = growth.source;
+    const DataSource text = DataSource::fromMemory(m_text, m_source.name());
+    ImportOptions options = source.options;
+    options.analysedColumn.reset();
+    std::shared_ptr<const Table> read;
+    try {
+        read = std::make_shared<const Table>(importTable(text, options, {}, task.stop).table);
+    } catch (const InputError&) { // One bad line must not end the following.
+        source.options.lenient = options.lenient = true;
+        read = std::make_shared<const Table>(importTable(text, options, {}, task.stop).table);
+    }
+    source.table = prepareTable(read, source.steps, task.stop);
+    source.pasted = m_hasRestarted ? text.bytes() : nullptr;
+    source.checksum.reset();
+
+    const std::string column = m_source.table->label(m_series.column);
+    const std::size_t place = source.table->numericColumnLabelled(column).value_or(source.table->findColumn());
+    const std::span<const double> values = source.table->columns[place].values;
+    const std::span<const double> before = m_source.table->columns[m_series.column].values;
+    growth.news = watch(values, task);
+    const bool hasOnlyGrown = place == m_series.column && beginsWith(values, before);
+    if (hasOnlyGrown && values.size() == before.size()) {
+        return std::nullopt;
+    }
+    m_unchangedFrom = hasOnlyGrown ? m_unchangedFrom : std::ssize(values);
+    if (known != nullptr && hasOnlyGrown && !known->series.rows && canExtend(*known->result) &&
+        std::ssize(known->result->profile.distance) + known->result->window - 1 >= m_unchangedFrom) {
+        growth.profile = *known;
+        growth.profile->result = std::make_shared<const ProfileResult>(extendProfile(*known->result, values, task));
+    }
+    m_source = source;
+    m_series.column = place;
+    return growth;
+}
+
+} // namespace refrain
