@@ -3,17 +3,22 @@ add_library(refrain_ui STATIC
     bridge/AnalysisRunner.cpp
     bridge/BackgroundDelete.cpp
     bridge/Exporter.cpp
+    bridge/FolderRunner.cpp
+    bridge/Follower.cpp
     bridge/JobLane.cpp
+    bridge/LaneRunner.cpp
     bridge/ListRunner.cpp
     bridge/PreviewLoader.h
     bridge/ProfileRunner.cpp
     bridge/ProjectStore.cpp
     bridge/RankedList.cpp
     bridge/Recovery.cpp
+    bridge/ReportPdf.cpp
     bridge/SeriesLoader.cpp
     bridge/StudyDocument.cpp
     bridge/TuningRunner.cpp
     charts/BarPlot.cpp
+    charts/CalendarPlots.cpp
     charts/ChannelsPlot.cpp
     charts/CurvePlot.cpp
     charts/HeatMap.cpp
@@ -31,7 +36,9 @@ add_library(refrain_ui STATIC
     context/RecentFiles.h
     models/AxisTicks.cpp
     models/DrawableSeries.cpp
+    models/EventsModel.cpp
     models/FindingsModel.cpp
+    models/FolderModel.cpp
     models/Formatting.cpp
     models/MessageLog.h
     models/MinMaxPyramid.cpp
@@ -46,6 +53,8 @@ add_library(refrain_ui STATIC
     panels/ColumnPicker.cpp
     panels/ColumnScopeButton.cpp
     panels/ControlBar.cpp
+    panels/FolderView.cpp
+    panels/Form.cpp
     panels/ImportDialog.cpp
     panels/ImportOptionsForm.cpp
     panels/MessageBar.cpp
@@ -53,22 +62,27 @@ add_library(refrain_ui STATIC
     panels/PreviewTable.cpp
     panels/ProfileBar.cpp
     panels/ReferencePicker.cpp
+    panels/ReportDialog.cpp
+    panels/SourceBar.cpp
     panels/StatusPanel.cpp
     panels/StudyPanel.cpp
     panels/WelcomeView.cpp
     panels/Widgets.cpp
     results/AnalysisCard.cpp
+    results/EventsCard.cpp
     results/FindingsTable.cpp
     results/MainListCard.cpp
     results/ParameterControls.cpp
     results/ResultsPanel.cpp
     shell/AnalysisCommands.cpp
     shell/EditCommands.cpp
+    shell/EventCommands.cpp
     shell/ExportCommands.cpp
     shell/HelpCommands.cpp
     shell/MainWindow.cpp
     shell/OpenCommands.cpp
     shell/ProjectCommands.cpp
+    shell/SourceCommands.cpp
     shell/TuningCommands.cpp
     shell/ViewCommands.cpp
     theme/Theme.cpp

@@ -1,12 +1,17 @@
 // The desktop program: refrain [FILE]
+#include "engine/analyses/Overview.h"
+#include "engine/output/AtomicFile.h"
+#include "engine/project/ProjectFile.h"
 #include "engine/samples/Samples.h"
 #include "ui/bridge/BackgroundDelete.h"
+#include "ui/bridge/ReportPdf.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
 #include "ui/shell/MainWindow.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QFileInfo>
 
 #include <cstdio>
 #include <optional>
@@ -20,6 +25,7 @@ constexpr int usageStatus = 2;
 struct Arguments {
     QString file;
     QString sample;
+    QString report;
     StartingChoices choices;
     std::optional<int> exitStatus; ///< Set when the arguments have been answered and no window is wanted.
 };
@@ -47,10 +53,11 @@ Arguments parse(int argc, char** argv) {
     QCommandLineParser parser;
     parser.setApplicationDescription(
         "Finds motifs and anomalies in a time series. refrain-cli does so with no window.");
-    parser.addPositionalArgument("FILE", "The data file to open.", "[FILE]");
+    parser.addPositionalArgument("FILE", "The data file, folder or project to open.", "[FILE]");
     parser.addOptions({{"sample", "Open a synthetic sample: " + samples.join(", ") + ".", "ID"},
                        {"column", "The column to show, by name or 0-based position.", "COLUMN"},
                        {"window", "The window, in rows.", "M"},
+                       {"report", "Write the project's report as PDF, with no window.", "PDF"},
                        {{"v", "version"}, "Print the version."},
                        {{"h", "help"}, "Print this help."}});
     // Qt's own options, which QApplication acts on.
@@ -73,6 +80,11 @@ Arguments parse(int argc, char** argv) {
     Arguments arguments;
     arguments.file = parser.positionalArguments().value(0);
     arguments.sample = parser.value("sample");
+    arguments.report = parser.value("report");
+    if (parser.isSet("report") &&
+        (arguments.file.isEmpty() || !arguments.report.endsWith(".pdf", Qt::CaseInsensitive))) {
+        return refused("--report takes a name that ends in .pdf, and needs a project.");
+    }
     arguments.choices.column = parser.value("column");
     if (parser.positionalArguments().size() + (parser.isSet("sample") ? 1 : 0) > 1) {
         return refused("Give one file or one sample.");
@@ -105,6 +117,22 @@ bool lacksDisplay([[maybe_unused]] int argc, [[maybe_unused]] char** argv) {
 #endif
 }
 
+int writePdf(const Arguments& arguments, int argc, char** argv) try {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QGuiApplication forFonts(argc, argv);
+    refrain::OpenedStudy opened = refrain::openStudy(QFileInfo(arguments.file).filesystemFilePath());
+    for (const std::string& notice : opened.notices) {
+        std::fprintf(stderr, "refrain: %s\n", notice.c_str());
+    }
+    refrain::updateAnomalyLists(opened.study, {});
+    refrain::writeFileAtomically(QFileInfo(arguments.report).filesystemFilePath(),
+                                 [&](std::ostream& out) { writeReportPdf(out, opened.study); });
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "refrain: %s\n", error.what());
+    return 1;
+}
+
 int showWindow(const Arguments& arguments) {
     AppContext context;
     MainWindow window(context);
@@ -123,6 +151,9 @@ int main(int argc, char** argv) {
     const Arguments arguments = parse(argc, argv);
     if (arguments.exitStatus) {
         return *arguments.exitStatus;
+    }
+    if (!arguments.report.isEmpty()) {
+        return writePdf(arguments, argc, argv);
     }
     if (lacksDisplay(argc, argv)) {
         std::fputs("refrain: There is no display to open a window on. Set DISPLAY, or use refrain-cli.\n", stderr);

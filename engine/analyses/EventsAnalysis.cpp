@@ -102,7 +102,9 @@ void runCounts(const Inputs& inputs, Result& result, const Task& task) {
         }
         // A period that a clock change comes back to is counted once.
         const double count = counts.contains(period) ? std::exchange(counts[period], 0) : 0;
-        result.add("", {.label = {}, .position = begin, .length = end - begin, .value = count});
+        if (count > 0 || !inputs.settings.get<bool>("skip-empty")) {
+            result.add("", {.label = {}, .position = begin, .length = end - begin, .value = count});
+        }
         curve.values.resize(end, count);
     }
     result.valueName = "count";
@@ -132,7 +134,11 @@ Analysis counts() {
               .help = "The period to count in",
               .usual = std::string("hour"),
               .choices = {{"minute", "Per minute"}, {"hour", "Per hour"}, {"day", "Per day"}, {"week", "Per week"}}},
-             {.name = "label", .type = ParameterType::Text, .caption = "Label", .help = "Count only these"}},
+             {.name = "label", .type = ParameterType::Text, .caption = "Label", .help = "Count only these"},
+             {.name = "skip-empty",
+              .type = ParameterType::Switch,
+              .caption = "Only with events",
+              .help = "List only the periods that have an event"}},
         .presentation = {.decimals = 0, .marks = Presentation::Marks::None, .showsWhole = true},
         .readsNotes = true,
         .run = runCounts};

@@ -6,15 +6,15 @@
 namespace refrain::anomalies {
 
 /// One for each cue before Cue::Stuck, and then one for each Term.
-inline constexpr std::array<double, 28> fittedWeights{1.95, 0.52, 1.00, 0.10, 0.10, 0.10, 0.10, 0.10, 0.32, 0.80,
-                                                      0.10, 0.10, 0.10, 0.10, 0.10, 2.66, 0.10, 0.11, 0.45, 0.18,
-                                                      0.30, 0.30, 1.14, 1.10, 0.28, 0.94, 0.57, 0.39};
+inline constexpr std::array<double, 28> fittedWeights{2.08, 0.49, 0.88, 0.10, 0.10, 0.10, 0.10, 0.10, 0.29, 0.83,
+                                                      0.10, 0.10, 0.10, 0.10, 0.10, 2.78, 0.10, 0.16, 0.45, 0.10,
+                                                      0.30, 0.30, 1.16, 1.16, 0.30, 1.17, 0.56, 0.39};
 
 /// An entry that scores this much is confident.
-inline constexpr double confidentScore = 11.4;
+inline constexpr double confidentScore = 11.6;
 
 /// Of series with no anomaly, one in ten has an entry above the first. Each second above that is ten times rarer.
-inline constexpr double chanceScore = 10.1;
-inline constexpr double scorePerRarity = 9.6;
+inline constexpr double chanceScore = 9.7;
+inline constexpr double scorePerRarity = 11.1;
 
 } // namespace refrain::anomalies

@@ -15,7 +15,7 @@ constexpr std::size_t fewestSamples = 12;
 constexpr std::int64_t leastSampledRows = 16'384;
 constexpr std::int64_t sampledWindows = 16;
 /// The limit lies this many times as far above the median as the 95th percentile does.
-constexpr double spreadsToLimit = 4;
+constexpr double spreadsToLimit = 6;
 constexpr double leastTimesUsual = 1.4;
 /// However clean the series, a match that is off by less than this share of the window's size is a match.
 constexpr double negligibleShare = 0.1;

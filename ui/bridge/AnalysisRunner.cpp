@@ -111,14 +111,15 @@ void AnalysisRunner::followTab(const Analysis& analysis, Tab& tab) {
     }
     if (analysis.readsNotes) {
         wanted.notes = m_workspace.annotations().notes;
+        wanted.events = m_workspace.annotations().events;
     }
-    if (std::tie(wanted.series, wanted.other, wanted.others, wanted.recipe, wanted.notes) ==
-        std::tie(tab.series, tab.other, tab.others, tab.recipe, tab.notes)) {
+    if (std::tie(wanted.series, wanted.other, wanted.others, wanted.recipe, wanted.notes, wanted.events) ==
+        std::tie(tab.series, tab.other, tab.others, tab.recipe, tab.notes, tab.events)) {
         return;
     }
     if (lacksInput(analysis, wanted.recipe) && !isKept(analysis, wanted)) {
         wanted.state = State::LacksInput;
-    } else if (wanted.series == tab.series) {
+    } else if (wanted.series == tab.series || m_workspace.hasGrown()) {
         // The last result stays on show meanwhile, so that dragging a slider does not flicker.
         wanted.data = tab.data;
         wanted.requested = tab.requested;

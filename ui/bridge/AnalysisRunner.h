@@ -47,11 +47,12 @@ signals:
 
 private:
     struct Tab {
-        std::shared_ptr<const SeriesData> series; ///< These four decide its result.
+        std::shared_ptr<const SeriesData> series; ///< All down to the events decide its result.
         std::vector<std::shared_ptr<const SeriesData>> others;
         std::shared_ptr<const SeriesData> other;
         Recipe recipe;
         std::vector<ListedNote> notes;
+        std::vector<ListedEvent> events;
 
         State state = State::Waiting;
         bool requested = false;

@@ -51,6 +51,9 @@ void ListRunner::stop() {
 }
 
 void ListRunner::follow() {
+    if (m_workspace.hasGrown()) {
+        return;
+    }
     searchAhead();
     const std::shared_ptr<const ProfileData>& shown = m_workspace.profile();
     const std::shared_ptr<const ProfileData> profile = shown && shown->state != ProfileState::Running ? shown : nullptr;
@@ -143,7 +146,10 @@ void ListRunner::show() {
         const std::shared_ptr<const ResultData>& picked = which == MainList::Motifs ? m_pairs : m_discords;
         if (list.isSettled()) {
             m_workspace.setList(which, list.latest());
-        } else {
+        } else if (const auto& shown = m_workspace.list(which);
+                   !shown || shown->series == m_workspace.series() || !list.lane.isBusy()) {
+            // The list from before the series grew is a better stand-in than a first look.
+
             m_workspace.setList(which,
                                 list.lane.isBusy() ? firstLookAt(list.latest() ? *list.latest() : *picked) : picked);
         }

@@ -94,7 +94,9 @@ void ProfileRunner::followStudy() {
 /// Shows the profile that the study asks for, if the study or the cache has it.
 void ProfileRunner::recall(bool runsOtherwise) {
     m_profileLane.abandon();
-    m_workspace.setProfile(nullptr);
+    if (!m_workspace.hasGrown()) {
+        m_workspace.setProfile(nullptr);
+    }
     const Study& study = m_document.study();
     m_recallLane.start(
         [this, runsOtherwise, kept = study.currentProfile(m_document.current()), choices = m_choices,
@@ -114,7 +116,12 @@ void ProfileRunner::recall(bool runsOtherwise) {
             job.deliver([this, profile, runsOtherwise, againstDef] {
                 if (profile) {
                     accept(profile, againstDef);
-                } else if (runsOtherwise) {
+                    return;
+                }
+                if (m_workspace.hasGrown()) {
+                    m_workspace.setProfile(nullptr);
+                }
+                if (runsOtherwise) {
                     run();
                 }
             });

@@ -5,6 +5,8 @@
 #include "engine/io/ReadTable.h"
 #include "engine/project/ProjectFormat.h"
 #include "engine/samples/Samples.h"
+#include "engine/study/EventFile.h"
+#include "engine/study/Events.h"
 #include "ui/bridge/BackgroundDelete.h"
 #include "ui/bridge/ProfileRunner.h"
 #include "ui/models/Formatting.h"
@@ -58,6 +60,62 @@ void setOwnSeries(Study& study, const Analysis& analysis, const SeriesDef& def) 
     }
 }
 
+/// A source that is read again keeps its joined files and its steps.
+Source completedSource(const ImportDraft& draft, Table read, const std::vector<Source>& sources,
+                       const std::stop_token& stop) {
+    const auto replaced = std::ranges::find(sources, draft.choices.replaced, &Source::id);
+    const Source before = replaced != sources.end() ? *replaced : Source();
+    Source source = sourceOf(draft.source, draft.options, nullptr);
+    source.path = source.path.empty() ? before.path : source.path;
+    source.joined = before.joined;
+    for (const QString& file : draft.choices.joined) {
+        source.joined.push_back(QFileInfo(file).filesystemAbsoluteFilePath());
+    }
+    source.table = makeSharedOffThread<Table>(withJoinedFiles(std::move(read), source.joined, draft.options, stop));
+    return withSteps(std::move(source), before.steps, stop);
+}
+
+void applyFolderChoices(Study& study, const StartingChoices& choices) {
+    const std::optional<SeriesDef> normal =
+        choices.normal ? std::optional(addCounterpart(study, *choices.normal)) : std::nullopt;
+    StudySeries& series = study.currentSeries();
+    series.settings.set(setting::normalFile, normal);
+    series.settings.set(setting::allColumns,
+                        choices.allColumns && study.seriesOf(series.def).table().numericColumns().size() > 1);
+}
+
+/// The current file first. Only like can be compared with like.
+std::vector<Source> preparedSources(Study study, const std::vector<std::string>& steps, const std::stop_token& stop) {
+    std::vector<Source> sources;
+    const auto prepare = [&](const SeriesDef& def) {
+        if (study.source(def.source).table && std::ranges::count(sources, def.source, &Source::id) == 0) {
+            sources.push_back(withSteps(study.source(def.source), steps, stop));
+        }
+    };
+    prepare(study.currentSeries().def);
+    forEachSeriesDef(study.currentSeries().settings, prepare);
+    return sources;
+}
+
+void takePrepared(Study& study, const std::vector<Source>& sources) {
+    const std::shared_ptr<const Table> before = study.source(sources.front().id).table;
+    const std::shared_ptr<const Table>& after = sources.front().table;
+    for (const Source& source : sources) {
+        study.replaceSource(source.id, source);
+    }
+    // A window that was only suggested, or that counts other rows, is suggested afresh.
+    for (StudySeries& each : study.series) {
+        if (each.def.source == sources.front().id &&
+            (each.settings.has(setting::anyLength) || after->rows != before->rows)) {
+            each.settings.set(setting::window, std::nullopt);
+        }
+    }
+    if (after->columns.size() > before->columns.size()) { // A formula is written to be looked at.
+        selectSeries(study, defOf(sources.front().id, Series(after, after->columns.size() - 1)), study.currentSeries(),
+                     std::nullopt);
+    }
+}
+
 } // namespace
 
 SeriesLoader::SeriesLoader(StudyDocument& document, const ProfileRunner& profiles)
@@ -84,14 +142,21 @@ void SeriesLoader::openFile(const QString& path, const StartingChoices& choices)
     const auto makeDraft = [where = file.filesystemFilePath(), options, choices](const std::stop_token& stop) {
         return ImportDraft{.source = DataSource::fromPath(where, stop), .options = options, .choices = choices};
     };
-    read(file.fileName(), makeDraft, false);
+    begin(file.fileName(), [this, path, opens = choices.purpose == Purpose::Open,
+                            read = reading(makeDraft, false)](const JobContext& job) {
+        if (opens && QFileInfo(path).isDir()) {
+            job.deliver([this, path] { emit folderRequested(QFileInfo(path).absoluteFilePath()); });
+        } else {
+            read(job);
+        }
+    });
 }
 
 void SeriesLoader::openText(const QString& text) {
     const auto makeDraft = [text](const std::stop_token&) {
         return ImportDraft{.source = DataSource::fromMemory(text.toStdString())};
     };
-    read(tr("the pasted data"), makeDraft, false);
+    begin(tr("the pasted data"), reading(makeDraft, false));
 }
 
 void SeriesLoader::openSample(const QString& id, StartingChoices choices) {
@@ -114,7 +179,42 @@ void SeriesLoader::openReviewed(const ImportDraft& draft) {
     const auto makeDraft = [draft](const std::stop_token&) {
         return ImportDraft{.source = draft.source, .options = draft.options, .choices = draft.choices};
     };
-    read(nameText(draft.source.name()), makeDraft, true);
+    begin(nameText(draft.source.name()), reading(makeDraft, true));
+}
+
+void SeriesLoader::reload(const ImportOptions& options, const QStringList& joined) {
+    const Source& source = m_document.study().source(m_document.current().source);
+    const auto makeDraft = [source, options, joined](const std::stop_token&) {
+        return ImportDraft{.source = *source.data(),
+                           .options = options,
+                           .choices = {.purpose = Purpose::Replace, .replaced = source.id, .joined = joined}};
+    };
+    begin(nameText(source.name()), reading(makeDraft, true));
+}
+
+void SeriesLoader::prepare(const std::vector<std::string>& steps) {
+    begin(tr("the prepared series"), [this, steps, study = m_document.study()](const JobContext& job) {
+        try {
+            job.deliver([this, sources = preparedSources(study, steps, job.stop())] {
+                apply(tr("the preparation"), [sources](Study& next) { takePrepared(next, sources); });
+            });
+        } catch (const InputError& error) {
+            job.deliver([this, reason = fromUtf8(error.what())] { emit failed(reason); });
+        }
+    });
+}
+
+void SeriesLoader::importEvents(const QString& path) {
+    const SeriesDef def = m_document.current();
+    begin(QFileInfo(path).fileName(), [this, path, def,
+                                       series = m_document.study().seriesOf(def)](const JobContext& job) {
+        const DataSource list = DataSource::fromPath(QFileInfo(path).filesystemFilePath(), job.stop());
+        job.deliver([this, def, read = readEvents(list, series)] {
+            apply(
+                tr("importing events"), [def, events = read.events](Study& study) { addEvents(study, def, events); },
+                [this, notices = read.notices] { emit eventsImported(notices); });
+        });
+    });
 }
 
 void SeriesLoader::selectColumn(std::size_t column, std::optional<std::int64_t> window) {
@@ -152,9 +252,9 @@ void SeriesLoader::begin(const QString& name, JobLane::Work work) {
     m_lane.start(std::move(work));
 }
 
-void SeriesLoader::read(const QString& name, std::function<ImportDraft(const std::stop_token&)> makeDraft,
-                        bool reviewed) {
-    begin(name, [this, makeDraft = std::move(makeDraft), reviewed](const JobContext& job) {
+JobLane::Work SeriesLoader::reading(MakeDraft makeDraft, bool reviewed) {
+    return [this, makeDraft = std::move(makeDraft), reviewed,
+            sources = m_document.study().sources](const JobContext& job) {
         ImportDraft draft = makeDraft(job.stop());
         try {
             ImportOptions options = draft.options;
@@ -162,8 +262,7 @@ void SeriesLoader::read(const QString& name, std::function<ImportDraft(const std
             ImportResult result = importTable(draft.source, options, job.progressCallback(), job.stop());
             draft.report = std::move(result.report);
             if (reviewed || draft.report->questions.empty()) {
-                const Source source =
-                    sourceOf(draft.source, draft.options, makeSharedOffThread<Table>(std::move(result.table)));
+                const Source source = completedSource(draft, std::move(result.table), sources, job.stop());
                 job.deliver([this, source, draft] {
                     m_reported = source.table;
                     m_report = *draft.report;
@@ -179,7 +278,7 @@ void SeriesLoader::read(const QString& name, std::function<ImportDraft(const std
             draft.error = fromUtf8(error.what());
         }
         job.deliver([this, draft] { emit reviewNeeded(draft); });
-    });
+    };
 }
 
 void SeriesLoader::bringIn(const Source& source, StartingChoices choices) {
@@ -214,6 +313,9 @@ void SeriesLoader::bringIn(const Source& source, StartingChoices choices) {
             const bool isAsRead = study.source(first.source).table == source.table;
             selectSeries(study, isAsRead ? defOf(first.source, Series(source.table, column)) : first, fresh,
                          choices.window);
+            if (choices.fromFolder) {
+                applyFolderChoices(study, choices);
+            }
         }
     };
     const QString step = choices.purpose == Purpose::Replace ? tr("reading %1 again") : tr("adding %1");

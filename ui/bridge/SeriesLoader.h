@@ -31,6 +31,11 @@ public:
     /// Reads with choices that the user has reviewed, and so asks no questions.
     void openReviewed(const ImportDraft& draft);
 
+    /// Reads the current file again, with these options. Its preparation and its notes stay.
+    void reload(const ImportOptions& options, const QStringList& joined = {});
+    /// Gives the current file these steps of preparation, and so too the files that it is compared with.
+    void prepare(const std::vector<std::string>& steps);
+    void importEvents(const QString& path);
     /// Another numeric column of the current file. With no `window` it has its own: the last one, or the suggested.
     void selectColumn(std::size_t column, std::optional<std::int64_t> window);
 
@@ -52,6 +57,8 @@ signals:
     void opened(const refrain::Source& source, const refrain::ui::StartingChoices& choices);
     void fileWanted(const refrain::ui::StartingChoices& choices);
     void projectRequested(const QString& path);
+    void folderRequested(const QString& path);
+    void eventsImported(const std::vector<std::string>& notices);
 
     /// The source allows two readings, or none with the present options. Nothing was opened.
     void reviewNeeded(const refrain::ui::ImportDraft& draft);
@@ -59,7 +66,8 @@ signals:
 
 private:
     void begin(const QString& name, JobLane::Work work);
-    void read(const QString& name, std::function<ImportDraft(const std::stop_token&)> makeDraft, bool reviewed);
+    using MakeDraft = std::function<ImportDraft(const std::stop_token&)>;
+    [[nodiscard]] JobLane::Work reading(MakeDraft makeDraft, bool reviewed);
     void bringIn(const Source& source, StartingChoices choices);
 
     /// Makes ready whatever series the edit needs, and only then applies it. A step with no name begins a new study.

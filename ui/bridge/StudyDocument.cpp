@@ -1,6 +1,7 @@
 #include "ui/bridge/StudyDocument.h"
 
 #include "engine/analyses/Analyses.h"
+#include "engine/study/Events.h"
 #include "engine/study/StudyMerge.h"
 #include "ui/bridge/BackgroundDelete.h"
 
@@ -39,6 +40,19 @@ void StudyDocument::absorb(const Study& base, const Study& theirs, const Drawabl
                      [&](Study& next) { next = mergeStudies(base, std::move(next), theirs); });
     m_history.amend([this](Study& present) { complete(present); });
     show();
+}
+
+void StudyDocument::grow(const Edit& edit, const std::optional<KeptProfile>& extended, const DrawableSeries& prepared) {
+    m_drawable.add(prepared);
+    m_history.amendThroughout(edit);
+    if (extended) {
+        m_history.amend([&](Study& present) { present.keep(*extended); });
+    }
+    if (const auto grown = seriesData(current()); grown->series.size() >= m_workspace.series()->series.size()) {
+        m_workspace.growSeries(grown);
+    }
+    show();
+    deleteInBackground(std::make_shared<const DrawableSeries>(m_drawable.takeUnused(study())));
 }
 
 void StudyDocument::undo() {
@@ -85,7 +99,8 @@ void StudyDocument::show() {
     m_workspace.setSeries(isEmpty() ? nullptr : seriesData(current()));
     m_workspace.setReference(seriesData(settings.find<SeriesDef>(setting::against)));
     m_workspace.setAnnotations({isEmpty() ? std::vector<ListedNote>() : notesOf(study(), current()),
-                                pickingIn(settings), settings.get<std::vector<RowRange>>(setting::normalRanges)});
+                                pickingIn(settings), settings.get<std::vector<RowRange>>(setting::normalRanges),
+                                isEmpty() ? std::vector<ListedEvent>() : eventsOf(study(), current())});
     emit changed();
 }
 

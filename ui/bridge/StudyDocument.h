@@ -35,6 +35,8 @@ public:
     /// Takes in what another program has saved since `base`. No undo removes what it added; what it removed is a step.
     void absorb(const Study& base, const Study& theirs, const DrawableSeries& prepared);
 
+    /// Rows have been added to a file. That is no step, so `edit` is made to every step as well.
+    void grow(const Edit& edit, const std::optional<KeptProfile>& extended, const DrawableSeries& prepared);
     void undo();
     void redo();
     [[nodiscard]] const StudyHistory& history() const { return m_history; }

@@ -71,6 +71,10 @@ void HeatMap::paintData(QPainter& painter) const {
     }
     if (m_marked) {
         QRectF outline = cellRect(*m_marked).adjusted(1, 1, -1, -1);
+        if (m_content.marksColumn) {
+            outline.setTop(plotArea().top() + 1);
+            outline.setBottom(plotArea().bottom() - 1);
+        }
         const QPointF centre = outline.center();
         outline.setSize(outline.size().expandedTo({10, 10}));
         outline.moveCenter(centre);

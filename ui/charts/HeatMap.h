@@ -25,6 +25,7 @@ public:
         CellText label = {}; ///< Written in the cell. With labels, the cells are drawn as separate tiles.
         CellText toolTip = {};
         QString placeholder = {};
+        bool marksColumn = false; ///< The outline goes around the whole column of the marked cell.
     };
 
     HeatMap(const Theme& theme, const QString& name);

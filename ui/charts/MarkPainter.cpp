@@ -37,6 +37,78 @@ void paintRegimeBand(QPainter& painter, std::span<const RegimeStretch> stretches
     }
 }
 
+/// Bars along the foot. Those that the analyst has labelled or accepted are taller, and say their label where it fits.
+void paintEvents(QPainter& painter, std::span<const ListedEvent> events, const PlotScale& scale,
+                 const ThemeColors& colors) {
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    const double line = painter.fontMetrics().height();
+    for (const bool telling : {false, true}) {
+        double paintedTo = 0;
+        double writtenTo = 0;
+        for (const ListedEvent& event : events) {
+            const bool isRejected = event.verdict == Verdict::Rejected;
+            if (telling != (!isRejected && (!event.label.empty() || event.verdict == Verdict::Accepted))) {
+                continue;
+            }
+            QRectF band = bandOfRows(scale, event.rows);
+            if (band.isEmpty() || band.right() < paintedTo + 1) {
+                continue;
+            }
+            paintedTo = band.right();
+            const QColor color = telling ? colors.warning : isRejected ? colors.disabled : colors.motif;
+            band.setTop(band.bottom() - (telling ? 8 : 3));
+            painter.fillRect(band.adjusted(0, 0, band.width() > 6 ? -2 : 0, 0), color);
+            if (!event.label.empty() && band.left() >= writtenTo) {
+                const QString text = nameText(event.label).left(40);
+                const QRectF label(band.left(), band.top() - line, painter.fontMetrics().horizontalAdvance(text) + 4,
+                                   line);
+                painter.fillRect(label, withAlpha(colors.surface, 0.8));
+                painter.setPen(color);
+                painter.drawText(label, Qt::AlignCenter, text);
+                writtenTo = label.right() + line;
+            }
+        }
+    }
+}
+
+/// Marks stretches along the top, and names each unless that would cover an earlier name.
+class FlagPainter {
+public:
+    FlagPainter(QPainter& painter, const PlotScale& scale, const ThemeColors& colors)
+        : m_painter(painter), m_scale(scale), m_colors(colors) {}
+
+    void operator()(const ListedNote& note) {
+        (*this)(note.rows, nameText(note.label.empty() ? note.text : note.label), m_colors.warning);
+    }
+
+    void operator()(RowRange rows, const QString& name, const QColor& color, bool withPole = false) {
+        const QRectF band = bandOfRows(m_scale, rows);
+        if (band.isEmpty()) {
+            return;
+        }
+        m_painter.fillRect(QRectF(band.topLeft(), QSizeF(band.width(), 3)), color);
+        if (withPole) {
+            m_painter.fillRect(QRectF(band.topLeft(), QSizeF(1.5, band.height())), color);
+        }
+        const QFontMetrics metrics = m_painter.fontMetrics();
+        const QString text = metrics.elidedText(name, Qt::ElideRight, 320);
+        QRectF label(band.left() + 2, band.top() + 3, metrics.horizontalAdvance(text) + 6, metrics.height());
+        label.moveRight(std::min(label.right(), m_scale.area.right()));
+        if (std::ranges::none_of(m_taken, [&](const QRectF& other) { return other.intersects(label); })) {
+            m_taken.push_back(label);
+            m_painter.fillRect(label, withAlpha(m_colors.surface, 0.88));
+            m_painter.setPen(color);
+            m_painter.drawText(label, Qt::AlignCenter, text);
+        }
+    }
+
+private:
+    QPainter& m_painter;
+    const PlotScale& m_scale;
+    const ThemeColors& m_colors;
+    std::vector<QRectF> m_taken;
+};
+
 } // namespace
 
 void paintRanges(QPainter& painter, const Workspace& workspace, const PlotScale& scale, const ThemeColors& colors) {
@@ -55,34 +127,26 @@ void paintRanges(QPainter& painter, const Workspace& workspace, const PlotScale&
     }
 }
 
-void paintFlags(QPainter& painter, const Workspace& workspace, const PlotScale& scale, const ThemeColors& colors) {
-    std::vector<QRectF> taken;
-    const auto flag = [&](RowRange rows, const QString& name, const QColor& color, bool withPole = false) {
-        const QRectF band = bandOfRows(scale, rows);
-        if (band.isEmpty()) {
-            return;
+void paintColumnNotes(QPainter& painter, const Workspace& workspace, std::string_view column, const PlotScale& scale,
+                      const ThemeColors& colors) {
+    FlagPainter flag(painter, scale, colors);
+    for (const ListedNote& note : workspace.annotations().notes) {
+        if (note.outside.empty() && note.column == column) {
+            flag(note);
         }
-        painter.fillRect(QRectF(band.topLeft(), QSizeF(band.width(), 3)), color);
-        if (withPole) {
-            painter.fillRect(QRectF(band.topLeft(), QSizeF(1.5, band.height())), color);
-        }
-        const QString text = painter.fontMetrics().elidedText(name, Qt::ElideRight, 320);
-        QRectF label(band.left() + 2, band.top() + 3, painter.fontMetrics().horizontalAdvance(text) + 6,
-                     painter.fontMetrics().height());
-        label.moveRight(std::min(label.right(), scale.area.right()));
-        if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(label); })) {
-            taken.push_back(label);
-            painter.fillRect(label, withAlpha(colors.surface, 0.88));
-            painter.setPen(color);
-            painter.drawText(label, Qt::AlignCenter, text);
-        }
-    };
+    }
+}
+
+void paintFlags(QPainter& painter, const Workspace& workspace, std::string_view column, const PlotScale& scale,
+                const ThemeColors& colors) {
+    paintEvents(painter, workspace.annotations().events, scale, colors);
+    FlagPainter flag(painter, scale, colors);
     if (const std::optional<RowRange> marked = workspace.marked()) {
         flag(*marked, QObject::tr("%1 rows · right-click to use").arg(countText(marked->size())), colors.accent);
     }
     for (const ListedNote& note : workspace.annotations().notes) {
-        if (note.outside.empty()) {
-            flag(note.rows, nameText(note.label.empty() ? note.text : note.label), colors.warning);
+        if (note.outside.empty() && (note.column.empty() || note.column == column)) {
+            flag(note);
         }
     }
     for (const RowRange normal : workspace.annotations().normal) {

@@ -3,11 +3,14 @@
 #include "ui/models/Formatting.h"
 #include "ui/theme/Theme.h"
 
+#include <QAction>
 #include <QBuffer>
 #include <QCategoryAxis>
 #include <QChart>
 #include <QChartView>
+#include <QClipboard>
 #include <QGraphicsLayout>
+#include <QGuiApplication>
 #include <QHelpEvent>
 #include <QLegend>
 #include <QSvgGenerator>
@@ -113,6 +116,11 @@ Plot::Plot(const Theme& theme, QWidget* parent)
     view.scene()->setItemIndexMethod(QGraphicsScene::NoIndex);
 
     setMinimumSize(220, 110);
+    setFocusPolicy(Qt::ClickFocus);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    addAction(tr("&Copy the picture"), QKeySequence::Copy, this, [this] {
+        QGuiApplication::clipboard()->setImage(toImage(picturePixelRatio));
+    })->setShortcutContext(Qt::WidgetShortcut);
     applyTheme();
     connect(&theme, &Theme::changed, this, &Plot::applyTheme);
 }

@@ -15,6 +15,9 @@ namespace refrain::ui {
 class Theme;
 struct ThemeColors;
 
+/// Sharp enough for print and for a high-DPI screen, whatever screen a picture was made on.
+inline constexpr double picturePixelRatio = 2;
+
 class Plot : public QWidget {
     Q_OBJECT
 
@@ -58,6 +61,7 @@ protected:
     /// Plain text; empty for no tooltip.
     [[nodiscard]] virtual QString toolTipAt(QPointF point) const;
 
+    [[nodiscard]] bool isExporting() const { return m_exporting; }
     /// Leaves out the grid lines of these axes.
     void hideGrid(Qt::Orientations axes);
 

@@ -26,8 +26,13 @@ Plot::Heading SeriesPlot::heading() const {
         return momentText(series, std::min<std::int64_t>(std::llround(position), series.size() - 1));
     };
     const QString range = series.table().time.kind == TimeKind::None ? tr("positions %1 to %2") : tr("%1 to %2");
+    const std::optional<PlotScale> asRead = unpreparedScale();
+    const QString behind =
+        asRead && asRead->values == scale().values ? tr(" grey: as read") : tr(" grey: as read, on its own scale");
     return {.title = nameText(series.name()),
-            .detail = QString(nameText(series.table().columns[series.column()].unit) + u' ' + m_role).trimmed(),
+            .detail = QString(nameText(series.table().columns[series.column()].unit) + u' ' + m_role +
+                              (asRead ? behind : QString()))
+                          .trimmed(),
             .corner = range.arg(moment(visible.first), moment(visible.last))};
 }
 
@@ -53,18 +58,45 @@ Span SeriesPlot::valueRange() const {
                                          static_cast<std::int64_t>(std::ceil(visible.last)) + 1));
 }
 
+std::optional<PlotScale> SeriesPlot::unpreparedScale() const {
+    const SeriesData& shown = *workspace().series();
+    if (shown.unprepared.size() == 0) {
+        return std::nullopt;
+    }
+    PlotScale own = scale();
+    if (const Table& read = *shown.table->unprepared; read.rows != shown.table->rows) {
+        if (!read.gaps.empty()) {
+            return std::nullopt;
+        }
+        const double rowsForOne = static_cast<double>(read.rows) / static_cast<double>(shown.table->rows);
+        own.positions = {(own.positions.first + 0.5) * rowsForOne - 0.5, (own.positions.last + 0.5) * rowsForOne - 0.5};
+    }
+    const Span values = valueRangeFor(shown.unprepared.extent(static_cast<std::int64_t>(own.positions.first),
+                                                              static_cast<std::int64_t>(own.positions.last) + 2));
+    // One scale serves both while the step has left the level and the size about as they were.
+    if (const double slack = own.values.width() / 5;
+        values.first < own.values.first - slack || values.last > own.values.last + slack || values.width() < slack) {
+        own.values = values;
+    }
+    return own;
+}
+
 void SeriesPlot::paintData(QPainter& painter) const {
     if (trace() == nullptr) {
         return;
     }
     paintSelection(painter);
     paintGaps(painter);
+    if (const std::optional<PlotScale> asRead = unpreparedScale()) {
+        paintTrace(painter, workspace().series()->unprepared, *asRead,
+                   {.color = withAlpha(colors().muted, 0.35), .width = 1});
+    }
     paintOverlays(painter);
     paintTrace(painter, *trace(), scale(), {.color = traceColor(), .missingColor = colors().warning});
     paintSelectedWindows(painter);
     paintGapLabels(painter);
     painter.setFont(scaledFont(font(), 0.8, true));
-    paintFlags(painter, workspace(), scale(), colors());
+    paintFlags(painter, workspace(), workspace().series()->series.name(), scale(), colors());
     paintOverlayKey(painter);
 }
 

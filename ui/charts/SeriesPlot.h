@@ -24,6 +24,8 @@ protected:
     void paintPointer(QPainter& painter) const override;
 
 private:
+    /// For the values as they were read. Absent when no step has changed them, or when they cannot be lined up.
+    [[nodiscard]] std::optional<PlotScale> unpreparedScale() const;
     void paintGapLabels(QPainter& painter) const;
     [[nodiscard]] QColor overlayColor(std::size_t overlay) const;
     void paintOverlays(QPainter& painter) const;

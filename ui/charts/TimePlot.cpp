@@ -31,7 +31,7 @@ std::span<const Gap>::iterator firstGapAfter(std::span<const Gap> gaps, double p
 TimePlot::TimePlot(Workspace& workspace, const Theme& theme, QWidget* parent)
     : Plot(theme, parent), m_workspace(workspace) {
     setMouseTracking(true);
-    setFocusPolicy(Qt::ClickFocus);
+
     setCursor(Qt::CrossCursor);
     connect(&workspace, &Workspace::seriesChanged, this, &TimePlot::refresh);
     connect(&workspace, &Workspace::profileChanged, this, &TimePlot::refresh);
@@ -144,6 +144,10 @@ int TimePlot::leftMargin() const {
         for (const Tick& tick : valueTicks(valueRangeFor(m_workspace.series()->pyramid.extent()), 8)) {
             widest = std::max(widest, metrics.horizontalAdvance(tick.label));
         }
+    }
+    // Any column may get a lane.
+    if (m_workspace.series() && m_workspace.series()->table->columns.size() > 2) {
+        widest = std::max(widest, metrics.horizontalAdvance(QStringLiteral("0.000")));
     }
     // Sums and plain distances have no bound.
     if (const ProfileData* profile = m_workspace.profile().get();

@@ -20,6 +20,10 @@ struct Definition {
 
 constexpr auto definitions = std::to_array<Definition>({
     {Command::Open, "file.open", "&Open…", "Ctrl+O", "open"},
+    {Command::OpenFolder, "file.openFolder", "Open a f&older…", "", ""},
+    {Command::ShowFolder, "file.showFolder", "Show the folder", "Ctrl+B", ""},
+    {Command::Reload, "file.reload", "Re&load", "Ctrl+F5", ""},
+    {Command::Follow, "file.follow", "Follow as it &grows", "Ctrl+Shift+F", ""},
     {Command::AddFile, "file.add", "A&dd a file to the study…", "Ctrl+Shift+O", ""},
     {Command::RemoveSeries, "file.removeSeries", "Re&move this series from the study", "", ""},
     {Command::Paste, "file.paste", "&Paste data", "Ctrl+V", "paste"},
@@ -50,6 +54,18 @@ constexpr auto definitions = std::to_array<Definition>({
     {Command::OpenNormal, "edit.openNormal", "Choose a norma&l recording…", "", ""},
     {Command::MaskOptions, "edit.maskOptions", "Mask &flat or quiet windows…", "", ""},
     {Command::ClearMasks, "edit.clear", "&Clear masks, dismissals and what is normal", "", ""},
+    {Command::MarkRows, "edit.markRows", "Mark a ran&ge…", "Ctrl+G", ""},
+    {Command::ExtendMarkLeft, "edit.extendLeft", "Move the mark's end left", "Shift+Left", ""},
+    {Command::ExtendMarkRight, "edit.extendRight", "Move the mark's end right", "Shift+Right", ""},
+    {Command::SetClock, "prepare.clock", "Set the &clock…", "", ""},
+    {Command::JoinFiles, "prepare.join", "&Join files after this one…", "", ""},
+    {Command::KeepEvents, "events.keep", "&Keep as events", "K", ""},
+    {Command::LabelEvents, "events.label", "Lab&el…", "E", ""},
+    {Command::AcceptEvents, "events.accept", "&Accept", "Y", ""},
+    {Command::RejectEvents, "events.reject", "&Reject", "X", ""},
+    {Command::ReopenEvents, "events.reopen", "Leave &undecided", "U", ""},
+    {Command::RemoveEvents, "events.remove", "Re&move these events", "Del", ""},
+    {Command::ImportEvents, "events.import", "&Import known events…", "", ""},
     {Command::ShowLists, "analysis.showLists", "Motifs and anomalies, the &lists", "L", ""},
     {Command::NextTab, "analysis.nextTab", "Next &tab", "Ctrl+Tab", ""},
     {Command::CloseAnalysis, "analysis.close", "&Close this analysis", "Ctrl+F4", "close"},
@@ -70,6 +86,9 @@ constexpr auto definitions = std::to_array<Definition>({
     {Command::PanLeft, "view.panLeft", "Pan &left", "Left", ""},
     {Command::PanRight, "view.panRight", "Pan &right", "Right", ""},
     {Command::Back, "view.back", "&Back", "Alt+Left; Backspace", "back"},
+    {Command::ShowLanes, "view.lanes", "Columns as la&nes", "V", ""},
+    {Command::OverlayLanes, "view.overlayLanes", "O&verlay the lanes", "Shift+V", ""},
+    {Command::NextList, "view.nextList", "Go to the next lis&t", "F6", ""},
     {Command::DarkTheme, "view.darkTheme", "&Dark theme", "Ctrl+D", "theme"},
     {Command::Messages, "view.messages", "&Messages", "Ctrl+L", ""},
     {Command::Shortcuts, "help.shortcuts", "&Shortcuts", "F1", ""},
@@ -97,7 +116,8 @@ ActionRegistry::ActionRegistry(const Theme& theme) {
         }
     }
     analysis("similar")->setShortcut(Qt::Key_F);
-    for (const Command toggle : {Command::ProfileOptions, Command::RunOnOpening, Command::DarkTheme}) {
+    for (const Command toggle : {Command::ProfileOptions, Command::RunOnOpening, Command::DarkTheme,
+                                 Command::ShowFolder, Command::Follow, Command::ShowLanes, Command::OverlayLanes}) {
         m_actions[toggle]->setCheckable(true);
         m_actions[toggle]->setIconVisibleInMenu(false);
     }

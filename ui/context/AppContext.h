@@ -3,6 +3,9 @@
 
 #include "ui/bridge/AnalysisRunner.h"
 #include "ui/bridge/Exporter.h"
+#include "ui/bridge/FolderRunner.h"
+#include "ui/bridge/Follower.h"
+#include "ui/bridge/LaneRunner.h"
 #include "ui/bridge/ListRunner.h"
 #include "ui/bridge/ProfileRunner.h"
 #include "ui/bridge/ProjectStore.h"
@@ -30,6 +33,10 @@ struct AppContext {
     ListRunner lists{document, workspace, runner};
     AnalysisRunner analyses{document, workspace, runner};
     SeriesLoader loader{document, runner};
+    LaneRunner lanes{workspace};
+    FolderRunner folder{runner};
+    Follower follower{document, runner,
+                      [this] { return loader.isBusy() || runner.isBusy() || lists.isBusy() || analyses.isBusy(); }};
     Exporter exporter;
     ProjectStore projects{document, exporter};
     Recovery recovery;

@@ -226,7 +226,11 @@ std::vector<Tick> timeTicks(const TimeAxis& time, Span visible, double most) {
         return ticksAlong<CalendarScale>(time.nanoseconds, visible, most);
     }
     if (time.kind == TimeKind::Elapsed) {
-        return ticksAlong<NumberScale>(time.elapsed, visible, most);
+        std::vector<Tick> ticks = ticksAlong<NumberScale>(time.elapsed, visible, most);
+        for (Tick& tick : ticks) {
+            tick.label += time.isInSeconds ? QStringLiteral(" s") : QString();
+        }
+        return ticks;
     }
     return valueTicks(visible, most, 1);
 }

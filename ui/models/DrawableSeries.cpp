@@ -20,6 +20,7 @@ std::shared_ptr<const Table> tableOfRows(const Table& whole, RowRange rows) {
     cut(table->time.nanoseconds);
     cut(table->time.elapsed);
     table->rows = rows.size();
+    table->unprepared = nullptr;
     table->sourceRows.resize(rows.size());
     for (std::int64_t row = 0; row < rows.size(); ++row) {
         table->sourceRows[row] = whole.sourceRow(rows.begin + row);
@@ -56,6 +57,16 @@ void DrawableSeries::add(const DrawableSeries& more) {
             m_prepared.push_back(each);
         }
     }
+}
+
+DrawableSeries DrawableSeries::takeUnused(const Study& study) {
+    const auto unused = std::ranges::partition(m_prepared, [&](const Prepared& each) {
+        return std::ranges::count(study.sources, each.table, &Source::table) > 0;
+    });
+    DrawableSeries taken;
+    taken.m_prepared.assign(unused.begin(), unused.end());
+    m_prepared.erase(unused.begin(), unused.end());
+    return taken;
 }
 
 std::shared_ptr<const SeriesData> DrawableSeries::find(const Prepared& wanted) const {

@@ -16,6 +16,8 @@ public:
     void prepare(Study study, const std::stop_token& stop);
 
     void add(const DrawableSeries& more);
+    /// Removes and returns those whose table the study does not have.
+    DrawableSeries takeUnused(const Study& study);
 
 private:
     struct Prepared {

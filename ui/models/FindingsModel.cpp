@@ -17,8 +17,14 @@ QString placeIn(const SeriesData& source, std::int64_t position) {
 
 } // namespace
 
+QString onsetsSentence(const ResultData& shown, const Finding& finding) {
+    return finding.onsets.size() > 1
+               ? FindingsModel::tr(" Seen first in: %1.").arg(nameText(onsetsText(shown.series->series, finding)))
+               : QString();
+}
+
 QString detailText(const ResultData& shown, const Finding& finding) {
-    const QString detail = fromUtf8(finding.detail());
+    const QString detail = fromUtf8(finding.detail()) + onsetsSentence(shown, finding);
     return finding.column ? nameText(shown.series->table->label(*finding.column)) + QStringLiteral(": ") + detail
                           : detail;
 }

@@ -38,6 +38,8 @@ private:
     std::shared_ptr<const ProfileData> m_profile;
 };
 
+/// With a space before it. Empty unless several columns take part.
+QString onsetsSentence(const ResultData& shown, const Finding& finding);
 /// The finding's reasons, after its column's name if it has one of its own.
 QString detailText(const ResultData& shown, const Finding& finding);
 

@@ -1,5 +1,6 @@
 #include "ui/models/Formatting.h"
 
+#include "engine/algorithms/WindowLength.h"
 #include "engine/series/Series.h"
 
 #include <QRegularExpression>
@@ -62,7 +63,24 @@ QString momentText(const Series& series, std::int64_t position) {
     if (series.table().time.kind == TimeKind::None) {
         return countText(position);
     }
+    if (const TimeAxis& time = series.table().time; time.isInSeconds) {
+        return QString::number(time.elapsed[series.firstRow() + position], 'g', 7) + QStringLiteral(" s");
+    }
     return fromUtf8(series.timeText(position)).replace(u'T', u' ');
+}
+
+std::optional<double> typedSeconds(const QString& text) {
+    if (text.trimmed().isEmpty()) {
+        return std::nullopt;
+    }
+    bool isNumber = false;
+    const double number = text.toDouble(&isNumber);
+    return isNumber ? number : parseDuration(text.trimmed().toStdString()).value_or(std::nan(""));
+}
+
+std::optional<double> typedRate(const QString& text) {
+    const std::optional<double> step = parseDuration(text.trimmed().toStdString());
+    return step ? std::optional(1 / *step) : typedSeconds(text.toLower().remove("hz"));
 }
 
 QString fromUtf8(std::string_view text) {

@@ -4,6 +4,7 @@
 #include <QString>
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace refrain {
@@ -31,6 +32,12 @@ QString percentText(double fraction);
 
 /// The timestamp, the elapsed number or, when the table has no time column, the position.
 QString momentText(const Series& series, std::int64_t position);
+
+/// A number of seconds, or a length of time such as "1 day". Absent for no text. Any other text gives NaN, which the
+/// reader refuses by name.
+std::optional<double> typedSeconds(const QString& text);
+/// The same for rows a second, where a length of time is that of one row.
+std::optional<double> typedRate(const QString& text);
 
 QString fromUtf8(std::string_view text);
 

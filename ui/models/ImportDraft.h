@@ -5,6 +5,7 @@
 #include "engine/study/Source.h"
 
 #include <QString>
+#include <QStringList>
 
 #include <cstdint>
 #include <optional>
@@ -28,6 +29,10 @@ struct StartingChoices {
     Purpose purpose = Purpose::Open;
     SourceId replaced = 0;     ///< For Replace.
     std::string analysis = {}; ///< For Parameter.
+    QStringList joined = {};   ///< Files that follow it end to end, after any that a replaced source has.
+    bool fromFolder = false;   ///< The next two then replace what the series had.
+    bool allColumns = false;
+    std::optional<Source> normal = std::nullopt; ///< The reference for its anomalies.
 };
 
 struct ImportDraft {

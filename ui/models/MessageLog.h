@@ -14,7 +14,7 @@ namespace refrain::ui {
 enum class Severity { Notice, Error };
 
 /// What a message is about, and so what makes it out of date.
-enum class Topic { Opening, OpenFile, Run, Export };
+enum class Topic { Opening, OpenFile, Run, Export, Live };
 
 struct Message {
     Severity severity = Severity::Notice;

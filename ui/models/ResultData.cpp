@@ -35,6 +35,25 @@ QImage panPicture(const std::vector<PanRow>& rows) {
     return picture;
 }
 
+Extent rangeWithoutOutliers(std::vector<double> values) {
+    std::erase_if(values, [](double value) { return !std::isfinite(value); });
+    std::ranges::sort(values);
+    const std::size_t outliers = values.size() / 200;
+    return values.empty() ? Extent() : Extent{values[outliers], values[values.size() - 1 - outliers]};
+}
+
+QImage calendarPicture(const Calendar& calendar, const Extent& range) {
+    QImage picture(static_cast<int>(calendar.rows.size()), static_cast<int>(calendar.hours), QImage::Format_ARGB32);
+    for (int period = 0; period < picture.width(); ++period) {
+        for (int y = 0; y < picture.height(); ++y) {
+            const double value = calendar.period(period)[y];
+            picture.setPixel(period, y,
+                             std::isfinite(value) ? heatColor((value - range.low) / (range.high - range.low)) : 0);
+        }
+    }
+    return picture;
+}
+
 } // namespace
 
 ResultData::ResultData(std::shared_ptr<const Result> given, std::shared_ptr<const SeriesData> about,
@@ -48,8 +67,11 @@ ResultData::ResultData(std::shared_ptr<const Result> given, std::shared_ptr<cons
             overlays.emplace_back(each.values);
         }
     }
+    calendarRange = rangeWithoutOutliers(result->calendar.cells);
+    calendar = calendarPicture(result->calendar, calendarRange);
+    channels = {series->table, result->channels, {}};
     for (const std::size_t column : result->channels) {
-        channels.push_back(std::make_shared<const MinMaxPyramid>(series->table->columns[column].values));
+        channels.values.push_back(std::make_shared<const MinMaxPyramid>(series->table->columns[column].values));
     }
 }
 
@@ -105,9 +127,9 @@ std::optional<Highlight> ResultData::highlightOf(std::size_t finding) const {
             }
         }
     }
-    for (std::size_t channel = 0; channel < channels.size() && !shown.columns.empty(); ++channel) {
+    for (std::size_t channel = 0; channel < channels.values.size() && !shown.columns.empty(); ++channel) {
         if (result->channels[channel] == shown.columns[0]) {
-            shown.values = channels[channel];
+            shown.values = channels.values[channel];
             shown.title += u' ' + nameText(series->table->label(shown.columns[0]));
         }
     }

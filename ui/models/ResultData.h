@@ -3,6 +3,7 @@
 
 #include "engine/study/Analysis.h"
 #include "ui/models/Highlight.h"
+#include "ui/models/Lanes.h"
 
 #include <QImage>
 
@@ -21,13 +22,15 @@ struct ResultData {
     std::shared_ptr<const Result> result;
     const Analysis& analysis;
     std::shared_ptr<const SeriesData> series;
-    std::shared_ptr<const SeriesData> other;                    ///< Where matches that are elsewhere lie; may be null.
-    bool partial;                                               ///< A better one is on its way.
-    MinMaxPyramid curve;                                        ///< The first; empty when there is none.
-    std::vector<MinMaxPyramid> overlays;                        ///< The curves after it that go over the series.
-    std::vector<std::shared_ptr<const MinMaxPyramid>> channels; ///< One for each of the result's.
+    std::shared_ptr<const SeriesData> other;               ///< Where matches that are elsewhere lie; may be null.
+    bool partial;                                          ///< A better one is on its way.
+    MinMaxPyramid curve;                                   ///< The first; empty when there is none.
+    std::vector<MinMaxPyramid> overlays;                   ///< The curves after it that go over the series.
+    Lanes channels;                                        ///< The result's.
     std::vector<std::shared_ptr<const SeriesData>> others; ///< Those of the recipe. Empty when they are not at hand.
     QImage pan;                                            ///< The longest window at the top.
+    QImage calendar;      ///< A column for each period, with its first hour at the top.
+    Extent calendarRange; ///< The values at the ends of its colours.
 };
 
 } // namespace refrain::ui

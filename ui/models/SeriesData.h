@@ -18,7 +18,8 @@ struct SeriesData {
     std::shared_ptr<const Table> table;
     Series series;
     MinMaxPyramid pyramid;
-    double secondsPerRow;                      ///< The usual step between timestamps; 0 without them.
+    MinMaxPyramid unprepared;                  ///< The column as it was read. Empty when no step has changed it.
+    double secondsPerRow;                      ///< The usual step of its clock; 0 without one.
     std::vector<WindowSuggestion> suggestions; ///< Never empty; the best first.
 };
 

@@ -16,6 +16,15 @@ void ViewRange::reset(std::int64_t rows) {
     emit changed();
 }
 
+void ViewRange::grow(std::int64_t rows) {
+    const double added = std::max(static_cast<double>(rows - 1) - m_whole.last, 0.0);
+    if (m_visible.last >= m_whole.last - 0.5) {
+        m_visible = {m_visible.first > 0 ? m_visible.first + added : 0, m_whole.last + added};
+    }
+    m_whole.last += added;
+    emit changed();
+}
+
 void ViewRange::show(Span span) {
     span = fitted(span);
     if (span != m_visible) {

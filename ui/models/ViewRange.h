@@ -30,6 +30,8 @@ public:
     /// Shows all of a new series and forgets the history.
     void reset(std::int64_t rows);
 
+    /// Takes in more rows. A view that shows the last row goes on doing so.
+    void grow(std::int64_t rows);
     /// Keeps the width, as far as it fits, and slides the span inside the series.
     void show(Span span);
 

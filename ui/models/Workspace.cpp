@@ -1,5 +1,7 @@
 #include "ui/models/Workspace.h"
 
+#include "engine/analyses/Analyses.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -22,12 +24,24 @@ void Workspace::setSeries(std::shared_ptr<const SeriesData> series) {
     setMarked(std::nullopt);
     setHighlight(std::nullopt);
     setResult(nullptr);
+    m_hasGrown = false;
     setProfile(nullptr);
-    const bool sameTable = series && m_series && series->table == m_series->table;
+    setEventChoice({});
+    m_pointedLane.reset();
+    m_lanes = series && m_lanes && m_lanes->table == series->table ? m_lanes : nullptr;
+    const bool sameRows = series && m_series && series->table->rows == m_series->table->rows &&
+                          series->table->sourceName == m_series->table->sourceName;
     m_series = std::move(series);
-    if (!sameTable) {
+    if (!sameRows) {
         m_view.reset(m_series ? m_series->series.size() : 0);
     }
+    emit seriesChanged();
+}
+
+void Workspace::growSeries(std::shared_ptr<const SeriesData> series) {
+    m_series = std::move(series);
+    m_hasGrown = m_profile != nullptr;
+    m_view.grow(m_series->series.size());
     emit seriesChanged();
 }
 
@@ -40,7 +54,8 @@ void Workspace::setReference(std::shared_ptr<const SeriesData> reference) {
 
 void Workspace::setProfile(std::shared_ptr<const ProfileData> profile) {
     // The discords that were found ahead of a run stay while it goes on.
-    if (const bool isSameRun = profile && m_profile && m_profile->state == ProfileState::Running; !isSameRun) {
+    const bool isSameRun = profile && m_profile && m_profile->state == ProfileState::Running;
+    if (const bool isExtended = std::exchange(m_hasGrown, false) && profile; !isSameRun && !isExtended) {
         if (m_tab == nullptr) {
             setHighlight(std::nullopt);
         }
@@ -77,6 +92,21 @@ void Workspace::setList(MainList which, std::shared_ptr<const ResultData> shown)
 
 const ResultData* Workspace::inFront() const {
     return (m_tab != nullptr ? m_result : list(m_selection ? m_selection->list : MainList::Anomalies)).get();
+}
+
+bool Workspace::showsEvents() const {
+    return m_tab != nullptr && m_tab->id == eventsId;
+}
+
+const Finding* Workspace::highlightedFinding() const {
+    if (!m_highlight || inFront() == nullptr) {
+        return nullptr;
+    }
+    const std::vector<Finding>& findings = inFront()->findings();
+    const auto found = std::ranges::find_if(findings, [this](const Finding& each) {
+        return each.position == m_highlight->positions[0] && each.length == m_highlight->window && each.outside.empty();
+    });
+    return found != findings.end() ? &*found : nullptr;
 }
 
 std::vector<std::int64_t> Workspace::selectedPositions() const {
@@ -142,6 +172,21 @@ void Workspace::setAnnotations(ShownAnnotations annotations) {
     if (annotations != m_annotations) {
         m_annotations = std::move(annotations);
         emit annotationsChanged();
+    }
+}
+
+void Workspace::setEventChoice(EventChoice choice) {
+    if (choice != m_eventChoice) {
+        m_eventChoice = std::move(choice);
+        emit eventChoiceChanged();
+    }
+}
+
+void Workspace::setLanes(std::shared_ptr<const Lanes> lanes) {
+    if (lanes != m_lanes) {
+        m_lanes = std::move(lanes);
+        m_pointedLane.reset();
+        emit lanesChanged();
     }
 }
 

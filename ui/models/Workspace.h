@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ui/models/Highlight.h"
+#include "ui/models/Lanes.h"
 #include "ui/models/ProfileData.h"
 #include "ui/models/ResultData.h"
 #include "ui/models/SeriesData.h"
@@ -33,8 +34,16 @@ struct ShownAnnotations {
     std::vector<ListedNote> notes;
     FindingOptions picking;
     std::vector<RowRange> normal;
+    std::vector<ListedEvent> events = {};
 
     bool operator==(const ShownAnnotations&) const = default;
+};
+
+/// What the table of events has made of them.
+struct EventChoice {
+    std::vector<RowRange> selected;
+    std::optional<std::string> label; ///< Only events with this label are listed and exported.
+    bool operator==(const EventChoice&) const = default;
 };
 
 class Workspace : public QObject {
@@ -51,8 +60,12 @@ public:
         return m_lists.at(static_cast<std::size_t>(which));
     }
 
-    /// Setting one drops what was derived from its predecessor. Another column of the same table keeps the view.
+    /// Setting one drops what was derived from its predecessor. The same rows of the same file keep the view.
     void setSeries(std::shared_ptr<const SeriesData> series);
+    /// The same series with more rows. What is on show stays until its successor comes.
+    void growSeries(std::shared_ptr<const SeriesData> series);
+    /// Whether the profile is still that from before the series grew.
+    [[nodiscard]] bool hasGrown() const { return m_hasGrown; }
     void setReference(std::shared_ptr<const SeriesData> reference);
     void setProfile(std::shared_ptr<const ProfileData> profile);
 
@@ -87,6 +100,16 @@ public:
     [[nodiscard]] const ShownAnnotations& annotations() const { return m_annotations; }
     void setAnnotations(ShownAnnotations annotations);
 
+    [[nodiscard]] const EventChoice& eventChoice() const { return m_eventChoice; }
+    void setEventChoice(EventChoice choice);
+
+    /// Those that the analyst asked for. May be null.
+    [[nodiscard]] const Lanes* lanes() const { return m_lanes.get(); }
+    void setLanes(std::shared_ptr<const Lanes> lanes);
+    /// The column of the lane that was last clicked.
+    [[nodiscard]] std::optional<std::size_t> pointedLane() const { return m_pointedLane; }
+    void setPointedLane(std::optional<std::size_t> column) { m_pointedLane = column; }
+
     /// The rows that were dragged over. `marking` says that the drag goes on.
     [[nodiscard]] std::optional<RowRange> marked() const { return m_marked; }
     [[nodiscard]] bool isMarking() const { return m_marking; }
@@ -106,6 +129,9 @@ public:
     [[nodiscard]] const std::shared_ptr<const ResultData>& result() const { return m_result; }
     void setResult(std::shared_ptr<const ResultData> result);
 
+    [[nodiscard]] bool showsEvents() const;
+    /// The finding of inFront() that is highlighted. May be null.
+    [[nodiscard]] const Finding* highlightedFinding() const;
     /// That result, or the list of the selection, or the anomalies. May be null.
     [[nodiscard]] const ResultData* inFront() const;
 
@@ -116,6 +142,8 @@ signals:
     void listChanged(refrain::ui::MainList which);
     void annotationsChanged();
     void markedChanged();
+    void eventChoiceChanged();
+    void lanesChanged();
     void tabChanged();
     void resultChanged();
     void selectionChanged();
@@ -137,6 +165,10 @@ private:
     ShownAnnotations m_annotations;
     std::optional<RowRange> m_marked;
     bool m_marking = false;
+    bool m_hasGrown = false;
+    EventChoice m_eventChoice;
+    std::shared_ptr<const Lanes> m_lanes;
+    std::optional<std::size_t> m_pointedLane;
     const Analysis* m_tab = nullptr;
     std::shared_ptr<const ResultData> m_result;
 };

@@ -192,6 +192,7 @@ void ControlBar::connectToContext() {
         context.runner.stop();
         context.lists.stop();
         context.analyses.stop();
+        context.folder.stop();
         context.tuner.stop();
         context.exporter.stop();
     });
@@ -235,6 +236,7 @@ void ControlBar::connectToContext() {
     });
     connect(&context.tuner, &TuningRunner::busyChanged, this, &ControlBar::updateEnabled);
     connect(&context.exporter, &Exporter::busyChanged, this, &ControlBar::updateEnabled);
+    connect(&context.folder, &FolderRunner::busyChanged, this, &ControlBar::updateEnabled);
 }
 
 void ControlBar::listColumns() {
@@ -262,7 +264,7 @@ void ControlBar::listColumns() {
 void ControlBar::describeWindow() {
     const SeriesData* shown = m_context.workspace.series().get();
     const double seconds = shown != nullptr ? shown->secondsPerRow * m_window->value() : 0;
-    m_windowDuration->setText(seconds > 0 ? "≈ " + roughDurationText(seconds) : QString());
+    m_windowDuration->setText(seconds > 0 ? tr("spans %1").arg(roughDurationText(seconds)) : QString());
 }
 
 void ControlBar::updateEnabled() {
@@ -274,7 +276,7 @@ void ControlBar::updateEnabled() {
     m_context.actions[Command::Stop]->setEnabled(m_context.loader.isBusy() || m_context.projects.isOpening() ||
                                                  m_context.runner.isBusy() || m_context.lists.isBusy() ||
                                                  m_context.analyses.isBusy() || m_context.tuner.isTiming() ||
-                                                 m_context.exporter.isBusy());
+                                                 m_context.exporter.isBusy() || m_context.folder.isBusy());
     // Also puts the choice back when a change of column was stopped.
     if (shown != nullptr && !m_context.loader.isBusy()) {
         m_column->setCurrentIndex(m_column->findData(qulonglong{shown->series.column()}));

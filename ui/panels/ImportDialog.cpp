@@ -14,7 +14,6 @@
 #include <QFontDatabase>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include <QScreen>
 #include <QScrollArea>
 #include <QSettings>
 
@@ -60,7 +59,7 @@ ImportDialog::ImportDialog(ImportDraft draft, const Theme& theme, QWidget* paren
       m_verdict(plainLabel()), m_extent(mutedLabel()), m_lines(new QPlainTextEdit),
       m_open(new QPushButton(tr("Open"))) {
     setWindowTitle(tr("Import %1").arg(nameText(m_original.source.name()).replace("[*]", "[*][*]")));
-    resize(QSize(1080, 760).boundedTo(screen()->availableSize() * 0.95));
+    resize(fittingScreen(*this, {1080, 760}));
 
     m_verdict->setObjectName("verdict");
     m_verdict->setWordWrap(true);

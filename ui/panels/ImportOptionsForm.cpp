@@ -226,6 +226,13 @@ void ImportOptionsForm::addTimeSection() {
     addRow("--keep-order", tr("Row order"),
            choiceBox(m_options.keepFileOrder, {{false, tr("Sort by time")}, {true, tr("As in the file")}}),
            ImportChoice::KeepFileOrder);
+    const std::optional<double>& rate = m_options.sampleRate;
+    addRow("--sample-rate", tr("Rows a second"),
+           textField(rate ? numberTexts({*rate}) : QStringList(), tr("for a file without times"),
+                     [this](const QStringList& entries) { m_options.sampleRate = typedRate(entries.value(0)); }));
+    addRow("--start-time", tr("First row at"),
+           textField({fromUtf8(m_options.startTime)}, tr("such as 2024-03-01 08:00"),
+                     [this](const QStringList& entries) { m_options.startTime = entries.value(0).toStdString(); }));
 }
 
 void ImportOptionsForm::addGapSection() {
@@ -245,14 +252,12 @@ void ImportOptionsForm::addGapSection() {
     });
     addRow("--fill-up-to", tr("Fill up to"), longest);
 
-    QLineEdit* step = textField(gaps.step ? numberTexts({*gaps.step}) : QStringList(), tr("The usual step"),
-                                [this](const QStringList& entries) {
-                                    const double value = entries.value(0).toDouble();
-                                    m_options.gaps.step = value > 0 ? std::optional(value) : std::nullopt;
-                                });
-    allowOnly(*step, R"(\d*\.?\d*([eE]-?\d+)?)");
-    step->setToolTip(tr("In seconds, or in the unit of elapsed time"));
-    addRow("--resample", tr("Step in seconds"), step);
+    QLineEdit* step =
+        textField(gaps.step ? numberTexts({*gaps.step}) : QStringList(), tr("The usual step"),
+                  [this](const QStringList& entries) { m_options.gaps.step = typedSeconds(entries.value(0)); });
+
+    step->setToolTip(tr("A time such as 1 day, or a number of seconds or of units of elapsed time"));
+    addRow("--resample", tr("Step"), step);
 
     const auto showFillControls = [this, longest, step] {
         m_form->setRowVisible(longest, m_options.gaps.handling == GapHandling::Fill);

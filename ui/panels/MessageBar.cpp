@@ -1,5 +1,6 @@
 #include "ui/panels/MessageBar.h"
 
+#include "engine/analyses/Analyses.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
 #include "ui/panels/Widgets.h"
@@ -61,6 +62,8 @@ void MessageBar::collectMessages() {
     connect(&m_context.analyses, &AnalysisRunner::noticed, this, adding(Severity::Notice, Topic::Run));
     connect(&m_context.lists, &ListRunner::failed, this, adding(Severity::Error, Topic::Run));
     connect(&m_context.runner, &ProfileRunner::failed, this, adding(Severity::Error, Topic::Run));
+    connect(&m_context.folder, &FolderRunner::failed, this, adding(Severity::Error, Topic::Opening));
+    connect(&m_context.document, &StudyDocument::replaced, this, dismissing(Topic::Live));
     connect(&m_context.exporter, &Exporter::failed, this, adding(Severity::Error, Topic::Export));
 }
 
@@ -111,17 +114,20 @@ void MessageBar::addRow(std::size_t index, qsizetype notShown) {
     text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     layout->addWidget(text, 1);
 
-    const auto addLink = [&](const QString& caption, Command command) {
+    const auto addLink = [&](const QString& caption, QAction* action) {
         auto* link = new QPushButton(caption);
         link->setProperty("link", true);
-        connect(link, &QPushButton::clicked, m_context.actions[command], &QAction::trigger);
+        connect(link, &QPushButton::clicked, action, &QAction::trigger);
         layout->addWidget(link);
     };
     if (notShown > 0) {
-        addLink(tr("%1 more…").arg(notShown), Command::Messages);
+        addLink(tr("%1 more…").arg(notShown), m_context.actions[Command::Messages]);
     }
     if (message.topic == Topic::OpenFile && m_context.loader.hasOrigin() && m_rows->isEmpty()) {
-        addLink(tr("Import options…"), Command::ImportOptions);
+        addLink(tr("Import options…"), m_context.actions[Command::ImportOptions]);
+    }
+    if (message.topic == Topic::Live && !isError) {
+        addLink(tr("Show the events"), m_context.actions.analysis(eventsId));
     }
 
     auto* dismiss = new QToolButton;

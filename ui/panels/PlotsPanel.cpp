@@ -1,5 +1,6 @@
 #include "ui/panels/PlotsPanel.h"
 
+#include "ui/charts/CalendarPlots.h"
 #include "ui/charts/ChannelsPlot.h"
 #include "ui/charts/OverviewStrip.h"
 #include "ui/charts/ProfilePlot.h"
@@ -11,7 +12,10 @@
 #include "ui/panels/Widgets.h"
 
 #include <QBoxLayout>
+#include <QMenu>
 #include <QToolButton>
+
+#include <ranges>
 
 namespace refrain::ui {
 
@@ -19,7 +23,7 @@ PlotsPanel::PlotsPanel(AppContext& context)
     : m_context(context), m_seriesPlot(new SeriesPlot(context.workspace, context.theme)),
       m_profilePlot(new ProfilePlot(context.workspace, context.theme)),
       m_resultPlot(new ResultPlot(context.workspace, context.theme)),
-      m_channelsPlot(new ChannelsPlot(context.workspace, context.theme)),
+      m_channelsPlot(new ChannelsPlot(context.workspace, context.theme)), m_calendar(makeCalendar()),
       m_otherPlot(new SeriesPlot(m_other, context.theme)), m_time(new ElidedLabel), m_value(new ElidedLabel),
       m_distance(new ElidedLabel), m_neighbour(new ElidedLabel) {
     setProperty("card", true);
@@ -31,20 +35,24 @@ PlotsPanel::PlotsPanel(AppContext& context)
     layout->addLayout(makeReadout());
     layout->addWidget(rule());
     layout->addWidget(m_seriesPlot, 11);
-    layout->addWidget(m_channelsPlot, 22);
+    layout->addWidget(m_channelsPlot, 32);
     layout->addWidget(m_profilePlot, 9);
     layout->addWidget(m_resultPlot, 9);
     m_overview = new OverviewStrip(context.workspace, context.theme, *m_seriesPlot);
     layout->addWidget(m_overview);
     layout->addWidget(m_otherPlot, 9);
+    layout->addWidget(m_calendar, 15);
+    m_calendar->hide();
     m_otherPlot->setObjectName("otherPlot");
     m_otherPlot->hide();
     m_resultPlot->hide();
     m_channelsPlot->hide();
     for (QWidget* plot : std::initializer_list<QWidget*>{m_seriesPlot, m_channelsPlot, m_profilePlot, m_resultPlot}) {
         plot->addActions({context.actions.analysis("similar"), context.actions[Command::EditNote],
-                          context.actions[Command::MaskRows], context.actions[Command::MarkNormal]});
+                          context.actions[Command::MaskRows], context.actions[Command::MarkNormal],
+                          context.actions[Command::LabelEvents]});
     }
+    offerLanes();
     connect(m_resultPlot, &ResultPlot::windowClicked, &context.runner, &ProfileRunner::runWith);
     connect(&context.workspace, &Workspace::resultChanged, this, &PlotsPanel::arrangePlots);
     connect(&context.workspace, &Workspace::seriesChanged, this, &PlotsPanel::arrangePlots);
@@ -56,6 +64,7 @@ PlotsPanel::PlotsPanel(AppContext& context)
     connect(&context.workspace, &Workspace::listChanged, this, followLanes);
     connect(&context.workspace, &Workspace::selectionChanged, this, followLanes);
     connect(&context.workspace, &Workspace::tabChanged, this, followLanes);
+    connect(&context.workspace, &Workspace::lanesChanged, this, followLanes);
     connect(&context.workspace, &Workspace::profileChanged, this, [this] {
         // Between two runs there is no profile, and the plots keep their places.
         if (m_context.workspace.profile()) {
@@ -80,6 +89,47 @@ PlotsPanel::~PlotsPanel() {
     delete m_otherPlot; // Before the workspace that it refers to.
 }
 
+QWidget* PlotsPanel::makeCalendar() {
+    auto* both = new QWidget;
+    auto* row = new QHBoxLayout(both);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(0);
+    row->addWidget(new CalendarMap(m_context.workspace, m_context.theme), 3);
+    row->addWidget(new PeriodsPlot(m_context.workspace, m_context.theme), 2);
+    return both;
+}
+
+void PlotsPanel::offerLanes() {
+    static constexpr std::size_t mostOffered = 300;
+    QAction* show = m_context.actions[Command::ShowLanes];
+    QAction* overlay = m_context.actions[Command::OverlayLanes];
+    auto* chooser = new QMenu(tr("Choose the lanes"), this);
+    chooser->setObjectName("laneChooser");
+    m_seriesPlot->addAction(show);
+    m_channelsPlot->addActions({show, overlay, chooser->menuAction()});
+    connect(show, &QAction::toggled, &m_context.lanes, &LaneRunner::setShown);
+    connect(overlay, &QAction::toggled, this, [this, show](bool overlaid) {
+        m_channelsPlot->setOverlaid(overlaid);
+        show->setChecked(show->isChecked() || (overlaid && !m_channelsPlot->hasContent()));
+    });
+    connect(m_channelsPlot, &ChannelsPlot::lanePressed, &m_context.workspace, &Workspace::setPointedLane);
+    connect(chooser, &QMenu::aboutToShow, this, [this, chooser, show] {
+        chooser->clear();
+        const Table& table = *m_context.workspace.series()->table;
+        const std::vector<std::size_t> shown = m_context.lanes.columns();
+        for (const std::vector<std::size_t> numeric = table.numericColumns();
+             const std::size_t column : numeric | std::views::take(mostOffered)) {
+            QAction* item =
+                chooser->addAction(plainMenuText(nameText(table.label(column))), this, [this, show, column] {
+                    m_context.lanes.toggle(column);
+                    show->setChecked(true);
+                });
+            item->setCheckable(true);
+            item->setChecked(std::ranges::count(shown, column) > 0);
+        }
+    });
+}
+
 void PlotsPanel::arrangePlots() {
     const Workspace& workspace = m_context.workspace;
     const ProfileData* profile = workspace.profile().get();
@@ -98,7 +148,9 @@ void PlotsPanel::arrangePlots() {
     m_seriesPlot->setVisible(!m_channelsPlot->hasContent());
     m_channelsPlot->setVisible(m_channelsPlot->hasContent());
     m_overview->alignWith(m_channelsPlot->hasContent() ? static_cast<const Plot&>(*m_channelsPlot) : *m_seriesPlot);
-    m_profilePlot->setVisible(!isSummary && !m_resultPlot->hasContent());
+    const bool hasCalendar = workspace.result() && !workspace.result()->calendar.isNull();
+    m_calendar->setVisible(hasCalendar);
+    m_profilePlot->setVisible(!isSummary && !m_resultPlot->hasContent() && !hasCalendar);
     m_resultPlot->setVisible(m_resultPlot->hasContent());
 }
 

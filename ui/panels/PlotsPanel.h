@@ -35,6 +35,8 @@ protected:
 
 private:
     QLayout* makeReadout();
+    QWidget* makeCalendar();
+    void offerLanes();
     void showReadout();
     void arrangePlots();
     void showMatch();
@@ -44,6 +46,7 @@ private:
     ProfilePlot* m_profilePlot;
     ResultPlot* m_resultPlot;
     ChannelsPlot* m_channelsPlot;
+    QWidget* m_calendar;
     Workspace m_other; ///< What the plot of matches shows, with a view of its own.
     SeriesPlot* m_otherPlot;
     OverviewStrip* m_overview = nullptr;

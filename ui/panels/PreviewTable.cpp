@@ -2,6 +2,7 @@
 
 #include "ui/charts/TracePainter.h"
 #include "ui/models/PreviewModel.h"
+#include "ui/panels/Widgets.h"
 #include "ui/theme/Theme.h"
 
 #include <QHeaderView>
@@ -99,6 +100,7 @@ PreviewTable::PreviewTable(PreviewModel& model, const Theme& theme) {
     setItemDelegate(new CellDelegate(theme, this));
     QTableView::setModel(&model);
     setSelectionMode(NoSelection);
+    offerCopy(*this);
     setWordWrap(false);
     setTabKeyNavigation(false);
     setHorizontalScrollMode(ScrollPerPixel);

@@ -95,6 +95,8 @@ StatusPanel::StatusPanel(AppContext& context)
     connect(&context.runner, &ProfileRunner::choicesChanged, this, &StatusPanel::showActivity);
     connect(&context.workspace, &Workspace::referenceChanged, this, &StatusPanel::showActivity);
     connect(&context.tuner, &TuningRunner::changed, this, &StatusPanel::showActivity);
+    connect(&context.folder, &FolderRunner::changed, this, &StatusPanel::showActivity);
+    connect(&context.folder, &FolderRunner::busyChanged, this, &StatusPanel::showActivity);
     showSource();
     showDevice();
 }
@@ -152,6 +154,12 @@ std::optional<std::pair<QString, Progress>> StatusPanel::workUnderWay() const {
     }
     if (const Analysis* running = m_context.analyses.running()) {
         return {{fromUtf8(running->title), m_working}};
+    }
+    if (const FolderRunner& folder = m_context.folder; folder.isBusy()) {
+        return {{tr("Analysing the folder"),
+                 Progress{static_cast<double>(folder.ranked().size()) /
+                              static_cast<double>(std::max<qsizetype>(folder.files().size(), 1)),
+                          std::nullopt}}};
     }
     if (m_context.lists.isRanking()) {
         return {{tr("Checking the anomalies with every detector"), m_ranking}};

@@ -127,7 +127,7 @@ QLayout* WelcomeView::makeOpeners() {
     auto* row = new QHBoxLayout;
     row->addWidget(open);
     row->addWidget(paste);
-    row->addWidget(mutedLabel(tr("or drop a CSV file on this window.")), 1);
+    row->addWidget(mutedLabel(tr("or drop a file or a folder on this window.")), 1);
     return row;
 }
 

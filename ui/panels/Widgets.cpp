@@ -2,16 +2,50 @@
 
 #include "ui/theme/Theme.h"
 
+#include <QAction>
 #include <QBoxLayout>
+#include <QClipboard>
 #include <QComboBox>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QPainter>
 #include <QPushButton>
+#include <QScreen>
 #include <QStyle>
 #include <QTableView>
 #include <QToolButton>
 
 namespace refrain::ui {
+
+namespace {
+
+/// A spreadsheet must not take a user's text for a formula, or for a quoted cell.
+QString tabbedCell(const QVariant& shown) {
+    const QString text = shown.toString().simplified();
+    bool isNumber = false;
+    text.toDouble(&isNumber);
+    return !isNumber && !text.isEmpty() && QStringView(u"=+-@\"").contains(text.front()) ? u'\'' + text : text;
+}
+
+QString tabbedText(const QTableView& table) {
+    const QAbstractItemModel& model = *table.model();
+    const QItemSelectionModel& selection = *table.selectionModel();
+    const bool isPart = selection.selectedRows().size() > 1;
+    QString text;
+    for (int row = -1; row < model.rowCount(); ++row) {
+        if (row >= 0 && isPart && !selection.isRowSelected(row)) {
+            continue;
+        }
+        QStringList cells;
+        for (int column = 0; column < model.columnCount(); ++column) {
+            cells << tabbedCell(row < 0 ? model.headerData(column, Qt::Horizontal) : model.index(row, column).data());
+        }
+        text += cells.join(u'\t') + u'\n';
+    }
+    return text;
+}
+
+} // namespace
 
 ElidedLabel::ElidedLabel(const QString& text, QWidget* parent) : QLabel(parent) {
     setTextFormat(Qt::PlainText);
@@ -100,7 +134,15 @@ QToolButton* toolButton(QAction* action) {
     return button;
 }
 
+void offerCopy(QTableView& table) {
+    QAction* copy = table.addAction(QObject::tr("&Copy the table"), QKeySequence::Copy, &table,
+                                    [&table] { QGuiApplication::clipboard()->setText(tabbedText(table)); });
+    copy->setShortcutContext(Qt::WidgetShortcut);
+    table.setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
 void styleAsList(QTableView& table, int stretchedColumn) {
+    offerCopy(table);
     table.setSelectionBehavior(QTableView::SelectRows);
     table.setSelectionMode(QTableView::SingleSelection);
     table.setShowGrid(false);
@@ -114,6 +156,10 @@ void styleAsList(QTableView& table, int stretchedColumn) {
     table.horizontalHeader()->setSectionsClickable(false);
     table.horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     table.horizontalHeader()->setSectionResizeMode(stretchedColumn, QHeaderView::Stretch);
+}
+
+QSize fittingScreen(const QWidget& window, QSize wanted) {
+    return wanted.boundedTo(window.screen()->availableSize() - QSize(8, 40));
 }
 
 void restyle(QWidget& widget, const char* property, const QVariant& value) {

@@ -35,8 +35,13 @@ QPushButton* pushButton(const QString& text, const char* name);
 QComboBox* comboBox(const char* name, const QString& purpose);
 QToolButton* toolButton(QAction* action);
 
-/// Whole rows, one at a time, with no grid. The table must have its model.
+/// Ctrl+C and the context menu copy it for a spreadsheet: the selected rows if there are several, and otherwise all.
+void offerCopy(QTableView& table);
+/// Whole rows, one at a time, with no grid, and with offerCopy(). The table must have its model.
 void styleAsList(QTableView& table, int stretchedColumn);
+
+/// As much of `wanted` as leaves room on the screen for a title bar.
+QSize fittingScreen(const QWidget& window, QSize wanted);
 
 /// Sets a property that the style sheet selects on, after the widget has been styled once.
 void restyle(QWidget& widget, const char* property, const QVariant& value);

@@ -45,7 +45,8 @@ AnalysisCard::AnalysisCard(AppContext& context)
     m_summary->setObjectName("analysisSummary");
     m_summary->setProperty("tone", "muted");
     m_detail->setObjectName("entryDetail");
-    m_table->addActions({context.actions[Command::EditNote], context.actions[Command::MaskRows]});
+    m_table->addActions({context.actions[Command::EditNote], context.actions[Command::MaskRows],
+                         context.actions[Command::KeepEvents], context.actions[Command::LabelEvents]});
 
     auto* heading = new QHBoxLayout;
     heading->setContentsMargins(8, 0, 0, 0);
@@ -53,6 +54,17 @@ AnalysisCard::AnalysisCard(AppContext& context)
     heading->addWidget(m_title);
     heading->addStretch(1);
     heading->addWidget(m_again);
+    QPushButton* keep = pushButton(tr("Keep as events"), "keepEvents");
+    keep->setProperty("link", true);
+    keep->setProperty("slim", true);
+    keep->setToolTip(context.actions[Command::KeepEvents]->toolTip());
+    connect(keep, &QPushButton::clicked, context.actions[Command::KeepEvents], &QAction::trigger);
+    connect(&context.workspace, &Workspace::resultChanged, keep, [this, keep] {
+        const ResultData* shown = m_context.workspace.result().get();
+        keep->setVisible(shown != nullptr && !shown->findings().empty() &&
+                         shown->analysis.presentation.marks != Presentation::Marks::None && !shown->analysis.trains);
+    });
+    heading->addWidget(keep);
     heading->addWidget(toolButton(context.actions[Command::ExportResult]));
     heading->addWidget(toolButton(context.actions[Command::CloseAnalysis]));
     auto* layout = new QVBoxLayout(this);
@@ -129,6 +141,9 @@ void AnalysisCard::showState() {
 
 void AnalysisCard::showResult() {
     Workspace& workspace = m_context.workspace;
+    if (workspace.showsEvents()) {
+        return;
+    }
     const std::shared_ptr<const ResultData> shown = workspace.result();
     m_table->setResult(shown);
     m_loss->setContent(lossContent(shown ? shown->result->loss : std::vector<LossPoint>()));

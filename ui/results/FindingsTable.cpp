@@ -43,7 +43,7 @@ FindingsTable::FindingsTable(const Theme& theme, const char* name, const QString
     setItemDelegate(new FindingDelegate(theme, this));
     styleAsList(*this, FindingsModel::Start);
     horizontalHeader()->setResizeContentsPrecision(50);
-    setContextMenuPolicy(Qt::ActionsContextMenu);
+
     connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) { emit chosen(index.row()); });
 }
 

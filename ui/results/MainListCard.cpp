@@ -3,6 +3,7 @@
 #include "engine/analyses/Analyses.h"
 #include "engine/analyses/MainLists.h"
 #include "ui/context/AppContext.h"
+#include "ui/models/FindingsModel.h"
 #include "ui/panels/Widgets.h"
 #include "ui/results/FindingsTable.h"
 
@@ -54,8 +55,13 @@ MainListCard::MainListCard(AppContext& context, MainList which)
     Workspace& workspace = context.workspace;
     QAction* similar = context.actions.analysis("similar");
     m_table->addActions({similar, context.actions[Command::EditNote],
-                         context.actions[isMotifs ? Command::DismissMotif : Command::MaskRows]});
+                         context.actions[isMotifs ? Command::DismissMotif : Command::MaskRows],
+                         context.actions[Command::KeepEvents], context.actions[Command::LabelEvents],
+                         context.actions[Command::AcceptEvents], context.actions[Command::RejectEvents]});
     connect(m_table, &QTableView::activated, similar, &QAction::trigger);
+    // The arrow keys then go on from the row that M or A has selected.
+    connect(context.actions[isMotifs ? Command::NextMotif : Command::NextAnomaly], &QAction::triggered, m_table,
+            qOverload<>(&QWidget::setFocus), Qt::QueuedConnection);
     connect(m_table, &FindingsTable::chosen, this,
             [&workspace, which](int row) { workspace.select(Selection{which, row}); });
     connect(&workspace, &Workspace::listChanged, this, [this](MainList changed) {
@@ -174,7 +180,8 @@ void MainListCard::showSelection() {
         }
     }
     // The strongest reasons come first, and the row's tooltip has them all.
-    m_detail->setText(sentences.mid(0, 2).join(u' '));
+    const QString onsets = isSelected ? onsetsSentence(*list, list->findings()[selection->rank]) : QString();
+    m_detail->setText(sentences.mid(0, onsets.isEmpty() ? 2 : 1).join(u' ') + onsets);
     m_detail->setVisible(!sentences.isEmpty());
 }
 

@@ -6,11 +6,13 @@
 #include "ui/context/AppContext.h"
 #include "ui/panels/Widgets.h"
 #include "ui/results/AnalysisCard.h"
+#include "ui/results/EventsCard.h"
 #include "ui/results/MainListCard.h"
 
 #include <QBoxLayout>
 #include <QGridLayout>
 #include <QTabBar>
+#include <QTableView>
 #include <QToolButton>
 
 namespace refrain::ui {
@@ -29,6 +31,7 @@ ResultsPanel::ResultsPanel(AppContext& context)
     QWidget* anomalies = new MainListCard(context, MainList::Anomalies);
     QWidget* summary = inCard(m_summaryMap);
     QWidget* analysis = new AnalysisCard(context);
+    QWidget* events = new EventsCard(context);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(8);
@@ -37,6 +40,7 @@ ResultsPanel::ResultsPanel(AppContext& context)
     layout->addWidget(anomalies, 14);
     layout->addWidget(summary, 28);
     layout->addWidget(analysis, 25);
+    layout->addWidget(events, 30);
     layout->addWidget(makeShapes(), 11);
 
     // A summary has no lists, and its heat map takes their place.
@@ -46,7 +50,8 @@ ResultsPanel::ResultsPanel(AppContext& context)
         const bool isSummary = showsLists && workspace.profile() && workspace.profile()->isSummary();
         motifs->setVisible(showsLists && !isSummary);
         anomalies->setVisible(showsLists && !isSummary);
-        analysis->setVisible(!showsLists);
+        analysis->setVisible(!showsLists && !workspace.showsEvents());
+        events->setVisible(workspace.showsEvents());
         summary->setVisible(isSummary);
         const int line = fontMetrics().height();
         setMinimumWidth(isSummary ? std::clamp(window()->width() - 58 * line, 19 * line, 35 * line) : 19 * line);
@@ -65,6 +70,15 @@ ResultsPanel::ResultsPanel(AppContext& context)
     });
     context.actions.handle(Command::NextTab, this,
                            [this] { m_tabs->setCurrentIndex((m_tabs->currentIndex() + 1) % m_tabs->count()); });
+    // Away from the text fields, which would swallow the single-key shortcuts.
+    connect(&context.workspace, &Workspace::tabChanged, this, [=, this] {
+        const Workspace& workspace = m_context.workspace;
+        (workspace.showsEvents()      ? events
+         : workspace.tab() != nullptr ? analysis
+                                      : anomalies)
+            ->findChild<QTableView*>()
+            ->setFocus();
+    });
     arrange();
     listTabs();
 }

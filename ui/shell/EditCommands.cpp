@@ -1,11 +1,10 @@
 #include "ui/shell/EditCommands.h"
 
 #include "ui/context/AppContext.h"
+#include "ui/panels/Form.h"
 #include "ui/panels/Widgets.h"
 
-#include <QDialog>
-#include <QDialogButtonBox>
-#include <QFormLayout>
+#include <QComboBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QSpinBox>
@@ -13,52 +12,50 @@
 namespace refrain::ui {
 namespace {
 
-/// Opens a dialog of named fields, and calls `accept` if the user agrees.
-void askWithForm(QWidget& window, const QString& title, const QString& hint,
-                 const std::vector<std::pair<QString, QWidget*>>& fields, const std::function<void()>& accept) {
-    auto* dialog = new QDialog(&window);
-    dialog->setObjectName("form");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(title);
-    dialog->setMinimumWidth(26 * window.fontMetrics().height());
-    auto* form = new QFormLayout(dialog);
-    form->addRow(mutedLabel(hint));
-    for (const auto& [caption, field] : fields) {
-        form->addRow(caption, field);
-    }
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    form->addRow(buttons);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    QObject::connect(dialog, &QDialog::accepted, dialog, accept);
-    dialog->open();
-}
-
 void editNote(AppContext& context, QWidget& window) {
-    const RowRange rows = *context.workspace.chosenRows();
-    auto* label = new QLineEdit;
+    const Workspace& workspace = context.workspace;
+    const RowRange rows = *workspace.chosenRows();
+    QLineEdit* label = lineEdit("noteLabel", {});
     auto* text = new QPlainTextEdit;
-    label->setObjectName("noteLabel");
     text->setObjectName("noteText");
     text->setTabChangesFocus(true);
-    const std::vector<ListedNote>& notes = context.workspace.annotations().notes;
-    if (const auto note = std::ranges::find(notes, rows, &ListedNote::rows);
-        note != notes.end() && note->outside.empty()) {
-        label->setText(fromUtf8(note->label));
-        text->setPlainText(fromUtf8(note->text));
+    QComboBox* column = comboBox("noteColumn", QObject::tr("The column that the note is about"));
+    column->setMaximumWidth(24 * window.fontMetrics().height());
+    column->addItem(QObject::tr("All columns"), QString());
+    const Table& table = *workspace.series()->table;
+    for (const std::size_t each : table.numericColumns()) {
+        column->addItem(nameText(table.label(each)), fromUtf8(table.label(each)));
     }
+    const auto showNote = [=, notes = workspace.annotations().notes] {
+        for (const ListedNote& note : notes) {
+            if (note.rows == rows && note.outside.empty() && fromUtf8(note.column) == column->currentData()) {
+                label->setText(fromUtf8(note.label));
+                text->setPlainText(fromUtf8(note.text));
+            }
+        }
+    };
+    // Rows that were marked in a lane are about that lane.
+    const auto noted = std::ranges::find(workspace.annotations().notes, rows, &ListedNote::rows);
+    if (const std::optional<std::size_t> lane = workspace.pointedLane(); lane && workspace.marked()) {
+        column->setCurrentIndex(column->findData(fromUtf8(table.label(*lane))));
+    } else if (noted != workspace.annotations().notes.end()) {
+        column->setCurrentIndex(std::max(column->findData(fromUtf8(noted->column)), 0));
+    }
+    QObject::connect(column, &QComboBox::activated, column, showNote);
+    showNote();
     // The window takes no input meanwhile, so only a file that is being read could change what the rows mean.
     context.loader.stop();
     context.projects.stopOpening();
-    askWithForm(window, QObject::tr("Note"),
-                QObject::tr("On %1 rows. Empty both fields to remove the note.").arg(countText(rows.size())),
-                {{QObject::tr("&Label"), label}, {QObject::tr("&Text"), text}}, [=, &context] {
-                    context.document.change(QObject::tr("the note"), [&](Study& study) {
-                        writeNote(study, study.currentSeries().def, rows, label->text().trimmed().toStdString(),
-                                  text->toPlainText().trimmed().toStdString());
-                    });
-                    context.workspace.setMarked(std::nullopt);
-                });
+    askWithForm(
+        window, QObject::tr("Note"),
+        QObject::tr("On %1 rows. Empty both fields to remove the note.").arg(countText(rows.size())),
+        {{QObject::tr("&Label"), label}, {QObject::tr("&Text"), text}, {QObject::tr("&About"), column}}, [=, &context] {
+            context.document.change(QObject::tr("the note"), [&](Study& study) {
+                writeColumnNote(study, study.currentSeries().def, rows, column->currentData().toString().toStdString(),
+                                label->text().trimmed().toStdString(), text->toPlainText().trimmed().toStdString());
+            });
+            context.workspace.setMarked(std::nullopt);
+        });
 }
 
 void editMask(AppContext& context, QWidget& window) {

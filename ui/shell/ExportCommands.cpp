@@ -1,12 +1,19 @@
 #include "ui/shell/ExportCommands.h"
 
+#include "engine/analyses/Analyses.h"
+#include "engine/analyses/Overview.h"
+#include "engine/batch/BatchExport.h"
 #include "engine/core/Errors.h"
 #include "engine/export/ProfileExport.h"
 #include "engine/export/ResultExport.h"
+#include "engine/export/StudyReport.h"
 #include "engine/io/DataEndings.h"
+#include "engine/study/Events.h"
+#include "ui/bridge/ReportPdf.h"
 #include "ui/charts/Plot.h"
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
+#include "ui/panels/ReportDialog.h"
 
 #include <QBuffer>
 #include <QFileDialog>
@@ -20,9 +27,6 @@ namespace refrain::ui {
 namespace {
 
 constexpr auto folderSetting = "files/exportFolder";
-
-/// Sharp enough for print and for a high-DPI screen, whatever screen it was made on.
-constexpr double picturePixelRatio = 2;
 
 /// The plot is painted now, on the GUI thread. Compressing and writing are left to the writer.
 Exporter::Writer pictureWriter(Plot& plot, const QString& ending) {
@@ -38,12 +42,25 @@ Exporter::Writer pictureWriter(Plot& plot, const QString& ending) {
     };
 }
 
+Exporter::Writer reportWriter(const Study& study, const Task& task, const QString& ending) {
+    return [study, task, ending](std::ostream& out, const std::stop_token& stop) {
+        Study settled = study;
+        Task stoppable = task;
+        stoppable.stop = stop;
+        updateAnomalyLists(settled, stoppable);
+        ending == u"pdf" ? writeReportPdf(out, settled, stop) : writeStudyReport(out, settled, stop);
+    };
+}
+
 ExportFormat formatOfEnding(const QString& ending) {
     return ending == u"json" ? ExportFormat::Json : ending == u"xlsx" ? ExportFormat::Xlsx : ExportFormat::Csv;
 }
 
 QString suggestedName(const Workspace& workspace, const QString& subject, bool partial) {
     static const QRegularExpression awkward(R"([^\w.]+)", QRegularExpression::UseUnicodePropertiesOption);
+    if (subject == u"folder") {
+        return QStringLiteral("ranking");
+    }
     QString source = nameText(workspace.series()->table->sourceName);
     while (hasDataEnding(source.toLower().toStdString())) {
         source.truncate(source.lastIndexOf(u'.'));
@@ -65,13 +82,14 @@ ExportCommands::ExportCommands(AppContext& context, QWidget& window)
                    [this, &workspace] { exportResult(workspace.list(MainList::Anomalies)); });
     actions.handle(Command::ExportResult, this, [this, &workspace] { exportResult(workspace.result()); });
     actions.handle(Command::ExportProfile, this, &ExportCommands::exportProfile);
+    actions.handle(Command::ExportReport, this, &ExportCommands::composeReport);
     m_menu->addActions({actions[Command::ExportMotifs], actions[Command::ExportAnomalies],
                         actions[Command::ExportProfile], actions[Command::ExportResult],
                         actions[Command::ExportReport]});
     m_menu->addSeparator();
 
     for (const auto signal : {&Workspace::seriesChanged, &Workspace::profileChanged, &Workspace::selectionChanged,
-                              &Workspace::resultChanged}) {
+                              &Workspace::resultChanged, &Workspace::lanesChanged}) {
         connect(&workspace, signal, this, &ExportCommands::updateEnabled);
     }
     connect(&workspace, &Workspace::listChanged, this, &ExportCommands::updateEnabled);
@@ -82,7 +100,7 @@ ExportCommands::ExportCommands(AppContext& context, QWidget& window)
 void ExportCommands::addPlot(Command command, Plot& plot, const QString& subject) const {
     m_menu->addAction(m_context.actions[command]);
     plot.addAction(m_context.actions[command]);
-    plot.setContextMenuPolicy(Qt::ActionsContextMenu);
+
     m_context.actions.handle(command, this, [this, &plot, subject] {
         askWhere(subject, {"png", "svg"}, [&plot](const QString& ending) { return pictureWriter(plot, ending); });
     });
@@ -91,12 +109,44 @@ void ExportCommands::addPlot(Command command, Plot& plot, const QString& subject
 // Each takes what it writes now: the workspace may have moved on by the time the dialog is answered.
 
 void ExportCommands::exportResult(const std::shared_ptr<const ResultData>& shown) const {
-    askWhere(fromUtf8(shown->analysis.id), {"csv", "json", "xlsx"}, [shown](const QString& ending) -> Exporter::Writer {
-        return [shown, format = formatOfEnding(ending)](std::ostream& out, const std::stop_token& stop) {
-            writeResult(out, format, shown->series->series, *shown->result,
-                        {shown->other ? std::optional(shown->other->series) : std::nullopt, true, stop});
-        };
+    const Workspace& workspace = m_context.workspace;
+    askWhere(fromUtf8(shown->analysis.id), {"csv", "json", "xlsx"},
+             [shown, events = workspace.annotations().events,
+              label = workspace.eventChoice().label](const QString& ending) -> Exporter::Writer {
+                 return [=, format = formatOfEnding(ending)](std::ostream& out, const std::stop_token& stop) {
+                     Result result =
+                         shown->analysis.readsNotes ? *shown->result : withEventLabels(*shown->result, events);
+                     if (label && shown->analysis.id == eventsId) {
+                         std::erase_if(result.findings,
+                                       [&](const Finding& event) { return event.events.front()->label != label; });
+                     }
+                     writeResult(out, format, shown->series->series, result,
+                                 {shown->other ? std::optional(shown->other->series) : std::nullopt, true, stop});
+                 };
+             });
+}
+
+void ExportCommands::exportFolder() const {
+    askWhere("folder", {"csv", "json", "xlsx"},
+             [files = m_context.folder.ranked()](const QString& ending) -> Exporter::Writer {
+                 return [files, format = formatOfEnding(ending)](std::ostream& out, const std::stop_token&) {
+                     writeBatch(out, format, files);
+                 };
+             });
+}
+
+void ExportCommands::composeReport() const {
+    auto* dialog = new ReportDialog(m_context.document.study(), &m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        m_context.document.change(tr("the report"), [&](Study& study) { study.report = dialog->plan(); });
+        const Task task{.device = m_context.runner.choices().device, .profiles = m_context.document.profiles()};
+        askWhere("report", {dialog->ending(), dialog->ending() == u"pdf" ? "html" : "pdf"},
+                 [study = m_context.document.study(), task](const QString& ending) {
+                     return reportWriter(study, task, ending);
+                 });
     });
+    dialog->open();
 }
 
 void ExportCommands::exportProfile() const {
@@ -112,7 +162,8 @@ void ExportCommands::exportProfile() const {
 
 void ExportCommands::askWhere(const QString& subject, const QStringList& endings, MakeWriter makeWriter) const {
     const ProfileData* profile = m_context.workspace.profile().get();
-    const bool partial = profile != nullptr && !profile->result.complete && subject != u"series";
+    const bool partial =
+        profile != nullptr && !profile->result.complete && subject != u"series" && subject != u"folder";
     QStringList filters;
     for (const QString& ending : endings) {
         filters << QStringLiteral("%1 (*.%2)").arg(ending.toUpper(), ending);
@@ -148,6 +199,10 @@ void ExportCommands::write(const QString& path, bool partial, Exporter::Writer w
     std::vector<std::filesystem::path> sources{QFileInfo(m_context.projects.path()).filesystemFilePath()};
     for (const Source& source : m_context.document.study().sources) {
         sources.push_back(source.path);
+        sources.insert(sources.end(), source.joined.begin(), source.joined.end());
+    }
+    for (const QString& file : m_context.folder.files()) {
+        sources.push_back(QFileInfo(file).filesystemFilePath());
     }
     m_context.exporter.write(path, [sources, target = QFileInfo(path).filesystemFilePath(),
                                     writer = std::move(writer)](std::ostream& out, const std::stop_token& stop) {
@@ -175,7 +230,8 @@ void ExportCommands::updateEnabled() const {
     actions[Command::ExportProfile]->setEnabled(profile != nullptr && profile->state != ProfileState::Running);
     const ResultData* shown = workspace.result().get();
     const bool showsCurve = shown != nullptr && shown->hasCurveOrPan();
-    const bool showsChannels = shown != nullptr && !shown->channels.empty();
+    const ResultData* front = workspace.inFront();
+    const bool showsChannels = workspace.lanes() != nullptr || (front != nullptr && !front->channels.columns.empty());
     actions[Command::ExportResult]->setEnabled(shown != nullptr && m_context.analyses.stateOf(shown->analysis) ==
                                                                        AnalysisRunner::State::Done);
     actions[Command::ExportResultPlot]->setEnabled(showsCurve);

@@ -1,4 +1,4 @@
-// Exports results as CSV or JSON and plots as PNG or SVG. The ending of the file's name decides the format.
+// Exports results, reports and plots. The ending of the file's name decides the format.
 #pragma once
 
 #include "ui/bridge/Exporter.h"
@@ -25,12 +25,15 @@ public:
     /// suggested file name.
     void addPlot(Command command, Plot& plot, const QString& subject) const;
 
+    void exportFolder() const;
+
+private:
     /// Is given the ending of the chosen name: one of those that were offered.
     using MakeWriter = std::function<Exporter::Writer(const QString& ending)>;
 
     void askWhere(const QString& subject, const QStringList& endings, MakeWriter makeWriter) const;
 
-private:
+    void composeReport() const;
     void exportResult(const std::shared_ptr<const ResultData>& shown) const;
     void exportProfile() const;
     void write(const QString& path, bool partial, Exporter::Writer writer) const;

@@ -10,26 +10,30 @@
 #include "ui/context/AppContext.h"
 #include "ui/models/Formatting.h"
 #include "ui/panels/ControlBar.h"
+#include "ui/panels/FolderView.h"
 #include "ui/panels/MessageBar.h"
 #include "ui/panels/PlotsPanel.h"
 #include "ui/panels/ProfileBar.h"
+#include "ui/panels/SourceBar.h"
 #include "ui/panels/StatusPanel.h"
 #include "ui/panels/StudyPanel.h"
 #include "ui/panels/WelcomeView.h"
+#include "ui/panels/Widgets.h"
 #include "ui/results/ResultsPanel.h"
 #include "ui/shell/AnalysisCommands.h"
 #include "ui/shell/EditCommands.h"
+#include "ui/shell/EventCommands.h"
 #include "ui/shell/ExportCommands.h"
 #include "ui/shell/HelpCommands.h"
 #include "ui/shell/OpenCommands.h"
 #include "ui/shell/ProjectCommands.h"
+#include "ui/shell/SourceCommands.h"
 #include "ui/shell/TuningCommands.h"
 #include "ui/shell/ViewCommands.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QMenuBar>
-#include <QScreen>
 #include <QSplitter>
 #include <QStackedWidget>
 
@@ -43,7 +47,7 @@ constexpr int gutter = 8;
 
 MainWindow::MainWindow(AppContext& context)
     : m_context(context), m_opening(new OpenCommands(context, *this)), m_exporting(new ExportCommands(context, *this)),
-      m_projects(new ProjectCommands(context, *this, *m_exporting)), m_studyPanel(new StudyPanel(context)) {
+      m_projects(new ProjectCommands(context, *this)), m_studyPanel(new StudyPanel(context)) {
     auto* plots = new PlotsPanel(context);
     auto* results = new ResultsPanel(context);
     auto* splitter = new QSplitter;
@@ -63,6 +67,9 @@ MainWindow::MainWindow(AppContext& context)
     auto* pages = new QStackedWidget;
     pages->addWidget(welcome);
     pages->addWidget(analysis);
+    auto* folder = new FolderView(context);
+    pages->addWidget(folder);
+    connect(folder, &FolderView::exportWanted, m_exporting, &ExportCommands::exportFolder);
 
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
@@ -80,34 +87,40 @@ MainWindow::MainWindow(AppContext& context)
     m_exporting->addPlot(Command::ExportResultPlot, plots->resultPlot(), "curve");
     m_exporting->addPlot(Command::ExportChannelsPlot, plots->channelsPlot(), "channels");
     connectEditCommands(context, *this);
+    connectEventCommands(context, *this);
+    connectSourceCommands(context, *this);
     connectAnalysisCommands(context, *this);
     connectViewCommands(context, *this);
     connectTuningCommands(context, *this);
     connectHelpCommands(context, *this);
     context.actions.handle(Command::Quit, this, &QWidget::close);
-    buildMenus();
+    auto* source = new SourceBar(context);
+    buildMenus(*source->stepsMenu());
     auto* options = new ProfileBar(context);
     addToolBar(new ControlBar(context, m_exporting->menu()));
     addToolBarBreak();
     addToolBar(options);
+    addToolBarBreak();
+    addToolBar(source);
 
     const auto followSeries = [=, this] {
-        pages->setCurrentWidget(m_context.workspace.series() ? analysis : welcome);
-        if (!m_context.workspace.series()) {
-            welcome->setFocus();
+        const bool showsFolder = m_context.actions[Command::ShowFolder]->isChecked();
+        pages->setCurrentWidget(showsFolder ? folder : m_context.workspace.series() ? analysis : welcome);
+        if (pages->currentWidget() != analysis) {
+            pages->currentWidget()->setFocus();
         }
         showTitle();
     };
     connect(&context.workspace, &Workspace::seriesChanged, this, followSeries);
+    connect(context.actions[Command::ShowFolder], &QAction::toggled, this, followSeries);
     connect(m_projects, &ProjectCommands::stateChanged, this, &MainWindow::showTitle);
     followSeries();
     // Away from the text fields, which would swallow the single-key shortcuts.
     connect(&context.loader, &SeriesLoader::opened, plots, qOverload<>(&QWidget::setFocus));
-    connect(&context.workspace, &Workspace::tabChanged, plots, qOverload<>(&QWidget::setFocus));
 
     setWindowIcon(context.theme.icon("refrain"));
     if (!restoreGeometry(QSettings().value(geometrySetting).toByteArray())) {
-        resize(QSize(1360, 820).boundedTo(screen()->availableSize()));
+        resize(fittingScreen(*this, {1360, 820}));
     }
 }
 
@@ -122,7 +135,7 @@ void MainWindow::resizeEvent(QResizeEvent* event) {
     QMainWindow::resizeEvent(event);
 }
 
-void MainWindow::buildMenus() {
+void MainWindow::buildMenus(const QMenu& steps) {
     const auto addGroup = [this](QMenu* menu, std::initializer_list<Command> commands) {
         menu->addSeparator();
         for (const Command command : commands) {
@@ -130,10 +143,11 @@ void MainWindow::buildMenus() {
         }
     };
     QMenu* file = menuBar()->addMenu(tr("&File"));
-    addGroup(file, {Command::Open});
+    addGroup(file, {Command::Open, Command::OpenFolder});
     file->addMenu(m_opening->recentMenu());
     file->addMenu(m_projects->recoveryMenu());
     file->addAction(m_context.actions[Command::Paste]);
+    addGroup(file, {Command::Reload, Command::Follow, Command::ShowFolder});
     addGroup(file, {Command::AddFile, Command::RemoveSeries, Command::OpenReference, Command::OpenPattern,
                     Command::ImportOptions});
     addGroup(file, {Command::SaveProject, Command::SaveProjectAs});
@@ -142,8 +156,13 @@ void MainWindow::buildMenus() {
 
     QMenu* edit = menuBar()->addMenu(tr("&Edit"));
     addGroup(edit, {Command::Undo, Command::Redo});
+    addGroup(edit, {Command::MarkRows, Command::ExtendMarkLeft, Command::ExtendMarkRight});
     addGroup(edit, {Command::EditNote, Command::DismissMotif, Command::MarkNormal, Command::OpenNormal});
     addGroup(edit, {Command::MaskRows, Command::MaskOptions, Command::ClearMasks});
+
+    QMenu* prepare = menuBar()->addMenu(tr("&Prepare"));
+    prepare->addActions(steps.actions());
+    addGroup(prepare, {Command::SetClock, Command::JoinFiles});
 
     QMenu* analysis = menuBar()->addMenu(tr("&Analysis"));
     addGroup(analysis, {Command::Run, Command::Stop, Command::ProfileOptions, Command::RunOnOpening});
@@ -159,9 +178,15 @@ void MainWindow::buildMenus() {
     }
     addGroup(explore, {Command::ShowLists, Command::NextTab, Command::CloseAnalysis});
 
+    QMenu* events = menuBar()->addMenu(tr("Eve&nts"));
+    addGroup(events, {Command::KeepEvents, Command::ImportEvents});
+    addGroup(events, {Command::LabelEvents, Command::AcceptEvents, Command::RejectEvents, Command::ReopenEvents,
+                      Command::RemoveEvents});
+
     QMenu* view = menuBar()->addMenu(tr("&View"));
     addGroup(view, {Command::ZoomIn, Command::ZoomOut, Command::ZoomAll});
     addGroup(view, {Command::PanLeft, Command::PanRight, Command::Back});
+    addGroup(view, {Command::ShowLanes, Command::OverlayLanes, Command::NextList});
     addGroup(view, {Command::DarkTheme, Command::Messages});
 
     addGroup(menuBar()->addMenu(tr("&Help")), {Command::Shortcuts, Command::About});

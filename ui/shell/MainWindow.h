@@ -21,7 +21,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void buildMenus();
+    void buildMenus(const QMenu& steps);
     void showTitle();
 
     AppContext& m_context;

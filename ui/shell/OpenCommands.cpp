@@ -29,6 +29,11 @@ const Analysis& takerOfPatterns(const Workspace& workspace) {
                : analysisNamed("similar");
 }
 
+void closeFolder(AppContext& context) {
+    context.actions[Command::ShowFolder]->setChecked(false);
+    context.folder.survey({});
+}
+
 } // namespace
 
 OpenCommands::OpenCommands(AppContext& context, QWidget& window)
@@ -39,6 +44,17 @@ OpenCommands::OpenCommands(AppContext& context, QWidget& window)
     m_recentMenu->setToolTipsVisible(true);
 
     context.actions.handle(Command::Open, this, [this] { browse({}); });
+    context.actions.handle(Command::OpenFolder, this, &OpenCommands::browseForFolder);
+    connect(&context.loader, &SeriesLoader::folderRequested, this, [&context](const QString& path) {
+        context.document.reset();
+        context.folder.survey({path});
+        context.actions[Command::ShowFolder]->setChecked(true);
+        context.recentFiles.add(path);
+    });
+    connect(&context.folder, &FolderRunner::changed, this, [&context] {
+        context.actions[Command::ShowFolder]->setEnabled(!context.folder.choices().folder.isEmpty());
+    });
+    context.actions[Command::ShowFolder]->setEnabled(false);
     context.actions.handle(Command::AddFile, this, [this] { browse({.purpose = Purpose::Add}); });
     context.actions.handle(Command::OpenReference, this, [this] { browse({.purpose = Purpose::Reference}); });
     context.actions.handle(Command::OpenNormal, this, [this] { browse({.purpose = Purpose::Normal}); });
@@ -51,23 +67,31 @@ OpenCommands::OpenCommands(AppContext& context, QWidget& window)
         context.loader.stop();
         context.projects.stopOpening();
         context.document.reset();
+        closeFolder(context);
     });
 
     const auto updateEnabled = [&context] {
         for (const Command command :
-             {Command::Close, Command::AddFile, Command::OpenReference, Command::OpenPattern, Command::OpenNormal}) {
+             {Command::AddFile, Command::OpenReference, Command::OpenPattern, Command::OpenNormal}) {
             context.actions[command]->setEnabled(!context.document.isEmpty());
         }
+        context.actions[Command::Close]->setEnabled(!context.document.isEmpty() ||
+                                                    !context.folder.choices().folder.isEmpty());
         context.actions[Command::ImportOptions]->setEnabled(context.loader.hasOrigin());
     };
     connect(&context.document, &StudyDocument::changed, this, updateEnabled);
+    connect(&context.folder, &FolderRunner::changed, this, updateEnabled);
+    connect(&context.projects, &ProjectStore::loaded, this, [&context] { closeFolder(context); });
     connect(&context.loader, &SeriesLoader::fileWanted, this, &OpenCommands::browse);
     connect(&context.loader, &SeriesLoader::reviewNeeded, this, &OpenCommands::review);
     connect(&context.loader, &SeriesLoader::opened, this,
             [&context](const Source& source, const StartingChoices& choices) {
+                if (choices.purpose == Purpose::Open && !choices.fromFolder) {
+                    closeFolder(context);
+                }
                 if (choices.purpose == Purpose::Reference) {
                     context.actions[Command::ProfileOptions]->setChecked(true);
-                } else if (choices.purpose < Purpose::Reference && !source.path.empty()) {
+                } else if (choices.purpose < Purpose::Reference && !source.path.empty() && !choices.fromFolder) {
                     context.recentFiles.add(QFileInfo(source.path).absoluteFilePath());
                 }
             });
@@ -116,6 +140,15 @@ void OpenCommands::browse(const StartingChoices& choices) {
          tr("All files (*)")});
     connect(dialog, &QFileDialog::fileSelected, this,
             [this, choices](const QString& path) { m_context.loader.openFile(path, choices); });
+    dialog->open();
+}
+
+void OpenCommands::browseForFolder() {
+    auto* dialog =
+        new QFileDialog(&m_window, tr("Open a folder of recordings"), QFileInfo(RecentFiles::paths().value(0)).path());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::Directory);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) { m_context.loader.openFile(path); });
     dialog->open();
 }
 

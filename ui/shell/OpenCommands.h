@@ -26,6 +26,7 @@ protected:
 
 private:
     void browse(const StartingChoices& choices);
+    void browseForFolder();
     void openMimeData(const QMimeData* data);
     void review(const ImportDraft& draft);
     void listRecentFiles();

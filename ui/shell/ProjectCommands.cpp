@@ -1,9 +1,6 @@
 #include "ui/shell/ProjectCommands.h"
 
-#include "engine/analyses/Overview.h"
-#include "engine/export/StudyReport.h"
 #include "ui/context/AppContext.h"
-#include "ui/shell/ExportCommands.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -16,7 +13,10 @@ constexpr double leastKeptSeconds = 10;
 
 /// Whether redoing it would cost the analyst more than a few clicks.
 bool isWorthKeeping(const Study& study) {
-    return !study.annotations.empty() || study.sources.size() > 1 ||
+    return !study.annotations.empty() || study.sources.size() > 1 || study.report != ReportPlan() ||
+           std::ranges::any_of(
+               study.sources,
+               [](const Source& source) { return !source.steps.empty() || (source.pasted && !source.path.empty()); }) ||
            std::ranges::any_of(study.results, [](const auto& result) { return !result->model.empty(); }) ||
            std::ranges::any_of(study.profiles,
                                [](const KeptProfile& kept) { return kept.result->seconds >= leastKeptSeconds; }) ||
@@ -26,7 +26,7 @@ bool isWorthKeeping(const Study& study) {
 
 } // namespace
 
-ProjectCommands::ProjectCommands(AppContext& context, QWidget& window, const ExportCommands& exporting)
+ProjectCommands::ProjectCommands(AppContext& context, QWidget& window)
     : QObject(&window), m_context(context), m_window(window),
       m_recoveryMenu(new QMenu(tr("Reco&ver unsaved work"), &window)) {
     m_recoveryMenu->setObjectName("recovery");
@@ -34,19 +34,6 @@ ProjectCommands::ProjectCommands(AppContext& context, QWidget& window, const Exp
         projects.path().isEmpty() ? askWhereToSave() : projects.save(projects.path());
     });
     context.actions.handle(Command::SaveProjectAs, this, &ProjectCommands::askWhereToSave);
-    context.actions.handle(Command::ExportReport, this, [&context, &exporting] {
-        const Task task{.device = context.runner.choices().device, .profiles = context.document.profiles()};
-        exporting.askWhere("report", {"html"},
-                           [study = context.document.study(), task](const QString&) -> Exporter::Writer {
-                               return [study, task](std::ostream& out, const std::stop_token& stop) {
-                                   Study settled = study;
-                                   Task stoppable = task;
-                                   stoppable.stop = stop;
-                                   updateAnomalyLists(settled, stoppable);
-                                   writeStudyReport(out, settled, stop);
-                               };
-                           });
-    });
 
     const auto complain = [&context](const QString& message) {
         context.log.add(Severity::Error, Topic::Opening, message);

@@ -8,14 +8,13 @@ class QMenu;
 namespace refrain::ui {
 
 struct AppContext;
-class ExportCommands;
 
 class ProjectCommands : public QObject {
     Q_OBJECT
 
 public:
     /// Belongs to `window`.
-    ProjectCommands(AppContext& context, QWidget& window, const ExportCommands& exporting);
+    ProjectCommands(AppContext& context, QWidget& window);
 
     [[nodiscard]] QMenu* recoveryMenu() const { return m_recoveryMenu; }
     [[nodiscard]] bool isModified() const { return m_modified; }

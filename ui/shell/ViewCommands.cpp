@@ -1,6 +1,11 @@
 #include "ui/shell/ViewCommands.h"
 
 #include "ui/context/AppContext.h"
+#include "ui/panels/Form.h"
+
+#include <QSpinBox>
+
+#include <cmath>
 
 namespace refrain::ui {
 namespace {
@@ -18,10 +23,63 @@ void selectNext(Workspace& workspace, MainList which) {
         Selection{which, current && current->list == which ? (current->rank + 1) % lengthOfList(workspace, which) : 0});
 }
 
+/// The first press marks from the middle of the view, and each moves the end by a fiftieth of it.
+void moveEndOfMark(Workspace& workspace, int direction) {
+    ViewRange& view = workspace.view();
+    const std::int64_t step = std::max<std::int64_t>(std::llround(view.visible().width() / 50), 1);
+    const std::int64_t middle = std::llround(view.visible().at(0.5));
+    RowRange rows = workspace.marked().value_or(RowRange{direction > 0 ? middle : middle - step, middle});
+    rows.end += workspace.marked() || direction > 0 ? direction * step : 0;
+    if (rows.empty()) {
+        rows = {rows.begin - step, rows.begin};
+    }
+    rows = rows.within({0, workspace.series()->series.size()});
+    workspace.setMarked(rows.empty() ? std::nullopt : std::optional(rows), true);
+    view.pan(std::max(static_cast<double>(rows.end) - view.visible().last, 0.0));
+}
+
+void askForRange(Workspace& workspace, QWidget& window) {
+    const Span visible = workspace.view().visible();
+    const RowRange start =
+        workspace.chosenRows().value_or(RowRange{std::llround(visible.first), std::llround(visible.last) + 1});
+    const auto rowBox = [&](const char* name, std::int64_t row) {
+        auto* box = new QSpinBox;
+        box->setObjectName(name);
+        box->setRange(0, static_cast<int>(std::min<std::int64_t>(workspace.series()->series.size() - 1,
+                                                                 std::numeric_limits<int>::max())));
+        box->setValue(static_cast<int>(row));
+        return box;
+    };
+    QSpinBox* first = rowBox("firstRow", start.begin);
+    QSpinBox* last = rowBox("lastRow", start.end - 1);
+    askWithForm(window, QObject::tr("Mark a range"), QObject::tr("Shift+Left and Shift+Right then move its end."),
+                {{QObject::tr("&First position"), first}, {QObject::tr("&Last position"), last}},
+                [&workspace, first, last] {
+                    const int begin = std::min(first->value(), last->value());
+                    const int end = std::max(first->value(), last->value());
+                    workspace.setMarked(RowRange{begin, std::int64_t{end} + 1});
+                    if (const Span shown = workspace.view().visible(); begin < shown.first || end > shown.last) {
+                        workspace.view().jumpTo({begin - 0.5 * (end - begin), end + 0.5 * (end - begin)});
+                    }
+                });
+}
+
+void focusNextList(QWidget& window) {
+    QWidget* start = window.focusWidget() != nullptr ? window.focusWidget() : &window;
+    for (QWidget* next = start->nextInFocusChain(); next != start; next = next->nextInFocusChain()) {
+        if (next->isVisible() && next->window() == &window &&
+            (next->inherits("QTableView") || next->inherits("QListWidget"))) {
+            next->setFocus(Qt::TabFocusReason);
+            return;
+        }
+    }
+}
+
 void updateEnabled(const AppContext& context) {
     const Workspace& workspace = context.workspace;
     for (const Command command :
-         {Command::ZoomIn, Command::ZoomOut, Command::ZoomAll, Command::PanLeft, Command::PanRight}) {
+         {Command::ZoomIn, Command::ZoomOut, Command::ZoomAll, Command::PanLeft, Command::PanRight, Command::MarkRows,
+          Command::ExtendMarkLeft, Command::ExtendMarkRight, Command::ShowLanes, Command::OverlayLanes}) {
         context.actions[command]->setEnabled(workspace.series() != nullptr);
     }
     context.actions[Command::Back]->setEnabled(workspace.view().canGoBack());
@@ -33,7 +91,7 @@ void updateEnabled(const AppContext& context) {
 
 } // namespace
 
-void connectViewCommands(AppContext& context, QObject& owner) {
+void connectViewCommands(AppContext& context, QWidget& owner) {
     Workspace& workspace = context.workspace;
     ViewRange& view = workspace.view();
     const ActionRegistry& actions = context.actions;
@@ -43,6 +101,10 @@ void connectViewCommands(AppContext& context, QObject& owner) {
     actions.handle(Command::PanLeft, &owner, [&view] { view.pan(-panShare * view.visible().width()); });
     actions.handle(Command::PanRight, &owner, [&view] { view.pan(panShare * view.visible().width()); });
     actions.handle(Command::Back, &owner, [&view] { view.goBack(); });
+    actions.handle(Command::MarkRows, &owner, [&workspace, &owner] { askForRange(workspace, owner); });
+    actions.handle(Command::ExtendMarkLeft, &owner, [&workspace] { moveEndOfMark(workspace, -1); });
+    actions.handle(Command::ExtendMarkRight, &owner, [&workspace] { moveEndOfMark(workspace, +1); });
+    actions.handle(Command::NextList, &owner, [&owner] { focusNextList(owner); });
     actions.handle(Command::NextMotif, &owner, [&workspace] { selectNext(workspace, MainList::Motifs); });
     actions.handle(Command::NextAnomaly, &owner, [&workspace] { selectNext(workspace, MainList::Anomalies); });
     actions.handle(Command::PreviousOccurrence, &owner, [&workspace] { workspace.stepOccurrence(-1); });

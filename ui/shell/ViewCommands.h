@@ -1,13 +1,13 @@
-// Zooming, panning, stepping through the findings, and the choice of theme.
+// Zooming, panning, marking by keyboard, stepping through the findings, and the choice of theme.
 #pragma once
 
-class QObject;
+class QWidget;
 
 namespace refrain::ui {
 
 struct AppContext;
 
 /// The commands work for as long as `owner` lives.
-void connectViewCommands(AppContext& context, QObject& owner);
+void connectViewCommands(AppContext& context, QWidget& owner);
 
 } // namespace refrain::ui

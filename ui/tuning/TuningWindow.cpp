@@ -15,7 +15,6 @@
 #include <QHeaderView>
 #include <QProgressBar>
 #include <QPushButton>
-#include <QScreen>
 #include <QTabWidget>
 #include <QTableWidget>
 
@@ -94,7 +93,8 @@ TuningWindow::TuningWindow(AppContext& context, QWidget& parent)
     layout->addWidget(makeHeader());
     layout->addWidget(m_message);
     layout->addWidget(m_tabs, 1);
-    resize(QSize(1360, 860).boundedTo(screen()->availableSize()));
+    offerCopy(*m_rejections);
+    resize(fittingScreen(*this, {1360, 860}));
 
     connectControls();
     showDevice();

@@ -1,0 +1,91 @@
+#include "ui/bridge/ReportPdf.h"
+
+#include "engine/core/Errors.h"
+#include "engine/export/StudyReport.h"
+
+#include <QBuffer>
+#include <QPainter>
+#include <QPdfWriter>
+#include <QSvgRenderer>
+#include <QTextDocument>
+
+#include <sstream>
+
+namespace refrain::ui {
+namespace {
+
+constexpr int pageDotsPerInch = 96;
+
+/// Qt's rich text knows a part of CSS, so the page's own style sheet gives way to this one.
+constexpr auto pdfStyle = R"(
+body { font-size: 9pt; color: #1d2433; }
+h1 { margin-top: 18px; margin-bottom: 2px; } h2 { margin-top: 16px; margin-bottom: 2px; } h3 { margin-top: 8px; margin-bottom: 0; }
+p { color: #667085; margin-top: 2px; margin-bottom: 2px; } .notice { color: #9a6700; }
+.conclusions { color: #1d2433; font-size: 10pt; white-space: pre-wrap; }
+table { border-collapse: collapse; margin-top: 6px; }
+th, td { font-size: 8pt; padding: 2px 4px; border-bottom: 1px solid #e4e7ec; }
+th { color: #667085; font-weight: normal; text-transform: capitalize; white-space: nowrap; }
+.brief { white-space: nowrap; }
+)";
+
+QImage pictureOfSvg(const QString& svg, double width) {
+    constexpr double sharpness = 3;
+    QSvgRenderer renderer(svg.toUtf8());
+    const QSizeF box = renderer.viewBoxF().size();
+    QImage picture((box * (sharpness * width / box.width())).toSize(), QImage::Format_RGB32);
+    picture.fill(Qt::white);
+    QPainter painter(&picture);
+    renderer.render(&painter);
+    return picture;
+}
+
+/// Rich text has no inline SVG, so each becomes a picture that the document holds.
+QString withPictures(const QString& html, QTextDocument& document, const std::stop_token& stop) {
+    constexpr double shapeWidth = 80;
+    QString replaced;
+    qsizetype done = 0;
+    for (qsizetype begin = 0; (begin = html.indexOf(u"<svg", done)) >= 0;) {
+        if (stop.stop_requested()) {
+            throw Stopped();
+        }
+        const qsizetype end = html.indexOf(u"</svg>", begin) + 6;
+        const QString svg = html.mid(begin, end - begin);
+        const bool isShape = svg.startsWith(u"<svg class=\"shape\"");
+        const double width = isShape ? shapeWidth : document.pageSize().width() - 2 * document.documentMargin();
+        const QString name = QStringLiteral("plot:%1").arg(begin);
+        document.addResource(QTextDocument::ImageResource, QUrl(name), pictureOfSvg(svg, width));
+        const QString image = QStringLiteral(R"(<img src="%1" width="%2">)").arg(name).arg(qRound(width));
+        replaced += html.mid(done, begin - done) + (isShape ? image : "<p>" + image + "</p>");
+        done = end;
+    }
+    return replaced + html.mid(done);
+}
+
+} // namespace
+
+void writeReportPdf(std::ostream& out, const Study& study, const std::stop_token& stop) {
+    std::ostringstream page;
+    writeStudyReport(page, study, stop);
+    QString html = QString::fromStdString(std::move(page).str());
+    html = html.mid(html.indexOf(u"</style>") + 8);
+    html.replace("<table>", R"(<table width="100%">)").replace("<th>", R"(<th align="left">)");
+
+    QBuffer pdf;
+    pdf.open(QIODevice::WriteOnly);
+    QPdfWriter writer(&pdf);
+    writer.setPageSize(QPageSize(QPageSize::A4));
+    writer.setPageMargins({16, 16, 16, 16}, QPageLayout::Millimeter);
+    writer.setResolution(pageDotsPerInch);
+    writer.setTitle(QString::fromStdString(study.report.title));
+    writer.setCreator(QStringLiteral("Refrain"));
+
+    QTextDocument document;
+    document.setDefaultStyleSheet(pdfStyle);
+    document.setUseDesignMetrics(true);
+    document.setPageSize(QSizeF(writer.width(), writer.height()));
+    document.setHtml("<body>" + withPictures(html, document, stop));
+    document.print(&writer);
+    out.write(pdf.data().data(), pdf.data().size());
+}
+
+} // namespace refrain::ui

@@ -1,0 +1,45 @@
+#pragma once
+
+// The calendar of the result on show: its hours as a heat map, and its days or weeks over one another.
+
+#include "ui/charts/HeatMap.h"
+#include "ui/models/ViewRange.h"
+
+namespace refrain::ui {
+
+class Workspace;
+
+/// A click on a day or a week highlights it.
+class CalendarMap : public HeatMap {
+    Q_OBJECT
+
+public:
+    CalendarMap(Workspace& workspace, const Theme& theme);
+
+private:
+    void showCalendar();
+    void choose(QPoint cell);
+
+    Workspace& m_workspace;
+};
+
+class PeriodsPlot : public Plot {
+    Q_OBJECT
+
+public:
+    PeriodsPlot(const Workspace& workspace, const Theme& theme);
+
+    [[nodiscard]] Heading heading() const override;
+
+protected:
+    Axes layOut(const QRectF& area) override;
+    void paintData(QPainter& painter) const override;
+    [[nodiscard]] int leftMargin() const override;
+
+private:
+    [[nodiscard]] Span valueRange() const;
+
+    const Workspace& m_workspace;
+};
+
+} // namespace refrain::ui

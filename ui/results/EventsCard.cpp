@@ -1,0 +1,199 @@
+#include "ui/results/EventsCard.h"
+
+#include "engine/analyses/Analyses.h"
+#include "ui/context/AppContext.h"
+#include "ui/models/EventsModel.h"
+#include "ui/models/Formatting.h"
+#include "ui/panels/Widgets.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+#include <QTableView>
+#include <QToolButton>
+
+#include <set>
+
+namespace refrain::ui {
+namespace {
+
+class EventDelegate : public QStyledItemDelegate {
+public:
+    EventDelegate(const Theme& theme, QObject* parent) : QStyledItemDelegate(parent), m_theme(theme) {}
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->textElideMode = Qt::ElideRight;
+        if (static_cast<Verdict>(index.data(Qt::UserRole).toInt()) == Verdict::Rejected) {
+            option->palette.setColor(QPalette::Text, m_theme.colors().disabled);
+        }
+    }
+
+private:
+    const Theme& m_theme;
+};
+
+} // namespace
+
+EventsCard::EventsCard(AppContext& context)
+    : m_context(context), m_model(new EventsModel(this)),
+      m_labels(comboBox("eventLabels", tr("List and export only the events with one label"))), m_summary(remarkLabel()),
+      m_table(new QTableView) {
+    setProperty("card", true);
+    setObjectName("eventsCard");
+    const ActionRegistry& actions = context.actions;
+    m_labels->setMaximumWidth(11 * fontMetrics().height());
+    m_summary->setObjectName("eventsSummary");
+    m_summary->setProperty("tone", "muted");
+    m_table->setObjectName("events");
+    m_table->setAccessibleName(tr("Events"));
+    m_table->setModel(m_model);
+    m_table->setItemDelegate(new EventDelegate(context.theme, this));
+    styleAsList(*m_table, EventsModel::Label);
+    m_table->setSelectionMode(QTableView::ExtendedSelection);
+    m_table->horizontalHeader()->setResizeContentsPrecision(20);
+    m_table->horizontalHeader()->setSectionsClickable(true);
+    m_table->horizontalHeader()->setSortIndicator(EventsModel::Start, Qt::AscendingOrder);
+    m_table->setSortingEnabled(true);
+    m_table->addActions({actions[Command::LabelEvents], actions[Command::AcceptEvents], actions[Command::RejectEvents],
+                         actions[Command::ReopenEvents], actions[Command::RemoveEvents], actions[Command::ImportEvents],
+                         actions.analysis(eventCountsId)});
+
+    auto* heading = new QHBoxLayout;
+    heading->setContentsMargins(8, 0, 0, 0);
+    heading->setSpacing(0);
+    heading->addWidget(headingLabel(tr("Events")), 1);
+    heading->addWidget(m_labels);
+    heading->addWidget(toolButton(actions[Command::ExportResult]));
+    heading->addWidget(toolButton(actions[Command::CloseAnalysis]));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(5, 5, 5, 5);
+    layout->setSpacing(3);
+    layout->addLayout(heading);
+    layout->addWidget(m_summary);
+    layout->addWidget(m_table, 1);
+    layout->addLayout(makeButtons());
+
+    connect(m_labels, &QComboBox::activated, this, [this](int item) {
+        m_context.workspace.setEventChoice(
+            {{}, item > 0 ? std::optional(m_labels->currentData().toString().toStdString()) : std::nullopt});
+        showEvents();
+    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &EventsCard::storeSelection);
+    connect(
+        m_table->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this,
+        [this] {
+            restoreSelection();
+            m_table->scrollToTop();
+        },
+        Qt::QueuedConnection);
+    connect(&context.workspace, &Workspace::resultChanged, this, &EventsCard::showEvents);
+    // Queued, so that the verdict has been given to the row that is left.
+    for (const Command verdict : {Command::AcceptEvents, Command::RejectEvents}) {
+        connect(actions[verdict], &QAction::triggered, this, &EventsCard::stepOn, Qt::QueuedConnection);
+    }
+}
+
+QLayout* EventsCard::makeButtons() {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(4);
+    for (const Command command : {Command::LabelEvents, Command::AcceptEvents, Command::RejectEvents}) {
+        QToolButton* button = toolButton(m_context.actions[command]);
+        button->setProperty("chip", true);
+        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        row->addWidget(button, 1);
+    }
+    return row;
+}
+
+void EventsCard::listLabels() {
+    Workspace& workspace = m_context.workspace;
+    std::map<std::string, std::int64_t> counts;
+    for (const ListedEvent& event : workspace.annotations().events) {
+        ++counts[event.label];
+    }
+    if (const std::optional<std::string>& label = workspace.eventChoice().label; label && !counts.contains(*label)) {
+        workspace.setEventChoice({workspace.eventChoice().selected, std::nullopt});
+    }
+    m_labels->clear();
+    m_labels->addItem(tr("All labels"));
+    for (const auto& [label, count] : counts) {
+        m_labels->addItem(tr("%1 (%2)").arg(label.empty() ? tr("No label") : nameText(label), countText(count)),
+                          fromUtf8(label));
+        if (label == workspace.eventChoice().label) {
+            m_labels->setCurrentIndex(m_labels->count() - 1);
+        }
+    }
+    m_labels->setVisible(counts.size() > 1);
+}
+
+void EventsCard::showEvents() {
+    const Workspace& workspace = m_context.workspace;
+    const std::shared_ptr<const ResultData> shown =
+        workspace.result() && workspace.showsEvents() ? workspace.result() : nullptr;
+    listLabels();
+    const int scrolled = m_table->verticalScrollBar()->value();
+    m_model->setEvents(shown, workspace.eventChoice().label);
+    restoreSelection();
+    m_table->verticalScrollBar()->setValue(scrolled);
+    const bool isEmpty = !shown || shown->findings().empty();
+    m_summary->setText(isEmpty ? tr("None yet. Press K on any list or on marked rows, or import known events.")
+                               : fromUtf8(shown->result->summary));
+}
+
+void EventsCard::restoreSelection() {
+    const QScopedValueRollback restoring(m_isRestoring, true);
+    std::set<std::pair<std::int64_t, std::int64_t>> wanted;
+    for (const RowRange rows : m_context.workspace.eventChoice().selected) {
+        wanted.emplace(rows.begin, rows.end);
+    }
+    const auto isWanted = [&](int row) {
+        return row < m_model->rowCount() &&
+               wanted.contains({m_model->eventAt(row).position, m_model->eventAt(row).rows().end});
+    };
+    QItemSelection selection;
+    for (int row = 0; row < m_model->rowCount(); ++row) {
+        if (const int first = row; isWanted(first)) {
+            while (isWanted(row + 1)) {
+                ++row;
+            }
+            selection.select(m_model->index(first, 0), m_model->index(row, EventsModel::Label));
+        }
+    }
+    if (!selection.isEmpty()) {
+        m_table->selectionModel()->setCurrentIndex(selection.first().topLeft(), QItemSelectionModel::NoUpdate);
+    }
+    m_table->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
+}
+
+/// While the selection is only being restored, the view stays where it is.
+void EventsCard::storeSelection() {
+    Workspace& workspace = m_context.workspace;
+    if (m_model->rowCount() == 0) {
+        return;
+    }
+    EventChoice choice{{}, workspace.eventChoice().label};
+    for (const QItemSelectionRange& range : m_table->selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row) {
+            choice.selected.push_back(m_model->eventAt(row).rows());
+        }
+    }
+    const int current = m_table->currentIndex().row();
+    workspace.setHighlight(current >= 0 && !choice.selected.empty() ? m_model->highlightOf(current) : std::nullopt,
+                           m_isRestoring ? Reveal::No : Reveal::Yes);
+    workspace.setEventChoice(std::move(choice));
+}
+
+void EventsCard::stepOn() {
+    if (const int next = m_table->currentIndex().row() + 1;
+        m_context.workspace.eventChoice().selected.size() == 1 && next > 0 && next < m_model->rowCount()) {
+        m_table->selectionModel()->setCurrentIndex(m_model->index(next, 0),
+                                                   QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    }
+}
+
+} // namespace refrain::ui

@@ -1,0 +1,150 @@
+#include "ui/shell/EventCommands.h"
+
+#include "engine/analyses/Analyses.h"
+#include "engine/study/Events.h"
+#include "ui/context/AppContext.h"
+#include "ui/models/Formatting.h"
+#include "ui/panels/Form.h"
+
+#include <QCompleter>
+#include <QFileInfo>
+#include <QLineEdit>
+
+#include <set>
+
+namespace refrain::ui {
+namespace {
+
+/// The marked rows, the rows selected among the events, or the highlighted finding with any further occurrences.
+std::vector<ListedEvent> eventsInHand(const Workspace& workspace) {
+    if (workspace.marked()) {
+        return {{*workspace.marked()}};
+    }
+    std::vector<ListedEvent> events;
+    if (workspace.showsEvents()) {
+        for (const RowRange rows : workspace.eventChoice().selected) {
+            events.push_back({rows});
+        }
+    } else if (const Finding* finding = workspace.highlightedFinding()) {
+        const bool isMotif = workspace.selection() && workspace.selection()->list == MainList::Motifs;
+        events = eventsFrom({finding, 1}, workspace.series()->series, isMotif);
+    } else if (workspace.chosenRows()) {
+        events.push_back({*workspace.chosenRows()});
+    }
+    return events;
+}
+
+/// A list is kept whole, but a motif by itself, since each is a list of its own.
+std::vector<ListedEvent> eventsToKeep(const Workspace& workspace) {
+    const ResultData* front = workspace.inFront();
+    if (workspace.marked() || (workspace.selection() && workspace.selection()->list == MainList::Motifs)) {
+        return eventsInHand(workspace);
+    }
+    return front != nullptr && !workspace.showsEvents() ? eventsFrom(front->findings(), workspace.series()->series)
+                                                        : std::vector<ListedEvent>();
+}
+
+void keepEvents(AppContext& context) {
+    const std::vector<ListedEvent> events = eventsToKeep(context.workspace);
+    context.workspace.setMarked(std::nullopt);
+    context.document.change(QObject::tr("keeping the events"), [&](Study& study) {
+        addEvents(study, study.currentSeries().def, events);
+        study.open(eventsId);
+    });
+    context.workspace.showTab(&analysisNamed(eventsId));
+}
+
+/// Those that are no events yet become so.
+void changeEvents(AppContext& context, const QString& step, const std::vector<ListedEvent>& chosen,
+                  const EventEdit& edit) {
+    const bool areEvents = context.workspace.showsEvents() && !context.workspace.marked();
+    std::set<std::pair<std::int64_t, std::int64_t>> rows;
+    for (const ListedEvent& event : chosen) {
+        rows.emplace(event.rows.begin, event.rows.end);
+    }
+    context.workspace.setMarked(std::nullopt);
+    context.document.change(step, [&](Study& study) {
+        const SeriesDef def = study.currentSeries().def;
+        addEvents(study, def, areEvents ? std::span<const ListedEvent>() : chosen);
+        study.open(eventsId);
+        const std::vector<ListedEvent> all = eventsOf(study, def);
+        std::vector<std::size_t> places;
+        for (std::size_t place = 0; place < all.size(); ++place) {
+            if (rows.contains({all[place].rows.begin, all[place].rows.end})) {
+                places.push_back(place);
+            }
+        }
+        editEvents(study, def, places, edit);
+    });
+}
+
+void askForLabel(AppContext& context, QWidget& window) {
+    const std::vector<ListedEvent> chosen = eventsInHand(context.workspace);
+    std::set<QString> known;
+    QString present;
+    for (const ListedEvent& event : context.workspace.annotations().events) {
+        known.insert(fromUtf8(event.label));
+        present = event.rows == chosen.front().rows ? fromUtf8(event.label) : present;
+    }
+    QLineEdit* label = lineEdit("eventLabel", present);
+    label->setCompleter(new QCompleter(QStringList(known.begin(), known.end()), label));
+    context.loader.stop(); // It could change what the rows mean.
+    askWithForm(window, QObject::tr("Label"),
+                QObject::tr("For %1.").arg(countText(std::ssize(chosen), QObject::tr("event"), QObject::tr("events"))),
+                {{QObject::tr("&Label"), label}}, [&context, chosen, label] {
+                    changeEvents(context, QObject::tr("the label"), chosen,
+                                 {.label = label->text().trimmed().toStdString()});
+                });
+}
+
+void updateEventCommands(const AppContext& context) {
+    const Workspace& workspace = context.workspace;
+    const bool isAnySelected = workspace.showsEvents() && !workspace.eventChoice().selected.empty();
+    for (const Command command :
+         {Command::LabelEvents, Command::AcceptEvents, Command::RejectEvents, Command::ReopenEvents}) {
+        context.actions[command]->setEnabled(
+            workspace.marked() || (workspace.showsEvents() ? isAnySelected : workspace.highlight().has_value()));
+    }
+    const ResultData* front = workspace.inFront();
+    context.actions[Command::KeepEvents]->setEnabled(
+        workspace.marked() || (front != nullptr && !front->findings().empty() && !workspace.showsEvents()));
+    context.actions[Command::RemoveEvents]->setEnabled(isAnySelected && !workspace.marked());
+    context.actions[Command::ImportEvents]->setEnabled(workspace.series() != nullptr);
+}
+
+} // namespace
+
+void connectEventCommands(AppContext& context, QWidget& window) {
+    const ActionRegistry& actions = context.actions;
+    const auto changing = [&context](const QString& step, const EventEdit& edit) {
+        return [&context, step, edit] { changeEvents(context, step, eventsInHand(context.workspace), edit); };
+    };
+    actions.handle(Command::KeepEvents, &window, [&context] { keepEvents(context); });
+    actions.handle(Command::LabelEvents, &window, [&context, &window] { askForLabel(context, window); });
+    actions.handle(Command::AcceptEvents, &window, changing(QObject::tr("accepting"), {.verdict = Verdict::Accepted}));
+    actions.handle(Command::RejectEvents, &window, changing(QObject::tr("rejecting"), {.verdict = Verdict::Rejected}));
+    actions.handle(Command::ReopenEvents, &window, changing(QObject::tr("the verdict"), {.verdict = Verdict::Open}));
+    actions.handle(Command::RemoveEvents, &window, changing(QObject::tr("removing events"), {.removes = true}));
+    actions.handle(Command::ImportEvents, &window, [&context, &window] {
+        askForFiles(window, QObject::tr("Choose a list of known events"),
+                    QFileInfo(RecentFiles::paths().value(0)).path(), false,
+                    [&context](const QStringList& paths) { context.loader.importEvents(paths.first()); });
+    });
+    QObject::connect(&context.loader, &SeriesLoader::eventsImported, &window,
+                     [&context](const std::vector<std::string>& notices) {
+                         for (const std::string& notice : notices) {
+                             context.log.add(Severity::Notice, Topic::Opening, fromUtf8(notice));
+                         }
+                         context.actions.analysis(eventsId)->trigger();
+                     });
+
+    const auto update = [&context] { updateEventCommands(context); };
+    for (const auto signal : {&Workspace::seriesChanged, &Workspace::selectionChanged, &Workspace::markedChanged,
+                              &Workspace::tabChanged, &Workspace::resultChanged, &Workspace::eventChoiceChanged}) {
+        QObject::connect(&context.workspace, signal, &window, update);
+    }
+    QObject::connect(&context.workspace, &Workspace::listChanged, &window, update);
+    update();
+}
+
+} // namespace refrain::ui
