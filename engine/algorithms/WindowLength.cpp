@@ -70,7 +70,8 @@ std::optional<double> secondsPerRow(const Series& series) {
         }
     }
     const double mean = median + sum / count;
-    const double step = std::abs(mean - median) < 1e-3 * median ? median : mean;
+    const bool isRoundedToMicroseconds = std::abs(mean - median) > 1e-8 && std::abs(mean - median) < 1e-6;
+    const double step = std::abs(mean - median) < 1e-3 * median && !isRoundedToMicroseconds ? median : mean;
     return step > 0 ? std::optional(step) : std::nullopt;
 }
 

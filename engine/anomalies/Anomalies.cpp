@@ -32,6 +32,19 @@ constexpr double leastColumnShare = 0.4;
 constexpr double leastColumnScore = 3;
 constexpr std::size_t mostReasons = 6;
 
+/// A fault lasts from the first column that clearly shows it to the last, as far as no other entry is in the way.
+void widenOver(Anomaly& host, const Anomaly& part, std::span<const Anomaly> entries) {
+    const RowRange both{std::min(host.position, part.position),
+                        std::max(host.position + host.length, part.position + part.length)};
+    const auto overlapping = std::ranges::count_if(entries, [&](const Anomaly& entry) {
+        return !both.within({entry.position, entry.position + entry.length}).empty();
+    });
+    if (part.score >= confidentScore && 3 * std::min(host.length, part.length) >= 2 * both.size() && overlapping == 1) {
+        host.position = both.begin;
+        host.length = both.size();
+    }
+}
+
 /// Makes one entry of what the columns saw at the same time. The second adds half its score, the third a quarter.
 std::vector<Anomaly> acrossColumns(std::vector<Anomaly> found) {
     std::ranges::stable_sort(found, std::greater(), &Anomaly::score);
@@ -62,6 +75,7 @@ std::vector<Anomaly> acrossColumns(std::vector<Anomaly> found) {
         host->onsets.resize(host->columns.size(), anomaly.position);
         if (host->columns.size() > known) {
             host->score += (weight /= 2) * anomaly.score;
+            widenOver(*host, anomaly, merged);
             if (host->reasons.size() < mostReasons) {
                 host->reasons.push_back(anomaly.reasons.front());
                 host->evidence.push_back(anomaly.evidence.front());

@@ -1,4 +1,4 @@
-// The lists that a report can be made of.
+// Detail: the lists that a report can be made of.
 #pragma once
 
 #include "engine/study/Study.h"

@@ -85,7 +85,7 @@ Doubt doubtAbout(const Column& column, bool isFirst) {
         return {2, "is a code"};
     }
     // Among a table's codes, one without a telling name still has few values.
-    if (isWhole && !isFirst && greatest - least <= 4 && least >= 0) {
+    if (isWhole && (!isFirst || !column.id.empty()) && greatest - least <= 4 && least >= 0) {
         return {1, "is a code"};
     }
     if (hasWord(name, " lat latitude lon lng longitude ")) {

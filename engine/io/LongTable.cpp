@@ -265,6 +265,8 @@ private:
     }
 
     void report(const Grouping& grouping, std::vector<std::string> apart) const {
+        std::vector<std::string> example = conditionsOf(grouping, 1);
+        std::ranges::transform(example, example.begin(), [](const std::string& each) { return excerpt(each); });
         std::vector<std::string> keys;
         keys.reserve(grouping.keys.size());
         for (const std::size_t key : grouping.keys) {
@@ -275,15 +277,14 @@ private:
         apart.resize(std::min(left, mostIdsNamed));
         const std::string others =
             left == 0 ? "Each other has columns of its own."
-                      : fmt::format("{}Not read, since {} other times: {}{}.",
+                      : fmt::format("{}Not read, since {} too few or other times: {}{}.",
                                     left + 1 < count ? "Those with the same times have columns of their own. " : "",
                                     left == 1 ? "it has" : "they have", fmt::join(apart, ", "),
                                     left > apart.size() ? fmt::format(" and {} more", left - apart.size()) : "");
         m_table.notices.push_back(fmt::format(
-            "The table holds {} series, told apart by {}. The rows are those of the first, {}. {} To read one alone, "
+            "The table holds {} series, told apart by {}. The rows are those of {}. {} To read one alone, "
             "choose the rows where {}, for instance; to leave them as one, keep the file's order.",
-            count, fmt::join(keys, " and "), excerpt(nameOf(grouping, 0)), others,
-            excerpt(fmt::to_string(fmt::join(conditionsOf(grouping, 1), " and ")))));
+            count, fmt::join(keys, " and "), excerpt(nameOf(grouping, 0)), others, fmt::join(example, " and ")));
     }
 
     Table& m_table;
@@ -293,7 +294,7 @@ private:
     double m_rows;
 };
 
-bool mayBeId(const Column& column, bool beforeTime) {
+bool mayBeId(const Column& column, bool beforeTime, bool afterId) {
     if (column.role == ColumnRole::Time ||
         hasWord(column.name, " time date hour hr minute period interval day week month quarter year flag quality ")) {
         return false;
@@ -303,8 +304,10 @@ bool mayBeId(const Column& column, bool beforeTime) {
     }
     const auto start = std::span(column.values).first(std::min<std::size_t>(column.values.size(), 1000));
     const bool isWhole = std::ranges::all_of(start, [](double value) { return value == std::trunc(value); });
+    // Such as the number of the instrument at a site.
+    const bool refinesId = afterId && std::ranges::all_of(start, [](double value) { return value >= 1 && value <= 9; });
     return hasWord(column.name, " depth height lat latitude lon longitude ") ||
-           (isWhole && (beforeTime || isIdentifierName(column.name) ||
+           (isWhole && (beforeTime || refinesId || isIdentifierName(column.name) ||
                         hasWord(column.name, " store item unit code sensor channel node ")));
 }
 
@@ -314,7 +317,8 @@ std::vector<std::size_t> likelyIdFields(const Table& table, const Layout& layout
     std::vector<std::size_t> fields;
     for (std::size_t field = 0; field < layout.fields.size(); ++field) {
         const bool beforeTime = !layout.time.fields.empty() && field < layout.time.fields.front();
-        if (layout.fields[field].shown && mayBeId(table.columns[field], beforeTime)) {
+        if (layout.fields[field].shown &&
+            mayBeId(table.columns[field], beforeTime, field > 0 && namesSeries(layout.fields[field - 1]))) {
             fields.push_back(field);
         }
     }

@@ -24,6 +24,8 @@ constexpr std::int64_t fewestSeedsGrown = 6;
 constexpr std::int64_t mostSeedsGrown = 40;
 constexpr int refiningRounds = 3;
 constexpr double leastClearCorrelation = 0.5;
+constexpr double leastCycleCorrelation = 0.8;
+constexpr std::size_t fewestCycles = 8;
 
 void cover(std::vector<bool>& covered, std::span<const std::int64_t> positions, RowRange around) {
     for (const std::int64_t position : positions) {
@@ -86,6 +88,33 @@ Candidate refined(const Recording& recording, Candidate set, bool fitsLength, co
     return set;
 }
 
+/// A beat that comes early spoils the quiet end of the one before. Without that part, the set has both.
+Candidate withCutCycles(const Recording& recording, Candidate set) {
+    constexpr double leastKeptVariance = 0.85;
+    if (!motifs::fillsSeries(set, recording.rows()) || set.length < 24) {
+        return set;
+    }
+    const Eigen::ArrayXd energy =
+        recording.outline(set.columns.front(), {set.positions.front(), set.positions.front() + set.length})
+            .array()
+            .square();
+    const Eigen::Index kept = 2 * energy.size() / 3;
+    Eigen::Index first = 0;
+    for (Eigen::Index other = 1; other + kept <= energy.size(); ++other) {
+        first = energy.segment(other, kept).sum() > energy.segment(first, kept).sum() ? other : first;
+    }
+    if (energy.segment(first, kept).sum() < leastKeptVariance * energy.sum()) {
+        return set;
+    }
+    const Candidate seed{
+        set.length * kept / energy.size(), set.columns, {set.positions.front() + set.length * first / energy.size()}};
+    motifs::Scan scan(recording, seed.length);
+    Candidate more = motifs::gather(recording, scan, seed, false).best;
+    more.worth = set.worth;
+    return more.positions.size() > set.positions.size() && 4 * more.positions.size() <= 5 * set.positions.size() ? more
+                                                                                                                 : set;
+}
+
 /// With exact figures.
 MotifSet described(const Recording& recording, const Candidate& set) {
     MotifSet motif{set.length, set.positions, 0, 0, set.evidence >= motifs::clearEvidence, set.columns};
@@ -103,7 +132,10 @@ MotifSet described(const Recording& recording, const Candidate& set) {
                                  static_cast<double>(set.positions.size() - 1);
         }
     }
-    motif.clear = motif.clear && motif.correlation >= leastClearCorrelation;
+    // One smooth cycle is like many a chance window, but chance does not fill a series with it.
+    const bool isCycle = motifs::fillsSeries(set, recording.rows()) && set.positions.size() >= fewestCycles &&
+                         motif.correlation >= leastCycleCorrelation;
+    motif.clear = isCycle || (motif.clear && motif.correlation >= leastClearCorrelation);
     std::ranges::sort(std::span(motif.positions).first(2));
     return motif;
 }
@@ -147,7 +179,7 @@ std::vector<MotifSet> findMotifSets(const std::vector<std::span<const double>>& 
     }
     std::vector<MotifSet> sets;
     for (const Candidate& set : motifs::varied(std::move(all), recording.rows(), top)) {
-        sets.push_back(described(recording, set));
+        sets.push_back(described(recording, options.length ? set : withCutCycles(recording, set)));
     }
     return sets;
 }

@@ -80,6 +80,10 @@ double weigh(const Recording& recording, Candidate& set) {
     return set.worth = std::pow(set.contrast, contrastPower) * size * interest * trust;
 }
 
+bool fillsSeries(const Candidate& set, std::int64_t rows) {
+    return 5 * std::ssize(set.positions) * set.length > 3 * rows;
+}
+
 std::vector<Candidate> varied(std::vector<Candidate> sets, std::int64_t rows, int most) {
     std::ranges::stable_sort(sets, std::greater(), &Candidate::worth);
     std::vector<Candidate> kept;
@@ -96,8 +100,7 @@ std::vector<Candidate> varied(std::vector<Candidate> sets, std::int64_t rows, in
         }
         if (std::ssize(kept) < most && 5 * known < (isSharp ? 2 : 1) * std::ssize(set.positions) * set.length) {
             // A cycle that fills the series must not hide the longer motifs within it.
-            const bool isBackground = 5 * std::ssize(set.positions) * set.length > 3 * rows;
-            const auto hides = static_cast<std::int32_t>(isBackground ? set.length : rows);
+            const auto hides = static_cast<std::int32_t>(fillsSeries(set, rows) ? set.length : rows);
             for (const std::int64_t position : set.positions) {
                 for (std::int32_t& length : std::span(longestOver).subspan(position, set.length)) {
                     length = std::max(length, hides);

@@ -18,6 +18,9 @@ double surpriseOf(const Outline& pattern, const Outline& other);
 /// Sets the evidence and the worth of a set that has its contrast. Returns the worth.
 double weigh(const Recording& recording, Candidate& set);
 
+/// Whether it is a cycle that covers most of the rows.
+bool fillsSeries(const Candidate& set, std::int64_t rows);
+
 /// Best first, leaving out each set that lies largely within better ones.
 std::vector<Candidate> varied(std::vector<Candidate> sets, std::int64_t rows, int most);
 

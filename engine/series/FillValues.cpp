@@ -43,8 +43,11 @@ std::vector<FillValue> findLikelyFillValues(std::span<const double> values) {
         return found;
     }
     for (const double end : {all.least, all.greatest}) {
-        if (isCustomary(end)) {
-            found.push_back({end, std::ranges::count(values, end)});
+        // Some recorders have a mark of their own, such as -200.
+        const bool isRound = end <= -100 && std::fmod(end, 100) == 0;
+        if (const auto count = isCustomary(end) || isRound ? std::ranges::count(values, end) : 0;
+            count >= (isCustomary(end) ? 1 : 3)) {
+            found.push_back({end, count});
         }
     }
     Range rest;

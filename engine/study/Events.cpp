@@ -62,7 +62,9 @@ std::vector<ListedEvent> eventsFrom(std::span<const Finding> findings, const Ser
              withMatches && !finding.matchesAreElsewhere ? finding.starts() : std::vector{finding.position}) {
             if (finding.outside.empty()) {
                 events.push_back({.rows = {start, start + finding.length},
-                                  .detail = finding.detail(),
+                                  .detail = withMatches && finding.kind == FindingKind::Repeat
+                                                ? "An occurrence of " + finding.label + '.'
+                                                : finding.detail(),
                                   .column = finding.column ? series.table().label(*finding.column) : "",
                                   .isMatch = finding.kind == FindingKind::Repeat});
             }

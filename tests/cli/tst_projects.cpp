@@ -106,7 +106,8 @@ private slots:
         const auto topOf = [](const CliRun& run) { return run.json()["anomalies"][0]["position"].toInteger(); };
         const qint64 masked = topOf(save(data, {"--mask", "100:200"}));
         QVERIFY(topOf(save(data)) != masked);
-        QVERIFY(runCli({"report", m_project}).output.contains("<b>A1</b><td><td>" + QByteArray::number(masked) + '<'));
+        QVERIFY(runCli({"report", m_project})
+                    .output.contains("<b>A1</b><td class=\"brief\"><td>" + QByteArray::number(masked) + '<'));
     }
 
     void aDamagedProjectIsNotReplaced() {

@@ -9,6 +9,7 @@ refrain_add_test(tst_ui_import SOURCES tst_import.cpp LIBRARIES refrain_ui_test_
 refrain_add_test(tst_ui_kinds SOURCES tst_kinds.cpp LIBRARIES refrain_ui_test_support LABELS ui)
 refrain_add_test(tst_ui_workbench SOURCES tst_workbench.cpp LIBRARIES refrain_ui_test_support LABELS ui)
 refrain_add_test(tst_ui_study SOURCES tst_study.cpp LIBRARIES refrain_ui_test_support refrain_cli_test_support LABELS ui)
+refrain_add_test(tst_ui_jobs SOURCES tst_jobs.cpp Recordings.cpp LIBRARIES refrain_ui_test_support refrain_cli_test_support LABELS ui)
 refrain_add_test(tst_ui_tuning SOURCES tst_tuning.cpp LIBRARIES refrain_ui_test_support LABELS ui)
 
 # Timings depend on the machine, so CTest does not run this.
@@ -21,7 +22,7 @@ add_executable(tuning_pictures tuning_pictures.cpp)
 target_link_libraries(tuning_pictures PRIVATE refrain_ui_test_support)
 refrain_light_optimisation(tuning_pictures)
 
-add_executable(guide_pictures guide_pictures.cpp)
-target_link_libraries(guide_pictures PRIVATE refrain_ui_test_support)
-refrain_light_optimisation(guide_pictures)
+add_executable(manual_pictures manual_pictures.cpp)
+target_link_libraries(manual_pictures PRIVATE refrain_ui_test_support)
+refrain_light_optimisation(manual_pictures)
 add_dependencies(tst_ui_workbench refrain-cli)

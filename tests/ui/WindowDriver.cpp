@@ -3,14 +3,17 @@
 #include <QComboBox>
 #include <QDateTime>
 #include <QFileDialog>
+#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QPushButton>
 #include <QRandomGenerator>
 #include <QSpinBox>
 #include <QTableView>
 #include <QTest>
 #include <QToolButton>
+#include <QWindow>
 
 #include <cmath>
 
@@ -122,7 +125,8 @@ bool WindowDriver::settle() {
     return waitUntil([this] {
         return !context.loader.isBusy() && !context.runner.isBusy() && !context.lists.isBusy() &&
                !context.analyses.isBusy() && !context.exporter.isBusy() && !context.tuner.isBusy() &&
-               context.runner.devices() && !context.projects.isBusy() && !context.recovery.isBusy();
+               context.runner.devices() && !context.projects.isBusy() && !context.recovery.isBusy() &&
+               !context.folder.isBusy() && !context.lanes.isBusy();
     });
 }
 
@@ -139,9 +143,42 @@ bool WindowDriver::run(int windowLength) {
 
 bool WindowDriver::answerFileDialog(ui::Command command, const QString& path) {
     give(command);
+    return answerFileDialog(path);
+}
+
+bool WindowDriver::answerFileDialog(const QString& path) {
     find<QFileDialog>().findChild<QLineEdit*>("fileNameEdit")->setText(path);
     static_cast<QDialog&>(find<QFileDialog>()).accept();
     return settle() && window.findChild<QFileDialog*>() == nullptr;
+}
+
+bool WindowDriver::saveReport(const QString& path) {
+    if (window.findChild<QDialog*>("reportDialog") == nullptr) {
+        give(ui::Command::ExportReport);
+    }
+    if (!waitUntil([this] { return find<QListWidget>("reportItems").count() > 0; })) {
+        return false;
+    }
+    find<QPushButton>(path.endsWith(".pdf") ? "savePdf" : "saveHtml").click();
+    return answerFileDialog(path);
+}
+
+bool WindowDriver::answerForm(const std::map<QString, QString>& fields) {
+    for (const auto& [name, text] : fields) {
+        find<QLineEdit>(name).setText(text);
+    }
+    find<QDialog>("form").accept();
+    return settle();
+}
+
+void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) const {
+    // No window manager hands the focus back after a dialog.
+    window.windowHandle()->requestActivate();
+    if (!waitUntil([this] { return window.isActiveWindow(); })) {
+        throw std::runtime_error("The window did not take the focus.");
+    }
+    QTest::keyClick(window.windowHandle(), key, modifiers);
+    QCoreApplication::processEvents();
 }
 
 void WindowDriver::openAnalysis(const QString& title) const {
@@ -185,9 +222,19 @@ void WindowDriver::typeWindow(int windowLength) const {
     QTest::keyClicks(&box, QString::number(windowLength));
 }
 
-void WindowDriver::clickRow(const QString& table, int row) const {
+void WindowDriver::clickHeader(const QString& table, int column) const {
+    const QHeaderView* header = find<QTableView>(table).horizontalHeader();
+    QTest::mouseClick(
+        header->viewport(), Qt::LeftButton, {},
+        {header->sectionViewportPosition(column) + header->sectionSize(column) / 2, header->height() / 2});
+    QCoreApplication::processEvents();
+}
+
+void WindowDriver::clickRow(const QString& table, int row, Qt::KeyboardModifiers modifiers) const {
     auto& view = find<QTableView>(table);
-    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(view.model()->index(row, 1)).center());
+    view.scrollTo(view.model()->index(row, 1));
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, modifiers,
+                      view.visualRect(view.model()->index(row, 1)).center());
 }
 
 void WindowDriver::choose(const QString& comboBox, const QString& text) const {

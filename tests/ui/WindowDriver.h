@@ -7,6 +7,7 @@
 #include <QTemporaryDir>
 
 #include <functional>
+#include <map>
 #include <stdexcept>
 
 namespace refrain::test {
@@ -66,6 +67,12 @@ public:
 
     /// Gives a command that opens a file dialog, and types `path` into that.
     [[nodiscard]] bool answerFileDialog(ui::Command command, const QString& path);
+    /// The same for one that is open.
+    [[nodiscard]] bool answerFileDialog(const QString& path);
+    /// Opens the report's dialog unless it is open, and saves what it has ticked.
+    [[nodiscard]] bool saveReport(const QString& path);
+    /// Types into the fields of the form that is open, by their names, and accepts it.
+    [[nodiscard]] bool answerForm(const std::map<QString, QString>& fields);
 
     /// Clicks it in the list beside the plots.
     void openAnalysis(const QString& title) const;
@@ -81,8 +88,11 @@ public:
     /// On the marked rows, or the selected finding.
     void addNote(const QString& label);
 
+    /// To whatever has the focus.
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
     void typeWindow(int windowLength) const;
-    void clickRow(const QString& table, int row) const;
+    void clickRow(const QString& table, int row, Qt::KeyboardModifiers modifiers = {}) const;
+    void clickHeader(const QString& table, int column) const;
 
     /// Picks the item of a combo box by its text, as the user would.
     void choose(const QString& comboBox, const QString& text) const;

@@ -1,9 +1,11 @@
 // Times frames of the real window while panning and zooming a long series with a profile under it.
 //
 //     QT_QPA_PLATFORM=offscreen build/bin/bench_pan_zoom [POINTS]     100 million unless given; needs 33 bytes a point
+//     QT_QPA_PLATFORM=offscreen build/bin/bench_pan_zoom POINTS LANES that many columns, as lanes
 //     QT_QPA_PLATFORM=offscreen build/bin/bench_pan_zoom FILE         also times the longest stall while opening it
 #include "tests/ui/WindowDriver.h"
 #include "ui/bridge/BackgroundDelete.h"
+#include "ui/charts/ChannelsPlot.h"
 #include "ui/charts/SeriesPlot.h"
 
 #include <QApplication>
@@ -35,10 +37,12 @@ std::vector<double> noise(std::int64_t count) {
     return values;
 }
 
-void showNoise(Workspace& workspace, std::int64_t points) {
+void showNoise(Workspace& workspace, std::int64_t points, int columns) {
     auto table = std::make_shared<Table>();
     table->rows = points;
-    table->columns.push_back({"noise", ColumnRole::Numeric, noise(points)});
+    for (int column = 1; column <= columns; ++column) {
+        table->columns.push_back({"noise " + std::to_string(column), ColumnRole::Numeric, noise(points)});
+    }
     table->time.kind = TimeKind::Utc;
     table->time.nanoseconds.resize(points);
     for (std::int64_t row = 0; row < points; ++row) {
@@ -105,13 +109,13 @@ void timeFrames(const QString& name, int frames, const std::function<void(int)>&
                 static_cast<double>(counter.paints) / frames);
 }
 
-int measure(const QString& argument) {
+int measure(const QString& argument, int lanes) {
     WindowDriver app;
     Workspace& workspace = app.context.workspace;
     if (QFileInfo::exists(argument)) {
         timeOpening(app, argument);
     } else if (argument.toLongLong() >= 1000) {
-        showNoise(workspace, argument.toLongLong());
+        showNoise(workspace, argument.toLongLong(), std::max(lanes, 1));
     }
     if (!workspace.series() || workspace.series()->series.size() < 1000) {
         std::fputs("Give a number of points, or a file that opens without questions, with 1000 rows or more.\n",
@@ -119,12 +123,15 @@ int measure(const QString& argument) {
         return 2;
     }
     showMadeUpProfile(workspace);
+    if (lanes > 1) {
+        app.give(Command::ShowLanes);
+    }
     if (!app.settle()) {
         return 1;
     }
 
     ViewRange& view = workspace.view();
-    auto& plot = app.find<SeriesPlot>();
+    TimePlot& plot = lanes > 1 ? static_cast<TimePlot&>(app.find<ChannelsPlot>()) : app.find<SeriesPlot>();
     std::printf("%.0f points, window of %d x %d at scale %g\n", view.whole().width() + 1, app.window.width(),
                 app.window.height(), app.window.devicePixelRatioF());
     const int notches = static_cast<int>(std::log(view.whole().width() / 8) / std::log(1.3));
@@ -146,7 +153,8 @@ int measure(const QString& argument) {
 int main(int argc, char** argv) {
     try {
         const QApplication application(argc, argv);
-        const int status = measure(QApplication::arguments().value(1, "100000000"));
+        const int status =
+            measure(QApplication::arguments().value(1, "100000000"), QApplication::arguments().value(2).toInt());
         finishBackgroundDeletes();
         return status;
     } catch (const std::exception& error) {

@@ -80,7 +80,7 @@ struct Analyst : WindowDriver {
 };
 
 bool reportHasA1At(const QByteArray& page, const QJsonValue& anomaly) {
-    return page.count("<b>A1</b>") == 1 && page.contains(QStringLiteral("<b>A1</b><td>%1<td>%2<td>%3<")
+    return page.count("<b>A1</b>") == 1 && page.contains(QStringLiteral("<b>A1</b><td class=\"brief\">%1<td>%2<td>%3<")
                                                              .arg(anomaly["time"].toString())
                                                              .arg(anomaly["position"].toInteger())
                                                              .arg(anomaly["length"].toInteger())
@@ -137,7 +137,7 @@ private slots:
                  runCli({"anomalies", data, "--top", "5", "--format", "csv"}).output);
         QVERIFY(app.answerFileDialog(Command::ExportAnomalies, app.pathOf("found.json")));
         QCOMPARE(QJsonDocument::fromJson(contentsOf(app.pathOf("found.json")))["anomalies"][0], first);
-        QVERIFY(app.answerFileDialog(Command::ExportReport, app.pathOf("report.html")));
+        QVERIFY(app.saveReport(app.pathOf("report.html")));
         QVERIFY(reportHasA1At(contentsOf(app.pathOf("report.html")), first));
         QVERIFY(reportHasA1At(runCli({"report", app.pathOf("work.refrain")}).output, first));
         QCOMPARE(runCli({"batch", data, "--json"}).json()[0]["anomaly_position"], first["position"]);

@@ -127,7 +127,7 @@ private slots:
 
         const auto hold = holdRuns(app.context.runner, Hold::Point::Planned);
         app.typeWindow(plantedWindow);
-        QCOMPARE(app.labelText("windowDuration"), QString("≈ 1.1 h"));
+        QCOMPARE(app.labelText("windowDuration"), QString("spans 1.1 h"));
         app.give(Command::Run);
         QVERIFY(waitUntil([&] { return hold->reached.load(); }));
         QVERIFY(app.labelText("activity").startsWith("Computing"));

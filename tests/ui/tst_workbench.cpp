@@ -301,7 +301,7 @@ private slots:
         QVERIFY(app.resultOf("Forecast").model == model);
         QCOMPARE(runs.size() + computed.size(), 0);
         QCOMPARE(app.resultOf("Notes").findings.at(0).label, "Valve");
-        QVERIFY(app.answerFileDialog(Command::ExportReport, app.pathOf("report.html")));
+        QVERIFY(app.saveReport(app.pathOf("report.html")));
         QVERIFY(contentsOf(app.pathOf("report.html")).contains("<b>Valve</b>"));
 
         QVERIFY(QFile::rename(app.pathOf("in.csv"), app.pathOf("renamed.csv")) && app.open(app.pathOf("work.refrain")));

@@ -12,24 +12,6 @@
 namespace refrain::ui {
 namespace {
 
-QStringList dataFilesIn(const QString& folder) {
-    const std::array paths{QFileInfo(folder).filesystemFilePath()};
-    DataFiles found = findDataFiles(paths, false);
-    if (found.files.empty()) {
-        found = findDataFiles(paths, true);
-    }
-    if (found.files.empty()) {
-        throw InputError(FolderRunner::tr("%1 has no data file. Their names must end in .csv, .txt, .xlsx or the like.")
-                             .arg(folder)
-                             .toStdString());
-    }
-    QStringList files;
-    for (const std::filesystem::path& file : found.files) {
-        files << QFileInfo(file).filePath();
-    }
-    return files;
-}
-
 Source readUnaided(const QString& path, const std::stop_token& stop) {
     const DataSource data = DataSource::fromPath(QFileInfo(path).filesystemFilePath(), stop);
     return sourceOf(data, {}, makeSharedOffThread<Table>(importTable(data, {}, {}, stop).table));
@@ -53,6 +35,24 @@ FileSummary summaryOfFile(const QString& path, bool allColumns, const std::optio
 }
 
 } // namespace
+
+QStringList dataFilesIn(const QString& folder) {
+    const std::array paths{QFileInfo(folder).filesystemFilePath()};
+    DataFiles found = findDataFiles(paths, false);
+    if (found.files.empty()) {
+        found = findDataFiles(paths, true);
+    }
+    if (found.files.empty()) {
+        throw InputError(FolderRunner::tr("%1 has no data file. Their names must end in .csv, .txt, .xlsx or the like.")
+                             .arg(folder)
+                             .toStdString());
+    }
+    QStringList files;
+    for (const std::filesystem::path& file : found.files) {
+        files << QFileInfo(file).filePath();
+    }
+    return files;
+}
 
 FolderRunner::FolderRunner(const ProfileRunner& profiles) : m_profiles(profiles) {
     connect(&m_lane, &JobLane::busyChanged, this, &FolderRunner::busyChanged);

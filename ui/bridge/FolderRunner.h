@@ -10,6 +10,9 @@ namespace refrain::ui {
 
 class ProfileRunner;
 
+/// Throws InputError when there is none.
+QStringList dataFilesIn(const QString& folder);
+
 class FolderRunner : public QObject {
     Q_OBJECT
 

@@ -3,12 +3,17 @@
 #include "engine/core/Errors.h"
 #include "engine/export/StudyReport.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QBuffer>
+#include <QEventLoop>
 #include <QPainter>
 #include <QPdfWriter>
 #include <QSvgRenderer>
+#include <QTextBlock>
+#include <QTextCursor>
 #include <QTextDocument>
 
+#include <cmath>
 #include <sstream>
 
 namespace refrain::ui {
@@ -53,12 +58,30 @@ QString withPictures(const QString& html, QTextDocument& document, const std::st
         const bool isShape = svg.startsWith(u"<svg class=\"shape\"");
         const double width = isShape ? shapeWidth : document.pageSize().width() - 2 * document.documentMargin();
         const QString name = QStringLiteral("plot:%1").arg(begin);
-        document.addResource(QTextDocument::ImageResource, QUrl(name), pictureOfSvg(svg, width));
-        const QString image = QStringLiteral(R"(<img src="%1" width="%2">)").arg(name).arg(qRound(width));
+        const QImage picture = pictureOfSvg(svg, width);
+        document.addResource(QTextDocument::ImageResource, QUrl(name), picture);
+        const QString image = QStringLiteral(R"(<img src="%1" width="%2" height="%3">)")
+                                  .arg(name)
+                                  .arg(qRound(width))
+                                  .arg(qRound(width * picture.height() / picture.width()));
         replaced += html.mid(done, begin - done) + (isShape ? image : "<p>" + image + "</p>");
         done = end;
     }
     return replaced + html.mid(done);
+}
+
+/// Rich text knows no "keep with next", so a heading near the foot of a page starts the next one.
+void keepHeadingsWithPlots(QTextDocument& document) {
+    constexpr double roomForPlot = 230;
+    const double page = document.pageSize().height();
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        QTextBlockFormat format = block.blockFormat();
+        if (format.headingLevel() > 0 &&
+            std::fmod(document.documentLayout()->blockBoundingRect(block).top(), page) > page - roomForPlot) {
+            format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
+            QTextCursor(block).setBlockFormat(format);
+        }
+    }
 }
 
 } // namespace
@@ -68,7 +91,8 @@ void writeReportPdf(std::ostream& out, const Study& study, const std::stop_token
     writeStudyReport(page, study, stop);
     QString html = QString::fromStdString(std::move(page).str());
     html = html.mid(html.indexOf(u"</style>") + 8);
-    html.replace("<table>", R"(<table width="100%">)").replace("<th>", R"(<th align="left">)");
+    html.replace("<table><tr><th>", R"(<table width="100%"><tr><th width="14%">)")
+        .replace("<th>", R"(<th align="left">)");
 
     QBuffer pdf;
     pdf.open(QIODevice::WriteOnly);
@@ -79,11 +103,13 @@ void writeReportPdf(std::ostream& out, const Study& study, const std::stop_token
     writer.setTitle(QString::fromStdString(study.report.title));
     writer.setCreator(QStringLiteral("Refrain"));
 
+    const QEventLoop forLayoutTimers; // Gives this thread the dispatcher that they need.
     QTextDocument document;
     document.setDefaultStyleSheet(pdfStyle);
     document.setUseDesignMetrics(true);
     document.setPageSize(QSizeF(writer.width(), writer.height()));
     document.setHtml("<body>" + withPictures(html, document, stop));
+    keepHeadingsWithPlots(document);
     document.print(&writer);
     out.write(pdf.data().data(), pdf.data().size());
 }

@@ -8,6 +8,7 @@
 #include "engine/study/EventFile.h"
 #include "engine/study/Events.h"
 #include "ui/bridge/BackgroundDelete.h"
+#include "ui/bridge/FolderRunner.h"
 #include "ui/bridge/ProfileRunner.h"
 #include "ui/models/Formatting.h"
 
@@ -145,6 +146,7 @@ void SeriesLoader::openFile(const QString& path, const StartingChoices& choices)
     begin(file.fileName(), [this, path, opens = choices.purpose == Purpose::Open,
                             read = reading(makeDraft, false)](const JobContext& job) {
         if (opens && QFileInfo(path).isDir()) {
+            dataFilesIn(path); // An empty folder must not end the study.
             job.deliver([this, path] { emit folderRequested(QFileInfo(path).absoluteFilePath()); });
         } else {
             read(job);

@@ -53,6 +53,7 @@ std::vector<ChannelsPlot::Lane> ChannelsPlot::lanes() const {
     const std::size_t first = std::min(chosen / count * count, all.columns.size() - count);
 
     PlotScale own = scale();
+    own.area.adjust(0, fontMetrics().height(), 0, 0); // For the flags.
     own.area.setHeight(own.area.height() / static_cast<double>(m_isOverlaid ? 1 : count));
     std::vector<Lane> lanes;
     for (std::size_t place = first; place < first + count; ++place) {
@@ -103,9 +104,7 @@ void ChannelsPlot::paintData(QPainter& painter) const {
     for (const Lane& lane : shown) {
         paintColumnNotes(painter, workspace(), source()->table->label(lane.column), lane.scale, colors());
     }
-    PlotScale belowTheName = scale();
-    belowTheName.area.adjust(0, painter.fontMetrics().height() + 2, 0, 0);
-    paintFlags(painter, workspace(), {}, belowTheName, colors());
+    paintFlags(painter, workspace(), {}, scale(), colors());
 }
 
 /// Painted here, since laying out so many labels through Qt Charts would take most of a frame.
@@ -132,7 +131,7 @@ void ChannelsPlot::paintCaptions(QPainter& painter, const std::vector<Lane>& lan
                                  std::optional<std::int64_t> position) const {
     painter.setFont(scaledFont(font(), 0.85));
     const QRectF& area = scale().area;
-    QRectF place(area.left() + 2, area.top() + 1, 0, painter.fontMetrics().height());
+    QRectF place(area.left() + 2, area.top() + fontMetrics().height() + 1, 0, painter.fontMetrics().height());
     for (const Lane& lane : lanes) {
         const QString caption = captionOf(lane, position);
         place.setWidth(painter.fontMetrics().horizontalAdvance(caption) + 10);

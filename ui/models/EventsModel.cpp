@@ -95,7 +95,11 @@ QVariant EventsModel::headerData(int section, Qt::Orientation orientation, int r
 QString EventsModel::text(const Finding& event, int field) const {
     const Series& series = m_shown->series->series;
     if (field == Start) {
-        return momentText(series, event.position);
+        const QString moment = momentText(series, event.position);
+        const QString date = momentText(series, 0).left(11);
+        const bool isOneDay =
+            series.table().time.hasTimestamps() && momentText(series, series.size() - 1).startsWith(date);
+        return moment.mid(isOneDay ? date.size() : 0);
     }
     if (field == Label) {
         const EventMark& mark = *event.events.front();

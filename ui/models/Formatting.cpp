@@ -2,6 +2,7 @@
 
 #include "engine/algorithms/WindowLength.h"
 #include "engine/series/Series.h"
+#include "engine/series/TimeOrder.h"
 
 #include <QRegularExpression>
 
@@ -66,7 +67,14 @@ QString momentText(const Series& series, std::int64_t position) {
     if (const TimeAxis& time = series.table().time; time.isInSeconds) {
         return QString::number(time.elapsed[series.firstRow() + position], 'g', 7) + QStringLiteral(" s");
     }
-    return fromUtf8(series.timeText(position)).replace(u'T', u' ');
+    QString text = fromUtf8(series.timeText(position)).replace(u'T', u' ');
+    // Where rows lie milliseconds apart, finer digits tell nothing.
+    const std::vector<std::int64_t>& times = series.table().time.nanoseconds;
+    if (times.size() > 1 && timeBetween(times.front(), times.back()) >= 1e6 * static_cast<double>(times.size() - 1)) {
+        static const QRegularExpression beyondMilliseconds(R"((?<=\.\d{3})\d+)");
+        text.remove(beyondMilliseconds);
+    }
+    return text;
 }
 
 std::optional<double> typedSeconds(const QString& text) {

@@ -132,7 +132,7 @@ void ControlBar::resizeEvent(QResizeEvent* event) {
     for (QAction* caption : m_spareCaptions) {
         caption->setVisible(roomy);
     }
-    m_column->setFixedWidth((roomy ? 13 : 9) * fontMetrics().height());
+    m_column->setFixedWidth((roomy ? 11 : 9) * fontMetrics().height());
     QToolBar::resizeEvent(event);
 }
 

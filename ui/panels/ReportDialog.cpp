@@ -70,7 +70,7 @@ ReportDialog::ReportDialog(const Study& study, QWidget* parent)
     });
 }
 
-/// Each list, and after it its first findings and those that were accepted or labelled.
+/// The lists, and after them the first findings of each and those that were accepted or labelled.
 std::vector<ReportDialog::Offer> ReportDialog::offersOf(const Study& study, const std::stop_token& stop) {
     constexpr std::size_t firstFindings = 5;
     constexpr std::size_t mostFindings = 100;
@@ -91,7 +91,7 @@ std::vector<ReportDialog::Offer> ReportDialog::offersOf(const Study& study, cons
             if (finding.outside.empty() &&
                 ((isTelling && offered < mostFindings) || std::ranges::count(study.report.items, item) > 0)) {
                 offers.push_back(
-                    {item, "      " + where +
+                    {item, where + fromUtf8(analysisNamed(item.analysis).title) + ": " +
                                tr("%1 at %2  %3")
                                    .arg(nameText(finding.label + ' ' + mark.label).trimmed(),
                                         momentText(series, finding.position), nameText(finding.detail()))});
@@ -99,6 +99,7 @@ std::vector<ReportDialog::Offer> ReportDialog::offersOf(const Study& study, cons
             }
         }
     }
+    std::ranges::stable_partition(offers, [](const Offer& offer) { return !offer.item.rows; });
     return offers;
 }
 

@@ -36,7 +36,10 @@ SourceBar::SourceBar(AppContext& context) : m_context(context), m_stepsMenu(new 
     setObjectName("sourceBar");
     setMovable(false);
     setContextMenuPolicy(Qt::PreventContextMenu);
-    m_folderItem = addWidget(toolButton(context.actions[Command::ShowFolder]));
+    context.actions[Command::ShowFolder]->setIconText(tr("‹ Back to the folder"));
+    QToolButton* back = toolButton(context.actions[Command::ShowFolder]);
+    back->setProperty("chip", true);
+    m_folderItem = addWidget(back);
     m_followItem = addWidget(toolButton(context.actions[Command::Follow]));
     for (const StepKind& kind : stepKinds()) {
         QAction* action = m_stepsMenu->addAction(fromUtf8(kind.title) + u'…', this, [this, name = fromUtf8(kind.name)] {

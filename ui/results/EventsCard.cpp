@@ -92,6 +92,7 @@ EventsCard::EventsCard(AppContext& context)
         },
         Qt::QueuedConnection);
     connect(&context.workspace, &Workspace::resultChanged, this, &EventsCard::showEvents);
+    connect(&context.workspace, &Workspace::eventChoiceChanged, this, &EventsCard::showSummary);
     // Queued, so that the verdict has been given to the row that is left.
     for (const Command verdict : {Command::AcceptEvents, Command::RejectEvents}) {
         connect(actions[verdict], &QAction::triggered, this, &EventsCard::stepOn, Qt::QueuedConnection);
@@ -140,9 +141,18 @@ void EventsCard::showEvents() {
     m_model->setEvents(shown, workspace.eventChoice().label);
     restoreSelection();
     m_table->verticalScrollBar()->setValue(scrolled);
-    const bool isEmpty = !shown || shown->findings().empty();
-    m_summary->setText(isEmpty ? tr("None yet. Press K on any list or on marked rows, or import known events.")
-                               : fromUtf8(shown->result->summary));
+    showSummary();
+}
+
+void EventsCard::showSummary() {
+    const Workspace& workspace = m_context.workspace;
+    if (!workspace.showsEvents() || !workspace.result() || workspace.result()->findings().empty()) {
+        m_summary->setText(tr("None yet. Press K on any list or on marked rows, or import known events."));
+        return;
+    }
+    const std::int64_t selected = std::ssize(workspace.eventChoice().selected);
+    m_summary->setText(fromUtf8(workspace.result()->result->summary) +
+                       (selected > 1 ? tr(" %1 selected.").arg(countText(selected)) : QString()));
 }
 
 void EventsCard::restoreSelection() {
@@ -155,6 +165,8 @@ void EventsCard::restoreSelection() {
         return row < m_model->rowCount() &&
                wanted.contains({m_model->eventAt(row).position, m_model->eventAt(row).rows().end});
     };
+    const std::vector<std::int64_t> highlighted = m_context.workspace.selectedPositions();
+    QModelIndex current;
     QItemSelection selection;
     for (int row = 0; row < m_model->rowCount(); ++row) {
         if (const int first = row; isWanted(first)) {
@@ -164,8 +176,15 @@ void EventsCard::restoreSelection() {
             selection.select(m_model->index(first, 0), m_model->index(row, EventsModel::Label));
         }
     }
-    if (!selection.isEmpty()) {
-        m_table->selectionModel()->setCurrentIndex(selection.first().topLeft(), QItemSelectionModel::NoUpdate);
+    for (const QItemSelectionRange& range : selection) {
+        for (int row = range.top(); row <= range.bottom(); ++row) {
+            if (!current.isValid() || std::ranges::count(highlighted, m_model->eventAt(row).position) > 0) {
+                current = m_model->index(row, 0);
+            }
+        }
+    }
+    if (current.isValid()) {
+        m_table->selectionModel()->setCurrentIndex(current, QItemSelectionModel::NoUpdate);
     }
     m_table->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
 }

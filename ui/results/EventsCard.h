@@ -23,6 +23,7 @@ private:
     QLayout* makeButtons();
     void listLabels();
     void showEvents();
+    void showSummary();
     /// Selects the rows of the workspace's choice.
     void restoreSelection();
     void storeSelection();

@@ -54,7 +54,8 @@ ResultsPanel::ResultsPanel(AppContext& context)
         events->setVisible(workspace.showsEvents());
         summary->setVisible(isSummary);
         const int line = fontMetrics().height();
-        setMinimumWidth(isSummary ? std::clamp(window()->width() - 58 * line, 19 * line, 35 * line) : 19 * line);
+        const int widest = isSummary ? 35 : (workspace.showsEvents() ? 27 : 19);
+        setMinimumWidth(std::clamp(window()->width() - 58 * line, 19 * line, widest * line));
     };
     connect(&context.workspace, &Workspace::seriesChanged, this, arrange);
     connect(&context.workspace, &Workspace::tabChanged, this, arrange);

@@ -34,10 +34,11 @@ void editNote(AppContext& context, QWidget& window) {
             }
         }
     };
-    // Rows that were marked in a lane are about that lane.
+    // A new note is about the lane that was last clicked.
     const auto noted = std::ranges::find(workspace.annotations().notes, rows, &ListedNote::rows);
-    if (const std::optional<std::size_t> lane = workspace.pointedLane(); lane && workspace.marked()) {
-        column->setCurrentIndex(column->findData(fromUtf8(table.label(*lane))));
+    if (const std::optional<std::size_t> lane = workspace.pointedLane();
+        lane && (workspace.marked() || noted == workspace.annotations().notes.end())) {
+        column->setCurrentIndex(std::max(column->findData(fromUtf8(table.label(*lane))), 0));
     } else if (noted != workspace.annotations().notes.end()) {
         column->setCurrentIndex(std::max(column->findData(fromUtf8(noted->column)), 0));
     }

@@ -310,6 +310,9 @@ std::size_t detectHeader(const Sample& sample, const std::vector<SampleRow>& row
     }
     for (std::size_t i = top.header.value_or(top.start) + 1; i < top.start; ++i) {
         const Names units = isDecoration(rows[i]) ? Names() : namesIn(rows[i], layout.separator, body);
+        if (layout.separator == blankMark && units.size() != layout.fields.size()) {
+            continue; // Blanks do not show which columns have none.
+        }
         for (std::size_t field = 0; field < std::min(units.size(), layout.fields.size()); ++field) {
             if (layout.fields[field].unit.empty() && units[field] != "-") {
                 layout.fields[field].unit = units[field];

@@ -22,8 +22,9 @@ decltype(&refrainOpenParquet) parquetEntry() {
         return own != nullptr ? own : dlopen(name, RTLD_NOW);
     }();
     if (module == nullptr) {
-        throw InputError("This Refrain has no Parquet reader, since it was built without Apache Arrow. Build it with "
-                         "packaging/quickstart, or save the table as CSV.");
+        throw InputError(
+            "This Refrain has no Parquet reader, since it was built without Apache Arrow or moved away from "
+            "its libraries. Build it with packaging/quickstart, or save the table as CSV.");
     }
     return reinterpret_cast<decltype(&refrainOpenParquet)>(dlsym(module, "refrainOpenParquet"));
 }

@@ -197,7 +197,7 @@ private slots:
     void anySeriesGetsAResultOrAClearError() {
         for (int seed = 0; seed < 24; ++seed) {
             SeriesMaker maker(seed);
-            const Series series = seriesOf(maker.anything(seed < 8 ? maker.between(8, 30) : 500, 8));
+            const Series series = seriesOf(maker.anything(seed < 8 ? maker.between(8, 30) : 500, 8), 3600);
             const Settings settings = with({{"window", 8}, {"like", RowRange{0, 8}}, {"normal", RowRange{0, 8}}});
             for (const Analysis& analysis : allAnalyses()) {
                 try {

@@ -75,6 +75,11 @@ private slots:
         }
     }
 
+    void aPlainCycleIsClear() {
+        const std::vector<double> values = withNoise(2100, 1, 0.1, [](double row) { return sine(row, 60); });
+        QVERIFY(findMotifSets({values}).at(0).clear);
+    }
+
     void rampsAndFlickerAreNotFirst() {
         std::vector<double> values = walk(3000, 3);
         for (const std::int64_t start : {100, 900, 2000}) {

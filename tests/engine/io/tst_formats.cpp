@@ -138,6 +138,17 @@ private slots:
         REFRAIN_VERIFY_CONTAINS(noticesOf(importText("{\"v\":1}\n{\"v\":2}\n{\"v\":").table), "cut short after 2");
     }
 
+    void splitsByASiteAndItsInstrument() {
+        std::string text = "date,site id,poc,pm\n";
+        for (int row = 0; row < 40; ++row) {
+            text += "2024-03-" + std::to_string(10 + row % 10) + ',' + std::to_string(700 + row / 20) + ',' +
+                    std::to_string(1 + row / 10 % 2) + ',' + std::to_string(std::sin(row)) + '\n';
+        }
+        const ImportResult split = importText(text);
+        QCOMPARE(split.report.series.size(), 4U);
+        QCOMPARE(split.table.label(split.table.findColumn()), "pm (700, 1)");
+    }
+
     void splitsLongTables() {
         const std::string text = "time,id,v\n1,a,1\n1,b,10\n2,a,2\n2,b,20\n3,a,3\n4,a,4\n4,b,40\n";
         const ImportResult split = importText(text);

@@ -130,7 +130,7 @@ private slots:
     }
 
     void resamples() {
-        QCOMPARE(valuesOf(withGaps(tableAt({0, 10, 20, 30, 40}), GapHandling::Fill, 0, 1800)), "0.5 3");
+        QCOMPARE(valuesOf(withGaps(tableAt({0, 10, 20, 30, 40}), GapHandling::Fill, 0, 1800)), "1 3.5");
         QCOMPARE(valuesOf(withGaps(tableAt({0, 10, 20}), GapHandling::Fill, 0, 300)), "0 0.5 1 1.5 2");
         QVERIFY_THROWS_EXCEPTION(InputError, withGaps(tableAt({0, 10}), GapHandling::Fill, 0, 0.001));
         QVERIFY_THROWS_EXCEPTION(InputError, withGaps(tableAt({0, 10}), GapHandling::Fill, 0, -1));
@@ -149,6 +149,7 @@ private slots:
         QCOMPARE(found[0].count, 2);
         QVERIFY(findLikelyFillValues(std::vector<double>{12, 990, 999}).empty());
         QVERIFY(findLikelyFillValues(std::vector<double>{1, 2, -5000}).empty());
+        QCOMPARE(findLikelyFillValues(std::vector<double>{1, -200, -200, 2, -200}).at(0).count, 3);
     }
 };
 

@@ -8,6 +8,7 @@
 
 #include <QTemporaryDir>
 #include <QTest>
+
 #include <zlib.h>
 
 #include <fstream>
@@ -130,7 +131,7 @@ private slots:
         saveStudy(at("again.refrain"), opened.study);
         const Study again = openStudy(at("again.refrain")).study;
         QCOMPARE(noteLabels(again), "<two> one");
-        QVERIFY(everythingIn(again).find("<b>one</b><td>first.csv") != std::string::npos);
+        QVERIFY(everythingIn(again).find("<b>one</b><td class=\"brief\">first.csv") != std::string::npos);
         std::filesystem::remove(at("second.csv"));
         QVERIFY_THROWS_EXCEPTION(SourceNotFound, openStudy(at("p.refrain")));
     }

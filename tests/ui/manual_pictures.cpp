@@ -1,12 +1,11 @@
-// Walks through docs/using/guide.md in the real window, and saves its pictures.
+// Saves the manual's pictures of the samples, from the real window.
 //
-//     guide_pictures FOLDER
+//     manual_pictures FOLDER
 #include "tests/ui/WindowDriver.h"
 #include "ui/charts/SummaryMap.h"
 
 #include <QApplication>
 #include <QDir>
-#include <QSlider>
 #include <QTest>
 
 #include <iostream>
@@ -49,15 +48,10 @@ private:
 
 void electricity(Guide& guide) {
     guide.begin("electricity");
-    guide.resultOf("Windows");
-    guide.picture("windows");
+
     guide.resultOf("Forecast");
     guide.clickRow("entries", 0);
     guide.picture("forecast");
-    guide.openAnalysis("Findings");
-    guide.clickRow("anomalies", 0);
-    guide.addNote("Ask the control room");
-    guide.picture("anomaly");
 }
 
 void heartbeats(Guide& guide) {
@@ -66,18 +60,6 @@ void heartbeats(Guide& guide) {
     guide.context.workspace.view().show({10'265, 15'865});
     guide.context.workspace.setCursor(12'269);
     guide.picture("screenshot");
-    guide.resultOf("Find similar");
-    guide.find<QSlider>("similarity").setValue(55);
-    guide.give(Command::ZoomAll);
-    guide.picture("heartbeats");
-}
-
-void pump(Guide& guide) {
-    guide.begin("vibration");
-    guide.openAnalysis("Compare with normal");
-    guide.context.workspace.setMarked(RowRange{0, 4000});
-    guide.give(Command::MarkNormal);
-    guide.picture("compare");
 }
 
 void summary(Guide& guide) {
@@ -96,11 +78,11 @@ void summary(Guide& guide) {
 int main(int argc, char** argv) try {
     const QApplication application(argc, argv);
     if (argc != 2) {
-        std::cerr << "Usage: guide_pictures FOLDER\n";
+        std::cerr << "Usage: manual_pictures FOLDER\n";
         return 2;
     }
     Guide guide(QApplication::arguments()[1]);
-    for (const auto part : {electricity, heartbeats, pump, summary}) {
+    for (const auto part : {electricity, heartbeats, summary}) {
         part(guide);
     }
     return 0;
