@@ -1,6 +1,3 @@
-find_package(hwy 1.0 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-
 if(REFRAIN_SANITIZE AND NOT REFRAIN_SANITIZE_KERNELS)
     add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=all;-O3;-g0>")
 endif()

@@ -12,6 +12,7 @@
 #include "engine/tuning/TuningJson.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -45,9 +46,11 @@ TuneRequest requestFrom(const TuneOptions& options) {
         request.device = options.device == "gpu" ? DeviceChoice::Gpu : DeviceChoice::Cpu;
     }
     request.threads = options.threads;
+    std::vector<std::string> precisions = options.precisions;
+    std::ranges::replace(precisions, std::string("ultra"), std::string(nameOf(Precision::Double)));
     request.filter = {valuesNamed("--kind", options.kinds, kernels::allProfileKinds),
                       valuesNamed("--metric", options.metrics, std::array{Metric::Normalised, Metric::Plain}),
-                      valuesNamed("--precision", options.precisions, std::array{Precision::Double, Precision::Single}),
+                      valuesNamed("--precision", precisions, std::array{Precision::Double, Precision::Single}),
                       options.windows};
     request.families = valuesNamed("--family", options.families,
                                    std::array{Family::Sieve, Family::SlidingWindow, Family::Shuffle, Family::Diagonal});
@@ -235,11 +238,13 @@ void pinChoice(const std::string& text, const kernels::Device& device, const Tar
     if (variant == nullptr) {
         throw InputError(fmt::format("There is no variant \"{}\". `refrain-cli variants` lists them.", id));
     }
-    const auto blockSize = std::ranges::find_if(
-        variant->blockSizes, [&](int size) { return text == id || text == describe(Configuration{id, size}); });
-    if (blockSize == variant->blockSizes.end()) {
+    const std::vector<int> sizes =
+        canRun(device, *variant) ? kernels::blockSizesOn(device, *variant) : variant->blockSizes;
+    const auto blockSize =
+        std::ranges::find_if(sizes, [&](int size) { return text == id || text == describe(Configuration{id, size}); });
+    if (blockSize == sizes.end()) {
         throw InputError(fmt::format("The variant {} has no block size \"{}\". Choose one of: {}.", id,
-                                     text.substr(id.size() + 1), fmt::join(variant->blockSizes, ", ")));
+                                     text.substr(id.size() + 1), fmt::join(sizes, ", ")));
     }
     int pinned = 0;
     for (const Target& target : targetsSelected(device, filter)) {

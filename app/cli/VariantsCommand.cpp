@@ -5,6 +5,7 @@
 #include "kernels/api/Device.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -13,9 +14,20 @@ namespace {
 
 using kernels::Variant;
 
+/// The first device that can run it, or null.
+const kernels::Device* deviceOf(const Variant& variant) {
+    const std::vector<kernels::Device>& devices = kernels::availableDevices().devices;
+    const auto found =
+        std::ranges::find_if(devices, [&](const kernels::Device& device) { return canRun(device, variant); });
+    return found != devices.end() ? &*found : nullptr;
+}
+
 bool isAvailable(const Variant& variant) {
-    return std::ranges::any_of(kernels::availableDevices().devices,
-                               [&](const kernels::Device& device) { return canRun(device, variant); });
+    return deviceOf(variant) != nullptr;
+}
+
+std::vector<int> blockSizesHere(const Variant& variant) {
+    return isAvailable(variant) ? kernels::blockSizesOn(*deviceOf(variant), variant) : variant.blockSizes;
 }
 
 struct Knob {
@@ -90,7 +102,7 @@ void writeJson(std::ostream& out) {
         if (!variant.instructionSet.empty()) {
             json.member("instruction_set", variant.instructionSet);
         }
-        json.key("block_sizes").array(variant.blockSizes);
+        json.key("block_sizes").array(blockSizesHere(variant));
         json.key("kinds").array(kindsOf(variant, kernels::Metric::Normalised));
         json.key("plain_kinds").array(kindsOf(variant, kernels::Metric::Plain));
         json.end();
@@ -103,7 +115,8 @@ void writeText(std::ostream& out) {
     for (const Variant& variant : kernels::variantTable()) {
         rows.push_back({variant.id, std::string(nameOf(variant.family)), std::string(nameOf(variant.device)),
                         variant.exact ? "exact" : "approximate", isAvailable(variant) ? "yes" : "no",
-                        fmt::format("{}", fmt::join(variant.blockSizes, ",")), knobsText(variant), kindsText(variant)});
+                        fmt::format("{}", fmt::join(blockSizesHere(variant), ",")), knobsText(variant),
+                        kindsText(variant)});
     }
     writeTextTable(out, rows);
 }

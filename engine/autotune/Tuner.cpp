@@ -7,7 +7,7 @@
 #include "engine/tuning/Files.h"
 #include "engine/tuning/SweepArchive.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -60,7 +60,7 @@ std::optional<TargetResult> listTrials(const TuneRequest& request, const Device&
         const bool competes = canServe(device, variant, target) && suitsWindow(variant, target.window) &&
                               (request.families.empty() || std::ranges::count(request.families, variant.family) > 0);
         isWanted = isWanted || competes;
-        for (const int blockSize : variant.blockSizes) {
+        for (const int blockSize : kernels::blockSizesOn(device, variant)) {
             const Configuration configuration{variant.id, blockSize};
             if (competes || configuration == result.byDefault || configuration == inUse) {
                 result.trials.push_back({configuration, variant.family});

@@ -4,7 +4,7 @@
 #include "engine/output/AtomicFile.h"
 #include "engine/profile/Planner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <utility>

@@ -2,7 +2,7 @@
 
 #include "engine/core/Paths.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

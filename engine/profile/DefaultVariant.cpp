@@ -2,7 +2,7 @@
 
 #include "engine/tuning/Target.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <tuple>

@@ -1,6 +1,6 @@
 #include "engine/profile/EmptyProfile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

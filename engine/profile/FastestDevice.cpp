@@ -17,6 +17,10 @@ const kernels::Device& fastestDevice(std::span<const kernels::Device> devices, c
     };
     const kernels::Device* fastest = &devices.front();
     for (const kernels::Device& device : devices.subspan(1)) {
+        if (device.kind == kernels::DeviceKind::Gpu && device.name == fastest->name && device.cores == fastest->cores &&
+            device.loadCode != nullptr) {
+            continue; // Its twin has been measured, and it need not be opened.
+        }
         // A device that could not be measured keeps the job, and so says what is wrong with it.
         const double toBeat = speedOf(*fastest);
         // A CPU is a GPU's host too, and is more often shared.

@@ -1,6 +1,6 @@
 #include "engine/profile/JobIdentity.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>

@@ -5,6 +5,7 @@
 #include "engine/profile/TuningLookup.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -84,7 +85,7 @@ void checkSpec(const ProfileSpec& spec) {
     }
 }
 
-void checkFit(const ProfileRequest& request, const Variant& variant) {
+void checkFit(const ProfileRequest& request, const Device& device, const Variant& variant) {
     if (!variant.supports(request.spec.kind, request.spec.metric)) {
         throw InputError(fmt::format("The variant {} cannot compute a {} profile with the {} distance. Leave the "
                                      "variant out, and a suitable one is chosen.",
@@ -95,9 +96,10 @@ void checkFit(const ProfileRequest& request, const Variant& variant) {
             "The variant {} runs in {} precision, not in the precision asked for. Leave one of the two out.",
             variant.id, nameOf(variant.precision())));
     }
-    if (request.blockSize != 0 && std::ranges::count(variant.blockSizes, request.blockSize) == 0) {
-        throw InputError(fmt::format("The variant {} has no block size {}. Choose one of: {}.", variant.id,
-                                     request.blockSize, fmt::join(variant.blockSizes, ", ")));
+    const std::vector<int> sizes = kernels::blockSizesOn(device, variant);
+    if (request.blockSize != 0 && std::ranges::count(sizes, request.blockSize) == 0) {
+        throw InputError(fmt::format("The variant {} has no block size {} on this device. Choose one of: {}.",
+                                     variant.id, request.blockSize, fmt::join(sizes, ", ")));
     }
 }
 
@@ -138,11 +140,12 @@ ProfilePlan planNamedVariant(const ProfileRequest& request, const std::optional<
     }
     const Device device = worker ? *worker : deviceFor(needed);
     if (!kernels::canRun(device, *variant)) {
-        throw InputError(fmt::format("The variant {} needs a newer GPU than the {}. Leave the variant out, and a "
-                                     "suitable one is chosen.",
-                                     variant->id, device.name));
+        throw InputError(
+            fmt::format("The variant {} cannot run on the {}: it needs a newer GPU, or a build for this one. Leave "
+                        "the variant out, and a suitable one is chosen.",
+                        variant->id, device.name));
     }
-    checkFit(request, *variant);
+    checkFit(request, device, *variant);
     return {device, *variant, request.blockSize != 0 ? request.blockSize : variant->blockSizes.front()};
 }
 

@@ -8,7 +8,7 @@
 #include "engine/profile/MergeProfiles.h"
 #include "engine/profile/Planner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <future>
 #include <thread>

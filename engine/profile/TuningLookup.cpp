@@ -32,7 +32,7 @@ const TuningList& shippedTunings() {
 bool isRunnable(const kernels::Device& device, const Target& target, const Configuration& configuration) {
     const kernels::Variant* variant = kernels::findVariant(configuration.variant);
     return variant != nullptr && canServe(device, *variant, target) &&
-           std::ranges::count(variant->blockSizes, configuration.blockSize) > 0;
+           std::ranges::count(kernels::blockSizesOn(device, *variant), configuration.blockSize) > 0;
 }
 
 ProfilePlan lookUp(const kernels::Device& device, const ProfileSpec& spec, Precision precision, std::int64_t window,

@@ -2,7 +2,7 @@
 
 #include "engine/profile/TuningLookup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <new>
 #include <thread>

@@ -4,7 +4,7 @@
 #include "engine/io/bytes/FreeMemory.h"
 #include "engine/profile/Excerpt.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace refrain {
 namespace {

@@ -10,6 +10,12 @@
 
 namespace refrain::kernels {
 
+/// A GPU may run code that was compiled for an older one.
+struct LoadedCode {
+    int architecture = 0;    ///< 80 for compute_80.
+    double productError = 0; ///< The worst that a self-test saw in one tensor-core product, over its largest term.
+};
+
 struct Device {
     std::string id; ///< "cpu", "gpu0", "gpu1", ...
     DeviceKind kind = DeviceKind::Cpu;
@@ -18,6 +24,10 @@ struct Device {
     int cores = 0;             ///< Usable hardware threads, or a GPU's multiprocessors.
     int computeCapability = 0; ///< 90 for sm_90; 0 on the CPU.
     std::int64_t memoryBytes = 0;
+    int sharedBytesPerBlock = 0;     ///< The most that a GPU block may have; 0 when it is not known.
+    bool needsShortLaunches = false; ///< It may drive a display, which freezes during a launch.
+    /// Opens the GPU, on the first call. Null for the CPU, and for a GPU that is only described.
+    LoadedCode (*loadCode)(int ordinal) = nullptr;
 };
 
 struct DeviceList {
@@ -25,13 +35,20 @@ struct DeviceList {
     std::string whyNoGpu;        ///< A sentence for the user when no GPU is usable; otherwise empty.
 };
 
-/// The first call starts the CUDA driver, which can take a second: keep it off the GUI thread.
+/// The first call starts the CUDA driver, which can take a second: keep it off the GUI thread. No GPU is opened.
 const DeviceList& availableDevices();
 
 /// The CPU's entry alone, without starting the CUDA driver.
 const Device& cpuDevice();
 
+/// For a variant on tensor cores this opens the GPU.
 bool canRun(const Device& device, const Variant& variant);
+
+/// Those of the variant's that the device can launch, the default first.
+std::vector<int> blockSizesOn(const Device& device, const Variant& variant);
+
+/// The relative error that the sieve allows the three tensor-core products of a group of samples.
+float tensorEpsilonOf(const Device& device);
 
 /// A device ran out of memory, or a launch failed.
 class DeviceError : public std::runtime_error {

@@ -26,7 +26,8 @@ std::unique_ptr<Join> openJoin(const JoinProblem& problem, const Device& device,
             throw std::invalid_argument("The window does not fit the series, or the series is too long.");
         }
     }
-    const bool knownBlock = options.blockSize == 0 || std::ranges::count(variant.blockSizes, options.blockSize) > 0;
+    const bool knownBlock =
+        options.blockSize == 0 || std::ranges::count(blockSizesOn(device, variant), options.blockSize) > 0;
     if (!canRun(device, variant) || !variant.supports(problem.spec.kind, problem.spec.metric) || !knownBlock) {
         throw std::invalid_argument("The variant " + variant.id + " cannot run this job on " + device.name + ".");
     }

@@ -42,7 +42,8 @@ struct Variant {
     int tileHeight = 0;   ///< Sliding window: rows staged in shared memory at a time.
     /// Threads in a GPU block, or diagonals in a CPU tile. The first is the default.
     std::vector<int> blockSizes = {};
-    int groupWarps = 0; ///< GPU sieve: the warps that share a tile. Above 1 it uses Hopper's `wgmma`.
+    int groupWarps = 0;         ///< GPU sieve: the warps that share a tile. Above 1 it uses Hopper's `wgmma`.
+    int sharedBytesPerWarp = 0; ///< Of the shared memory that grows with a GPU block. See blockSizesOn().
 
     [[nodiscard]] Precision precision() const { return exact ? Precision::Double : Precision::Single; }
     [[nodiscard]] bool supports(ProfileKind kind, Metric metric) const;

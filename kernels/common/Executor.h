@@ -3,6 +3,7 @@
 
 #include "kernels/api/Profile.h"
 #include "kernels/common/JoinShape.h"
+#include "kernels/common/Pace.h"
 #include "kernels/common/Screen.h"
 #include "kernels/common/SeriesSurvey.h"
 #include "kernels/common/Tiling.h"
@@ -25,10 +26,17 @@ struct ExecutorTraits {
     double screenPairCost = 0;
     double hitCost = 0;
     double directSampleCost = 0;
-    double settleCost = 0;       ///< Of entering the pairs over two cores, once their sum is known.
-    double followedPairCost = 0; ///< 0 where HitHandling::Follow is not offered.
-    int shortestWalkDivisor = 2; ///< When there are too few tiles, a walk is still this part of a window tall.
-    bool thinsColumns = false;   ///< Whether Strictness::columnsApart is heeded.
+    double settleCost = 0;           ///< Of entering the pairs over two cores, once their sum is known.
+    double followedPairCost = 0;     ///< 0 where HitHandling::Follow is not offered.
+    int shortestWalkDivisor = 2;     ///< When there are too few tiles, a walk is still this part of a window tall.
+    bool thinsColumns = false;       ///< Whether Strictness::columnsApart is heeded.
+    bool needsShortLaunches = false; ///< Measured time then comes before keeping the device full.
+
+    /// For work whose first batch is `times` firstBatchPairs.
+    [[nodiscard]] Pace pace(double times) const {
+        const double first = times * static_cast<double>(firstBatchPairs);
+        return needsShortLaunches ? Pace(first / 16, first / 4096) : Pace(first);
+    }
 
     [[nodiscard]] double directSumCost(int window) const { return directSampleCost * window + settleCost; }
 };

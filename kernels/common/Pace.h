@@ -1,4 +1,5 @@
-// Sizes batches of work so that each takes a few hundredths of a second, which keeps Stop prompt on any device.
+// Sizes batches of work so that each takes a few hundredths of a second. That keeps Stop prompt on any device, and a
+// display alive on the GPU that drives it.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +9,8 @@ namespace refrain::kernels {
 
 class Pace {
 public:
-    explicit Pace(double firstBatch) : m_smallest(firstBatch / 16), m_batch(firstBatch) {}
+    explicit Pace(double firstBatch) : Pace(firstBatch, firstBatch / 16) {}
+    Pace(double firstBatch, double smallest) : m_smallest(smallest), m_batch(firstBatch) {}
 
     [[nodiscard]] double batch() const { return m_batch; }
 
@@ -16,10 +18,13 @@ public:
     void time(double amount, const Work& work) {
         const auto start = std::chrono::steady_clock::now();
         work();
-        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-        const double fitting = amount * targetSeconds / std::max(taken.count(), 1e-6);
+        record(amount, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+
+    void record(double amount, double seconds) {
+        const double fitting = amount * targetSeconds / std::max(seconds, 1e-6);
         // A small batch that was quick says nothing against a larger one.
-        const double next = taken.count() < targetSeconds ? std::max(m_batch, std::min(fitting, 8 * amount)) : fitting;
+        const double next = seconds < targetSeconds ? std::max(m_batch, std::min(fitting, 8 * amount)) : fitting;
         m_batch = std::max(next, m_smallest);
     }
 

@@ -2,11 +2,24 @@
 
 #include "kernels/common/Slices.h"
 
+#include <bit>
+
 namespace refrain::kernels {
 
 Screener::Screener(Executor& executor, int window, int stride, int runLength)
     : m_executor(executor), m_window(window), m_stride(stride), m_runLength(runLength),
-      m_pace(4 * static_cast<double>(executor.traits().firstBatchPairs)) {}
+      m_pace(executor.traits().pace(4)) {}
+
+/// Following keeps none of the screen's estimates, so a few tiles are refined as well, to compare theirs with the
+/// truth.
+double Screener::auditedBoundUse(const std::vector<Tile>& tiles, double patience) {
+    constexpr std::size_t mostAudited = 16;
+    std::vector<Tile> audited;
+    for (std::size_t at = 0; at < tiles.size(); at += tiles.size() / mostAudited + 1) {
+        audited.push_back(tiles[at]);
+    }
+    return m_executor.screen(audited, std::min(patience, 1.0), HitHandling::Refine).worstBoundUse;
+}
 
 double Screener::slicePairs() const {
     const auto queueRecords = static_cast<double>(m_executor.traits().queueRecords);
@@ -25,6 +38,9 @@ ScreenedSlice Screener::screen(const std::vector<Patch>& slice, double patience,
     done.cost = traits.screenPairCost * area + traits.hitCost * static_cast<double>(done.hits) +
                 traits.directSumCost(m_window) * static_cast<double>(done.directSums) +
                 traits.followedPairCost * static_cast<double>(done.followedPairs);
+    if (handling == HitHandling::Follow && !tiles.empty() && std::has_single_bit(++m_followedSlices)) {
+        done.worstBoundUse = auditedBoundUse(tiles, patience);
+    }
     if (handling == HitHandling::Follow) {
         done.cost += traits.directSampleCost * m_window * static_cast<double>(done.queueRecordsUsed);
     }

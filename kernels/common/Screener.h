@@ -26,12 +26,15 @@ public:
     ScreenedSlice screen(const std::vector<Patch>& slice, double patience, HitHandling handling);
 
 private:
+    [[nodiscard]] double auditedBoundUse(const std::vector<Tile>& tiles, double patience);
+
     Executor& m_executor;
     int m_window;
     int m_stride;
     int m_runLength;
     Pace m_pace;
     double m_recordsPerPair = 1.0 / 256;
+    unsigned m_followedSlices = 0;
 };
 
 } // namespace refrain::kernels

@@ -14,6 +14,9 @@ std::vector<Variant> variants();
 /// The GPUs that this build can run on, or the reason why there is none.
 DeviceList findGpus();
 
+/// Behind Device::loadCode.
+LoadedCode loadCode(int ordinal);
+
 std::unique_ptr<Executor> makeExecutor(const JoinProblem& problem, const Device& device, const Variant& variant,
                                        const JoinOptions& options);
 

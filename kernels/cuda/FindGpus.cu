@@ -3,12 +3,13 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <string>
 
 namespace refrain::kernels::cuda {
 namespace {
 
-__global__ void probeKernel() {}
+constexpr int oldestArchitecture = std::min({__CUDA_ARCH_LIST__, 9990}) / 10;
 
 std::string explain(cudaError_t status) {
     int driverVersion = 0;
@@ -26,11 +27,27 @@ std::string explain(cudaError_t status) {
     return std::string("The NVIDIA driver reports: ") + cudaGetErrorString(status) + ".";
 }
 
-/// Fails when this build has no code for the GPU, or the GPU cannot be opened.
-cudaError_t probe(int ordinal) {
-    cudaFuncAttributes attributes{};
-    const cudaError_t status = cudaSetDevice(ordinal);
-    return status != cudaSuccess ? status : cudaFuncGetAttributes(&attributes, probeKernel);
+int attributeOf(int ordinal, cudaDeviceAttr attribute) {
+    int value = 0;
+    return cudaDeviceGetAttribute(&value, attribute, ordinal) == cudaSuccess ? value : 0;
+}
+
+/// Not every display sets a watchdog, and the cards that can drive one are those with little FP64.
+bool needsShortLaunches(int ordinal) {
+    if (const char* choice = std::getenv("REFRAIN_SHORT_LAUNCHES"); choice != nullptr && *choice != '\0') {
+        return *choice != '0';
+    }
+    return attributeOf(ordinal, cudaDevAttrKernelExecTimeout) != 0 ||
+           attributeOf(ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio) > 4;
+}
+
+/// Empty when nothing speaks against it. A context would tell more, but takes time and memory on every GPU.
+std::string whyUnusable(int ordinal, int capability) {
+    if (capability < oldestArchitecture) {
+        return "it needs sm_" + std::to_string(oldestArchitecture) + " or later";
+    }
+    return attributeOf(ordinal, cudaDevAttrComputeMode) == cudaComputeModeProhibited ? "computing on it is prohibited"
+                                                                                     : "";
 }
 
 } // namespace
@@ -41,16 +58,17 @@ DeviceList findGpus() {
     DeviceList list{{}, explain(counted)};
     for (int ordinal = 0; counted == cudaSuccess && ordinal < count; ++ordinal) {
         cudaDeviceProp properties{};
-        cudaError_t status = cudaGetDeviceProperties(&properties, ordinal);
-        status = status != cudaSuccess ? status : probe(ordinal);
+        const cudaError_t status = cudaGetDeviceProperties(&properties, ordinal);
         const int capability = 10 * properties.major + properties.minor;
-        if (status == cudaSuccess) {
-            list.devices.push_back({"gpu" + std::to_string(ordinal), DeviceKind::Gpu, properties.name, ordinal,
-                                    properties.multiProcessorCount, capability,
-                                    static_cast<std::int64_t>(properties.totalGlobalMem)});
+        const std::string fault = status != cudaSuccess ? cudaGetErrorString(status) : whyUnusable(ordinal, capability);
+        if (fault.empty()) {
+            list.devices.push_back(
+                {"gpu" + std::to_string(ordinal), DeviceKind::Gpu, properties.name, ordinal,
+                 properties.multiProcessorCount, capability, static_cast<std::int64_t>(properties.totalGlobalMem),
+                 static_cast<int>(properties.sharedMemPerBlockOptin), needsShortLaunches(ordinal), &loadCode});
         } else {
             list.whyNoGpu = std::string("The ") + properties.name + " (sm_" + std::to_string(capability) +
-                            ") cannot run this build: " + cudaGetErrorString(status) + ".";
+                            ") cannot run this build: " + fault + ".";
         }
     }
     cudaGetLastError();

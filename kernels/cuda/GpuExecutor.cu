@@ -10,10 +10,17 @@
 namespace refrain::kernels::cuda {
 namespace {
 
-std::int64_t queueRecordsFor(const JoinProblem& problem, const JoinOptions& options) {
+std::int64_t queueRecordsFor(const JoinProblem& problem, const Device& device, const JoinOptions& options) {
     const std::int64_t samples = std::ssize(problem.series) + std::ssize(problem.against.value_or(problem.series));
-    const std::int64_t wanted =
-        options.queueRecords > 0 ? options.queueRecords : std::clamp<std::int64_t>(32 * samples, 1 << 19, 1 << 22);
+    std::int64_t usual = std::clamp<std::int64_t>(32 * samples, 1 << 19, 1 << 22);
+    // A flood of hits comes without warning, and each may need a sum over its window.
+    const std::span<const HardwareRate> rates = quickRates(device);
+    if (const auto fp64 = std::ranges::find(rates, fp64RateId, &HardwareRate::id);
+        device.needsShortLaunches && fp64 != rates.end()) {
+        const double inOneLaunch = 0.05 * fp64->perSecond / (3.0 * static_cast<double>(problem.window + 256));
+        usual = std::clamp<std::int64_t>(static_cast<std::int64_t>(inOneLaunch), 1 << 15, usual);
+    }
+    const std::int64_t wanted = options.queueRecords > 0 ? options.queueRecords : usual;
     return (std::min<std::int64_t>(wanted, 1 << 28) + 31) / 32 * 32;
 }
 
@@ -42,7 +49,7 @@ public:
               return known.exact && known.family == Family::SlidingWindow;
           })),
           m_shape{chosen.stride, chosen.rowSlots, chosen.groupWarps, columnTilesOf(chosen.groupWarps)},
-          m_multiprocessors(device.cores),
+          m_stop(options.stop), m_multiprocessors(device.cores),
           m_blockSize(options.blockSize > 0 ? options.blockSize : chosen.blockSizes.front()),
           m_walkBlockSize(&m_walker == &m_own ? m_blockSize : m_walker.variant.blockSizes.front()) {
         // Beside an H100, whose walk keeps its FP64 units half busy and whose FP32 is twice as fast.
@@ -54,7 +61,8 @@ public:
         m_traits.parallelScreens = m_own.tilesPerMultiprocessor * device.cores;
         m_traits.startCost = chosen.operands == OperandFormat::SplitHalf && chosen.groupWarps == 1 ? 1.5 : 3;
         m_traits.firstBatchPairs = static_cast<std::int64_t>(device.cores * 1e8 / walkSlowness);
-        m_traits.queueRecords = queueRecordsFor(problem, options);
+        m_traits.queueRecords = queueRecordsFor(problem, device, options);
+        m_traits.needsShortLaunches = device.needsShortLaunches;
         m_traits.screenPairCost = screenCostOf(chosen) / walkSlowness;
         m_traits.hitCost = 20 * std::max(chosen.stride, 6) / walkSlowness;
         m_traits.directSampleCost = 3 / std::sqrt(walkSlowness);
@@ -74,7 +82,16 @@ public:
     }
 
     void guess(int perWindow) override {
-        followGuesses({join(), perWindow, {}}, {m_blockSize, m_multiprocessors, platform().get()});
+        const GuessedStretches stretches{join(), perWindow, {}};
+        const auto follow = [&](Range items) {
+            followGuesses(stretches, items, {m_blockSize, m_multiprocessors, platform().get()});
+        };
+        if (m_traits.needsShortLaunches) {
+            platform().inShortLaunches({0, stretches.items()}, 32 * stretches.stretchRows() + join().window, m_stop,
+                                       follow);
+        } else {
+            follow({0, stretches.items()});
+        }
         expectAnswer();
     }
 
@@ -221,6 +238,7 @@ private:
     const GpuVariant& m_own;
     const GpuVariant& m_walker;
     SieveShape m_shape;
+    std::stop_token m_stop;
     int m_multiprocessors;
     int m_blockSize;
     int m_walkBlockSize;

@@ -49,13 +49,12 @@ public:
     static constexpr bool interleavesRecords = true;
 
     GpuPlatform(const Device& device, std::stop_token stop)
-        : GpuStream(device.ordinal), m_computeCapability(device.computeCapability), m_stop(std::move(stop)) {}
+        : GpuStream(device.ordinal), m_tensorEpsilon(tensorEpsilonOf(device)),
+          m_needsShortLaunches(device.needsShortLaunches), m_stop(std::move(stop)) {}
 
     [[nodiscard]] static GapFunction gapFunction() { return {}; }
 
-    /// Three truncating tensor-core products a group. Hopper keeps two bits below FP32 while it adds the terms of
-    /// one; other GPUs are allowed for keeping one, and for adding in two halves.
-    [[nodiscard]] float screenEpsilon() const { return m_computeCapability == 90 ? 0x1p-19F : 0x1p-18F; }
+    [[nodiscard]] float screenEpsilon() const { return m_tensorEpsilon; }
 
     template <typename T>
     void upload(std::span<const T> from, T* to) {
@@ -115,19 +114,27 @@ private:
         constexpr int threadsPerBlock = 128;
         constexpr std::int64_t costBetweenWaits = std::int64_t{1} << 31;
         constexpr std::int64_t fewestItems = 1 << 16;
+        const auto launch = [&](Range part) {
+            const auto blocks = static_cast<unsigned>((part.size() + threadsPerBlock - 1) / threadsPerBlock);
+            forEachKernel<<<blocks, threadsPerBlock, 0, get()>>>(part, function);
+            checkLaunch("preparing the series");
+        };
+        if (m_needsShortLaunches) {
+            inShortLaunches(range, costPerItem, stop, launch);
+            return;
+        }
         inParts(range, std::max(costBetweenWaits / costPerItem, fewestItems), stop, [&](Range part) {
             if (m_queuedCost >= costBetweenWaits) {
                 wait();
                 m_queuedCost = 0;
             }
-            const auto blocks = static_cast<unsigned>((part.size() + threadsPerBlock - 1) / threadsPerBlock);
-            forEachKernel<<<blocks, threadsPerBlock, 0, get()>>>(part, function);
-            checkLaunch("preparing the series");
+            launch(part);
             m_queuedCost += part.size() * costPerItem;
         });
     }
 
-    int m_computeCapability;
+    float m_tensorEpsilon;
+    bool m_needsShortLaunches;
     std::stop_token m_stop;
     std::int64_t m_queuedCost = 0;
     double* m_distances = nullptr;

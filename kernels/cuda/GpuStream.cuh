@@ -1,6 +1,8 @@
 // One job's stream on one GPU, and the memory that the job owns.
 #pragma once
 
+#include "kernels/common/Interruption.h"
+#include "kernels/common/Pace.h"
 #include "kernels/cuda/Check.cuh"
 #include "kernels/cuda/HostCopier.cuh"
 
@@ -40,6 +42,22 @@ public:
     }
 
     void wait() const { check(cudaStreamSynchronize(get()), "computing"); }
+
+    /// Calls `launch` on parts of `range` that are sized by how long the last one took. Each is whole blocks of items.
+    /// `costPerItem` is a first guess, in FP64 operations.
+    template <typename Launch>
+    void inShortLaunches(Range range, std::int64_t costPerItem, const std::stop_token& stop, const Launch& launch) {
+        constexpr std::int64_t block = 1024;
+        Pace pace(0x1p28 / static_cast<double>(costPerItem), block);
+        for (Range part{range.begin, range.begin}; part.end < range.end;) {
+            throwIfStopped(stop);
+            part = range.within({part.end, part.end + (static_cast<std::int64_t>(pace.batch()) / block + 1) * block});
+            pace.time(static_cast<double>(part.size()), [&] {
+                launch(part);
+                wait();
+            });
+        }
+    }
 
 private:
     void* allocateBytes(std::size_t bytes);

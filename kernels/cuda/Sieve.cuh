@@ -28,7 +28,8 @@ public:
                             .runLength = RunLength,
                             .operands = Operands,
                             .blockSizes = blockSizes(),
-                            .groupWarps = Warps},
+                            .groupWarps = Warps,
+                            .sharedBytesPerWarp = sharedBytesPerWarp()},
                 .tilesPerMultiprocessor = residentTiles(),
                 .sieve = &sieve};
     }
@@ -61,9 +62,18 @@ private:
         if (Warps > 1) {
             return {Warps * warpLanes};
         }
-        // Larger blocks of the others would not fit the shared memory of every GPU.
+        // Larger blocks of the others would fit the shared memory of few GPUs.
         return Operands == OperandFormat::Float || Stride < 8 ? std::vector{32, 64, 128}
                                                               : std::vector{32, 64, 128, 256};
+    }
+
+    static constexpr int sharedBytesPerWarp() {
+        if constexpr (Warps > 1) {
+            return 0;
+        } else {
+            return static_cast<int>(std::max(sizeof(typename ByWarp<ShapeTest, HitHandling::Refine>::Shared),
+                                             sizeof(typename ByWarp<PlainTest, HitHandling::Refine>::Shared)));
+        }
     }
 
     static constexpr int residentTiles() {

@@ -98,8 +98,8 @@ __global__ __launch_bounds__(warpsPerBlock* warpLanes,
 template <Metric metric>
 __global__ __launch_bounds__(warpsPerBlock* warpLanes,
                              blocksPerMultiprocessor) void guessKernel(const __grid_constant__ GuessedStretches guess,
-                                                                       std::int64_t items) {
-    for (std::int64_t item = blockIdx.x * warpsPerBlock + threadIdx.y; item < items;
+                                                                       Range items) {
+    for (std::int64_t item = items.begin + blockIdx.x * warpsPerBlock + threadIdx.y; item < items.end;
          item += gridDim.x * warpsPerBlock) {
         if (const Segment stretch = guess.stretchOf(item); stretch.length > 0) {
             follow<metric>(guess.join, stretch, threadIdx.x);
@@ -129,10 +129,10 @@ __global__ __launch_bounds__(warpsPerBlock* warpLanes,
 
 } // namespace
 
-void followGuesses(const GuessedStretches& guess, const Launch& launch) {
+void followGuesses(const GuessedStretches& guess, Range items, const Launch& launch) {
     const auto kernel = guess.join.isPlain() ? guessKernel<Metric::Plain> : guessKernel<Metric::Normalised>;
     kernel<<<blocksPerMultiprocessor * launch.multiprocessors, dim3(warpLanes, warpsPerBlock), 0, launch.stream>>>(
-        guess, guess.items());
+        guess, items);
     checkLaunch("guessing neighbours");
 }
 

@@ -11,6 +11,6 @@ namespace refrain::kernels::cuda {
 /// Only says which stretches to take, so it measures no gaps.
 using GuessedStretches = FirstGuess<std::monostate>;
 
-void followGuesses(const GuessedStretches& guess, const Launch& launch);
+void followGuesses(const GuessedStretches& guess, Range items, const Launch& launch);
 
 } // namespace refrain::kernels::cuda

@@ -32,7 +32,10 @@ public:
                             .perLane = PerLane,
                             .unrolledRows = Unrolled,
                             .tileHeight = Height,
-                            .blockSizes = {32, 64, 128, 256}},
+                            .blockSizes = {32, 64, 128, 256},
+                            .sharedBytesPerWarp = static_cast<int>(
+                                std::max({sizeof(typename Sum::Shared), sizeof(typename Nearest<Metric::Plain>::Shared),
+                                          sizeof(typename Nearest<Metric::Normalised>::Shared)}))},
                 .tilesPerMultiprocessor = residentWarps,
                 .walkWidth = [](int /*threadsPerBlock*/) { return PerLane * warpLanes; },
                 .walk = &walk};
@@ -45,15 +48,19 @@ public:
     }
 
 private:
+    using Sum = SlidingSum<Real, PerLane, Height>;
+    template <Metric metric>
+    using Nearest = SlidingNearest<Real, PerLane, Unrolled, Height, metric>;
+
     static constexpr int residentWarps = PerLane * sizeof(Real) > 32 ? 12 : 16;
 
     static void walk(const JoinView& join, const Tile* tiles, int count, const Launch& launch) {
         if (join.kind == ProfileKind::Sum) {
-            launchWalk<SlidingSum<Real, PerLane, Height>>(join, tiles, count, launch);
+            launchWalk<Sum>(join, tiles, count, launch);
         } else if (join.isPlain()) {
-            launchWalk<SlidingNearest<Real, PerLane, Unrolled, Height, Metric::Plain>>(join, tiles, count, launch);
+            launchWalk<Nearest<Metric::Plain>>(join, tiles, count, launch);
         } else {
-            launchWalk<SlidingNearest<Real, PerLane, Unrolled, Height, Metric::Normalised>>(join, tiles, count, launch);
+            launchWalk<Nearest<Metric::Normalised>>(join, tiles, count, launch);
         }
     }
 };

@@ -1,8 +1,7 @@
 #include "kernels/api/Hardware.h"
-
 #include "kernels/hardware/Probe.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

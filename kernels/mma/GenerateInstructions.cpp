@@ -2,6 +2,7 @@
 #include "kernels/mma/Shapes.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cctype>
 #include <fstream>

@@ -20,7 +20,9 @@ class ChannelSchedule {
 public:
     ChannelSchedule(ChannelBackend& backend, const ChannelView& view, const std::stop_token& stop)
         : m_backend(backend), m_view(view), m_stop(stop), m_parallel(static_cast<double>(backend.parallelTiles())),
-          m_height(std::clamp(4 * view.window, 256, 4096) / tileRowMultiple * tileRowMultiple),
+          m_height(std::clamp(4 * view.window, 256,
+                              backend.needsShortLaunches() ? 8192 / std::max(view.channels, 2) : 4096) /
+                   tileRowMultiple * tileRowMultiple),
           m_chooser(16.0 * view.windows * view.channels * (rewalkedPairCost + view.window), false, view.window),
           m_walkPace(m_parallel), m_screenPace(m_parallel) {}
 

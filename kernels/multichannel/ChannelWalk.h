@@ -222,6 +222,8 @@ public:
     virtual std::optional<Rewalked> screen(std::span<const Tile> /*tiles*/) { return std::nullopt; }
     virtual void collect() = 0;
     [[nodiscard]] virtual std::size_t parallelTiles() const = 0;
+    /// As in Device.
+    [[nodiscard]] virtual bool needsShortLaunches() const { return false; }
 };
 
 std::unique_ptr<ChannelBackend> openGpuChannels(const ChannelView& host, const Device& device);

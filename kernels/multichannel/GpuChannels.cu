@@ -66,7 +66,9 @@ class GpuChannels final : public ChannelBackend {
 public:
     GpuChannels(const ChannelView& host, const Device& device)
         : m_stream(device.ordinal), m_view(host), m_bounds(ChannelBounds::describe(host)),
-          m_hostKeys(host.keys, host.entries()), m_parallelTiles(8 * static_cast<std::size_t>(device.cores)) {
+          m_hostKeys(host.keys, host.entries()),
+          m_parallelTiles((device.needsShortLaunches ? 2 : 8) * static_cast<std::size_t>(device.cores)),
+          m_needsShortLaunches(device.needsShortLaunches) {
         double* facts = m_stream.allocate<double>(host.entries() * FactCount);
         m_stream.upload(std::span(host.facts, host.entries() * FactCount), facts);
         m_view.facts = facts;
@@ -104,13 +106,21 @@ public:
         if (rewalked.stretches > m_queue.capacity) {
             return std::nullopt;
         }
-        launch(walkTiles, rewalked.stretches, m_view, m_queue.stretches, rewalked.stretches, 1);
+        const auto rewalk = [this](Range part) {
+            launch(walkTiles, part.size(), m_view, m_queue.stretches + part.begin, part.size(), 1);
+        };
+        if (m_needsShortLaunches) {
+            m_stream.inShortLaunches({0, rewalked.stretches}, m_view.channels * (3 * m_view.window + 1024), {}, rewalk);
+        } else {
+            rewalk({0, rewalked.stretches});
+        }
         m_stream.wait();
         return rewalked;
     }
 
     void collect() override { m_stream.download(m_view.keys, m_hostKeys); }
     [[nodiscard]] std::size_t parallelTiles() const override { return m_parallelTiles; }
+    [[nodiscard]] bool needsShortLaunches() const override { return m_needsShortLaunches; }
 
 private:
     static constexpr const char* comparing = "comparing channels";
@@ -142,6 +152,7 @@ private:
     ChannelBounds m_bounds;
     std::span<std::uint64_t> m_hostKeys;
     std::size_t m_parallelTiles;
+    bool m_needsShortLaunches;
     RefreshPace m_refreshPace;
     StretchQueue m_queue;
     Tile* m_tiles = nullptr;

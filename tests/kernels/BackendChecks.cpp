@@ -130,7 +130,8 @@ void BackendChecks::randomCases() {
     const Case made = randomCase(seed, isLong ? 24000 : 5000);
     BruteForce truth = made.reference();
     for (const Variant& variant : variantsFor(seed)) {
-        const int blockSize = variant.blockSizes[seed / 5 % variant.blockSizes.size()];
+        const std::vector<int> sizes = kernels::blockSizesOn(m_device, variant);
+        const int blockSize = sizes[seed / 5 % sizes.size()];
         VERIFY_NO_FAULT(variant, made.faultIn(made.solve(variant, {}, blockSize), truth, isLong ? 17 : 1));
     }
 }
@@ -307,6 +308,27 @@ void BackendChecks::streaksAreFollowed() {
         QVERIFY2(haveSameDistances(profile, walked), variant.id.c_str());
         VERIFY_NO_FAULT(variant, truth.faultIn(profile, 4999));
     }
+}
+
+// So long a window is always followed.
+void BackendChecks::followingMeasuresTheBound() {
+    if (!isGpu()) {
+        QSKIP("Only a GPU follows streaks.");
+    }
+    const Case made{generateBenchSeries(BenchKind::Walk, 60000), std::nullopt, 2048};
+    for (const Variant& variant : sieves()) {
+        const kernels::PathCounts paths = made.solve(variant).paths;
+        QVERIFY2(paths.followedPairs > 0 && paths.worstBoundUse > 0 && paths.worstBoundUse < 1, variant.id.c_str());
+    }
+}
+
+void BackendChecks::tensorCoresRoundAsAssumed() {
+    if (!isGpu() || m_device.loadCode(m_device.ordinal).architecture < 80) {
+        QSKIP("The code uses no tensor cores.");
+    }
+    const double error = m_device.loadCode(m_device.ordinal).productError;
+    qInfo("One product is off by up to %.2f times 2^-25.", error * 0x1p25);
+    QVERIFY(error > 0x1p-25 && 3 * error <= kernels::tensorEpsilonOf(m_device));
 }
 
 void BackendChecks::scoutsLoseNothing_data() {

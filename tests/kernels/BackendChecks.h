@@ -30,6 +30,8 @@ private slots:
     void floodsGoToTheDiagonalKernel();
     void streaksAreFollowed_data();
     void streaksAreFollowed();
+    void followingMeasuresTheBound();
+    void tensorCoresRoundAsAssumed();
     void scoutsLoseNothing_data();
     void scoutsLoseNothing();
     void fullQueueIsRedone();
@@ -52,7 +54,8 @@ private:
     /// Rows of seeds: at least `count`, and one for every `rarity` that REFRAIN_TEST_SEEDS asks for.
     static void addSeeds(int count, int rarity);
     static Case randomCase(std::uint64_t seed, std::int64_t longest);
-    static std::string faultInKinds(const Case& made, std::span<const kernels::Variant> variants, std::uint64_t seed);
+    [[nodiscard]] std::string faultInKinds(const Case& made, std::span<const kernels::Variant> variants,
+                                           std::uint64_t seed) const;
 
     /// A GPU's bands are wide, so its paths show only on longer series.
     [[nodiscard]] bool isGpu() const { return m_device.kind == kernels::DeviceKind::Gpu; }

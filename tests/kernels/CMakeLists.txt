@@ -6,5 +6,7 @@ refrain_light_optimisation(refrain_backend_checks)
 refrain_add_test(tst_cpu_backend SOURCES tst_cpu_backend.cpp LIBRARIES refrain_backend_checks)
 refrain_add_test(tst_gpu_backend SOURCES tst_gpu_backend.cpp LIBRARIES refrain_backend_checks LABELS gpu)
 
+refrain_add_test(tst_cards SOURCES tst_cards.cpp)
+
 add_subdirectory(mma)
 add_subdirectory(forecast)

@@ -5,7 +5,7 @@
 
 #include <QTest>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace refrain::test {
 namespace {
@@ -45,7 +45,7 @@ bool haveSameDistances(const Profile& some, const Profile& other, Metric metric)
 
 } // namespace
 
-std::string BackendChecks::faultInKinds(const Case& made, std::span<const Variant> variants, std::uint64_t seed) {
+std::string BackendChecks::faultInKinds(const Case& made, std::span<const Variant> variants, std::uint64_t seed) const {
     SeriesMaker maker(seed);
     for (const Metric metric : {Metric::Normalised, Metric::Plain}) {
         const DistanceMatrix truth(made.series, made.against(), made.window, metric);
@@ -54,7 +54,8 @@ std::string BackendChecks::faultInKinds(const Case& made, std::span<const Varian
                 if (!variant.supports(spec.kind, metric)) {
                     continue;
                 }
-                const int blockSize = variant.blockSizes[maker.between(0, std::ssize(variant.blockSizes) - 1)];
+                const std::vector<int> sizes = kernels::blockSizesOn(m_device, variant);
+                const int blockSize = sizes[maker.between(0, std::ssize(sizes) - 1)];
                 const std::string fault =
                     truth.faultIn(made.solve(variant, spec, blockSize).profile, spec, variant.precision());
                 if (!fault.empty()) {

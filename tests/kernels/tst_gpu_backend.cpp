@@ -11,7 +11,8 @@ int main(int argc, char** argv) {
         std::cout << "SKIP: " << list.whyNoGpu << '\n';
         return refrain::test::skippedExitStatus;
     }
-    std::cout << "Testing on " << list.devices.front().name << '\n';
+    std::cout << "Testing on " << list.devices.front().name << ", with code for sm_"
+              << list.devices.front().loadCode(list.devices.front().ordinal).architecture << '\n';
     refrain::test::BackendChecks checks(list.devices.front());
     return QTest::qExec(&checks, argc, argv);
 }

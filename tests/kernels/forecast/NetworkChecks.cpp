@@ -4,7 +4,8 @@
 #include "tests/kernels/forecast/NetworkCase.h"
 
 #include <QTest>
-#include <fmt/core.h>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

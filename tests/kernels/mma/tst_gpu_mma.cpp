@@ -5,7 +5,8 @@
 #include "tests/support/TestData.h"
 
 #include <QTest>
-#include <fmt/core.h>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
