@@ -1,10 +1,7 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(nlohmann_json 3 REQUIRED)
-
 add_library(refrain_engine STATIC core/Paths.cpp jobs/Job.cpp)
 target_link_libraries(refrain_engine
     PUBLIC refrain_kernels Threads::Threads
-    PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt ZLIB::ZLIB $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 add_library(Refrain::engine ALIAS refrain_engine)
 
 # For sources with no hot loops, as refrain_light_optimisation() is for a target.
@@ -20,6 +17,9 @@ endfunction()
 set(layers core jobs output series samples io tuning profile autotune algorithms prepare forecast anomalies motifs regimes
     study analyses project export batch live compat)
 set_property(TARGET refrain_engine PROPERTY REFRAIN_LAYERS ${layers})
+if(REFRAIN_ARRAYS_ONLY)
+    list(REMOVE_ITEM layers prepare batch live compat)
+endif()
 foreach(layer IN LISTS layers)
     if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt")
         add_subdirectory(${layer})

@@ -8,6 +8,7 @@
 #include "engine/study/Events.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ostream>
 

@@ -9,7 +9,7 @@
 #include "engine/core/Paths.h"
 #include "engine/profile/Planner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

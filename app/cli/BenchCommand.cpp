@@ -4,7 +4,7 @@
 #include "engine/export/JsonParts.h"
 #include "engine/samples/BenchSeries.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

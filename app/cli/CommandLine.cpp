@@ -21,6 +21,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace refrain::cli {
 namespace {
@@ -33,8 +34,9 @@ void addComputeFlags(CLI::App& command, ComputeFlags& flags) {
     command.add_option("--variant", flags.variant, "A kernel that `variants` lists (default: chosen for the job)")
         ->type_name("ID");
     addNumber(command, "--block-size", flags.blockSize, "One of that variant's block sizes (default: its first)", 1);
-    addChoice(command, "--precision", flags.precision, "double, the default, is exact; single is approximate",
-              {"double", "single"});
+    addChoice(command, "--precision", flags.precision,
+              "double, the default, is exact, as is its other name ultra; single is approximate",
+              {"double", "ultra", "single"});
 }
 
 void parseGrid(std::string_view text, KindFlags& flags) {

@@ -7,7 +7,7 @@
 #include "engine/core/Paths.h"
 #include "engine/profile/TuningLookup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace refrain::cli {
 

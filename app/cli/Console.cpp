@@ -3,7 +3,7 @@
 #include "app/cli/FlagHints.h"
 #include "engine/core/Errors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -6,7 +6,7 @@
 #include "engine/output/JsonWriter.h"
 #include "kernels/api/Hardware.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <ostream>

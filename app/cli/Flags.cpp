@@ -1,5 +1,7 @@
 #include "app/cli/Flags.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cmath>

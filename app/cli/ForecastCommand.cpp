@@ -6,7 +6,7 @@
 #include "engine/export/ForecastExport.h"
 #include "engine/output/AtomicFile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

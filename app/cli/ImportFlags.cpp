@@ -12,7 +12,7 @@
 #include "engine/study/Events.h"
 
 #include <CLI/App.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <functional>

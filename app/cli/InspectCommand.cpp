@@ -8,7 +8,7 @@
 #include "engine/output/AtomicFile.h"
 #include "engine/project/ImportChoices.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -4,7 +4,7 @@
 #include "engine/core/Errors.h"
 #include "engine/output/AtomicFile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

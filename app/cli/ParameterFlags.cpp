@@ -3,6 +3,8 @@
 #include "app/cli/Flags.h"
 #include "engine/algorithms/WindowLength.h"
 
+#include <fmt/ranges.h>
+
 namespace refrain::cli {
 namespace {
 

@@ -8,7 +8,7 @@
 #include "engine/project/ProjectFile.h"
 #include "engine/study/StudyMerge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -6,6 +6,7 @@
 #include "engine/study/Events.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <ostream>

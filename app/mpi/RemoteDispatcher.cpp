@@ -1,6 +1,6 @@
 #include "app/mpi/RemoteDispatcher.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace refrain::mpi {
 namespace {

@@ -5,7 +5,7 @@
 #include "engine/profile/Planner.h"
 #include "kernels/multichannel/ChannelProfile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -9,7 +9,7 @@
 #include "engine/core/Errors.h"
 #include "kernels/api/Join.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 #include "engine/algorithms/DistanceScanner.h"
 #include "engine/analyses/Parts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace refrain::analyses {
 namespace {

@@ -5,6 +5,7 @@
 #include "kernels/multichannel/ChannelProfile.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

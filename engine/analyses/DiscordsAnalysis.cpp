@@ -2,7 +2,7 @@
 #include "engine/algorithms/Discords.h"
 #include "engine/analyses/Parts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

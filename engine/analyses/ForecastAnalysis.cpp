@@ -6,7 +6,7 @@
 #include "engine/anomalies/CommonScale.h"
 #include "engine/core/Errors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -7,7 +7,7 @@
 #include "engine/motifs/MotifSets.h"
 #include "engine/motifs/Pairs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The analyst's notes, as a list like any other.
 #include "engine/analyses/Parts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace refrain::analyses {
 namespace {

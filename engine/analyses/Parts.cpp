@@ -1,6 +1,6 @@
 #include "engine/analyses/Parts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

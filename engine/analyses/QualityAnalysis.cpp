@@ -1,7 +1,7 @@
 // Faults of the recording itself, in every column: frozen stretches, clipping, gaps and repeated blocks.
 #include "engine/analyses/Parts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -3,7 +3,7 @@
 #include "engine/analyses/Parts.h"
 #include "engine/regimes/Segmentation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #include "engine/analyses/Parts.h"
 #include "engine/motifs/SharedMotifs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace refrain::analyses {
 namespace {

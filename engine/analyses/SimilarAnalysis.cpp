@@ -5,7 +5,7 @@
 #include "engine/analyses/Parts.h"
 #include "engine/core/Errors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

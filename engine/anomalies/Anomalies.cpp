@@ -9,6 +9,7 @@
 #include "engine/forecast/Training.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <stdexcept>

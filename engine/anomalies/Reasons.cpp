@@ -2,7 +2,7 @@
 
 #include "engine/series/TimeAxis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

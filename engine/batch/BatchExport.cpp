@@ -4,6 +4,7 @@
 #include "engine/output/JsonWriter.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ostream>
 #include <utility>

@@ -4,7 +4,7 @@
 #include "engine/io/DataEndings.h"
 #include "engine/io/cells/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -10,7 +10,7 @@
 #include "engine/project/SvgPlot.h"
 #include "engine/questions/AnswerExport.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>

@@ -1,6 +1,6 @@
 #include "engine/anomalies/Merge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "engine/core/Errors.h"
 #include "engine/export/JsonParts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <iterator>

@@ -4,7 +4,7 @@
 #include "engine/analyses/MainLists.h"
 #include "engine/study/Events.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -7,11 +7,11 @@
 #include "engine/export/SvgPlot.h"
 #include "engine/study/Events.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
-#include <fmt/ranges.h>
 #include <ostream>
 #include <utility>
 

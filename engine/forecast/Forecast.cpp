@@ -4,7 +4,7 @@
 #include "engine/profile/Planner.h"
 #include "kernels/forecast/Network.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

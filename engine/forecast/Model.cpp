@@ -3,7 +3,7 @@
 #include "engine/core/Errors.h"
 #include "kernels/forecast/Network.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>

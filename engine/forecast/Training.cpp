@@ -8,7 +8,7 @@
 #include "engine/forecast/NetworkTraining.h"
 #include "engine/profile/Planner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,7 +1,8 @@
-find_package(ZLIB REQUIRED GLOBAL)
-include(RefrainReaders)
-refrain_find_readers()
-target_link_libraries(refrain_engine PRIVATE ZLIB::ZLIB Refrain::readers ${CMAKE_DL_LIBS})
+if(REFRAIN_ARRAYS_ONLY)
+    refrain_add_cold_sources(DataSource.cpp bytes/FreeMemory.cpp)
+    return()
+endif()
+target_link_libraries(refrain_engine PRIVATE Refrain::readers ${CMAKE_DL_LIBS})
 
 # What runs for every byte or row of a file.
 set(hotSources
@@ -16,10 +17,15 @@ set(coldSources
     detect/Layout.cpp detect/Names.cpp detect/NumberColumns.cpp detect/NumberedTime.cpp detect/Sample.cpp
     detect/Separator.cpp detect/TimeColumns.cpp
     formats/Archive.cpp formats/BinaryWorkbook.cpp formats/Containers.cpp formats/Content.cpp formats/CsvLines.cpp
-    formats/Edf.cpp formats/Json.cpp formats/JsonRecords.cpp formats/JsonValues.cpp formats/Parquet.cpp formats/Sound.cpp
+    formats/Json.cpp formats/JsonRecords.cpp formats/JsonValues.cpp formats/Parquet.cpp formats/Sound.cpp
     formats/Workbook.cpp formats/XmlReader.cpp
     layouts/KnownLayouts.cpp layouts/Loggers.cpp layouts/Nem12.cpp layouts/Oscilloscopes.cpp layouts/Plan.cpp
     layouts/Wearables.cpp layouts/Weather.cpp)
+if(REFRAIN_edf_FOUND)
+    list(APPEND coldSources formats/Edf.cpp)
+else()
+    list(APPEND coldSources formats/NoEdf.cpp)
+endif()
 target_sources(refrain_engine PRIVATE ${hotSources})
 refrain_add_cold_sources(${coldSources})
 

@@ -5,7 +5,7 @@
 #include "engine/io/bytes/FreeMemory.h"
 #include "engine/io/cells/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <utility>

@@ -3,7 +3,7 @@
 #include "engine/io/cells/Text.h"
 #include "engine/io/detect/Names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

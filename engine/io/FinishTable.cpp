@@ -8,7 +8,7 @@
 #include "engine/series/TimeOrder.h"
 #include "engine/series/TypicalYear.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -4,6 +4,7 @@
 #include "engine/io/detect/Names.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

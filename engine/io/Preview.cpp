@@ -8,7 +8,7 @@
 #include "engine/io/cells/Text.h"
 #include "engine/io/formats/Content.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

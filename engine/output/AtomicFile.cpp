@@ -3,7 +3,7 @@
 #include "engine/core/Errors.h"
 #include "engine/core/Paths.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdio>

@@ -1,2 +1,7 @@
 target_sources(refrain_engine PRIVATE AtomicFile.cpp CsvText.cpp FileLock.cpp JsonWriter.cpp)
 refrain_add_cold_sources(Sheet.cpp TemporaryFile.cpp)
+if(REFRAIN_xlsxwriter_FOUND)
+    refrain_add_cold_sources(WorkbookWriter.cpp)
+else()
+    refrain_add_cold_sources(NoWorkbookWriter.cpp)
+endif()

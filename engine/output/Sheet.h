@@ -26,6 +26,7 @@ struct Sheet {
     void markApproximate();
 };
 
+std::string csvTextOf(const SheetCell& cell);
 void writeCsv(std::ostream& out, const Sheet& sheet);
 
 /// An xlsx file. Text is stored as text, and so is never a formula; times are dates. Throws InputError for too many

@@ -1,6 +1,6 @@
 #include "engine/output/TemporaryFile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -3,7 +3,7 @@
 #include "engine/core/Paths.h"
 #include "engine/project/ProjectFormat.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <array>

@@ -5,7 +5,7 @@
 #include "engine/io/cells/Text.h"
 #include "engine/project/Cbor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 

@@ -5,7 +5,7 @@
 #include "engine/project/ResultChecks.h"
 #include "engine/samples/Samples.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -4,7 +4,7 @@
 #include "engine/series/CalendarStep.h"
 #include "engine/series/TimeOrder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include "engine/core/Errors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "engine/series/TimeAxis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "engine/series/TypicalYear.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <span>

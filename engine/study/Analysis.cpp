@@ -3,6 +3,7 @@
 #include "engine/core/Errors.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

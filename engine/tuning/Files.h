@@ -3,7 +3,7 @@
 
 #include "engine/core/Paths.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <cstdint>

@@ -5,7 +5,7 @@
 #include "engine/tuning/Files.h"
 #include "engine/tuning/TuningJson.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

@@ -7,7 +7,7 @@
 #include "engine/tuning/Ranking.h"
 #include "engine/tuning/TuningJson.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <mutex>

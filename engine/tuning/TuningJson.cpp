@@ -3,7 +3,7 @@
 #include "engine/core/Errors.h"
 #include "engine/tuning/Ranking.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

@@ -9,6 +9,7 @@
 #include "engine/io/ReadTable.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdio>
 #include <exception>

@@ -4,7 +4,7 @@
 #include "engine/profile/ComputeProfile.h"
 #include "engine/samples/BenchSeries.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <cstdio>

@@ -1,7 +1,7 @@
 // Times a training step of the forecaster on every device and instruction set. Prints one JSON object a line.
 #include "tests/kernels/forecast/NetworkCase.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -4,7 +4,7 @@
 #include "engine/profile/ComputeProfile.h"
 #include "tests/benchmarks/Workloads.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

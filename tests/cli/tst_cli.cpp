@@ -173,6 +173,7 @@ private slots:
     void singlePrecisionIsLabelledApproximate() {
         const QString profile = "profile walk.txt --window 20 --json --as correlation";
         const CliRun exact = cli(profile);
+        QCOMPARE(cli(profile + " --precision ultra").json()["exact"], true);
         const CliRun single = cli(profile + " --precision single");
         QVERIFY(single.errors.contains("approximate") && !exact.errors.contains("approximate"));
         QCOMPARE(single.json()["precision"], "single");
@@ -245,6 +246,9 @@ private slots:
     }
 
     void findingsGoToAWorkbook() {
+#ifdef REFRAIN_LACKS_XLSX_WRITER
+        QSKIP("This build has no libxlsxwriter.");
+#endif
         QCOMPARE(cli("analyze weather.csv --window 12 --output out.xlsx").status, 0);
         const QJsonDocument sheet = cli("inspect out.xlsx --sheet Anomalies --json").json();
         QCOMPARE(sheet["sheets"].toVariant().toStringList(), (QStringList{"Motifs", "Anomalies", "Regimes"}));

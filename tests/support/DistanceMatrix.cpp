@@ -2,7 +2,7 @@
 
 #include "tests/support/BruteForce.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

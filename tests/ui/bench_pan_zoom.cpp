@@ -123,6 +123,7 @@ int measure(const QString& argument, int lanes) {
         return 2;
     }
     showMadeUpProfile(workspace);
+    app.context.lists.stop();
     if (lanes > 1) {
         app.give(Command::ShowLanes);
     }

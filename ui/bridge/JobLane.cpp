@@ -20,7 +20,7 @@ JobContext::JobContext(std::shared_ptr<JobMailbox> mailbox, std::uint64_t reques
 void JobContext::deliver(const std::function<void()>& reply) const {
     const std::lock_guard lock(m_mailbox->mutex);
     if (m_mailbox->lane != nullptr) {
-        emit m_mailbox->lane->replied(m_request, reply, {});
+        emit m_mailbox->lane->replied(m_request, reply);
     }
 }
 

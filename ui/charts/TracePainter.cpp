@@ -5,6 +5,7 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <vector>
 
@@ -94,8 +95,11 @@ void paintColumns(QPainter& painter, const MinMaxPyramid& pyramid, const PlotSca
     const double perColumn = scale.positions.width() * pixel / scale.area.width();
     // Columns are tied to the series and not to the screen, so that they do not shimmer during a pan.
     const double firstColumn = std::floor(scale.positions.first / perColumn);
+    // Borders on round positions, within an eighth of a pixel, need only the pyramid's upper levels.
+    const auto grain =
+        static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(std::max(perColumn / 8, 1.0))));
     const auto startOf = [&](std::int64_t column) {
-        return static_cast<std::int64_t>(std::ceil((firstColumn + static_cast<double>(column)) * perColumn));
+        return static_cast<std::int64_t>(std::ceil((firstColumn + static_cast<double>(column)) * perColumn)) & -grain;
     };
 
     std::vector<QRectF> bars;
@@ -131,7 +135,9 @@ QLineF clipped(const QLineF& line, const QRectF& area) {
 bool paintLines(QPainter& painter, std::span<const double> values, const PlotScale& scale, const TraceStyle& style,
                 double pixel) {
     const double valuesPerPixel = scale.positions.width() * pixel / scale.area.width();
-    if (valuesPerPixel > mostSmoothValuesPerPixel) {
+    // Low plots come many at a time, and share a frame.
+    const double share = std::clamp(scale.area.height() / 250, 0.125, 1.0);
+    if (valuesPerPixel > share * mostSmoothValuesPerPixel) {
         return false;
     }
     const auto first = std::max<std::int64_t>(0, static_cast<std::int64_t>(std::floor(scale.positions.first)));
@@ -160,7 +166,7 @@ bool paintLines(QPainter& painter, std::span<const double> values, const PlotSca
             dots.push_back(pointAt(i));
         }
     }
-    const bool smooth = length <= longestSmoothLine;
+    const bool smooth = length <= share * longestSmoothLine;
     if (!smooth && valuesPerPixel >= 0.5) {
         return false;
     }

@@ -5,7 +5,7 @@
 #include "engine/io/bytes/Derivation.h"
 #include "engine/io/cells/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>

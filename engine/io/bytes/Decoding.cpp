@@ -4,7 +4,7 @@
 #include "engine/io/bytes/ProducedStream.h"
 #include "engine/io/cells/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/ucnv.h>
 
 #include <array>

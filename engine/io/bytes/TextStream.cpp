@@ -6,7 +6,7 @@
 #include "engine/io/bytes/WrappedRows.h"
 #include "engine/io/cells/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "engine/io/cells/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/unistr.h>
 #include <unicode/utf8.h>
 

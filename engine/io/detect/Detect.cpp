@@ -8,7 +8,7 @@
 #include "engine/io/detect/NumberColumns.h"
 #include "engine/io/detect/Separator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

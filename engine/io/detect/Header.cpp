@@ -4,7 +4,7 @@
 #include "engine/io/detect/DataStart.h"
 #include "engine/io/detect/Names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -3,7 +3,7 @@
 #include "engine/core/Errors.h"
 #include "engine/io/cells/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

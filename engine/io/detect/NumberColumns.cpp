@@ -3,7 +3,7 @@
 #include "engine/io/cells/Text.h"
 #include "engine/io/parse/Marks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -9,7 +9,7 @@
 #include "engine/io/cells/Text.h"
 #include "engine/io/cells/Timestamps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -8,7 +8,7 @@
 #include "engine/io/detect/Names.h"
 #include "engine/io/detect/NumberedTime.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

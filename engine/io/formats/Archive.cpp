@@ -6,7 +6,7 @@
 #include "engine/io/cells/Text.h"
 #include "engine/io/formats/Containers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zip.h>
 
 #include <algorithm>

@@ -7,7 +7,7 @@
 #include "engine/io/formats/CsvLines.h"
 
 #include <edflib.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -9,7 +9,7 @@
 #include "engine/io/formats/CsvLines.h"
 #include "engine/io/formats/JsonRecords.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>

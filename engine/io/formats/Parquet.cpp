@@ -7,7 +7,7 @@
 #include "engine/io/formats/ParquetRows.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace refrain::io {
 namespace {

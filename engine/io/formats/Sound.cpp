@@ -5,7 +5,7 @@
 #include "engine/io/formats/Containers.h"
 #include "engine/io/formats/CsvLines.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sndfile.h>
 
 #include <mutex>

@@ -9,7 +9,7 @@
 #include "engine/io/formats/CsvLines.h"
 #include "engine/io/formats/XmlReader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

@@ -3,7 +3,7 @@
 #include "engine/core/Errors.h"
 
 #include <expat.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace refrain::io {
 namespace {

@@ -6,7 +6,7 @@
 #include "engine/io/detect/Sample.h"
 #include "engine/io/layouts/Plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

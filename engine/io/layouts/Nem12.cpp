@@ -3,7 +3,7 @@
 #include "engine/io/cells/Timestamps.h"
 #include "engine/io/layouts/Plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "engine/io/cells/Timestamps.h"
 #include "engine/io/layouts/Plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

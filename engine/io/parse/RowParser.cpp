@@ -4,7 +4,7 @@
 #include "engine/io/detect/Sample.h"
 #include "engine/io/parse/Marks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

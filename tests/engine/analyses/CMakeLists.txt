@@ -1,5 +1,3 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-
 # Found by pattern, so that a new analysis's test needs no line here.
 file(GLOB suites CONFIGURE_DEPENDS tst_*.cpp)
 refrain_add_test(tst_analyses SOURCES ../../support/SuitesMain.cpp ${suites}

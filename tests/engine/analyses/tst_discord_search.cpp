@@ -11,7 +11,8 @@
 #include "tests/support/Suites.h"
 
 #include <QTest>
-#include <fmt/core.h>
+
+#include <fmt/format.h>
 
 #include <cmath>
 

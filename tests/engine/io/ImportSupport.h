@@ -5,7 +5,8 @@
 #include "engine/io/ReadTable.h"
 
 #include <QString>
-#include <fmt/core.h>
+
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <array>

@@ -3,7 +3,7 @@
 #include "engine/output/Sheet.h"
 #include "engine/series/TimeAxis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <functional>
@@ -104,8 +104,10 @@ std::vector<WrittenForm> writtenForms(const std::vector<double>& values) {
         samples += shortOf(values[row]);
         sheet.rows.push_back({TimeText{hourText(row)}, values[row]});
     }
+#ifndef REFRAIN_LACKS_XLSX_WRITER
     std::ostringstream book;
     writeWorkbook(book, {&sheet, 1});
+#endif
     const std::string sound = "WAVEfmt " +
                               littleEndian({{16, 4}, {1, 2}, {1, 2}, {8000, 4}, {16'000, 4}, {2, 2}, {16, 2}}) +
                               "data" + littleEndian({{samples.size(), 4}}) + samples;
@@ -151,11 +153,15 @@ std::vector<WrittenForm> writtenForms(const std::vector<double>& values) {
         {"json columns", R"({"site":[1,2],"hourly":{"time":)" + listOf("\"{2}\"") + ",\"v\":" + listOf("{1}") + "}}",
          3600},
         {"json pairs", R"([{"name":"v","points":)" + listOf("[\"{2}\",{1}]") + "}]", 3600},
+#ifndef REFRAIN_LACKS_XLSX_WRITER
         {"xlsx", book.str(), 3600},
+#endif
         {"zip", zipped({{"readme.txt", std::string(99'999, 'a')}, {"in/data.csv", "time,v\n" + rows("{2},{1}\n")}}),
          3600},
         {"wav", "RIFF" + littleEndian({{sound.size(), 4}}) + sound, 1 / 8000.0, 1 / 32768.0},
+#ifndef REFRAIN_LACKS_EDF
         {"edf", edfOf(values, true), 1 / 24.0, 0.5},
+#endif
     };
 }
 

@@ -93,6 +93,9 @@ private slots:
     }
 
     void textStaysTextInAWorkbook() {
+#ifdef REFRAIN_LACKS_XLSX_WRITER
+        QSKIP("This build has no libxlsxwriter.");
+#endif
         const Sheet written{"Findings", {"label", "v"}, {{"=1+1"s, 2.5}, {"@x, <b>"s, std::int64_t{-3}}}};
         std::ostringstream out;
         writeWorkbook(out, {&written, 1});
@@ -116,10 +119,19 @@ private slots:
             zipped({{"__MACOSX/._a.csv", "junk, and long"}, {"x/a.csv", "a\n1\n"}, {"b.csv", "b\n2\n3\n"}});
         QCOMPARE(digest(importText(archive).table), "b | 2 | 3");
         QCOMPARE(digest(importText(archive, sheet("a.csv")).table), "a | 1");
-        QCOMPARE(digest(importText(edfOf(std::vector(48, 2.0), true), sheet("Pulse")).table),
-                 "time@,Pulse | 2024-01-31T08:00:00 0 | 2024-01-31T08:00:01 0");
+
         QCOMPARE(digest(importText(R"({"a":[{"v":1},{"v":2}],"b":[{"w":NaN},{"w":4,"x":5}]})", sheet("b")).table),
                  "w,x | nan nan | 4 5");
+    }
+
+    void choosesASignalOfAnEdf() {
+#ifdef REFRAIN_LACKS_EDF
+        QSKIP("This build has no EDFlib.");
+#endif
+        QCOMPARE(digest(importText(edfOf(std::vector(48, 2.0), true), sheet("Pulse")).table),
+                 "time@,Pulse | 2024-01-31T08:00:00 0 | 2024-01-31T08:00:01 0");
+        REFRAIN_VERIFY_CONTAINS(refusal([] { importText(edfOf(std::vector(48, 2.0), false).substr(0, 600)); }),
+                                "cut short");
     }
 
     void refusesOrNamesDamage() {
@@ -128,7 +140,7 @@ private slots:
         REFRAIN_VERIFY_CONTAINS(message(archive.substr(0, 50)), "cut short");
         archive[archive.find("1\n")] = '7';
         REFRAIN_VERIFY_CONTAINS(message(archive), "CRC");
-        REFRAIN_VERIFY_CONTAINS(message(edfOf(std::vector(48, 2.0), false).substr(0, 600)), "cut short");
+
         // Zeros must not excuse a quote that swallows the rest.
         REFRAIN_VERIFY_CONTAINS(message("a,v\n" + lines("x,{1}\n") + "\"x,1\nx,2\nx,3\n\0x,4\n"s), "quote");
         REFRAIN_VERIFY_CONTAINS(message("{\"v\":1}\n{\"v\" 2}\n{\"v\":3}\n"), "Line 2");

@@ -4,7 +4,7 @@
 #include "engine/io/ReadTable.h"
 #include "tests/support/Suites.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace refrain::test {
 

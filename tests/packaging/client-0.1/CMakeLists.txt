@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 project(RefrainClient LANGUAGES CXX)
 
 find_package(Refrain 0.1 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE)
 
 get_target_property(folders Refrain::kernels INTERFACE_INCLUDE_DIRECTORIES)
 list(GET folders 0 installed)

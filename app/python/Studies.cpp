@@ -1,0 +1,234 @@
+// The engine's table of analyses, run on a study that can then be saved.
+#include "app/python/Tables.h"
+#include "app/python/Watching.h"
+#include "engine/algorithms/SuggestWindow.h"
+#include "engine/analyses/Analyses.h"
+#include "engine/analyses/Overview.h"
+#include "engine/core/Errors.h"
+#include "engine/export/ResultExport.h"
+#include "engine/project/ProjectFile.h"
+#include "engine/study/Events.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace refrain::python {
+namespace {
+
+using Rows = std::pair<std::int64_t, std::int64_t>;
+
+constexpr std::string_view overviewId = "analyze";
+
+std::vector<Parameter> parametersOf(std::string_view id) {
+    return id == overviewId ? overviewParameters() : analysisNamed(id).parameters;
+}
+
+std::string_view spellingOf(const Parameter& parameter) {
+    return parameter.spelling.empty() ? parameter.name : parameter.spelling;
+}
+
+nb::dict described(const Parameter& parameter) {
+    constexpr std::array types{"switch",  "count",  "real",    "real", "text",      "choice", "choices",
+                               "columns", "window", "windows", "rows", "rows-list", "series", "series-list"};
+    std::vector<std::string_view> choices(parameter.choices.size());
+    std::ranges::transform(parameter.choices, choices.begin(), &ParameterChoice::name);
+    nb::dict about;
+    about["name"] = spellingOf(parameter);
+    about["type"] = types.at(static_cast<std::size_t>(parameter.type));
+    about["help"] = parameter.help;
+    about["choices"] = choices;
+    about["is_operand"] = parameter.isOperand;
+    const Settings usual = completeSettings({&parameter, 1}, {});
+    about["usual"] = nb::cast(usual.find<std::int64_t>(parameter.name));
+    if (usual.find<double>(parameter.name) || usual.find<std::string>(parameter.name)) {
+        about["usual"] = usual.find<double>(parameter.name) ? nb::cast(usual.get<double>(parameter.name))
+                                                            : nb::cast(usual.get<std::string>(parameter.name));
+    }
+    return about;
+}
+
+nb::dict describedAnalyses() {
+    nb::dict all;
+    const auto add = [&](std::string_view id, std::string_view purpose, bool readsNotes) {
+        nb::list parameters;
+        for (const Parameter& parameter : parametersOf(id)) {
+            parameters.append(described(parameter));
+        }
+        nb::dict about;
+        about["purpose"] = purpose;
+        about["reads_notes"] = readsNotes;
+        about["parameters"] = parameters;
+        all[nb::cast(id)] = about;
+    };
+    add(overviewId, "Find the motifs, the anomalies and the regimes, with nothing to choose", false);
+    for (const Analysis& analysis : allAnalyses()) {
+        add(analysis.id, analysis.purpose, analysis.readsNotes);
+    }
+    return all;
+}
+
+RowRange rowsIn(const Series& series, Rows rows) {
+    return {rows.first, rows.first + series.slice(rows.first, rows.second).size()};
+}
+
+SeriesDef addedTo(Study& study, const Series& series) {
+    return defOf(study.addSource(sourceOf(series)), series);
+}
+
+template <typename From, typename Convert>
+auto convertedEach(nb::handle list, const Convert& convert) {
+    const auto items = nb::cast<std::vector<From>>(list);
+    std::vector<decltype(convert(items[0]))> converted(items.size());
+    std::ranges::transform(items, converted.begin(), convert);
+    return converted;
+}
+
+SettingValue settingFrom(ParameterType type, nb::handle value, Study& study) {
+    const Series series = study.seriesOf(study.currentSeries().def);
+    switch (type) {
+    case ParameterType::Switch:
+        return nb::cast<bool>(value);
+    case ParameterType::Count:
+    case ParameterType::Window:
+        return nb::cast<std::int64_t>(value);
+    case ParameterType::Real:
+    case ParameterType::Correlation:
+        return nb::cast<double>(value);
+    case ParameterType::Text:
+    case ParameterType::Choice:
+        return nb::cast<std::string>(value);
+    case ParameterType::Choices:
+        return nb::cast<std::vector<std::string>>(value);
+    case ParameterType::Columns:
+        return nb::cast<std::vector<std::size_t>>(value);
+    case ParameterType::Windows:
+        return RowRange{nb::cast<Rows>(value).first, nb::cast<Rows>(value).second + 1};
+    case ParameterType::Rows:
+        return rowsIn(series, nb::cast<Rows>(value));
+    case ParameterType::RowsList:
+        return convertedEach<Rows>(value, [&](Rows rows) { return rowsIn(series, rows); });
+    case ParameterType::SeriesList:
+        return convertedEach<Series>(value, [&](const Series& other) { return addedTo(study, other); });
+    case ParameterType::Series:
+        break;
+    }
+    return addedTo(study, nb::cast<Series>(value));
+}
+
+Settings settingsFrom(std::span<const Parameter> parameters, const nb::dict& given, Study& study) {
+    Settings settings;
+    const auto spelt = [&](std::string_view name) {
+        std::string word(spellingOf(*std::ranges::find(parameters, name, &Parameter::name)));
+        std::ranges::replace(word, '-', '_');
+        return word;
+    };
+    for (const Parameter& parameter : parameters) {
+        const nb::object key = nb::cast(spellingOf(parameter));
+        if (!given.contains(key)) {
+            continue;
+        }
+        settings.set(parameter.name, settingFrom(parameter.type, given[key], study));
+        for (const std::string_view other : parameter.excludes) {
+            if (settings.has(parameter.name) && settings.has(other)) {
+                throw InputError(fmt::format("{} cannot be given with {}.", spelt(parameter.name), spelt(other)));
+            }
+        }
+        if (settings.has(parameter.name) && !parameter.needs.empty() && !settings.has(parameter.needs)) {
+            throw InputError(fmt::format("{} needs {}.", spelt(parameter.name), spelt(parameter.needs)));
+        }
+    }
+    return completeSettings(parameters, settings);
+}
+
+std::vector<Result> runOne(Study& study, std::string_view id, Settings settings, const Task& task) {
+    const SeriesDef def = study.currentSeries().def;
+    for (const Parameter& parameter : analysisNamed(id).parameters) {
+        if (lacksWindow(parameter, settings)) {
+            settings.set(parameter.name, suggestWindow(study.seriesOf(def).values()).window);
+        }
+        if (parameter.scope != ParameterScope::Series && settings.has(parameter.name)) {
+            study.open(id).settings.set(parameter.name, settings.values.find(parameter.name)->second);
+        }
+    }
+    study.open(id);
+    study.applySettings(def, settings);
+    const std::shared_ptr<const Result> result = runAnalysis(study, {std::string(id), def, settings}, task);
+    if (!analysisNamed(id).readsNotes) {
+        study.keep(result);
+    }
+    return {*result};
+}
+
+std::vector<Result> runFirstLook(Study& study, Settings settings, const Task& task) {
+    if (!settings.has(setting::window)) {
+        settings.set(setting::window, suggestWindow(study.seriesOf(study.currentSeries().def).values()).window);
+        settings.set(setting::anyLength, !settings.has(setting::sets));
+    }
+    const Overview overview = runOverview(study, settings, {}, task);
+    return {overview.lists.motifs, *overview.anomalies, *overview.regimes};
+}
+
+/// For each result, the JSON that a command would give, its summary and its curves.
+nb::list runIn(Study& study, std::string_view id, const nb::dict& given, const Watching& where,
+               const nb::callable& onProgress) {
+    const Settings settings = settingsFrom(parametersOf(id), given, study);
+    std::vector<Result> results;
+    const std::vector<std::string> notices = where.run(onProgress, [&](const Task& task) {
+        results = id == overviewId ? runFirstLook(study, settings, task) : runOne(study, id, settings, task);
+    });
+    nb::list answers;
+    for (Result& result : results) {
+        result.notices.insert(result.notices.end(), notices.begin(), notices.end());
+        const std::optional<SeriesDef> other = result.recipe.other();
+        std::ostringstream json;
+        writeResult(json, ExportFormat::Json, study.seriesOf(study.currentSeries().def), result,
+                    {other ? std::optional(study.seriesOf(*other)) : std::nullopt});
+        nb::dict curves;
+        for (Curve& curve : result.curves) {
+            curves[nb::cast(curve.name)] = arrayOf(std::move(curve.values));
+        }
+        for (PanRow& row : result.pan) {
+            curves[nb::cast(std::to_string(row.window))] = arrayOf(std::move(row.cells));
+        }
+        answers.append(nb::make_tuple(json.str(), result.summary, curves));
+    }
+    return answers;
+}
+
+void keepStretch(Study& study, Rows rows, const std::string& label, bool asNote) {
+    const SeriesDef def = study.currentSeries().def;
+    const RowRange positions = rowsIn(study.seriesOf(def), rows);
+    asNote ? writeNote(study, def, positions, label, "")
+           : addEvents(study, def, std::array{ListedEvent{positions, label}});
+}
+
+void keepProfile(Study& study, const ProfileResult& profile, const std::optional<Series>& against) {
+    const std::optional<SeriesDef> other = against ? std::optional(addedTo(study, *against)) : std::nullopt;
+    study.adopt({study.currentSeries().def, other, std::make_shared<const ProfileResult>(profile)});
+}
+
+void saveTo(Study study, const std::filesystem::path& path) {
+    const nb::gil_scoped_release released;
+    std::ranges::for_each(study.sources, embedTable);
+    saveStudy(path, std::move(study));
+}
+
+} // namespace
+
+void bindStudies(nb::module_& module) {
+    module.def("analyses", &describedAnalyses);
+    nb::class_<Study>(module, "Study")
+        .def(nb::new_([](const Series& series) {
+            Study study;
+            study.select(addedTo(study, series));
+            return study;
+        }))
+        .def("run", &runIn)
+        .def("keep_stretch", &keepStretch)
+        .def("keep_profile", &keepProfile, nb::arg("profile"), nb::arg("against").none())
+        .def("save", &saveTo);
+}
+
+} // namespace refrain::python
