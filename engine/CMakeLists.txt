@@ -18,7 +18,7 @@ set(layers core jobs output series samples io tuning profile autotune algorithms
     study analyses project export batch live compat)
 set_property(TARGET refrain_engine PROPERTY REFRAIN_LAYERS ${layers})
 if(REFRAIN_ARRAYS_ONLY)
-    list(REMOVE_ITEM layers prepare batch live compat)
+    list(REMOVE_ITEM layers prepare live)
 endif()
 foreach(layer IN LISTS layers)
     if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt")
