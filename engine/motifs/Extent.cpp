@@ -169,7 +169,8 @@ void fitExtent(const Recording& recording, Candidate& set) {
             }
         }
     }
-    if (set.positions.size() <= mostChanceOccurrences) {
+    // A long set is looked at in coarse steps, and may agree in only one of them.
+    if (set.positions.size() <= mostChanceOccurrences && best.size() >= shortestMotif) {
         best = withoutIdleEnds(recording, set, offsets, best);
     }
     Candidate fitted{best.size() * step, set.columns, {}};

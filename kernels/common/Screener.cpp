@@ -2,8 +2,6 @@
 
 #include "kernels/common/Slices.h"
 
-#include <bit>
-
 namespace refrain::kernels {
 
 Screener::Screener(Executor& executor, int window, int stride, int runLength)
@@ -13,10 +11,12 @@ Screener::Screener(Executor& executor, int window, int stride, int runLength)
 /// Following keeps none of the screen's estimates, so a few tiles are refined as well, to compare theirs with the
 /// truth.
 double Screener::auditedBoundUse(const std::vector<Tile>& tiles, double patience) {
-    constexpr std::size_t mostAudited = 16;
+    constexpr std::size_t mostAudited = 8;
+    constexpr Position mostAuditedRows = 2048;
     std::vector<Tile> audited;
     for (std::size_t at = 0; at < tiles.size(); at += tiles.size() / mostAudited + 1) {
         audited.push_back(tiles[at]);
+        audited.back().rowEnd = std::min(tiles[at].rowEnd, tiles[at].rowBegin + mostAuditedRows);
     }
     return m_executor.screen(audited, std::min(patience, 1.0), HitHandling::Refine).worstBoundUse;
 }
@@ -38,7 +38,7 @@ ScreenedSlice Screener::screen(const std::vector<Patch>& slice, double patience,
     done.cost = traits.screenPairCost * area + traits.hitCost * static_cast<double>(done.hits) +
                 traits.directSumCost(m_window) * static_cast<double>(done.directSums) +
                 traits.followedPairCost * static_cast<double>(done.followedPairs);
-    if (handling == HitHandling::Follow && !tiles.empty() && std::has_single_bit(++m_followedSlices)) {
+    if (handling == HitHandling::Follow && !tiles.empty() && m_followedSlices++ % 32 == 0) {
         done.worstBoundUse = auditedBoundUse(tiles, patience);
     }
     if (handling == HitHandling::Follow) {

@@ -64,6 +64,9 @@ function(refrain_unify_target target)
         # CMake leaves out sources that have options of their own, so the options move to the unit.
         list(GET members_${unit} 0 first)
         set(file "${binaryDirectory}/CMakeFiles/${target}.dir/Unity/unity_${unit}_cxx.cxx")
+        if(NOT EXISTS "${file}") # Newer CMakes look for a source that has properties before they write it.
+            file(WRITE "${file}" "")
+        endif()
         foreach(property COMPILE_OPTIONS SKIP_PRECOMPILE_HEADERS)
             get_property(value SOURCE "${first}" TARGET_DIRECTORY ${target} PROPERTY ${property})
             if(value)

@@ -4,6 +4,7 @@
 #include "engine/algorithms/SuggestWindow.h"
 #include "engine/algorithms/Warp.h"
 #include "engine/core/Errors.h"
+#include "engine/motifs/Extent.h"
 #include "engine/motifs/MotifSets.h"
 #include "engine/motifs/Scan.h"
 #include "engine/motifs/SharedMotifs.h"
@@ -73,6 +74,17 @@ private slots:
             const std::vector<double> values = (seed % 2 == 0 ? whiteNoise : walk)(3000, seed);
             QVERIFY(std::ranges::none_of(findMotifSets({values}), &MotifSet::clear));
         }
+    }
+
+    void aLongSetMayAgreeInOnePlaceAlone() {
+        std::vector<double> values = whiteNoise(60'000, 1);
+        std::fill_n(&values[12'000], 9, 300.0);
+        std::fill_n(&values[42'000], 9, 300.0);
+        const motifs::Recording recording({values}, {});
+        motifs::Candidate set{4000, {0}, {10'002, 40'002}};
+        motifs::fitExtent(recording, set);
+        QCOMPARE(set.positions.at(1) - set.positions.at(0), 30'000);
+        QVERIFY(set.positions[0] <= 12'008 && set.positions[0] + set.length > 12'000);
     }
 
     void aPlainCycleIsClear() {
