@@ -2,6 +2,7 @@
 channels: [conda-forge, nodefaults]
 dependencies:
   - gxx
+  - binutils
   - conda-gcc-specs
   - cmake >=3.25
   - ninja

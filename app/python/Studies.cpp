@@ -200,8 +200,12 @@ nb::list runIn(Study& study, std::string_view id, const nb::dict& given, const W
 void keepStretch(Study& study, Rows rows, const std::string& label, bool asNote) {
     const SeriesDef def = study.currentSeries().def;
     const RowRange positions = rowsIn(study.seriesOf(def), rows);
-    asNote ? writeNote(study, def, positions, label, "")
-           : addEvents(study, def, std::array{ListedEvent{positions, label}});
+    if (asNote) {
+        writeNote(study, def, positions, label, "");
+    } else {
+        const ListedEvent event{positions, label};
+        addEvents(study, def, {&event, 1});
+    }
 }
 
 void keepProfile(Study& study, const ProfileResult& profile, const std::optional<Series>& against) {

@@ -52,7 +52,8 @@ Configuration choiceInUse(const Device& device, const Target& target) {
 
 /// Absent when none of the families asked for can serve the target.
 std::optional<TargetResult> listTrials(const TuneRequest& request, const Device& device, const Target& target) {
-    const Variant& byDefault = defaultVariant(device, target.spec(), target.precision, target.window);
+    const ProfileSpec spec = target.spec();
+    const Variant& byDefault = defaultVariant(device, spec, target.precision, target.window);
     TargetResult result{target, {byDefault.id, byDefault.blockSizes.front()}};
     const Configuration inUse = choiceInUse(device, target);
     bool isWanted = false;

@@ -75,7 +75,8 @@ std::vector<Target> targetsOf(const kernels::Device& device) {
                 if (tunedKind(kind) != kind) {
                     continue;
                 }
-                for (const Band& band : bandsOf(device, {kind, metric, precision})) {
+                const Target whole{kind, metric, precision};
+                for (const Band& band : bandsOf(device, whole)) {
                     targets.push_back({kind, metric, precision, band.windows, band.window});
                 }
             }

@@ -11,12 +11,10 @@ Screener::Screener(Executor& executor, int window, int stride, int runLength)
 /// Following keeps none of the screen's estimates, so a few tiles are refined as well, to compare theirs with the
 /// truth.
 double Screener::auditedBoundUse(const std::vector<Tile>& tiles, double patience) {
-    constexpr std::size_t mostAudited = 8;
-    constexpr Position mostAuditedRows = 2048;
+    constexpr std::size_t mostAudited = 16;
     std::vector<Tile> audited;
     for (std::size_t at = 0; at < tiles.size(); at += tiles.size() / mostAudited + 1) {
         audited.push_back(tiles[at]);
-        audited.back().rowEnd = std::min(tiles[at].rowEnd, tiles[at].rowBegin + mostAuditedRows);
     }
     return m_executor.screen(audited, std::min(patience, 1.0), HitHandling::Refine).worstBoundUse;
 }

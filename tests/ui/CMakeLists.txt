@@ -3,14 +3,15 @@ target_link_libraries(refrain_ui_test_support PUBLIC refrain_ui refrain_test_sup
 refrain_light_optimisation(refrain_ui_test_support)
 
 refrain_add_test(tst_ui_models SOURCES tst_models.cpp LIBRARIES refrain_ui LABELS ui)
-refrain_add_test(tst_ui_window SOURCES tst_window.cpp LIBRARIES refrain_ui_test_support LABELS ui)
-refrain_add_test(tst_ui_plots SOURCES tst_plots.cpp LIBRARIES refrain_ui_test_support LABELS ui)
-refrain_add_test(tst_ui_import SOURCES tst_import.cpp LIBRARIES refrain_ui_test_support LABELS ui)
-refrain_add_test(tst_ui_kinds SOURCES tst_kinds.cpp LIBRARIES refrain_ui_test_support LABELS ui)
 refrain_add_test(tst_ui_workbench SOURCES tst_workbench.cpp LIBRARIES refrain_ui_test_support LABELS ui)
-refrain_add_test(tst_ui_study SOURCES tst_study.cpp LIBRARIES refrain_ui_test_support refrain_cli_test_support LABELS ui)
-refrain_add_test(tst_ui_jobs SOURCES tst_jobs.cpp Recordings.cpp LIBRARIES refrain_ui_test_support refrain_cli_test_support LABELS ui)
+# The hint to tune is given once in a process.
 refrain_add_test(tst_ui_tuning SOURCES tst_tuning.cpp LIBRARIES refrain_ui_test_support LABELS ui)
+# One program, since parsing Qt is most of the time that each would take to build and to lint.
+refrain_add_test(tst_ui
+    SOURCES ../support/SuitesMain.cpp Recordings.cpp
+        tst_import.cpp tst_jobs.cpp tst_kinds.cpp tst_plots.cpp tst_study.cpp tst_window.cpp
+    LIBRARIES refrain_ui_test_support refrain_cli_test_support LABELS ui)
+set_tests_properties(tst_ui PROPERTIES COST 100)
 
 # Timings depend on the machine, so CTest does not run this.
 add_executable(bench_pan_zoom bench_pan_zoom.cpp)

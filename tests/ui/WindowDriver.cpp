@@ -22,12 +22,16 @@ namespace {
 
 /// The offscreen platform says these for every window, which buries the tests' own output.
 void dropSizeHintWarnings() {
-    static const QtMessageHandler previous =
-        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& where, const QString& text) {
-            if (!text.contains("propagateSizeHints") && !text.contains("raise()") && previous != nullptr) {
-                previous(type, where, text);
-            }
-        });
+    static QtMessageHandler previous = nullptr;
+    const QtMessageHandler filter = [](QtMsgType type, const QMessageLogContext& where, const QString& text) {
+        if (!text.contains("propagateSizeHints") && !text.contains("raise()") && previous != nullptr) {
+            previous(type, where, text);
+        }
+    };
+    // Each suite installs Qt Test's handler again.
+    if (const QtMessageHandler replaced = qInstallMessageHandler(filter); replaced != filter) {
+        previous = replaced;
+    }
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 // Opens awkward files, and pasted cells, through the real window and its import preview.
+#include "tests/support/Suites.h"
 #include "tests/support/TestData.h"
 #include "tests/ui/WindowDriver.h"
 #include "ui/bridge/BackgroundDelete.h"
@@ -259,5 +260,6 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestImport)
+const bool importAdded = addSuite<TestImport>();
+
 #include "tst_import.moc"

@@ -2,6 +2,7 @@
 // folder, the guide's pictures are saved there.
 #include "engine/analyses/Analyses.h"
 #include "tests/cli/CliRun.h"
+#include "tests/support/Suites.h"
 #include "tests/ui/Recordings.h"
 #include "tests/ui/WindowDriver.h"
 #include "ui/charts/ChannelsPlot.h"
@@ -289,5 +290,6 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestJobs)
+const bool jobsAdded = addSuite<TestJobs>();
+
 #include "tst_jobs.moc"

@@ -1,6 +1,7 @@
 // Chooses each kind of profile in the real window, and compares what it holds, shows and exports with brute force.
 #include "engine/export/ProfileExport.h"
 #include "tests/support/DistanceMatrix.h"
+#include "tests/support/Suites.h"
 #include "tests/ui/WindowDriver.h"
 #include "ui/bridge/BackgroundDelete.h"
 #include "ui/charts/ProfilePlot.h"
@@ -42,8 +43,8 @@ QByteArray twoColumnsCsv(int rows) {
     return text;
 }
 
-struct Analyst : WindowDriver {
-    Analyst() { give(Command::ProfileOptions); }
+struct Chooser : WindowDriver {
+    Chooser() { give(Command::ProfileOptions); }
 
     [[nodiscard]] const ProfileData& profile() const { return *context.workspace.profile(); }
     [[nodiscard]] bool openColumns() { return open(write("two.csv", twoColumnsCsv(500))); }
@@ -95,7 +96,7 @@ private slots:
     void everyKindMatchesBruteForceAndExports() {
         QFETCH(QString, against);
         QFETCH(bool, plain);
-        Analyst app;
+        Chooser app;
         QVERIFY(app.openColumns() && app.compareWith(against));
         app.choose("metric", plain ? "By plain values" : "By shape");
         app.find<QSpinBox>("grid").setValue(20);
@@ -130,7 +131,7 @@ private slots:
     }
 
     void aThresholdKeepsOnlyCloseNeighbours() {
-        Analyst app;
+        Chooser app;
         QVERIFY(app.openColumns());
         app.choose("kind", "k nearest");
         app.find<QSpinBox>("neighbours").setValue(4);
@@ -150,7 +151,7 @@ private slots:
     }
 
     void correlationNeedsNoNewRun() {
-        Analyst app;
+        Chooser app;
         QVERIFY(app.openColumns() && app.run(kindsWindow));
         const auto before = app.context.workspace.profile();
         app.choose("readout", "As correlation");
@@ -164,7 +165,7 @@ private slots:
     }
 
     void aChangeAfterASlowRunWaitsForRun() {
-        Analyst app;
+        Chooser app;
         app.context.runner.setProfileFunction([](const auto&... arguments) {
             ProfileResult result = computeProfile(arguments...);
             result.seconds = result.spec.kind == ProfileKind::Nearest ? 0.1 : 30;
@@ -179,7 +180,7 @@ private slots:
     }
 
     void singlePrecisionIsLabelledEverywhere() {
-        Analyst app;
+        Chooser app;
         app.choose("precision", "Approximate");
         QVERIFY(app.openColumns() && app.run(kindsWindow));
         app.context.workspace.setCursor(50);
@@ -196,7 +197,7 @@ private slots:
     }
 
     void aSecondFileShowsItsMatchesInAPlotOfItsOwn() {
-        Analyst app;
+        Chooser app;
         const QString second = app.write("long.csv", twoColumnsCsv(500));
         QVERIFY(app.open(app.write("short.csv", twoColumnsCsv(200))));
         QVERIFY(app.answerFileDialog(Command::OpenReference, second));
@@ -217,7 +218,7 @@ private slots:
     }
 
     void aClickOnTheSummaryJumpsToBothStretches() {
-        Analyst app;
+        Chooser app;
         QVERIFY(app.openColumns() && app.compareWith("b"));
         app.choose("kind", "Summary heat map");
         app.find<QSpinBox>("grid").setValue(10);
@@ -234,5 +235,6 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestKinds)
+const bool kindsAdded = addSuite<TestKinds>();
+
 #include "tst_kinds.moc"

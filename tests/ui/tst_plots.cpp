@@ -1,4 +1,5 @@
 // Works the plots of the real window with mouse and keys, and looks at what they paint.
+#include "tests/support/Suites.h"
 #include "tests/ui/WindowDriver.h"
 #include "ui/bridge/BackgroundDelete.h"
 #include "ui/charts/OverviewStrip.h"
@@ -283,5 +284,6 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestPlots)
+const bool plotsAdded = addSuite<TestPlots>();
+
 #include "tst_plots.moc"

@@ -1,5 +1,6 @@
 // One study in the real window: one anomaly list, results side by side, several files, undo, and notes that stay.
 #include "tests/cli/CliRun.h"
+#include "tests/support/Suites.h"
 #include "tests/support/TestData.h"
 #include "tests/ui/WindowDriver.h"
 #include "ui/panels/ImportDialog.h"
@@ -318,5 +319,6 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestStudy)
+const bool studyAdded = addSuite<TestStudy>();
+
 #include "tst_study.moc"

@@ -204,4 +204,5 @@ private slots:
 };
 
 QTEST_MAIN(TestTuning)
+
 #include "tst_tuning.moc"

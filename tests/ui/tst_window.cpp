@@ -3,6 +3,7 @@
 #include "engine/io/ReadTable.h"
 #include "engine/motifs/Pairs.h"
 #include "engine/samples/Samples.h"
+#include "tests/support/Suites.h"
 #include "tests/ui/WindowDriver.h"
 #include "ui/bridge/BackgroundDelete.h"
 #include "ui/charts/ProfilePlot.h"
@@ -485,5 +486,6 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestWindow)
+const bool windowAdded = addSuite<TestWindow>();
+
 #include "tst_window.moc"

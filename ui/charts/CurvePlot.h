@@ -11,6 +11,8 @@
 namespace refrain::ui {
 
 class CurvePlot : public Plot {
+    Q_OBJECT
+
 public:
     /// Both axes start at 0.
     struct Content {

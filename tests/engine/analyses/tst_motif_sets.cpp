@@ -80,7 +80,8 @@ private slots:
         std::vector<double> values = whiteNoise(60'000, 1);
         std::fill_n(&values[12'000], 9, 300.0);
         std::fill_n(&values[42'000], 9, 300.0);
-        const motifs::Recording recording({values}, {});
+        const std::vector<std::span<const double>> columns{values};
+        const motifs::Recording recording(columns, FindingOptions());
         motifs::Candidate set{4000, {0}, {10'002, 40'002}};
         motifs::fitExtent(recording, set);
         QCOMPARE(set.positions.at(1) - set.positions.at(0), 30'000);

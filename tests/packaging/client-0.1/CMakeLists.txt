@@ -13,6 +13,8 @@ set(includes "")
 foreach(header IN LISTS headers)
     if(NOT EXISTS "${installed}/${header}")
         message(SEND_ERROR "${header} is no longer installed.")
+    elseif(header MATCHES "GpuVariant" AND NOT Refrain_HAS_CUDA) # It always needed the toolkit.
+        continue()
     elseif(NOT header MATCHES "-inl\\.h$") # Those are for Highway to include, once for each instruction set.
         string(APPEND includes "#include \"${header}\"\n")
     endif()
