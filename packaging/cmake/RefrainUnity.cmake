@@ -103,7 +103,7 @@ function(refrain_share_test_headers)
         if(libraries MATCHES "test_support" AND options MATCHES "-O1" AND NOT own AND NOT sources MATCHES "\\.cu(;|$)")
             target_precompile_headers(${target} REUSE_FROM refrain_test_headers)
             # A program whose flags do not suit compiles without it, and clang-tidy cannot read g++'s.
-            target_compile_options(${target} PRIVATE -Wno-error=invalid-pch -Wno-ignored-gch)
+            target_compile_options(${target} PRIVATE -fPIC -Wno-error=invalid-pch -Wno-ignored-gch)
         endif()
     endforeach()
 endfunction()
