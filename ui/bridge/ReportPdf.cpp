@@ -91,7 +91,8 @@ void writeReportPdf(std::ostream& out, const Study& study, const std::stop_token
     writeStudyReport(page, study, stop);
     QString html = QString::fromStdString(std::move(page).str());
     html = html.mid(html.indexOf(u"</style>") + 8);
-    html.replace("<table><tr><th>", R"(<table width="100%"><tr><th width="14%">)")
+    // Rich text would squeeze the labels to a letter, since their column has no heading.
+    html.replace("<table><tr><th>", R"(<table width="100%"><tr><th>)" + QString("&nbsp;").repeated(18))
         .replace("<th>", R"(<th align="left">)");
 
     QBuffer pdf;

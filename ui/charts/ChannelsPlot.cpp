@@ -88,7 +88,9 @@ void ChannelsPlot::paintData(QPainter& painter) const {
     paintGaps(painter);
     painter.setFont(scaledFont(font(), 0.8));
     const std::size_t axisColumn = workspace().pointedLane().value_or(workspace().series()->series.column());
-    for (const Lane& lane : shown) {
+    std::vector<Lane> fromTheBack = shown;
+    std::ranges::stable_partition(fromTheBack, [this](const Lane& lane) { return lane.color == colors().disabled; });
+    for (const Lane& lane : fromTheBack) {
         paintTrace(painter, *lane.values, lane.scale, {.color = lane.color, .missingColor = colors().warning});
         painter.fillRect(QRectF(lane.scale.area.bottomLeft(), QSizeF(lane.scale.area.width(), 1)), colors().border);
         if (!m_isOverlaid || lane.column == axisColumn) {
