@@ -3,6 +3,7 @@
 #include "engine/analyses/Parts.h"
 #include "engine/profile/Planner.h"
 #include "engine/profile/ProfileCache.h"
+
 #include <future>
 
 namespace refrain {
@@ -79,7 +80,7 @@ Overview runOverview(Study& study, const Settings& settings, const OverviewOptio
     auto sets = wantsSets ? start(motifsId, task.part(split, 0.25)) : std::future<std::shared_ptr<const Result>>();
     auto regimes = start(regimesId, task.part(0.95, 1));
     const auto keep = [&](auto& pending) {
-        const std::shared_ptr<const Result> result = pending.get();
+        std::shared_ptr<const Result> result = pending.get();
         study.open(result->recipe.analysis);
         study.keep(result);
         return result;

@@ -225,8 +225,8 @@ private slots:
         app.find<QAbstractButton>("skip-empty").click();
         QVERIFY(app.fits("counts") && app.answerFileDialog(Command::ExportResult, app.pathOf("frozen.json")));
         QStringList frozen;
-        for (const QJsonValue& day : arrayIn(app.pathOf("frozen.json"), "entries")) {
-            frozen << day["time"].toString().left(10);
+        for (const auto& day : arrayIn(app.pathOf("frozen.json"), "entries")) {
+            frozen << day[u"time"].toString().left(10);
         }
         QCOMPARE(frozen, (QStringList{"2023-01-31", "2023-03-31", "2023-05-31"}));
 

@@ -23,6 +23,7 @@ void growSource(Study& study, const Growth& growth, const SeriesDef& series,
     }
     study.replaceSource(series.source, growth.source);
     std::vector<ListedEvent> events;
+    events.reserve(growth.news.size());
     for (const Novelty& novelty : growth.news) {
         events.push_back({.rows = {novelty.position, novelty.position + novelty.length},
                           .label = "new",
