@@ -54,7 +54,7 @@ ResultsPanel::ResultsPanel(AppContext& context)
         events->setVisible(workspace.showsEvents());
         summary->setVisible(isSummary);
         const int line = fontMetrics().height();
-        const int widest = isSummary ? 35 : (workspace.showsEvents() ? 27 : 19);
+        const int widest = isSummary ? 35 : (workspace.showsEvents() ? 33 : 19);
         setMinimumWidth(std::clamp(window()->width() - 58 * line, 19 * line, widest * line));
     };
     connect(&context.workspace, &Workspace::seriesChanged, this, arrange);
