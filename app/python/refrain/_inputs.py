@@ -38,6 +38,14 @@ def floats(values: Any) -> NDArray[np.float64]:
         raise TypeError(f"The values must be real numbers: {error}") from None
 
 
+def one_series(values: Values, name: str, may_be_column: bool = False) -> NDArray[np.float64]:
+    """Contiguous doubles, for the argument `name` of another library's function."""
+    array = floats(values)
+    if array.ndim != 1 and not (may_be_column and array.shape[1:] == (1,)):
+        raise ValueError(f"`{name}` must have one dimension, and has {array.ndim}.")
+    return array.ravel()
+
+
 class Data:
     """Columns with their index, of which one is chosen."""
 

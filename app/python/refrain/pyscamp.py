@@ -8,19 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._inputs import Values, floats
+from ._inputs import Values, one_series
 from ._progress import reporting
 
 __all__ = ["abjoin", "gpu_supported", "selfjoin"]
 
 Joined: TypeAlias = tuple[NDArray[np.float32], NDArray[np.int32]]
-
-
-def _series(values: Values, name: str) -> NDArray[np.float64]:
-    array = floats(values)
-    if array.ndim != 1:
-        raise ValueError(f"`{name}` must have one dimension, and has {array.ndim}.")
-    return array.ravel()
 
 
 def _join(
@@ -53,12 +46,12 @@ def selfjoin(a: Values, m: int, **kwargs: Any) -> Joined:
 
     The keywords are `pearson`, `precision`, `gpus`, `threads` and `verbose`. All precisions but "single" are exact.
     """
-    return _join(_series(a, "a"), None, m, **kwargs)
+    return _join(one_series(a, "a"), None, m, **kwargs)
 
 
 def abjoin(a: Values, b: Values, m: int, **kwargs: Any) -> Joined:
     """As `selfjoin`, with the neighbours in `b`."""
-    return _join(_series(a, "a"), _series(b, "b"), m, **kwargs)
+    return _join(one_series(a, "a"), one_series(b, "b"), m, **kwargs)
 
 
 def gpu_supported() -> bool:

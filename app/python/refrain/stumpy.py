@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._inputs import Values, floats
+from ._inputs import Values, one_series
 from ._progress import reporting
 
 __all__ = ["aamp", "mass", "mparray", "stump"]
@@ -53,13 +53,6 @@ def _metric(normalize: bool, p: float) -> str:
     return "normalised" if normalize else "plain"
 
 
-def _series(values: Values, name: str, may_be_column: bool = False) -> NDArray[np.float64]:
-    array = floats(values)
-    if array.ndim != 1 and not (may_be_column and array.shape[1:] == (1,)):
-        raise ValueError(f"`{name}` must have one dimension, and has {array.ndim}.")
-    return array.ravel()
-
-
 def stump(
     T_A: Values,
     m: int,
@@ -74,7 +67,7 @@ def stump(
     """The k nearest neighbours of each window of `T_A`, in itself or in `T_B`."""
     _refuse(T_A_subseq_isconstant=T_A_subseq_isconstant, T_B_subseq_isconstant=T_B_subseq_isconstant)
     metric = _metric(normalize, p)
-    a, b = _series(T_A, "T_A"), None if T_B is None else _series(T_B, "T_B")
+    a, b = one_series(T_A, "T_A"), None if T_B is None else one_series(T_B, "T_B")
     if b is not None and ignore_trivial:
         if np.array_equal(a, b, equal_nan=True):
             b = None
@@ -129,7 +122,7 @@ def mass(
     _refuse(M_T=M_T, Σ_T=Σ_T, T_subseq_isfinite=T_subseq_isfinite)
     _refuse(T_subseq_isconstant=T_subseq_isconstant, Q_subseq_isconstant=Q_subseq_isconstant)
     metric = _metric(normalize, p)
-    pattern, values = _series(Q, "Q", may_be_column=True), _series(T, "T", may_be_column=True)
+    pattern, values = one_series(Q, "Q", may_be_column=True), one_series(T, "T", may_be_column=True)
     if not 3 <= len(pattern) <= len(values):
         raise ValueError(f"`Q` has {len(pattern)} values, and must have from 3 to the {len(values)} of `T`.")
     if not np.isfinite(pattern).all():
