@@ -29,8 +29,9 @@ from collections.abc import Hashable, Sequence
 from typing import Literal
 
 from ._inputs import Rows, Values, Window
+from ._progress import Progress
 from ._results import Findings, Overview
-from ._running import Device, Progress, run_analysis, run_overview
+from ._running import Device, run_analysis, run_overview
 '''
 
 COMMON = [

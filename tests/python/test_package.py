@@ -20,7 +20,9 @@ NUMERIC = Path(__file__).parents[1] / "data" / "numeric"
 def cli(*arguments):
     if "REFRAIN_CLI" not in os.environ:
         pytest.skip("REFRAIN_CLI does not name the command line.")
-    done = subprocess.run([os.environ["REFRAIN_CLI"], *map(str, arguments)], capture_output=True, text=True)
+    done = subprocess.run(
+        [os.environ["REFRAIN_CLI"], *map(str, arguments)], capture_output=True, text=True, check=False
+    )
     assert done.returncode == 0, done.stderr
     return done
 

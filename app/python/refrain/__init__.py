@@ -7,7 +7,7 @@ found.anomalies.to_dataframe()
 from . import _analyses, _core
 from . import pyscamp as pyscamp
 from . import stumpy as stumpy
-from ._analyses import *  # noqa: F403
+from ._analyses import *
 from ._core import DeviceError, InputError
 from ._profile import Profile, profile
 from ._results import Finding, Findings, Overview

@@ -9,8 +9,7 @@ import numpy as np
 
 from . import _core
 from ._inputs import Data, Values
-from ._progress import Progress as Progress
-from ._progress import reporting
+from ._progress import Progress, reporting
 from ._results import Findings, Overview
 
 Device: TypeAlias = Literal["auto", "cpu", "gpu"]
