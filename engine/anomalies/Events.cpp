@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 #include <utility>
 
 namespace refrain::anomalies {
@@ -14,7 +16,7 @@ constexpr double leastReasonShare = 0.15;
 /// was seen within it.
 constexpr double listedLead = 1.3;
 constexpr double establishedLead = 1.9;
-constexpr double scorePerLead = 7.5;
+constexpr double scorePerLead = 9;
 constexpr double leadPerEdge = 0.5;
 constexpr double clearEdgeScore = 10;
 
@@ -75,6 +77,20 @@ RowRange extentAround(const Sign& anchor, std::span<const Sign> signs) {
     return extent;
 }
 
+/// Whether one row, with its two neighbours, is all that stands out in `rows`.
+bool isLoneSpike(const Signal& signal, const Sign& sign, RowRange rows) {
+    if (sign.cue != Cue::Spike || !overlap(sign.rows, rows)) {
+        return false;
+    }
+    rows = widened(rows, 16).within({0, signal.rows.count});
+    for (std::int64_t row = rows.begin; row < rows.end; ++row) {
+        if (std::abs(row - sign.rows.begin) > 1 && 3 * std::abs(signal.values[row]) > sign.value) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// As much of `wanted` as is free, around its row `middle`. Empty if that is too short.
 RowRange freeRows(const Signal& signal, std::span<const Event> events, RowRange wanted, std::int64_t middle) {
     const auto isFree = [&](std::int64_t row) {
@@ -105,13 +121,13 @@ public:
         std::vector<std::pair<double, Sign>> queue;
         queue.reserve(m_signs.all.size());
         for (const Sign& sign : m_signs.all) {
-            queue.emplace_back(scoreOf(m_signs.featuresAt(sign)), sign);
+            queue.emplace_back(m_signs.scoreAt(sign), sign);
         }
         // A score can only fall as signs are used up, so only the leader need be scored again.
         while (std::ssize(events) < most && !queue.empty()) {
             const auto leader = std::ranges::max_element(queue, {}, &std::pair<double, Sign>::first);
             const Sign anchor = leader->second;
-            const double score = scoreOf(m_signs.featuresAt(anchor));
+            const double score = m_signs.scoreAt(anchor);
             if (std::exchange(leader->first, score) > score) {
                 continue;
             }
@@ -146,8 +162,17 @@ private:
                 reach = {std::min(reach.begin, sign.rows.begin), std::max(reach.end, sign.rows.end)};
             }
         }
-        return {{freeRows(m_signal, earlier, extent, anchor.middle()), 0, false, false, bestOfEachDetector(parts)},
-                widened(reach, 16)};
+        Event event{freeRows(m_signal, earlier, extent, anchor.middle()), 0, false, false, bestOfEachDetector(parts)};
+        // Every window around a spike sees it, but says less plainly what and where it is.
+        const auto spike =
+            std::ranges::find_if(parts, [&](const Sign& sign) { return isLoneSpike(m_signal, sign, extent); });
+        if (spike != parts.end()) {
+            event.rows = freeRows(m_signal, earlier, widened(spike->rows, 1), spike->middle());
+            event.signs = {*spike};
+            event.signs.front().strength =
+                std::transform_reduce(parts.begin(), parts.end(), 0.0, std::plus(), std::mem_fn(&Sign::strength));
+        }
+        return {event, widened(reach, 16)};
     }
 
     const Signal& m_signal;

@@ -1,5 +1,6 @@
 #include "engine/anomalies/Signs.h"
 
+#include "engine/anomalies/CommonScale.h"
 #include "engine/anomalies/MatchCues.h"
 #include "engine/anomalies/Weights.h"
 
@@ -14,7 +15,14 @@ static_assert(fittedWeights.size() == Features().size());
 
 constexpr std::size_t spotsJudged = 12;
 constexpr std::int64_t slackRows = 16;
-constexpr double telltaleLead = 0.15; ///< As a logarithm. Larger leads add less and less.
+
+/// A lead is measured in the first, as a logarithm, plus the second times the span of the cue's ordinary spots.
+constexpr double telltaleLead = 0.08;
+constexpr double leadPerSpan = 0.3;
+constexpr double spanPerMissingSpot = 0.06; ///< Few spots do not show how far apart ordinary ones lie.
+
+/// Among fewer windows a large lead comes easily.
+constexpr double trustedWindows = 140;
 
 /// A cue counts by its strongest sign, and by its mean over all window lengths.
 constexpr double strongestWeight = 0.5;
@@ -33,17 +41,22 @@ std::vector<Spot> spotsApart(const Reading& reading, std::int64_t rows) {
     return kept;
 }
 
-/// For each spot, the widest gap below it. One that several spots are above counts for less.
+/// For each spot, the widest gap below it. One that several spots are above counts for less, and so does any of a cue
+/// whose ordinary spots also lie far apart.
 std::vector<double> leadsOf(const Reading& reading, std::span<const Spot> spots) {
     const double lowest = std::min(std::isnan(reading.usual) ? HUGE_VAL : reading.usual, spots.back().value);
     const auto heightAt = [&](std::size_t rank) {
         return std::log((rank < spots.size() ? spots[rank].value : lowest) + reading.negligible);
     };
+    const std::size_t last = spots.size() - 1;
+    const double span = heightAt(std::min<std::size_t>(rareRepeats, last)) - heightAt(last) +
+                        spanPerMissingSpot * static_cast<double>(spotsJudged - last);
+    const double unit = telltaleLead + leadPerSpan * span;
     std::vector<double> leads(std::min(spots.size(), spotsJudged));
     double widest = 0;
     for (std::size_t rank = leads.size(); rank-- > 0;) {
         const double discount = rank == 0 ? 1 : (rank < 3 ? 0.7 : 0.4);
-        leads[rank] = widest = std::max(widest, discount * (heightAt(rank) - heightAt(rank + 1)));
+        leads[rank] = widest = std::max(widest, discount * (heightAt(rank) - heightAt(rank + 1)) / unit);
     }
     return leads;
 }
@@ -66,6 +79,11 @@ void addTerms(Features& features, double disorder) {
         (1 - disorder) * (of(Cue::Shape) + of(Cue::RelativeShape) + of(Cue::NormalShape));
     term(Term::PlainWhereNothingRepeats) = disorder * (of(Cue::Plain) + of(Cue::NormalPlain) + of(Cue::Level));
     term(Term::SpikeWhereNothingRepeats) = disorder * of(Cue::Spike);
+}
+
+/// Where nothing repeats the shapes say little, so chance reaches lower scores and the same sum counts for more.
+double scoreOf(const Features& features, double disorder) {
+    return (1 + disorder / 2) * std::inner_product(features.begin(), features.end(), fittedWeights.begin(), 0.0);
 }
 
 } // namespace
@@ -97,11 +115,15 @@ Features Signs::featuresAt(const Sign& anchor) const {
     return features;
 }
 
+double Signs::scoreAt(const Sign& anchor) const {
+    return scoreOf(featuresAt(anchor), disorder);
+}
+
 double Signs::partOf(const Sign& sign) const {
     Features features{};
     features[static_cast<std::size_t>(sign.cue)] = (meanWeight + strongestWeight) * sign.share * sign.strength;
     addTerms(features, disorder);
-    return scoreOf(features);
+    return scoreOf(features, disorder);
 }
 
 Signs signsOf(const Signal& signal, std::span<const Reading> readings) {
@@ -114,25 +136,19 @@ Signs signsOf(const Signal& signal, std::span<const Reading> readings) {
         const std::vector<Spot> spots = spotsApart(reading, rows);
         const std::vector<double> leads = leadsOf(reading, spots);
         const double share = 1.0 / static_cast<double>(std::ranges::count(readings, reading.cue, &Reading::cue));
-        // Among few windows a large lead comes easily.
-        const double trust = std::sqrt(std::min(1.0, static_cast<double>(signal.rows.count) / 100 /
+        const double trust = std::sqrt(std::min(1.0, static_cast<double>(signal.rows.count) / trustedWindows /
                                                          static_cast<double>(std::max(reading.window, closestSpots))));
         const double usual = reading.usual > reading.negligible / 100 ? reading.usual : 0;
         for (std::size_t rank = 0; rank < leads.size(); ++rank) {
-            const Sign sign{
-                reading.cue, spots[rank].rows, spots[rank].value, usual, trust * std::log1p(leads[rank] / telltaleLead),
-                share};
-            if (sign.value > reading.negligible && leads[rank] > 1e-6 && sign.middle() < rows &&
+            const Sign sign{reading.cue, spots[rank].rows, spots[rank].value, usual, trust * std::log1p(leads[rank]),
+                            share};
+            if (sign.value > reading.negligible && leads[rank] > 1e-5 && sign.middle() < rows &&
                 !signal.rows.touchesNormal({sign.middle(), sign.middle() + 1})) {
                 signs.all.push_back(sign);
             }
         }
     }
     return signs;
-}
-
-double scoreOf(const Features& features) {
-    return std::inner_product(features.begin(), features.end(), fittedWeights.begin(), 0.0);
 }
 
 } // namespace refrain::anomalies

@@ -42,12 +42,11 @@ struct Signs {
 
     /// Of the middle of `anchor`.
     [[nodiscard]] Features featuresAt(const Sign& anchor) const;
+    [[nodiscard]] double scoreAt(const Sign& anchor) const;
     /// The sign's part in the score of a place that it covers.
     [[nodiscard]] double partOf(const Sign& sign) const;
 };
 
 Signs signsOf(const Signal& signal, std::span<const Reading> readings);
-
-double scoreOf(const Features& features);
 
 } // namespace refrain::anomalies

@@ -6,15 +6,15 @@
 namespace refrain::anomalies {
 
 /// One for each cue before Cue::Stuck, and then one for each Term.
-inline constexpr std::array<double, 28> fittedWeights{2.08, 0.49, 0.88, 0.10, 0.10, 0.10, 0.10, 0.10, 0.29, 0.83,
-                                                      0.10, 0.10, 0.10, 0.10, 0.10, 2.78, 0.10, 0.16, 0.45, 0.10,
-                                                      0.30, 0.30, 1.16, 1.16, 0.30, 1.17, 0.56, 0.39};
+inline constexpr std::array<double, 28> fittedWeights{
+    1.287, 0.707, 0.861, 0.065, 0.065, 0.086, 0.065, 0.065, 0.371, 0.942, 0.065, 0.065, 0.065, 0.065,
+    0.087, 1.992, 0.065, 0.065, 0.315, 0.301, 0.196, 0.196, 1.200, 0.938, 0.232, 0.104, 0.167, 0.351};
 
 /// An entry that scores this much is confident.
-inline constexpr double confidentScore = 11.6;
+inline constexpr double confidentScore = 10.0;
 
 /// Of series with no anomaly, one in ten has an entry above the first. Each second above that is ten times rarer.
-inline constexpr double chanceScore = 9.7;
-inline constexpr double scorePerRarity = 11.1;
+inline constexpr double chanceScore = 9.3;
+inline constexpr double scorePerRarity = 8.5;
 
 } // namespace refrain::anomalies

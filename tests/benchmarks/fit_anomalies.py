@@ -20,7 +20,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from faulty_series import Labels, Values, faultless_series, faulty_series
+from faulty_series import Labels, Values, faulty_series
 from scipy.optimize import minimize
 
 Array = np.ndarray
@@ -28,11 +28,14 @@ Array = np.ndarray
 # Each weight is drawn towards the first and kept above the second, so that a cue which these series never needed
 # still counts.
 USUAL_WEIGHT, LEAST_WEIGHT = 0.3, 0.1
+PULL = 0.5
 UNFINDABLE_SHARE = 0.03
 IMPORTANCE = {"ucr": 1.0, "ucr-normal": 1.0, "nab": 2.0, "generated": 0.4}
-MOST_CANDIDATES = 400
+# Without the second, one glaring event would fill all the places.
+MOST_CANDIDATES, MOST_IN_ONE_PLACE, ROWS_IN_PLACE = 400, 10, 128
 LONGEST_CLEAN_RECORDING = 50_000
-FALSE_ALARMS, CONFIDENT_PRECISION = 0.08, 0.92
+FALSE_ALARMS, CONFIDENT_PRECISION = 0.09, 0.92
+CONFIDENT_SCORE = 10.0  # The weights are scaled to this, since lasting faults are scored beside them with no fit.
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,10 @@ class Case:
 def case_of(task: str, family: str, path: Path, ranges: Labels, margin: int = 0, normal: int = 0) -> Case:
     lines = subprocess.run([sys.argv[1], str(path), str(normal)], check=True, capture_output=True).stdout.splitlines()
     table = np.array([line.split() for line in lines], float)
-    table = table[np.argsort(-table[:, 2:].sum(axis=1))[:MOST_CANDIDATES]]
+    table = table[np.argsort(-table[:, 2:].sum(axis=1))]
+    place = (table[:, 0] + table[:, 1]) // 2 // ROWS_IN_PLACE
+    ahead_in_place = np.tril(place[:, None] == place, -1).sum(axis=1)
+    table = table[ahead_in_place < MOST_IN_ONE_PLACE][:MOST_CANDIDATES]
     middle = (table[:, 0] + table[:, 1]) // 2
     right = np.zeros(len(table), bool)
     for begin, end in ranges:
@@ -72,7 +78,6 @@ def case_makers(ucr: Path, nab: Path) -> Iterator[Callable[[], Case]]:
         folder, file = label["member"].split("/")
         yield partial(case_of, "nab", file[:6] if "AWS" in folder else folder, nab / name, label["ranges"])
     yield from (partial(written_case, "generated", *made) for made in faulty_series(range(2)))
-    yield from (partial(written_case, "clean-generated", *made) for made in faultless_series(range(10)))
 
 
 def fit(cases: list[Case]) -> Array:
@@ -91,7 +96,7 @@ def fit(cases: list[Case]) -> Array:
         won = np.add.reduceat(shares * right, starts)
         slope = (importance / (won + UNFINDABLE_SHARE))[owner] * shares * (won[owner] - right)
         excess = weights - USUAL_WEIGHT
-        return excess @ excess - importance @ np.log(won + UNFINDABLE_SHARE), slope @ features + 2 * excess
+        return PULL * excess @ excess - importance @ np.log(won + UNFINDABLE_SHARE), slope @ features + 2 * PULL * excess
 
     count = features.shape[1]
     return minimize(loss, np.full(count, USUAL_WEIGHT), jac=True, bounds=[(LEAST_WEIGHT, None)] * count).x
@@ -107,7 +112,7 @@ def main() -> None:
         sys.exit(__doc__)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         cases = list(pool.map(lambda make: make(), case_makers(Path(sys.argv[2]), Path(sys.argv[3]))))
-    weights = fit(cases).round(2)
+    weights = fit(cases)
     labelled = [case for case in cases if case.task in IMPORTANCE]
     without = {name: fit([case for case in cases if case.family != name]) for name in {c.family for c in labelled}}
     for task in IMPORTANCE:
@@ -116,13 +121,15 @@ def main() -> None:
         left_out = sum(first_of(case, without[case.family])[1] for case in own)
         print(f"{task}: {fitted} of {len(own)} as fitted, {left_out} with its family left out", file=sys.stderr)
 
-    clean = np.array([first_of(case, weights)[0] for case in cases if case.task.startswith("clean")])
+    # Generated series raise almost no alarms, and would hide those of the recordings.
+    clean = np.array([first_of(case, weights)[0] for case in cases if case.task == "clean-ucr"])
     scores, right = np.array([first_of(case, weights) for case in labelled if case.task != "generated"]).T
     confident = next(
         least
         for least in np.arange(0, scores.max(), 0.1)
         if (clean >= least).mean() <= FALSE_ALARMS and right[scores >= least].mean() >= CONFIDENT_PRECISION
     )
+    weights, clean = weights * CONFIDENT_SCORE / confident, clean * CONFIDENT_SCORE / confident
     chance = np.quantile(clean, 0.9)
     per_rarity = np.log(10) * (clean[clean > chance] - chance).mean()
     print(f"""// Detail: written by tests/benchmarks/fit_anomalies.py. docs/using/anomalies.md names the data.
@@ -133,10 +140,10 @@ def main() -> None:
 namespace refrain::anomalies {{
 
 /// One for each cue before Cue::Stuck, and then one for each Term.
-inline constexpr std::array<double, {len(weights)}> fittedWeights{{{", ".join(f"{w:.2f}" for w in weights)}}};
+inline constexpr std::array<double, {len(weights)}> fittedWeights{{{", ".join(f"{w:.3f}" for w in weights)}}};
 
 /// An entry that scores this much is confident.
-inline constexpr double confidentScore = {confident:.1f};
+inline constexpr double confidentScore = {CONFIDENT_SCORE};
 
 /// Of series with no anomaly, one in ten has an entry above the first. Each second above that is ten times rarer.
 inline constexpr double chanceScore = {chance:.1f};

@@ -73,7 +73,7 @@ private slots:
             {{700, 1100}, [](double value, double) { return value + 4; }, "Level 5"},
             {{700, 1100}, [](double value, double) { return 50 + 5 * (value - 50); }, "Spread from row to row "},
             {{700, 820}, [](double, double) { return 50.25; }, "Stuck at 50.25 for 2 h."},
-            {{699, 702}, [](double value, double rowsIn) { return rowsIn == 1 ? 70 : value; }, ""}};
+            {{699, 702}, [](double value, double rowsIn) { return rowsIn == 1 ? 70 : value; }, "A value of 70,"}};
         for (const auto& [rows, spoil, words] : faults) {
             std::vector<double> values = noise(1);
             for (std::int64_t row = rows.begin; row < rows.end; ++row) {
@@ -81,7 +81,7 @@ private slots:
             }
             const Anomaly first = findAnomalies(seriesOver({values}, 60)).anomalies.at(0);
             QVERIFY2(first.confident && first.reasons[0].starts_with(words), first.reasons[0].c_str());
-            QVERIFY2(shareInCommon(first, rows) > (rows.size() > 3 ? 0.9 : 0.3), first.reasons[0].c_str());
+            QVERIFY2(shareInCommon(first, rows) > 0.9, first.reasons[0].c_str());
         }
     }
 
@@ -125,6 +125,15 @@ private slots:
             confident += findAnomalies(seriesOver({noise(seed)})).anomalies.at(0).confident ? 1 : 0;
         }
         QVERIFY(confident <= 1);
+    }
+
+    void aShortCleanSeriesIsNotConfident() {
+        for (std::uint64_t seed = 0; seed < 8; ++seed) {
+            const Series cycles = seriesOver({noisy(seed, 0.05, [](std::int64_t row) { return wave(row, 50); })});
+            for (const std::int64_t rows : {40, 70, 100, 150}) {
+                QVERIFY(!findAnomalies(cycles.slice(0, rows)).anomalies.at(0).confident);
+            }
+        }
     }
 
     void normalRowsAreTheReferenceAndAreNeverReported() {
