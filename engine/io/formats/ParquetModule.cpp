@@ -6,6 +6,9 @@
 #include <parquet/arrow/reader.h>
 #include <parquet/exception.h>
 
+#include <algorithm>
+#include <numeric>
+
 namespace refrain::io {
 namespace {
 
@@ -46,11 +49,18 @@ public:
         PARQUET_THROW_NOT_OK(builder.OpenFile(path, false, reading));
         m_file = orThrow(builder.properties(batching)->Build());
         m_batches = orThrow(m_file->GetRecordBatchReader());
-        for (const auto& field : m_batches->schema()->fields()) {
-            m_types.push_back(writtenType(field->type()));
-            // pandas' name for an index that has none.
-            const bool isUnnamed = field->name().starts_with("__index_level_");
-            (m_types.back() ? names : leftOut).push_back(isUnnamed ? "" : field->name());
+        const arrow::Schema& schema = *m_batches->schema();
+        // pandas stores an index without a name last. It is read first, as in pandas' CSV.
+        const auto isIndex = [&](int at) { return schema.field(at)->name().starts_with("__index_level_"); };
+        std::vector<int> order(schema.num_fields());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_partition(order, isIndex);
+        for (const int at : order) {
+            const std::shared_ptr<arrow::DataType> type = writtenType(schema.field(at)->type());
+            (type ? names : leftOut).push_back(isIndex(at) ? "" : schema.field(at)->name());
+            if (type) {
+                m_types.emplace_back(at, type);
+            }
         }
     }
 
@@ -62,11 +72,9 @@ public:
         PARQUET_THROW_NOT_OK(batch->ValidateFull());
         arrow::FieldVector fields;
         arrow::ArrayVector columns;
-        for (int at = 0; at < batch->num_columns(); ++at) {
-            if (m_types[at]) {
-                fields.push_back(arrow::field("", m_types[at]));
-                columns.push_back(orThrow(arrow::compute::Cast(*batch->column(at), m_types[at])));
-            }
+        for (const auto& [at, type] : m_types) {
+            fields.push_back(arrow::field("", type));
+            columns.push_back(orThrow(arrow::compute::Cast(*batch->column(at), type)));
         }
         auto options = arrow::csv::WriteOptions::Defaults();
         options.include_header = false;
@@ -87,7 +95,7 @@ public:
 private:
     std::unique_ptr<parquet::arrow::FileReader> m_file;
     std::unique_ptr<arrow::RecordBatchReader> m_batches;
-    arrow::DataTypeVector m_types;
+    std::vector<std::pair<int, std::shared_ptr<arrow::DataType>>> m_types; ///< Of the file's columns that are read.
     std::int64_t m_done = 0;
 };
 

@@ -29,6 +29,7 @@ constexpr auto knownLayouts = std::to_array<KnownLayout>({
     {{"actiware", "Actiware export"}, planActiware},
     {{"epw", "EnergyPlus weather file"}, planEnergyPlus},
     {{"surfrad", "SURFRAD or SOLRAD day"}, planSurfrad},
+    {{"metoffice", "Met Office station record"}, planMetOffice},
     {{"nem12", "NEM12 meter file"}, planNem12},
 });
 

@@ -76,6 +76,7 @@ std::optional<Plan> planActiwatch(const FileTop& top);
 std::optional<Plan> planActiware(const FileTop& top);
 std::optional<Plan> planEnergyPlus(const FileTop& top);
 std::optional<Plan> planSurfrad(const FileTop& top);
+std::optional<Plan> planMetOffice(const FileTop& top);
 std::optional<Plan> planNem12(const FileTop& top);
 
 } // namespace refrain::io

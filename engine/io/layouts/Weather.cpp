@@ -120,4 +120,36 @@ std::optional<Plan> planSurfrad(const FileTop& top) {
     return plan;
 }
 
+/// Notes, then names and units, then a month a line. Signs and remarks follow the values, even with no blank between.
+std::optional<Plan> planMetOffice(const FileTop& top) {
+    const std::vector<Record> lines = top.lines(blankMark, 14);
+    constexpr std::array<std::string_view, 7> names{"yyyy", "mm", "tmax", "tmin", "af", "rain", "sun"};
+    const auto header = std::ranges::find_if(lines, [&](const Record& line) {
+        return std::ranges::equal(std::span(line.fields).first(line.filledWidth()), names);
+    });
+    if (lines.end() - header < 2 || cellOf(header[1], 0) != "degC") {
+        return std::nullopt;
+    }
+    Plan plan{.separator = blankMark,
+              .firstLine = header->line + 2,
+              .time = TimeFormat::Calendar,
+              .remark = "Values that are marked as estimated or provisional are read like the others."};
+    plan.addColumn("time");
+    for (std::size_t field = 2; field < names.size(); ++field) {
+        plan.addColumn(names[field], cellOf(header[1], field - 2));
+    }
+    plan.writeRow = [count = names.size()](const Record& line, CsvLines& csv) {
+        if (line.fields[0] == "Site") { // "Site closed" ends a record.
+            return;
+        }
+        csv.text(fmt::format("{}-{}-1", line.fields[0], cellOf(line, 1)));
+        for (std::size_t field = 2; field < count; ++field) {
+            const std::string_view cell = cellOf(line, field);
+            const std::string_view value = cell.substr(0, cell.find_first_not_of("0123456789.,-"));
+            csv.text(value == "---" ? "" : (value.empty() ? cell : value));
+        }
+    };
+    return plan;
+}
+
 } // namespace refrain::io

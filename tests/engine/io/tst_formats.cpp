@@ -112,6 +112,27 @@ private slots:
             digest(table),
             "time@,flow,state$ | 2024-01-31T08:00:00Z 1.5 | 2024-01-31T08:10:00Z nan | 2024-01-31T08:20:00Z -2.125");
         REFRAIN_VERIFY_CONTAINS(noticesOf(table), "\"list\"");
+        QCOMPARE(digest(importContainer("filtered.parquet").table), "#,flow | 1.5 | 2.25 | 0.5");
+    }
+
+    void readsAMetOfficeRecord() {
+        const Table table = importText("Here\nEstimated data is marked with a * after the value.\n"
+                                       "   yyyy  mm   tmax    tmin      af    rain     sun\n"
+                                       "              degC    degC    days      mm   hours\n"
+                                       "   2023  11    8.9*   -3.5    ---     85.0    --- #\n"
+                                       "   2023  12    7.5     2.0      4*    26.0    61.5New site\n"
+                                       "   2024   1    6.0     1.5      9     14.5    70.0#  Provisional\n"
+                                       "Site closed")
+                                .table;
+        QCOMPARE(digest(table), "time@,tmax,tmin,af,rain,sun | 2023-11-01 8.9 -3.5 nan 85 nan | "
+                                "2023-12-01 7.5 2 4 26 61.5 | 2024-01-01 6 1.5 9 14.5 70");
+        QCOMPARE(table.columns[4].unit, "mm");
+    }
+
+    void takesUnitsBetweenBlanksOnlyWhenEachColumnHasOne() {
+        const std::string rows = lines("{0} {1}.5 {2}.5\n");
+        QCOMPARE(importText("step level flow\n- m l/s\n" + rows).table.columns[1].unit, "m");
+        QCOMPARE(importText("step level flow\n     m l/s\n" + rows).table.columns[1].unit, "");
     }
 
     void choosesAPart() {
