@@ -8,10 +8,6 @@
 namespace refrain::cli {
 namespace {
 
-std::string flagOf(const Parameter& parameter) {
-    return fmt::format("--{}", parameter.spelling.empty() ? parameter.name : parameter.spelling);
-}
-
 std::string helpOf(const Parameter& parameter) {
     const Settings usual = completeSettings({&parameter, 1}, {});
     if (const std::optional<std::int64_t> count = usual.find<std::int64_t>(parameter.name)) {
@@ -25,7 +21,7 @@ std::string helpOf(const Parameter& parameter) {
 }
 
 CLI::Option* addParameterFlag(CLI::App& command, const Parameter& parameter, ParameterFlags& flags) {
-    const std::string flag = flagOf(parameter);
+    const std::string flag = fmt::format("--{}", parameter.typedName());
     const std::string help = helpOf(parameter);
     const std::string name(parameter.name);
     std::vector<std::string> choices;

@@ -25,17 +25,13 @@ std::vector<Parameter> parametersOf(std::string_view id) {
     return id == overviewId ? overviewParameters() : analysisNamed(id).parameters;
 }
 
-std::string_view spellingOf(const Parameter& parameter) {
-    return parameter.spelling.empty() ? parameter.name : parameter.spelling;
-}
-
 nb::dict described(const Parameter& parameter) {
     constexpr std::array types{"switch",  "count",  "real",    "real", "text",      "choice", "choices",
                                "columns", "window", "windows", "rows", "rows-list", "series", "series-list"};
     std::vector<std::string_view> choices(parameter.choices.size());
     std::ranges::transform(parameter.choices, choices.begin(), &ParameterChoice::name);
     nb::dict about;
-    about["name"] = spellingOf(parameter);
+    about["name"] = parameter.typedName();
     about["type"] = types.at(static_cast<std::size_t>(parameter.type));
     about["help"] = parameter.help;
     about["choices"] = choices;
@@ -120,12 +116,12 @@ SettingValue settingFrom(ParameterType type, nb::handle value, Study& study) {
 Settings settingsFrom(std::span<const Parameter> parameters, const nb::dict& given, Study& study) {
     Settings settings;
     const auto spelt = [&](std::string_view name) {
-        std::string word(spellingOf(*std::ranges::find(parameters, name, &Parameter::name)));
+        std::string word(std::ranges::find(parameters, name, &Parameter::name)->typedName());
         std::ranges::replace(word, '-', '_');
         return word;
     };
     for (const Parameter& parameter : parameters) {
-        const nb::object key = nb::cast(spellingOf(parameter));
+        const nb::object key = nb::cast(parameter.typedName());
         if (!given.contains(key)) {
             continue;
         }

@@ -54,6 +54,8 @@ struct Parameter {
     std::string_view spelling = {};              ///< What commands call it, when that is not `name`.
     bool mayStayUnset = false;                   ///< Of a Window. Any other is given the suggested one.
     bool isOperand = false; ///< Of a SeriesList: a command takes it as its further files, with no flag.
+
+    [[nodiscard]] std::string_view typedName() const { return spelling.empty() ? name : spelling; }
 };
 
 /// How a result is listed, drawn and exported.
