@@ -3,11 +3,13 @@
 //     manual_pictures FOLDER
 #include "tests/ui/WindowDriver.h"
 #include "ui/charts/SummaryMap.h"
+#include "ui/panels/ImportDialog.h"
 
 #include <QApplication>
 #include <QDir>
 #include <QTest>
 
+#include <cmath>
 #include <iostream>
 
 namespace {
@@ -36,8 +38,12 @@ public:
 
     void picture(const QString& name) {
         wait();
+        pictureOf(window, name);
+    }
+
+    void pictureOf(QWidget& widget, const QString& name) {
         QTest::qWait(100);
-        if (!window.grab().save(m_folder.filePath(name + ".png"))) {
+        if (!widget.grab().save(m_folder.filePath(name + ".png"))) {
             throw std::runtime_error("Cannot save " + name.toStdString());
         }
     }
@@ -73,6 +79,27 @@ void summary(Guide& guide) {
     guide.picture("summary");
 }
 
+void importPreview(Guide& guide) {
+    QString text = "Pump house 2\n\nDate;Station;Flow;Pressure\n;;l/s;bar\n";
+    for (int row = 0; row < 144; ++row) {
+        const double hours = row / 6.0;
+        text += QString::asprintf("03/04/2024 %02d:%d0;17;%.1f;%.2f\n", row / 6, row % 6, 30 + 8 * std::sin(hours / 2),
+                                  4 + 0.3 * std::cos(hours))
+                    .replace('.', ',');
+    }
+    guide.context.loader.openFile(guide.write("pump.csv", text.toUtf8()));
+    const auto isShown = [&] {
+        const auto* dialog = guide.window.findChild<ui::ImportDialog*>();
+        return dialog != nullptr && !dialog->isUpdating();
+    };
+    if (!waitUntil(isShown)) {
+        throw std::runtime_error("The import preview did not open.");
+    }
+    auto& dialog = guide.find<ui::ImportDialog>();
+    dialog.resize(1080, 700);
+    guide.pictureOf(dialog, "import-preview");
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -82,7 +109,7 @@ int main(int argc, char** argv) try {
         return 2;
     }
     Guide guide(QApplication::arguments()[1]);
-    for (const auto part : {electricity, heartbeats, summary}) {
+    for (const auto part : {electricity, heartbeats, summary, importPreview}) {
         part(guide);
     }
     return 0;

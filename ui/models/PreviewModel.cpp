@@ -62,8 +62,8 @@ QVariant PreviewModel::headerData(int section, Qt::Orientation orientation, int 
     case Qt::ToolTipRole:
         return plainToolTip(nameText(m_preview->table.label(section)));
     case columnKindRole:
-        return columnKind(m_preview->table.columns[section]) +
-               (m_preview->table.defaultColumn == section ? tr(", default") : QString());
+        return (m_preview->table.defaultColumn == section ? tr("default: ") : QString()) +
+               columnKind(m_preview->table.columns[section]);
     default:
         return {};
     }
