@@ -16,7 +16,7 @@ static_assert(fittedWeights.size() == Features().size());
 constexpr std::size_t spotsJudged = 12;
 constexpr std::int64_t slackRows = 16;
 
-/// A lead is measured in the first, as a logarithm, plus the second times the span of the cue's ordinary spots.
+/// The unit of a lead, as a logarithm, and what the span of the cue's ordinary spots adds to it.
 constexpr double telltaleLead = 0.08;
 constexpr double leadPerSpan = 0.3;
 constexpr double spanPerMissingSpot = 0.06; ///< Few spots do not show how far apart ordinary ones lie.
