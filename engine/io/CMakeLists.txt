@@ -13,9 +13,9 @@ set(hotSources
     parse/RowCollector.cpp parse/RowParser.cpp)
 set(coldSources
     Clock.cpp DataSource.cpp DefaultColumn.cpp Preview.cpp ReadCells.cpp ReadTable.cpp ReadText.cpp
-    detect/DataStart.cpp detect/DateParts.cpp detect/DayOrderGuess.cpp detect/Detect.cpp detect/Header.cpp
-    detect/Layout.cpp detect/Names.cpp detect/NumberColumns.cpp detect/NumberedTime.cpp detect/Sample.cpp
-    detect/Separator.cpp detect/TimeColumns.cpp
+    detect/AlignedNames.cpp detect/DataStart.cpp detect/DateParts.cpp detect/DayOrderGuess.cpp detect/Detect.cpp
+    detect/Header.cpp detect/Layout.cpp detect/Names.cpp detect/NumberColumns.cpp detect/NumberedTime.cpp
+    detect/Sample.cpp detect/Separator.cpp detect/TimeColumns.cpp
     formats/Archive.cpp formats/BinaryWorkbook.cpp formats/Containers.cpp formats/Content.cpp formats/CsvLines.cpp
     formats/Json.cpp formats/JsonRecords.cpp formats/JsonValues.cpp formats/Parquet.cpp formats/Sound.cpp
     formats/Workbook.cpp formats/XmlReader.cpp

@@ -1,12 +1,14 @@
 #include "engine/io/detect/Header.h"
 
 #include "engine/io/cells/Text.h"
+#include "engine/io/detect/AlignedNames.h"
 #include "engine/io/detect/DataStart.h"
 #include "engine/io/detect/Names.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 #include <set>
 #include <span>
@@ -296,7 +298,15 @@ std::size_t detectHeader(const Sample& sample, const std::vector<SampleRow>& row
     Names names(body.filledWidth);
     if (top.header) {
         Names found = namesIn(rows[*top.header], layout.separator, body);
-        alignNames(found, rows[*top.header], data, body, layout.separator, remarks);
+        const std::optional<Names> aligned = layout.separator == blankMark && !options.earlierGuesses
+                                                 ? alignedNames(rows[*top.header], data, body.width)
+                                                 : std::nullopt;
+        if (aligned) {
+            found.clear();
+            std::ranges::transform(*aligned, std::back_inserter(found), cleanName);
+        } else {
+            alignNames(found, rows[*top.header], data, body, layout.separator, remarks);
+        }
         if (found.size() == 1 && body.filledWidth > 1 && !options.header) { // One word over two columns is a title.
             top.header.reset();
         } else if (!found.empty()) {

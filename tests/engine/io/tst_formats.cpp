@@ -135,6 +135,20 @@ private slots:
         QCOMPARE(importText("step level flow\n     m l/s\n" + rows).table.columns[1].unit, "");
     }
 
+    void namesAlignedFieldsByTheHeadingsAboveThem() {
+        const auto read = [](const std::string& text) { return digest(importText(text).table); };
+        QCOMPARE(read("Date                 Air °C   Level\n"
+                      "2024-01-01 10:00:00    20.5       7\n"
+                      "2024-01-01 11:00:00     9.5      13\n"),
+                 "Date@,Date (time of day)@,Air °C,Level | 2024-01-01T10:00:00 20.5 7 | 2024-01-01T11:00:00 9.5 13");
+        const std::string months = "2024  9      20.5   7.25\n2024 10       9.5   3.25\n";
+        const QString values = " | 2024 9 20.5 7.25 | 2024 10 9.5 3.25";
+        QCOMPARE(read("Month    Air temp   flow\n" + months), "Month,Month (part 2),Air temp,flow" + values);
+        QCOMPARE(read("Month        temp   flow\n" + months), "Month,Month (part 2),temp,flow" + values);
+        // Headings that are not above their fields are counted.
+        QCOMPARE(read("t a  b  c\n" + months), "t,a,b,c" + values);
+    }
+
     void choosesAPart() {
         const std::string archive =
             zipped({{"__MACOSX/._a.csv", "junk, and long"}, {"x/a.csv", "a\n1\n"}, {"b.csv", "b\n2\n3\n"}});
