@@ -5,6 +5,9 @@
 #include "engine/io/detect/Detect.h"
 #include "engine/io/formats/Content.h"
 
+#include <algorithm>
+#include <iterator>
+
 namespace refrain::io {
 
 std::vector<TextLine> readCells(const DataSource& source) {

@@ -1,5 +1,6 @@
 #include "ui/charts/ProfilePlot.h"
 
+#include "ui/models/Formatting.h"
 #include "ui/models/ProfileText.h"
 #include "ui/models/Workspace.h"
 #include "ui/theme/Theme.h"
