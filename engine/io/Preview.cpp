@@ -95,7 +95,7 @@ void previewText(Preview& preview, const Content& content, const ImportOptions& 
         RowKind kind = parser.parse(record);
         const bool followsLoss = kind != RowKind::Data && dropLostBytes(record, layout.separator);
         if (followsLoss) {
-            kind = parser.parse(record);
+            kind = parser.parseAfterLoss(record);
         }
         if (kind == RowKind::Ignored || kind == RowKind::Unselected || (followsLoss && kind != RowKind::Data) ||
             kind == RowKind::RepeatedHeader || (record.openQuote && !sample.wholeFile)) {

@@ -338,6 +338,13 @@ std::size_t detectHeader(const Sample& sample, const std::vector<SampleRow>& row
 
     // Rows from further on have the line number 0, and no place in the sample's text.
     const bool inSample = !data.empty() && data[0].line != 0;
+    std::optional<std::size_t> shortest;
+    for (const SampleRow& row : data) {
+        if (row.line != 0 && !row.cell(0).empty() && fitsBody(row, body)) {
+            shortest = std::min(shortest.value_or(row.cell(0).size()), row.cell(0).size());
+        }
+    }
+    layout.shortestFirstCell = shortest.value_or(0);
     layout.hasHeader = top.header.has_value();
     layout.dataOffset =
         inSample ? static_cast<std::size_t>(data[0].text.data() - sample.text.data()) : sample.text.size();

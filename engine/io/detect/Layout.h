@@ -46,6 +46,7 @@ struct Layout {
     bool readsMarks = false;                                     ///< Words among the numbers are missing values.
     std::vector<std::pair<std::size_t, std::string>> where = {}; ///< The text that a row must have in a field.
     std::vector<std::size_t> labelFields = {};                   ///< Those whose text is collected.
+    std::size_t shortestFirstCell = 0;                           ///< Among the sample's rows, in bytes.
 
     /// Whether the row meets `where`.
     [[nodiscard]] bool selects(const Record& record) const;

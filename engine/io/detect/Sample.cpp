@@ -34,6 +34,12 @@ std::optional<char> declaredSeparator(std::string_view text) {
     return declares ? std::optional(text[4]) : std::nullopt;
 }
 
+/// A row whose start was lost must not shape the guesses: "3-10-28" is all that is left of "2023-10-28".
+bool mayBeClipped(const SampleRow& row, const SampleRow& above) {
+    return (above.kind(0) == CellKind::Date || above.kind(0) == CellKind::Number) &&
+           row.cell(0).size() < above.cell(0).size();
+}
+
 } // namespace
 
 Sample readSample(const DataSource& source, const ImportOptions& options) {
@@ -143,7 +149,8 @@ std::vector<SampleRow> sampleRows(std::string_view text, char separator, std::in
     std::size_t filledRows = 0;
     for (SampleRow row; filledRows < mostRows && rows.size() < 20 * mostRows && scanner.next(row);) {
         const bool mayBePadded = row.text.size() > 1 && row.text.ends_with(lostBytesMark);
-        if (!mayBePadded && dropLostBytes(row, separator) && row.isBlank()) {
+        if (!mayBePadded && dropLostBytes(row, separator) &&
+            (row.isBlank() || (!rows.empty() && mayBeClipped(row, rows.back())))) {
             continue;
         }
         const std::size_t width = row.filledWidth();

@@ -111,7 +111,7 @@ const ParsedChunk& ChunkParser::parse(const Chunk& chunk) {
         }
         RowKind kind = m_rows.parse(record);
         if (kind != RowKind::Data && kind != RowKind::Broken && dropLostBytes(record, m_layout.separator)) {
-            kind = m_rows.parse(record);
+            kind = m_rows.parseAfterLoss(record);
             m_parsed.lostBytes.add(record.line);
             if (kind != RowKind::Data && kind != RowKind::Unselected) {
                 continue;

@@ -97,6 +97,10 @@ RowKind RowParser::parse(const Record& record) {
     return kind == RowKind::BadNumber && m_layout.readsMarks && mayBeMissing(record) ? RowKind::Marked : kind;
 }
 
+RowKind RowParser::parseAfterLoss(const Record& record) {
+    return record.fields.front().size() < m_layout.shortestFirstCell ? RowKind::Ignored : parse(record);
+}
+
 /// Not a number with other marks, which may show a guess to be wrong, nor a line of prose, nor a line that was cut.
 bool RowParser::mayBeMissing(const Record& record) const {
     const auto differs = [&](std::size_t a, std::size_t b) { return record.fields[a] != record.fields[b]; };

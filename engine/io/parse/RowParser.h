@@ -29,6 +29,9 @@ public:
 
     RowKind parse(const Record& record);
 
+    /// For what follows a block of zero bytes, which may be a whole row or only the end of one.
+    RowKind parseAfterLoss(const Record& record);
+
     /// The fields with the role Numeric; values() has one number for each.
     [[nodiscard]] std::span<const std::size_t> numericFields() const { return m_numericFields; }
     [[nodiscard]] std::span<const double> values() const { return m_values; }

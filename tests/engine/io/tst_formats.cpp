@@ -233,6 +233,16 @@ private slots:
             const Table cut = importText("time,v\n1,1\n2,2"s + std::string(5000, '\0') + "3,3\n4,4\n", options).table;
             QCOMPARE(digest(cut), "time@,v | 1 1 | 3 3 | 4 4");
             REFRAIN_VERIFY_CONTAINS(noticesOf(cut), "zero bytes");
+            for (const std::string time : {"2023-10-28 10:00:0", "169848720"}) {
+                const auto readWith = [&](const std::string& middle) {
+                    const std::string text = fmt::format("time,v\n{0}1,1\n{0}2,2\n{1}{0}4,4\n{0}5,5\n", time, middle);
+                    return digest(importText(text, options).table);
+                };
+                const std::string row = time + "3,3\n";
+                for (std::size_t lost = 0; lost < row.size(); ++lost) {
+                    QCOMPARE(readWith(std::string(64, '\0') + row.substr(lost)), readWith(lost == 0 ? row : ""));
+                }
+            }
             QCOMPARE(digest(importText("\0\0\0\0"s + "1002\n7\n", options).table), " | 1002 | 7");
         }
         QCOMPARE(digest(importText("1\nERR\n#ERR\n4\n5\n6\n7\n").table), " | 1 | nan | nan | 4 | 5 | 6 | 7");
