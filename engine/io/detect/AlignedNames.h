@@ -1,4 +1,4 @@
-// Names the fields of a table of fixed widths by the headings that stand above them.
+// Detail: names the fields of a table of fixed widths by the headings that stand above them.
 #pragma once
 
 #include "engine/io/detect/Sample.h"
