@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
 #include <optional>
 #include <set>
 #include <span>
@@ -157,8 +156,8 @@ bool lacksFirstName(const Names& names, std::span<const SampleRow> data, const B
 }
 
 /// Gives a name, perhaps an empty one, to each field. Rows that still have more fields will be refused.
-void alignNames(Names& names, const SampleRow& header, std::span<const SampleRow> data, const BodyShape& body,
-                char separator, Remarks& remarks) {
+void fitNamesToFields(Names& names, const SampleRow& header, std::span<const SampleRow> data, const BodyShape& body,
+                      char separator, Remarks& remarks) {
     if (separator != blankMark && header.fields.size() >= body.width) {
         names.resize(std::max(names.size(), body.filledWidth));
         return;
@@ -190,6 +189,31 @@ void alignNames(Names& names, const SampleRow& header, std::span<const SampleRow
         remarks.ask(ImportChoice::Header, "The header is one field shorter than the rows; the last column is taken to "
                                           "be the one without a name. If it is another, add its name to the header.");
     }
+}
+
+/// By where the headings stand if that tells, and otherwise by their order.
+Names fieldNames(const SampleRow& header, std::span<const SampleRow> data, const BodyShape& body, char separator,
+                 const ImportOptions& options, Remarks& remarks) {
+    if (separator == blankMark && !options.earlierGuesses) {
+        if (std::optional<Names> names = alignedNames(header, data, body.width)) {
+            std::ranges::transform(*names, names->begin(), cleanName);
+            return std::move(*names);
+        }
+    }
+    Names names = namesIn(header, separator, body);
+    fitNamesToFields(names, header, data, body, separator, remarks);
+    return names;
+}
+
+/// Rows from further on are left out, so that they do not change the layout and cause another pass.
+std::size_t shortestFirstCell(std::span<const SampleRow> data, const BodyShape& body) {
+    std::optional<std::size_t> shortest;
+    for (const SampleRow& row : data) {
+        if (row.line != 0 && !row.cell(0).empty() && fitsBody(row, body)) {
+            shortest = std::min(shortest.value_or(row.cell(0).size()), row.cell(0).size());
+        }
+    }
+    return shortest.value_or(0);
 }
 
 std::string linesText(std::int64_t first, std::int64_t last) {
@@ -297,16 +321,7 @@ std::size_t detectHeader(const Sample& sample, const std::vector<SampleRow>& row
     const std::span<const SampleRow> data = std::span(rows).subspan(top.start);
     Names names(body.filledWidth);
     if (top.header) {
-        Names found = namesIn(rows[*top.header], layout.separator, body);
-        const std::optional<Names> aligned = layout.separator == blankMark && !options.earlierGuesses
-                                                 ? alignedNames(rows[*top.header], data, body.width)
-                                                 : std::nullopt;
-        if (aligned) {
-            found.clear();
-            std::ranges::transform(*aligned, std::back_inserter(found), cleanName);
-        } else {
-            alignNames(found, rows[*top.header], data, body, layout.separator, remarks);
-        }
+        Names found = fieldNames(rows[*top.header], data, body, layout.separator, options, remarks);
         if (found.size() == 1 && body.filledWidth > 1 && !options.header) { // One word over two columns is a title.
             top.header.reset();
         } else if (!found.empty()) {
@@ -329,6 +344,7 @@ std::size_t detectHeader(const Sample& sample, const std::vector<SampleRow>& row
             }
         }
     }
+    layout.shortestFirstCell = shortestFirstCell(data, body);
     layout.fewestFields = std::min(layout.fields.size(), body.width);
     if (layout.fields.size() > body.width && !data.empty()) {
         remarks.note(fmt::format("The header has {} fields and most rows {}; the rows are taken to leave out the last "
@@ -338,13 +354,6 @@ std::size_t detectHeader(const Sample& sample, const std::vector<SampleRow>& row
 
     // Rows from further on have the line number 0, and no place in the sample's text.
     const bool inSample = !data.empty() && data[0].line != 0;
-    std::optional<std::size_t> shortest;
-    for (const SampleRow& row : data) {
-        if (row.line != 0 && !row.cell(0).empty() && fitsBody(row, body)) {
-            shortest = std::min(shortest.value_or(row.cell(0).size()), row.cell(0).size());
-        }
-    }
-    layout.shortestFirstCell = shortest.value_or(0);
     layout.hasHeader = top.header.has_value();
     layout.dataOffset =
         inSample ? static_cast<std::size_t>(data[0].text.data() - sample.text.data()) : sample.text.size();
