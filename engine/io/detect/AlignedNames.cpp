@@ -115,7 +115,7 @@ std::optional<std::vector<std::string>> alignedNames(const SampleRow& header, st
             if (!namesOnlyTime(words) || !timeParts[i]) {
                 return std::nullopt;
             }
-            names.push_back(data[0].kind(i) == CellKind::Clock ? name + " (time of day)"
+            names.push_back(data[0].kind(i) == CellKind::Clock ? clockNameUnder(name)
                                                                : fmt::format("{} (part {})", name, i - first + 1));
             spans = true;
         }

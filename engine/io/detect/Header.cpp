@@ -167,7 +167,7 @@ void fitNamesToFields(Names& names, const SampleRow& header, std::span<const Sam
     }
     for (std::size_t i = 0; i < names.size() && separator == blankMark; ++i) {
         if (body.kinds[i] == CellKind::Date && body.kinds[i + 1] == CellKind::Clock) {
-            names.insert(names.begin() + static_cast<std::ptrdiff_t>(i) + 1, names[i] + " (time of day)");
+            names.insert(names.begin() + static_cast<std::ptrdiff_t>(i) + 1, clockNameUnder(names[i]));
             return;
         }
     }
@@ -191,6 +191,21 @@ void fitNamesToFields(Names& names, const SampleRow& header, std::span<const Sam
     }
 }
 
+/// In "Date Air temp" above a date, a clock and a number, the words and the fields are as many only by chance.
+void askAboutShiftedNames(const Names& names, const BodyShape& body, Remarks& remarks) {
+    for (std::size_t i = 1; i + 1 < std::min(names.size(), body.kinds.size()); ++i) {
+        const bool namesTime = isClockName(names[i]) || timeName(names[i]) != TimeName::No || isUnitText(names[i]);
+        if (body.kinds[i - 1] == CellKind::Date && body.kinds[i] == CellKind::Clock &&
+            body.kinds[i + 1] == CellKind::Number && !namesTime) {
+            remarks.ask(ImportChoice::Header,
+                        fmt::format("Each word of the header is taken to name one column, so {} names the times of "
+                                    "day. If the names are shifted, put those with a blank in quotes.",
+                                    excerpt(names[i])));
+            return;
+        }
+    }
+}
+
 /// By where the headings stand if that tells, and otherwise by their order.
 Names fieldNames(const SampleRow& header, std::span<const SampleRow> data, const BodyShape& body, char separator,
                  const ImportOptions& options, Remarks& remarks) {
@@ -202,6 +217,9 @@ Names fieldNames(const SampleRow& header, std::span<const SampleRow> data, const
     }
     Names names = namesIn(header, separator, body);
     fitNamesToFields(names, header, data, body, separator, remarks);
+    if (separator == blankMark) {
+        askAboutShiftedNames(names, body, remarks);
+    }
     return names;
 }
 

@@ -38,6 +38,14 @@ TimeName timeName(std::string_view name) {
     return suggests ? TimeName::Perhaps : TimeName::No;
 }
 
+bool isClockName(std::string_view name) {
+    return timeName(name) == TimeName::Yes || isListed(lowerCase(name), " hour hr hora heure stunde ");
+}
+
+std::string clockNameUnder(std::string_view heading) {
+    return std::string(heading) + " (time of day)";
+}
+
 bool hasWord(std::string_view name, std::string_view words) {
     return std::ranges::any_of(wordsOf(name), [&](const std::string& word) { return isListed(word, words); });
 }

@@ -4,6 +4,7 @@
 #include "engine/io/ImportOptions.h"
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace refrain::io {
@@ -15,6 +16,12 @@ enum class TimeName {
 };
 
 TimeName timeName(std::string_view name);
+
+/// A name for the time of day beside a date.
+bool isClockName(std::string_view name);
+
+/// For the time of day that shares the heading of its date.
+std::string clockNameUnder(std::string_view heading);
 
 /// Whether one of the name's words is among `words`, given as for isListed().
 bool hasWord(std::string_view name, std::string_view words);

@@ -83,9 +83,7 @@ Fields withTimeOfDay(const Rows& data, const Layout& layout, std::size_t date) {
             continue;
         }
         const std::string& name = layout.fields[field].name;
-        const bool timeNamed = timeName(name) == TimeName::Yes ||
-                               isListed(lowerCase(name), " hour hr hora heure stunde ") ||
-                               (name == "HH" && !layout.earlierGuesses);
+        const bool timeNamed = isClockName(name) || (name == "HH" && !layout.earlierGuesses);
         // With one row a day, a clock under another name is a measurement, such as the time of sunrise.
         const bool likely = usualKind(data, field) == CellKind::Clock ? timeNamed || datesRepeat || name.empty()
                                                                       : timeNamed && datesRepeat;

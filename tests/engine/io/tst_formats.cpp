@@ -149,6 +149,20 @@ private slots:
         QCOMPARE(read("t a  b  c\n" + months), "t,a,b,c" + values);
     }
 
+    void asksWhenWordsAndFieldsMayBeAsManyByChance() {
+        const std::string rows = "2024-01-01 12:00 3.5 1011\n2024-01-02 12:00 4.5 1012\n";
+        const ImportResult doubtful = importText("Date temp Air pres\n" + rows);
+        QCOMPARE(doubtful.report.questions.size(), 1U);
+        QVERIFY(doubtful.report.questions[0].text.find("\"temp\" names the times of day") != std::string::npos);
+        const ImportResult quoted = importText("Date temp \"Air pres\"\n" + rows);
+        QCOMPARE(digest(quoted.table), "Date@,Date (time of day)@,temp,Air pres | 2024-01-01T12:00:00 3.5 1011 | "
+                                       "2024-01-02T12:00:00 4.5 1012");
+        QVERIFY(quoted.report.questions.empty());
+        for (const std::string clock : {"Time", "Hora", "HH:MM"}) {
+            QVERIFY2(importText("Date " + clock + " temp pres\n" + rows).report.questions.empty(), clock.c_str());
+        }
+    }
+
     void choosesAPart() {
         const std::string archive =
             zipped({{"__MACOSX/._a.csv", "junk, and long"}, {"x/a.csv", "a\n1\n"}, {"b.csv", "b\n2\n3\n"}});
