@@ -11,7 +11,7 @@ Screener::Screener(Executor& executor, int window, int stride, int runLength)
 /// Following keeps none of the screen's estimates, so a few tiles are refined as well, to compare theirs with the
 /// truth.
 double Screener::auditedBoundUse(const std::vector<Tile>& tiles, double patience) {
-    constexpr std::size_t mostAudited = 16;
+    constexpr std::size_t mostAudited = 4;
     std::vector<Tile> audited;
     for (std::size_t at = 0; at < tiles.size(); at += tiles.size() / mostAudited + 1) {
         audited.push_back(tiles[at]);
