@@ -41,8 +41,7 @@ void runAnalyze(const AnalyzeOptions& options, const std::stop_token& stop) {
     const Series series = study.seriesOf(study.currentSeries().def);
     Settings settings = resolveSettings(options.settings, study, options.input, options.compute.threads, stop);
     if (!settings.has(setting::window)) {
-        settings.set(setting::window, chooseWindow(series, {}));
-        settings.set(setting::anyLength, !settings.has(setting::sets));
+        setSuggestedWindow(settings, chooseWindow(series, {}));
     }
     const auto profile = std::make_shared<const ProfileResult>(computeWithProgress(
         makeRequest(options.compute, series.values(), settings.get<std::int64_t>(setting::window)), "Computing", stop));

@@ -157,11 +157,7 @@ std::vector<Result> runOne(Study& study, std::string_view id, Settings settings,
     return {*result};
 }
 
-std::vector<Result> runFirstLook(Study& study, Settings settings, const Task& task) {
-    if (!settings.has(setting::window)) {
-        settings.set(setting::window, suggestWindow(study.seriesOf(study.currentSeries().def).values()).window);
-        settings.set(setting::anyLength, !settings.has(setting::sets));
-    }
+std::vector<Result> runFirstLook(Study& study, const Settings& settings, const Task& task) {
     const Overview overview = runOverview(study, settings, {}, task);
     return {overview.lists.motifs, *overview.anomalies, *overview.regimes};
 }

@@ -1,5 +1,6 @@
 #include "engine/analyses/Overview.h"
 
+#include "engine/algorithms/SuggestWindow.h"
 #include "engine/analyses/Parts.h"
 #include "engine/profile/Planner.h"
 #include "engine/profile/ProfileCache.h"
@@ -45,9 +46,17 @@ std::vector<Parameter> overviewParameters() {
     return parameters;
 }
 
-Overview runOverview(Study& study, const Settings& settings, const OverviewOptions& options, Task task) {
+void setSuggestedWindow(Settings& settings, std::int64_t window) {
+    settings.set(setting::window, window);
+    settings.set(setting::anyLength, !settings.has(setting::sets));
+}
+
+Overview runOverview(Study& study, Settings settings, const OverviewOptions& options, Task task) {
     const SeriesDef def = study.currentSeries().def;
     const Series series = study.seriesOf(def);
+    if (!settings.has(setting::window)) {
+        setSuggestedWindow(settings, suggestWindow(series.values()).window);
+    }
     const auto window = settings.get<std::int64_t>(setting::window);
     study.applySettings(def, settings);
 

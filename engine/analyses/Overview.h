@@ -25,8 +25,11 @@ struct OverviewOptions {
 /// Those of the motifs and the regimes, and what is normal.
 std::vector<Parameter> overviewParameters();
 
-/// Of the current series. The study takes over `settings`, which include a window, and keeps the results.
-Overview runOverview(Study& study, const Settings& settings, const OverviewOptions& options, Task task);
+/// A window that nobody asked for does not fix the motifs' length.
+void setSuggestedWindow(Settings& settings, std::int64_t window);
+
+/// Of the current series, by default with the suggested window. The study takes over `settings` and keeps the results.
+Overview runOverview(Study& study, Settings settings, const OverviewOptions& options, Task task);
 
 /// Ranks the anomalies again for each series whose list is missing or out of date, if they are open in the study and
 /// the series has its profile.

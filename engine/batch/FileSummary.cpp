@@ -1,6 +1,5 @@
 #include "engine/batch/FileSummary.h"
 
-#include "engine/algorithms/SuggestWindow.h"
 #include "engine/analyses/Overview.h"
 
 #include <algorithm>
@@ -26,10 +25,8 @@ std::vector<double> sketchOf(std::span<const double> values) {
 FileSummary surveyFile(const std::string& file, const Series& series, const SurveyOptions& options, const Task& task) {
     Study study;
     study.select(defOf(study.addSource(sourceOf(series)), series));
-    const std::int64_t window = options.window ? *options.window : suggestWindow(series.values()).window;
     Settings settings;
-    settings.set(setting::window, window);
-    settings.set(setting::anyLength, !options.window);
+    settings.set(setting::window, options.window);
     settings.set(setting::columns, options.columns);
     if (options.normal) {
         settings.set(setting::normalFile,
@@ -37,7 +34,8 @@ FileSummary surveyFile(const std::string& file, const Series& series, const Surv
     }
     const Overview overview = runOverview(study, settings, {.wantsMatches = false}, task);
 
-    FileSummary summary{.file = file, .column = series.name(), .rows = series.size(), .window = window};
+    FileSummary summary{
+        .file = file, .column = series.name(), .rows = series.size(), .window = overview.profile->window};
     for (const Finding& motif : overview.lists.motifs.findings | std::views::take(1)) {
         summary.motif = {motif.starts(), motif.value};
         summary.motifLength = motif.length;
