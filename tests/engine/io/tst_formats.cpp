@@ -158,8 +158,8 @@ private slots:
         QCOMPARE(digest(quoted.table), "Date@,Date (time of day)@,temp,Air pres | 2024-01-01T12:00:00 3.5 1011 | "
                                        "2024-01-02T12:00:00 4.5 1012");
         QVERIFY(quoted.report.questions.empty());
-        for (const std::string clock : {"Time", "Hora", "HH:MM"}) {
-            QVERIFY2(importText("Date " + clock + " temp pres\n" + rows).report.questions.empty(), clock.c_str());
+        for (const std::string header : {"Date Time temp pres\n", "Date Hora temp pres\n", "Date HH:MM temp pres\n"}) {
+            QVERIFY2(importText(header + rows).report.questions.empty(), header.c_str());
         }
     }
 
