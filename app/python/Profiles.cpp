@@ -1,7 +1,7 @@
 // Profiles of arrays that stay where they are.
 #include "app/python/Watching.h"
 #include "engine/core/Errors.h"
-#include "engine/profile/search/Matches.h"
+#include "engine/profile/search/DistanceProfile.h"
 
 #include <fmt/format.h>
 
@@ -73,8 +73,8 @@ nb::object distancesFrom(const Borrowed<double>& pattern, const Borrowed<double>
                          const Watching& where, const nb::callable& onProgress) {
     std::vector<double> distances;
     where.run(onProgress, [&](const Task& task) {
-        distances = findMatches(spanOf(values), spanOf(pattern), {.maxCount = 1, .metric = metricNamed(metric)}, task)
-                        .distances;
+        DistanceProfile(spanOf(values), std::ssize(spanOf(pattern)), metricNamed(metric), task)
+            .scan(spanOf(pattern), distances);
     });
     return arrayOf(std::move(distances));
 }

@@ -125,11 +125,8 @@ def mass(
     pattern, values = one_series(Q, "Q", may_be_column=True), one_series(T, "T", may_be_column=True)
     if not 3 <= len(pattern) <= len(values):
         raise ValueError(f"`Q` has {len(pattern)} values, and must have from 3 to the {len(values)} of `T`.")
-    if not np.isfinite(pattern).all():
-        return np.full(len(values) - len(pattern) + 1, np.inf)
     with reporting(None) as on_progress:
         distances = _core.distances(pattern, values, metric, _core.Where("auto", 0, []), on_progress)
-    distances[np.isnan(distances)] = np.inf
     if query_idx is not None:
         distances[int(query_idx)] = 0
     return distances

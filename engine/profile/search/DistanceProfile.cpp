@@ -1,6 +1,7 @@
 #include "engine/profile/search/DistanceProfile.h"
 
 #include "engine/core/Errors.h"
+#include "engine/profile/search/FftScan.h"
 #include "engine/stats/Runs.h"
 #include "engine/stats/Shape.h"
 #include "kernels/cpu/ThreadPool.h"
@@ -16,9 +17,6 @@ namespace refrain {
 namespace {
 
 constexpr double unreachable = std::numeric_limits<double>::infinity();
-
-/// Below this a sum of squares may have lost terms to underflow.
-constexpr double minTrustedSquares = 1e-250;
 
 double largestFinite(std::span<const double> values) {
     double largest = 0;
@@ -160,11 +158,17 @@ DistanceProfile::DistanceProfile(std::span<const double> series, std::int64_t wi
 
 DistanceProfile::~DistanceProfile() = default;
 
+kernels::cpu::ThreadPool& DistanceProfile::pool() {
+    if (!m_pool) {
+        m_pool = std::make_unique<kernels::cpu::ThreadPool>(m_threads);
+    }
+    return *m_pool;
+}
+
 void DistanceProfile::prepare() {
-    if (m_pool) {
+    if (!m_scaled.empty()) {
         return;
     }
-    m_pool = std::make_unique<kernels::cpu::ThreadPool>(m_threads);
     m_scale = unitScale(largestFinite(m_series));
     m_scaled.resize(m_series.size());
     std::ranges::transform(m_series, m_scaled.begin(), [scale = m_scale](double value) {
@@ -177,7 +181,7 @@ void DistanceProfile::prepare() {
 
 void DistanceProfile::inBlocks(const std::function<void(std::size_t, std::size_t)>& work) {
     constexpr std::int64_t block = 2048;
-    m_pool->run((windows() + block - 1) / block, [&](std::int64_t item, int /*thread*/) {
+    pool().run((windows() + block - 1) / block, [&](std::int64_t item, int /*thread*/) {
         throwIfStopped(m_stop);
         work(static_cast<std::size_t>(item * block),
              static_cast<std::size_t>(std::min(block, windows() - item * block)));
@@ -205,14 +209,17 @@ void DistanceProfile::measureWindows() {
 }
 
 void DistanceProfile::scan(std::span<const double> pattern, std::vector<double>& distances) {
-    prepare();
     distances.resize(static_cast<std::size_t>(windows()));
     if (!isComplete(pattern)) {
         std::ranges::fill(distances, unreachable);
-    } else if (m_metric == Metric::Plain) {
-        scanPlain(pattern, distances);
+    } else if (FftScan::suits(m_window, m_metric)) {
+        if (!m_fft) {
+            m_fft = std::make_unique<FftScan>(m_series, m_window, m_metric, pool(), m_stop);
+        }
+        m_fft->scan(pattern, distances);
     } else {
-        scanShapes(pattern, distances);
+        prepare();
+        m_metric == Metric::Plain ? scanPlain(pattern, distances) : scanShapes(pattern, distances);
     }
 }
 
@@ -281,7 +288,7 @@ void DistanceProfile::correlate(std::span<const double> pattern, std::vector<dou
 
 std::vector<Neighbour> DistanceProfile::nearestWithin(std::int64_t position, double radius, std::size_t count,
                                                       const std::vector<bool>& allowed,
-                                                      std::span<const double> matrixProfile) const {
+                                                      std::span<const double> matrixProfile) {
     std::vector<double> shape;
     normaliseWindow(windowAt(position), shape);
     std::vector<Sketch> sketches;
@@ -290,6 +297,9 @@ std::vector<Neighbour> DistanceProfile::nearestWithin(std::int64_t position, dou
     }
     std::vector<Neighbour> found;
     std::vector<double> other;
+    std::vector<double> scanned;
+    // Once the windows that are left to measure have cost as much as a scan, one gives the rest.
+    std::int64_t pointsLeft = 4 * windows();
     for (std::int64_t at = 0; at < windows(); ++at) {
         throwIfStopped(m_stop);
         const auto dismisses = [&](const Sketch& sketch) {
@@ -297,12 +307,17 @@ std::vector<Neighbour> DistanceProfile::nearestWithin(std::int64_t position, dou
         };
         // A window is no nearer to this one than to its own nearest neighbour.
         if (matrixProfile[at] > radius + distanceTolerance || !allowed[at] ||
-            std::ranges::any_of(sketches, dismisses) || !normaliseWindow(windowAt(at), other)) {
+            (scanned.empty() && std::ranges::any_of(sketches, dismisses))) {
             continue;
         }
-        const double distance =
-            std::sqrt(std::inner_product(shape.begin(), shape.end(), other.begin(), 0.0, std::plus(),
-                                         [](double a, double b) { return (a - b) * (a - b); }));
+        if (scanned.empty() && (pointsLeft -= m_window) < 0) {
+            scan(windowAt(position), scanned);
+        }
+        double distance = scanned.empty() ? unreachable : scanned[at];
+        if (scanned.empty() && normaliseWindow(windowAt(at), other)) {
+            distance = std::sqrt(std::inner_product(shape.begin(), shape.end(), other.begin(), 0.0, std::plus(),
+                                                    [](double a, double b) { return (a - b) * (a - b); }));
+        }
         if (distance <= radius) {
             found.push_back({distance, at});
         }

@@ -1,5 +1,6 @@
 // The distance profile of Yeh et al., "Matrix Profile I: All Pairs Similarity Joins for Time Series" (2016): the
-// distance from one pattern to every window of a series. It is summed directly, since an FFT would cost digits.
+// distance from one pattern to every window of a series. A short pattern is summed directly, and a long one goes to
+// FftScan.
 #pragma once
 
 #include "engine/profile/Task.h"
@@ -18,8 +19,13 @@ namespace kernels::cpu {
 class ThreadPool;
 }
 
+class FftScan;
+
 /// The accuracy of a matrix profile's distances.
 inline constexpr double distanceTolerance = 1e-5;
+
+/// Below this a sum of squares may have lost terms to underflow.
+inline constexpr double minTrustedSquares = 1e-250;
 
 /// Ordered by distance, and then by position.
 struct Neighbour {
@@ -43,8 +49,7 @@ double centredSquares(std::span<const double> values);
 Neighbour nearestCentred(std::span<const double> series, std::span<const double> squares,
                          std::span<const double> pattern, double enough);
 
-/// Prepares a series once, at the first of many scans. A scan is exact, and takes n·m multiply-adds on all of the
-/// task's threads.
+/// Prepares a series once, at the first of many scans. A scan is exact, and runs on all of the task's threads.
 class DistanceProfile {
 public:
     /// `series` must outlive the profile.
@@ -62,7 +67,7 @@ public:
     /// One distance a window, infinite where a value is missing. `pattern` is one window long.
     void scan(std::span<const double> pattern, std::vector<double>& distances);
 
-    /// The same as correlations, for the normalised metric. A window with no shape has 0.
+    /// The same as correlations, for the normalised metric and short windows. A window with no shape has 0.
     void correlate(std::span<const double> pattern, std::vector<double>& correlations);
 
     /// By normalised distance, the `allowed` windows within `radius` of the one at `position`: nearest first, and at
@@ -70,9 +75,10 @@ public:
     /// points.
     [[nodiscard]] std::vector<Neighbour> nearestWithin(std::int64_t position, double radius, std::size_t count,
                                                        const std::vector<bool>& allowed,
-                                                       std::span<const double> matrixProfile) const;
+                                                       std::span<const double> matrixProfile);
 
 private:
+    kernels::cpu::ThreadPool& pool();
     void prepare();
     void inBlocks(const std::function<void(std::size_t first, std::size_t count)>& work);
     void measureWindows();
@@ -85,6 +91,7 @@ private:
     std::stop_token m_stop;
     int m_threads;
     std::unique_ptr<kernels::cpu::ThreadPool> m_pool;
+    std::unique_ptr<FftScan> m_fft;
     double m_scale = 1;
     std::vector<double> m_scaled;
     std::vector<double> m_inverseDeviation; ///< 0 when constant, NaN when missing, negative when too small to trust.

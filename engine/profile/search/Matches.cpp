@@ -6,6 +6,7 @@
 #include "engine/stats/Runs.h"
 
 #include <algorithm>
+#include <queue>
 
 namespace refrain {
 
@@ -25,22 +26,33 @@ Matches findMatches(std::span<const double> series, std::span<const double> patt
 
     std::vector<bool> allowed =
         allowedWindows(series, window, options.mask, isConstant(pattern) || options.metric == Metric::Plain, task.stop);
-    std::vector<std::pair<double, std::int64_t>> heap;
-    for (std::int64_t i = 0; i < std::ssize(allowed); ++i) {
-        if (allowed[i] && matches.distances[i] <= options.radius) {
-            heap.emplace_back(matches.distances[i], i);
+    // The heap holds the nearest window of each part, since a match rules out most of those around it.
+    std::priority_queue<Neighbour, std::vector<Neighbour>, std::greater<>> heap;
+    const auto offerPart = [&](std::int64_t first) {
+        Neighbour nearest;
+        for (std::int64_t i = first; i < std::min(first + window, std::ssize(allowed)); ++i) {
+            if (allowed[i] && (matches.distances[i] < nearest.distance || nearest.position == noNeighbour)) {
+                nearest = {matches.distances[i], i};
+            }
         }
+        if (nearest.position != noNeighbour && nearest.distance <= options.radius) {
+            heap.push(nearest);
+        }
+    };
+    for (std::int64_t first = 0; first < std::ssize(allowed); first += window) {
+        offerPart(first);
     }
-    std::ranges::make_heap(heap, std::greater());
     // Cycles vary in length, so a window of one cycle would otherwise lose every shorter one.
     const std::int64_t overlap = window / 4;
-    for (; !heap.empty() && std::ssize(matches.found) < options.maxCount; heap.pop_back()) {
+    while (!heap.empty() && std::ssize(matches.found) < options.maxCount) {
         throwIfStopped(task.stop);
-        std::ranges::pop_heap(heap, std::greater());
-        if (const auto [distance, position] = heap.back(); allowed[position]) {
+        const auto [distance, position] = heap.top();
+        heap.pop();
+        if (allowed[position]) {
             matches.found.push_back({position, distance, window});
             ruleOutRows(allowed, window, {position + overlap, position + window - overlap});
         }
+        offerPart(position - position % window);
     }
     return matches;
 }

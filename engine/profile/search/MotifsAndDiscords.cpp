@@ -222,7 +222,7 @@ private:
         };
         std::ranges::for_each(motif.positions, take);
         const double radius = occurrenceRadius(motif.distance, m_window);
-        const DistanceProfile distances(m_series, m_window, Metric::Normalised, {.stop = m_stop});
+        DistanceProfile distances(m_series, m_window, Metric::Normalised, {.threads = 1, .stop = m_stop});
         std::size_t taken = motif.positions.size();
         // An occurrence rules out fewer than 2m others, so none beyond that many for each can be chosen.
         for (const auto& [distance, position] :
