@@ -17,11 +17,13 @@ Analysis regimes();
 
 namespace {
 
-/// Each list leaves a GPU idle while it works on the CPU, so the three can run side by side.
+/// Each list has stretches that use one core, so the three gain by running side by side. On the CPU that would exceed
+/// a limit on the threads.
 bool canShareDevice(const Series& series, const Task& task) {
     constexpr std::int64_t maxRows = 2'000'000;
-    return series.size() <= maxRows && task.threadCount() >= 4 && task.job.memoryLimit == 0 &&
-           task.job.workers.empty() && deviceFor(task.device).kind == kernels::DeviceKind::Gpu;
+    return series.size() <= maxRows && task.job.memoryLimit == 0 && task.job.workers.empty() &&
+           (task.threadCount() >= std::max(kernels::cpuDevice().cores, 2) ||
+            (task.threadCount() >= 4 && deviceFor(task.device).kind == kernels::DeviceKind::Gpu));
 }
 
 void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
@@ -60,7 +62,7 @@ void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
         sets.wait();
     }
     if (inputs.leftOut != "anomalies") {
-        result.parts.push_back(start("anomalies", task.part(0.25, 0.95), false).get());
+        result.parts.push_back(start("anomalies", task.part(sharesDevice ? 0.1 : 0.25, 0.95), false).get());
     }
     result.parts.insert(result.parts.begin(),
                         listsPairs ? std::make_shared<const Result>(std::move(picked.motifs)) : sets.get());

@@ -43,6 +43,9 @@ void Task::advance(double fraction) const {
 }
 
 int Task::threadCount() const {
+    if (threadShare != nullptr) {
+        return *threadShare;
+    }
     return threads > 0 ? threads : kernels::cpuDevice().cores;
 }
 
@@ -53,7 +56,7 @@ ProfileRequest requestFor(std::span<const double> series, std::optional<std::spa
             .window = window,
             .device = task.device,
             .variant = {},
-            .threads = task.threads,
+            .threads = task.threadShare != nullptr ? task.threadCount() : task.threads,
             .spec = spec,
             .job = task.job};
 }

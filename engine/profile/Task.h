@@ -7,6 +7,7 @@
 #include "engine/profile/ComputeProfile.h"
 #include "engine/series/Rows.h"
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -26,6 +27,8 @@ struct Task {
     NoticeCallback onNotice = {};                ///< What befalls the work: a resume, tiles, a failed device.
     JobOptions job = {};                         ///< For each profile that the work computes.
     std::shared_ptr<ProfileCache> profiles = {}; ///< Is asked before a profile is computed. May be null.
+    /// Takes the place of `threads` within inParallel(), where it grows as the work beside this ends.
+    const std::atomic<int>* threadShare = nullptr;
 
     /// The same task, with its progress from 0 to 1 reported as `from` to `to` of this one's.
     [[nodiscard]] Task part(double from, double to) const;
