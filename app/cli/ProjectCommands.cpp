@@ -126,6 +126,9 @@ void runReport(const ReportOptions& options, const std::stop_token& stop) {
     }
     const Output output(options.output, stop);
     Study study = openWithNotices(options.project, stop);
+    if (!options.items.empty()) {
+        study.report.items.clear();
+    }
     {
         ProgressLine progress("Looking for anomalies");
         updateAnomalyLists(study, makeTask({}, progress, stop));
@@ -135,7 +138,6 @@ void runReport(const ReportOptions& options, const std::stop_token& stop) {
     plan.conclusions = options.conclusions.empty() ? plan.conclusions : options.conclusions;
     if (!options.items.empty()) {
         const std::vector<Result> sections = reportSections(study, stop);
-        plan.items.clear();
         for (const std::string& name : options.items) {
             plan.items.push_back(reportItemNamed(name, sections));
         }

@@ -105,7 +105,8 @@ Recipe recipeFor(const Study& study, const SeriesDef& series, std::string_view a
 Inputs inputsFor(const Study& study, const Recipe& recipe) {
     Inputs inputs{.series = study.seriesOf(recipe.series),
                   .settings = recipe.settings,
-                  .earlier = study.result(recipe.series, recipe.analysis)};
+                  .earlier = study.result(recipe.series, recipe.analysis),
+                  .memos = study.memos};
     if (const std::optional<SeriesDef> other = recipe.other()) {
         inputs.other = study.seriesOf(*other);
     }

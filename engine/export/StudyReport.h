@@ -7,8 +7,8 @@
 
 namespace refrain {
 
-/// Ranks the anomalies again for each series whose list is missing or out of date, if they are open in the study and
-/// the series has its profile.
+/// Ranks the anomalies again for each series whose list is missing or out of date, if they are open in the study,
+/// its report shows them and the series has its profile.
 void updateAnomalyLists(Study& study, Task task);
 
 /// Series by series: the notes, the events, the anomalies, the motifs and the open analyses, each with its events'

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] Series withColumn(std::size_t column) const;
 
     [[nodiscard]] const Table& table() const { return *m_table; }
+    [[nodiscard]] const std::shared_ptr<const Table>& sharedTable() const { return m_table; }
     [[nodiscard]] std::size_t column() const { return m_column; }
     [[nodiscard]] std::int64_t firstRow() const { return m_firstRow; }
     [[nodiscard]] std::int64_t size() const { return m_size; }

@@ -69,6 +69,14 @@ void checkSetting(const Parameter& parameter, const SettingValue& value) {
 
 } // namespace
 
+Memo Inputs::memo(std::string_view analysis, std::initializer_list<std::string_view> varying) const {
+    Settings fixed{settings.values};
+    for (const std::string_view name : varying) {
+        fixed.set(name, std::nullopt);
+    }
+    return memos ? memos->of(analysis, series, other, fixed) : Memo();
+}
+
 const Parameter* Analysis::parameter(std::string_view name) const {
     const auto found = std::ranges::find(parameters, name, &Parameter::name);
     return found != parameters.end() ? &*found : nullptr;

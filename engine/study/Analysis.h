@@ -4,8 +4,10 @@
 
 #include "engine/study/Annotations.h"
 #include "engine/study/Layout.h"
+#include "engine/study/Memo.h"
 #include "engine/study/Pictures.h"
 
+#include <initializer_list>
 #include <limits>
 
 namespace refrain {
@@ -74,6 +76,11 @@ struct Inputs {
     std::vector<Series> others = {};                   ///< Those of Recipe::others().
     std::vector<ListedEvent> events = {};              ///< Like the notes.
     std::string_view leftOut = {};                     ///< One of Analysis::parts that nobody will read.
+    std::shared_ptr<Memos> memos = {};                 ///< Null remembers no steps.
+
+    /// That of all runs of `analysis` on these series whose settings differ only in `varying`. A step that depends on
+    /// one of those must have its value in its name.
+    [[nodiscard]] Memo memo(std::string_view analysis, std::initializer_list<std::string_view> varying) const;
 
     [[nodiscard]] std::int64_t window() const { return settings.get<std::int64_t>(setting::window); }
     [[nodiscard]] FindingOptions picking() const { return pickingIn(settings); }

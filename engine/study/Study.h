@@ -7,6 +7,7 @@
 
 #include "engine/profile/Readout.h"
 #include "engine/study/Annotations.h"
+#include "engine/study/Memo.h"
 #include "engine/study/ReportPlan.h"
 #include "engine/study/Result.h"
 
@@ -57,6 +58,8 @@ struct Study {
     std::vector<std::shared_ptr<const Result>> results;
 
     ReportPlan report = {};
+
+    std::shared_ptr<Memos> memos = std::make_shared<Memos>(); ///< Shared by its copies, and never saved.
 
     /// Each throws InputError when the study has none such.
     [[nodiscard]] const Source& source(SourceId id) const;

@@ -30,7 +30,7 @@ int main(int argc, char** argv) try {
     const SearchInput input(series, options);
     const Signal signal(input.values.front(), input.rows);
     const ReadingPlan plan(series.size(), suggestWindow(series.values()).window, {});
-    const Signs signs = signsOf(signal, readingsOf(signal, plan, {}, {}));
+    const Signs signs = signsOf(signal, readingsOf(signal, plan, {}, {}, {}));
     for (const Sign& sign : signs.all) {
         fmt::print("{} {} {:.4g}\n", sign.rows.begin, sign.rows.end, fmt::join(signs.featuresAt(sign), " "));
     }

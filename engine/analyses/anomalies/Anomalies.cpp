@@ -6,6 +6,7 @@
 #include "engine/analyses/anomalies/SearchInput.h"
 #include "engine/analyses/anomalies/Weights.h"
 #include "engine/analyses/forecast/Training.h"
+#include "engine/profile/InParallel.h"
 #include "engine/series/SuggestWindow.h"
 
 #include <fmt/format.h>
@@ -24,7 +25,8 @@ using namespace anomalies;
 constexpr double forecastShare = 0.5;
 constexpr double firstListShare = 0.15;
 
-constexpr std::int64_t minRowsForFirstList = 50'000;
+/// From this many rows a search takes long enough for a first list.
+constexpr std::int64_t longSeries = 50'000;
 
 /// A fault in one column also breaks its relations, and is better named for what it is.
 constexpr double relationWeight = 0.8;
@@ -103,17 +105,24 @@ public:
         const std::vector<Relation> relations = m_plan.uses(Detector::Relation)
                                                     ? relationsAmong(m_input.values, m_input.rows, reading)
                                                     : std::vector<Relation>();
-        const auto parts = static_cast<double>(m_input.columns.size() + relations.size());
-        double done = 0;
-        const auto nextPart = [&] {
-            ++done;
-            return reading.part((done - 1) / parts, done / parts);
+        const std::int64_t columns = std::ssize(m_input.columns);
+        const std::int64_t parts = columns + std::ssize(relations);
+        std::vector<std::vector<Anomaly>> found(parts);
+        const auto search = [&](std::int64_t part, const Task& each) {
+            found[part] = part < columns ? inColumn(part, surprise, each) : inRelation(relations[part - columns], each);
         };
-        for (std::size_t at = 0; at < m_input.columns.size(); ++at) {
-            addColumn(at, m_input.columns[at] == m_series.column() ? surprise : std::span<const double>(), nextPart());
+        if (parts > 1 && m_series.size() < longSeries) {
+            inParallel(reading, parts, m_input.rows.count, search);
+        } else { // Each fills the cores by itself.
+            const auto shareOf = [&](std::int64_t part) {
+                return static_cast<double>(part) / static_cast<double>(parts);
+            };
+            for (std::int64_t part = 0; part < parts; ++part) {
+                search(part, reading.part(shareOf(part), shareOf(part + 1)));
+            }
         }
-        for (const Relation& relation : relations) {
-            addRelation(relation, nextPart());
+        for (std::vector<Anomaly>& some : found) {
+            std::ranges::move(some, std::back_inserter(m_list.anomalies));
         }
         task.advance(1);
         m_list.anomalies = acrossColumns(std::move(m_list.anomalies));
@@ -128,16 +137,22 @@ private:
     /// Among many columns some always have a glitch.
     [[nodiscard]] double briefWeight() const { return 0.5 + 0.5 / static_cast<double>(m_input.columns.size()); }
 
-    void addColumn(std::size_t at, std::span<const double> surprise, const Task& task) {
+    [[nodiscard]] std::vector<Anomaly> inColumn(std::size_t at, std::span<const double> surprise,
+                                                const Task& task) const {
         const Signal signal(m_input.values[at], m_input.rows);
+        const std::vector<Reading> readings =
+            readingsOf(signal, m_plan, m_input.columns[at] == m_series.column() ? surprise : surprise.first(0),
+                       m_options.memo.within(fmt::format("column {}", at)), task);
         const std::string where = m_input.columns.size() > 1 ? ", in " + nameAt(at) : "";
-        for (const Event& event : eventsOf(signal, readingsOf(signal, m_plan, surprise, task), m_top, briefWeight())) {
-            Anomaly& anomaly = m_list.anomalies.emplace_back(describe(event, signal, where));
+        std::vector<Anomaly> found;
+        for (const Event& event : eventsOf(signal, readings, m_top, briefWeight())) {
+            Anomaly& anomaly = found.emplace_back(describe(event, signal, where));
             anomaly.columns.assign(m_options.columns.empty() ? 0 : 1, m_input.columns[at]);
         }
+        return found;
     }
 
-    void addRelation(const Relation& relation, const Task& task) {
+    [[nodiscard]] std::vector<Anomaly> inRelation(const Relation& relation, const Task& task) const {
         const std::vector<double> values = relation.restOf(m_input.values);
         const Signal rest(values, m_input.rows);
         ReadingPlan plan = m_plan;
@@ -149,15 +164,18 @@ private:
             columns.push_back(m_input.columns[partner]);
             partners.push_back(nameAt(partner));
         }
-        for (const Event& event : eventsOf(rest, readingsOf(rest, plan, {}, task), m_top, briefWeight())) {
+        const Memo memo = m_options.memo.within(fmt::format("relation {}", relation.column));
+        std::vector<Anomaly> found;
+        for (const Event& event : eventsOf(rest, readingsOf(rest, plan, {}, memo, task), m_top, briefWeight())) {
             Anomaly anomaly =
                 describeRelation(event, rest, nameAt(relation.column), fmt::to_string(fmt::join(partners, " and ")));
             anomaly.score *= relationWeight;
             anomaly.columns = columns;
             if (anomaly.evidence.front().timesUsual > 1.5) {
-                m_list.anomalies.push_back(std::move(anomaly));
+                found.push_back(std::move(anomaly));
             }
         }
+        return found;
     }
 
     /// Empty when the forecaster cannot learn.
@@ -211,12 +229,15 @@ AnomalyList findAnomalies(const Series& series, const AnomalyOptions& options, c
     }
     const std::int64_t window = options.window ? *options.window : suggestWindow(series.values()).window;
     checkWindow(window, series.size());
-    const double split =
-        options.onFirstList && options.detectors.empty() && series.size() >= minRowsForFirstList ? firstListShare : 0;
+    // Once a search has ended, the memo makes the next one quicker than a first list.
+    const bool isSlow = options.detectors.empty() && series.size() >= longSeries && !options.memo.has("ended");
+    const double split = options.onFirstList && isSlow ? firstListShare : 0;
     if (split > 0) {
         options.onFirstList(AnomalySearch(series, options, window).runRoughly(task.part(0, split)));
     }
-    return AnomalySearch(series, options, window).run(task.part(split, 1));
+    AnomalyList list = AnomalySearch(series, options, window).run(task.part(split, 1));
+    options.memo.once("ended", task.stop, [] { return true; });
+    return list;
 }
 
 } // namespace refrain

@@ -5,6 +5,7 @@
 
 #include "engine/analyses/forecast/Forecast.h"
 #include "engine/profile/search/Mask.h"
+#include "engine/study/Memo.h"
 
 #include <array>
 #include <optional>
@@ -88,6 +89,7 @@ struct AnomalyOptions {
     std::vector<std::size_t> columns = {}; ///< Of the series' table, for one list over all. Empty for the series alone.
     /// A long search first gives this a list from nearby matches alone, on the calling thread.
     std::function<void(const AnomalyList&)> onFirstList = {};
+    Memo memo = {}; ///< Of searches that differ only in `top` and `window`.
 };
 
 /// A series that is too short, flat or broken for a detector gives a notice, never an error. Throws Stopped, and

@@ -2,6 +2,7 @@
 #include "engine/analyses/Parts.h"
 #include "engine/analyses/anomalies/Anomalies.h"
 #include "engine/analyses/anomalies/LookAlikes.h"
+#include "engine/profile/InParallel.h"
 #include "engine/profile/search/Discords.h"
 
 #include <algorithm>
@@ -44,15 +45,16 @@ void matchWithNormal(Result& result, const Series& series, std::vector<RowRange>
         masked.push_back(finding.rows());
     }
     const DiscordOptions normal{.picking = {.mask = {std::move(masked)}}};
-    for (Finding& finding : result.findings) {
+    inParallel(task, std::ssize(result.findings), series.size(), [&](std::int64_t at, const Task& each) {
+        Finding& finding = result.findings[at];
         // A few rows alone match anything.
         const RowRange rows = widened(finding.rows(), contextOf(finding.length)).within({0, series.size()});
         Discord discord{rows.begin};
         addNormalMatches({&discord, 1}, series.withColumn(finding.columnIn(series)).values(), rows.size(), normal,
-                         task);
+                         each);
         finding.matches.assign(discord.normalMatch == noNeighbour ? 0 : 1,
                                discord.normalMatch + finding.position - rows.begin);
-    }
+    });
 }
 
 void runAnomalies(const Inputs& inputs, Result& result, const Task& task) {
@@ -67,7 +69,8 @@ void runAnomalies(const Inputs& inputs, Result& result, const Task& task) {
                            .forecast = known.get(),
                            .normal = inputs.settings.get<std::vector<RowRange>>(setting::normalRanges),
                            .normalSeries = inputs.other,
-                           .columns = columnsInScope(inputs)};
+                           .columns = columnsInScope(inputs),
+                           .memo = inputs.memo("anomalies", {setting::top, setting::window, setting::rejected})};
     for (const std::string& name : inputs.settings.get<std::vector<std::string>>("detectors")) {
         options.detectors.push_back(*std::ranges::find(allDetectors, name, [](Detector each) { return nameOf(each); }));
     }
@@ -95,7 +98,7 @@ void runAnomalies(const Inputs& inputs, Result& result, const Task& task) {
     addAnomalies(result, list, inputs.series);
     result.reusable = known ? known : list.forecast;
     if (inputs.wantsMatches) {
-        matchWithNormal(result, inputs.series, picking.mask.ranges, task.part(split, split));
+        matchWithNormal(result, inputs.series, picking.mask.ranges, task.part(split, 1));
     }
 }
 

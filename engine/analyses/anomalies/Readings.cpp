@@ -2,6 +2,8 @@
 
 #include "engine/profile/InParallel.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -9,7 +11,11 @@
 namespace refrain::anomalies {
 namespace {
 
-using Reader = std::function<std::vector<Reading>(const Task&)>;
+struct Reader {
+    std::string step; ///< Its name in the memo. Empty for one that is not remembered.
+    double cost = 0;  ///< Roughly, where matching every row is 1.
+    std::function<std::vector<Reading>(const Task&)> read;
+};
 
 constexpr std::array<std::int64_t, 16> ladder{8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1536, 3072};
 
@@ -20,38 +26,43 @@ constexpr std::int64_t minWindows = 10;
 constexpr double pairsInProfile = 5e9;
 constexpr double minRowsToMatch = 16384;
 
+/// Of reading every row, with no matches.
+constexpr double localCost = 0.02;
+
 /// The slowest first.
 std::vector<Reader> readersOf(const Signal& signal, const ReadingPlan& plan, std::span<const double> surprise) {
     std::vector<Reader> readers;
-    const auto match = [&](auto features, std::int64_t window) {
-        readers.emplace_back(std::bind_front(features, MatchScale{signal, window, plan.maxPairs}));
+    const auto match = [&](std::string_view name, auto features, std::int64_t window) {
+        readers.push_back({fmt::format("{} {} {}", name, window, plan.maxPairs),
+                           localCost + static_cast<double>(pointsIn(window)) / static_cast<double>(window),
+                           std::bind_front(features, MatchScale{signal, window, plan.maxPairs})});
+    };
+    const auto local = [&](std::string step, auto read) {
+        readers.push_back({std::move(step), localCost, [read](const Task&) { return read(); }});
     };
     if (plan.uses(Detector::KthNeighbour) && plan.window >= shortestWindow && 5 * plan.window <= signal.rows.count) {
-        match(rareFeatures, plan.window);
+        match("rare", rareFeatures, plan.window);
     }
     for (const std::int64_t window : plan.windows) {
         if (plan.uses(Detector::Shape)) {
-            match(shapeFeatures, window);
+            match("shape", shapeFeatures, window);
         }
         if (plan.uses(Detector::Plain)) {
-            match(plainFeatures, window);
+            match("plain", plainFeatures, window);
         }
         if (!plan.detectors.empty() && plan.uses(Detector::Steps)) {
-            match(stepFeatures, window);
+            match("steps", stepFeatures, window);
         }
     }
     for (const std::int64_t window : plan.windows) {
-        readers.emplace_back([&, window, surprise](const Task&) {
-            std::vector<Reading> readings = windowFeatures(signal, window);
-            if (!surprise.empty()) {
-                readings.push_back(surpriseFeature(signal, surprise, window));
-            }
-            return readings;
-        });
+        local(fmt::format("window {}", window), [&signal, window] { return windowFeatures(signal, window); });
+        if (!surprise.empty()) {
+            local({}, [&signal, surprise, window] { return std::vector{surpriseFeature(signal, surprise, window)}; });
+        }
     }
-    for (const auto features : {rowFeatures, seasonFeatures, shiftFeatures}) {
-        readers.emplace_back([&signal, features](const Task&) { return features(signal); });
-    }
+    local("rows", [&signal] { return rowFeatures(signal); });
+    local("season", [&signal] { return seasonFeatures(signal); });
+    local("shifts", [&signal] { return shiftFeatures(signal); });
     return readers;
 }
 
@@ -76,11 +87,17 @@ bool ReadingPlan::uses(Detector detector) const {
 }
 
 std::vector<Reading> readingsOf(const Signal& signal, const ReadingPlan& plan, std::span<const double> surprise,
-                                const Task& task) {
+                                const Memo& memo, const Task& task) {
     const std::vector<Reader> readers = readersOf(signal, plan, surprise);
     std::vector<std::vector<Reading>> found(readers.size());
-    inParallel(task, std::ssize(readers), signal.rows.count,
-               [&](std::int64_t item, const Task& each) { found[item] = readers[item](each); });
+    std::vector<double> costs(readers.size());
+    std::ranges::transform(readers, costs.begin(), &Reader::cost);
+    const auto read = [&](std::int64_t item, const Task& each) {
+        const Reader& reader = readers[item];
+        found[item] =
+            (reader.step.empty() ? Memo() : memo).once(reader.step, each.stop, [&] { return reader.read(each); });
+    };
+    inParallel(task, std::ssize(readers), signal.rows.count, read, costs);
     std::vector<Reading> readings;
     for (const std::vector<Reading>& some : found) {
         std::ranges::copy_if(some, std::back_inserter(readings),

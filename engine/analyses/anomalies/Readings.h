@@ -18,8 +18,8 @@ struct ReadingPlan {
     double maxPairs;                 ///< For each profile.
 };
 
-/// `surprise` is the forecaster's, or empty.
+/// `surprise` is the forecaster's, or empty. `memo` is that of this signal.
 std::vector<Reading> readingsOf(const Signal& signal, const ReadingPlan& plan, std::span<const double> surprise,
-                                const Task& task);
+                                const Memo& memo, const Task& task);
 
 } // namespace refrain::anomalies

@@ -7,9 +7,13 @@
 #include "engine/profile/InParallel.h"
 #include "engine/profile/search/DistanceProfile.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <string>
+#include <string_view>
 
 namespace refrain {
 namespace {
@@ -24,6 +28,7 @@ constexpr std::int64_t windowsScanned = 3'000'000;
 constexpr std::int64_t minSeedsGrown = 6;
 constexpr std::int64_t maxSeedsGrown = 40;
 constexpr int refiningRounds = 3;
+constexpr double growingShare = 0.8; ///< Of the progress.
 constexpr double minClearCorrelation = 0.5;
 constexpr double minCycleCorrelation = 0.8;
 constexpr std::size_t minCycles = 8;
@@ -35,7 +40,13 @@ void cover(std::vector<bool>& covered, std::span<const std::int64_t> positions, 
     }
 }
 
-std::vector<Candidate> grownFromSeeds(const Recording& recording, std::int64_t length, int top, const Task& task) {
+/// No two seeds of one length that are grown start at one row, and a set starts with its seed.
+std::string stepOf(std::string_view what, const Candidate& set) {
+    return fmt::format("{} {} {}", what, set.length, set.positions.front());
+}
+
+std::vector<Candidate> grownFromSeeds(const Recording& recording, std::int64_t length, int top, const Memo& memo,
+                                      const Task& task) {
     motifs::Scan scan(recording, length);
     const std::int64_t most = std::max<std::int64_t>(
         std::clamp<std::int64_t>(windowsScanned / scan.windows() /
@@ -45,13 +56,16 @@ std::vector<Candidate> grownFromSeeds(const Recording& recording, std::int64_t l
     std::vector<Candidate> sets;
     std::vector<bool> tried(recording.rows());
     std::int64_t grown = 0;
-    for (Candidate& seed : motifs::seedsOf(recording, length, task)) {
+    for (Candidate& seed : memo.once(fmt::format("seeds {}", length), task.stop,
+                                     [&] { return motifs::seedsOf(recording, length, task); })) {
         if (tried[seed.positions.front()]) {
             continue;
         }
         task.advance(0);
-        seed.columns = motifs::columnsCarrying(recording, seed);
-        motifs::Gathered gathered = motifs::gather(recording, scan, seed, true);
+        motifs::Gathered gathered = memo.once(stepOf("grown", seed), task.stop, [&] {
+            seed.columns = motifs::columnsCarrying(recording, seed);
+            return motifs::gather(recording, scan, seed, true);
+        });
         cover(tried, seed.positions, {-length / 4, length / 4 + 1});
         cover(tried, gathered.alike, {-length / 4, length / 4 + 1});
         if (gathered.best.evidence >= motifs::clearEvidence) {
@@ -166,22 +180,33 @@ std::vector<MotifSet> findMotifSets(const std::vector<std::span<const double>>& 
     const std::vector<std::int64_t> lengths =
         options.length ? std::vector{*options.length} : motifLengthsFor(recording.rows());
     const int top = options.picking.top;
+    const Memo memo = options.memo.within(options.length ? "one length" : "any length");
+    const std::int64_t values = recording.rows() * std::ssize(columns);
+
     std::vector<std::vector<Candidate>> found(lengths.size());
-    inParallel(
-        task, std::ssize(lengths), recording.rows() * std::ssize(columns), [&](std::int64_t at, const Task& each) {
-            for (Candidate& set : motifs::varied(grownFromSeeds(recording, lengths[at], top, each), recording.rows(),
-                                                 options.length ? std::max(2 * top, 8) : std::max(top / 2, 4))) {
-                found[at].push_back(refined(recording, std::move(set), !options.length, each));
-            }
-        });
+    std::vector<double> costs(lengths.size());
+    std::ranges::transform(lengths, costs.begin(),
+                           [](std::int64_t length) { return 1.0 / static_cast<double>(motifs::binWidthFor(length)); });
+    const auto grow = [&](std::int64_t at, const Task& each) {
+        found[at] = motifs::varied(grownFromSeeds(recording, lengths[at], top, memo, each), recording.rows(),
+                                   options.length ? std::max(2 * top, 8) : std::max(top / 2, 4));
+    };
+    inParallel(task.part(0, growingShare), std::ssize(lengths), values, grow, costs);
+
     std::vector<Candidate> all;
     for (std::vector<Candidate>& some : found) {
         std::ranges::move(some, std::back_inserter(all));
     }
-    std::vector<MotifSet> sets;
-    for (const Candidate& set : motifs::varied(std::move(all), recording.rows(), top)) {
-        sets.push_back(described(recording, options.length ? set : withCutCycles(recording, set)));
-    }
+    inParallel(task.part(growingShare, 1), std::ssize(all), values, [&](std::int64_t at, const Task& each) {
+        all[at] = memo.once(stepOf("refined", all[at]), each.stop,
+                            [&] { return refined(recording, all[at], !options.length, each); });
+    });
+
+    all = motifs::varied(std::move(all), recording.rows(), top);
+    std::vector<MotifSet> sets(all.size());
+    inParallel(task.part(1, 1), std::ssize(all), values, [&](std::int64_t at, const Task&) {
+        sets[at] = described(recording, options.length ? all[at] : withCutCycles(recording, all[at]));
+    });
     return sets;
 }
 

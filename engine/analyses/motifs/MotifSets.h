@@ -5,6 +5,7 @@
 
 #include "engine/profile/Task.h"
 #include "engine/profile/search/MotifsAndDiscords.h"
+#include "engine/study/Memo.h"
 
 namespace refrain {
 
@@ -22,6 +23,7 @@ struct MotifSet {
 struct MotifSetOptions {
     FindingOptions picking = {};                       ///< Constant windows never count.
     std::optional<std::int64_t> length = std::nullopt; ///< Absent to search them all.
+    Memo memo = {}; ///< Of searches that differ only in `picking.top` and in the value of `length`.
 };
 
 /// Best first. `columns` are of one length. Throws Stopped, and InputError for a length that cannot be used.

@@ -40,9 +40,9 @@ void listSets(const Inputs& inputs, Result& result, const Task& task) {
     const bool searchesLengths =
         inputs.settings.has(setting::anyLength) || !(window || inputs.settings.has(setting::sets));
     result.channels = columnsInScope(inputs);
-    for (const MotifSet& set :
-         findMotifSets(valuesOf(inputs.series, result.channels),
-                       {inputs.picking(), searchesLengths ? std::nullopt : std::optional(result.window)}, task)) {
+    const MotifSetOptions options{inputs.picking(), searchesLengths ? std::nullopt : std::optional(result.window),
+                                  inputs.memo("motifs", {setting::top, setting::window})};
+    for (const MotifSet& set : findMotifSets(valuesOf(inputs.series, result.channels), options, task)) {
         result.add("M", {.kind = FindingKind::Repeat,
                          .position = set.positions[0],
                          .length = set.length,
