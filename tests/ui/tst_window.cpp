@@ -218,6 +218,26 @@ private slots:
         QVERIFY(app.messages().join(' ').contains("partial"));
     }
 
+    void oneBarCoversTheProfileAndBothLists() {
+        WindowDriver app;
+        QVERIFY(app.open(app.write("walk.csv", walkCsv(20'000))));
+        std::vector<int> places;
+        QString whileRanking;
+        const auto look = [&] {
+            if (app.context.runner.isComputing() || app.context.analyses.isRanking()) {
+                places.push_back(app.find<QProgressBar>().isVisible() ? app.find<QProgressBar>().value() : -1);
+                whileRanking = app.labelText("activity");
+            }
+        };
+        const QObject observer;
+        connect(&app.context.runner, &ProfileRunner::busyChanged, &observer, look);
+        connect(&app.context.lists, &ListPicker::busyChanged, &observer, look);
+        app.give(Command::Run);
+        QVERIFY(app.settle());
+        QVERIFY(std::ranges::is_sorted(places) && places.front() == 0 && places.back() > 0);
+        QVERIFY2(whileRanking.endsWith(" left") && !whileRanking.startsWith("Computing"), qPrintable(whileRanking));
+    }
+
     void opensAnotherFileWithoutWaitingForTheRun() {
         WindowDriver app;
         QVERIFY(app.open(app.write("first.csv", walkCsv(3000))));

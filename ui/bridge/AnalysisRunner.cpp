@@ -22,6 +22,19 @@ bool lacksInput(const Analysis& analysis, const Recipe& recipe) {
     return false;
 }
 
+/// What a main list usually takes on one core, for each row.
+double secondsPerRow(FindingKind list) {
+    return list == FindingKind::Repeat ? 15e-6 : 60e-6;
+}
+
+double secondsOn(const QElapsedTimer& clock) {
+    return static_cast<double>(clock.elapsed()) / 1000;
+}
+
+bool isPicked(const Analysis& analysis, const Recipe& recipe) {
+    return analysis.isPickedWith != nullptr && analysis.isPickedWith(recipe.settings);
+}
+
 } // namespace
 
 bool hasTab(const Analysis& analysis) {
@@ -50,8 +63,8 @@ AnalysisRunner::AnalysisRunner(StudyDocument& document, Workspace& workspace, co
     for (const Analysis& analysis : allAnalyses()) {
         const JobLane* lane = &m_lanes[&analysis];
         connect(lane, &JobLane::progressed, this, [this, &analysis](const Progress& progress) {
-            if (&analysis == running()) {
-                emit progressed(progress);
+            if (const auto run = m_runs.find(&analysis); run != m_runs.end()) {
+                run->second.progress = progress;
             }
         });
         connect(lane, &JobLane::ended, this,
@@ -102,13 +115,38 @@ const Analysis* AnalysisRunner::runningTab() const {
     return busy != m_lanes.end() ? busy->first : nullptr;
 }
 
-const Analysis* AnalysisRunner::running() const {
-    const Analysis* found = runningTab();
-    // The anomalies take longest, so their progress says most.
-    for (const FindingKind kind : {FindingKind::Anomaly, FindingKind::Repeat}) {
-        found = found == nullptr && m_lanes.at(&mainList(kind)).isBusy() ? &mainList(kind) : found;
+Progress AnalysisRunner::progressOf(const Analysis& analysis) const {
+    constexpr double minTellingFraction = 0.02;
+    const auto run = m_runs.find(&analysis);
+    Progress progress = run != m_runs.end() ? run->second.progress : Progress();
+    if (!progress.secondsRemaining && progress.fraction >= minTellingFraction) {
+        progress.secondsRemaining = secondsOn(run->second.clock) * (1 - progress.fraction) / progress.fraction;
     }
-    return found;
+    return progress;
+}
+
+double AnalysisRunner::secondsToRank() const {
+    constexpr double trustInUsual = 0.1; // The usual pace counts as much as this share of the run's own.
+    const bool isProfileComing = m_profiles.isComputing() && m_profiles.choices().precision == Precision::Double &&
+                                 (!m_workspace.profile() || isOrdinaryJob(m_workspace.profile()->result));
+    const double cores = Task().threadCount();
+    double running = 0; // They share the cores, so the slower one's pace tells when both are done.
+    double waiting = 0;
+    for (const auto& [analysis, run] : m_runs) {
+        if (!analysis->mainList) {
+            continue;
+        }
+        const double usual =
+            secondsPerRow(*analysis->mainList) * static_cast<double>(run.series->series.size()) / cores;
+        if (const double done = run.progress.fraction; run.state == State::Running) {
+            running =
+                std::max(running, (1 - done) * (secondsOn(run.clock) + trustInUsual * usual) / (done + trustInUsual));
+        } else if (run.state == State::Waiting && isProfileComing && !isPicked(*analysis, run.recipe) &&
+                   !isKept(*analysis, run)) {
+            waiting += usual;
+        }
+    }
+    return running + waiting;
 }
 
 bool AnalysisRunner::isRanking() const {
@@ -190,8 +228,7 @@ bool AnalysisRunner::isKept(const Analysis& analysis, const Run& run) const {
 
 bool AnalysisRunner::mayStart(const Analysis& analysis, Run& run) const {
     if (analysis.mainList) {
-        return run.state == State::Waiting && run.profile &&
-               (analysis.isPickedWith == nullptr || !analysis.isPickedWith(run.recipe.settings));
+        return run.state == State::Waiting && run.profile && !isPicked(analysis, run.recipe);
     }
     if (run.state != State::Waiting || isKept(analysis, run) || analysis.readsNotes()) {
         return run.state == State::Waiting;
@@ -230,6 +267,8 @@ void AnalysisRunner::start(const Analysis& analysis) {
     }
     Run& run = m_runs.at(&analysis);
     run.state = State::Running;
+    run.progress = {};
+    run.clock.start();
     const auto accept = [this, &analysis](const std::shared_ptr<const ResultData>& data, bool isNew) {
         Run& own = m_runs.at(&analysis);
         own.data = data;

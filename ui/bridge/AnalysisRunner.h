@@ -5,13 +5,15 @@
 #include "ui/bridge/JobLane.h"
 #include "ui/bridge/StudyDocument.h"
 
+#include <QElapsedTimer>
+
 #include <map>
 
 namespace refrain::ui {
 
 class ProfileRunner;
 
-/// Its progress is that of running(), and its failures are those of the main lists. A tab shows its own error.
+/// Its failures are those of the main lists. A tab shows its own error.
 class AnalysisRunner : public Runner {
     Q_OBJECT
 
@@ -41,10 +43,16 @@ public:
     /// Its latest result on the series on show. May be null, a partial one, or from before the settings changed.
     [[nodiscard]] std::shared_ptr<const ResultData> resultOf(const Analysis& analysis) const;
 
-    /// The tab that runs or, with none, a main list that does. Null when nothing does.
-    [[nodiscard]] const Analysis* running() const;
-    [[nodiscard]] bool isBusy() const { return running() != nullptr; }
+    /// Null when none does.
+    [[nodiscard]] const Analysis* runningTab() const;
+    [[nodiscard]] bool isBusy() const { return runningTab() != nullptr || isRanking(); }
     [[nodiscard]] bool isRanking() const;
+
+    /// Of one that runs, with the time left at its pace so far.
+    [[nodiscard]] Progress progressOf(const Analysis& analysis) const;
+
+    /// An estimate for the main lists that run, and for those that will once the profile on show is complete.
+    [[nodiscard]] double secondsToRank() const;
 
 signals:
     void stateChanged();
@@ -62,6 +70,8 @@ private:
         State state = State::Waiting;
         bool requested = false;
         bool afresh = false;
+        QElapsedTimer clock; ///< Since it started.
+        Progress progress;
         QString error;
         std::shared_ptr<const ResultData> data;
     };
@@ -75,7 +85,6 @@ private:
     [[nodiscard]] bool mayStart(const Analysis& analysis, Run& run) const;
     void start(const Analysis& analysis);
     void finish(const Analysis& analysis, const JobOutcome& outcome);
-    [[nodiscard]] const Analysis* runningTab() const;
     void show();
 
     StudyDocument& m_document;

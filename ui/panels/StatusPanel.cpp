@@ -1,5 +1,6 @@
 #include "ui/panels/StatusPanel.h"
 
+#include "engine/analyses/Analyses.h"
 #include "ui/context/AppContext.h"
 #include "ui/panels/Boxes.h"
 #include "ui/panels/Widgets.h"
@@ -43,23 +44,22 @@ StatusPanel::StatusPanel(AppContext& context)
         m_loading = {};
         m_lastExport.clear();
     });
-    const auto following = [this](Progress& shown) {
-        return [this, &shown](const Progress& progress) {
-            shown = progress;
-            showActivity();
-        };
+    const auto showLoading = [this](const Progress& progress) {
+        m_loading = progress;
+        showActivity();
     };
-    connect(&context.loader, &SeriesLoader::progressed, this, following(m_loading));
-    connect(&context.projects, &ProjectStore::progressed, this, following(m_loading));
-    connect(&context.runner, &ProfileRunner::progressed, this, following(m_computing));
-    connect(&context.analyses, &AnalysisRunner::progressed, this, following(m_working));
+    connect(&context.loader, &SeriesLoader::progressed, this, showLoading);
+    connect(&context.projects, &ProjectStore::progressed, this, showLoading);
+    connect(&context.runner, &ProfileRunner::progressed, this,
+            [this](const Progress& progress) { m_secondsToCompute = progress.secondsRemaining; });
+    m_ticks.setInterval(100);
+    connect(&m_ticks, &QTimer::timeout, this, &StatusPanel::showActivity);
     connect(&context.loader, &SeriesLoader::busyChanged, this, &StatusPanel::showActivity);
-    connect(&context.projects, &ProjectStore::busyChanged, this, [=, this] { following(m_loading)({}); });
+    connect(&context.projects, &ProjectStore::busyChanged, this, [=] { showLoading({}); });
     connect(&context.lists, &ListPicker::busyChanged, this, &StatusPanel::showActivity);
-    connect(&context.analyses, &AnalysisRunner::stateChanged, this,
-            [=, this] { following(m_working)(m_context.analyses.isBusy() ? m_working : Progress()); });
     connect(&context.runner, &ProfileRunner::started, this, [this] {
-        m_computing = {};
+        m_secondsToCompute.reset();
+        m_run = {};
         m_lastExport.clear();
     });
     connect(&context.runner, &ProfileRunner::planned, this, [this](const ProfilePlan& plan) {
@@ -123,13 +123,13 @@ std::optional<std::pair<QString, Progress>> StatusPanel::workUnderWay() const {
         return {{tr("Reading %1").arg(m_loadingName), m_loading}};
     }
     if (m_context.runner.isComputing()) {
-        return {{tr("Computing"), m_computing}};
+        return {{tr("Computing"), m_run}};
     }
     if (m_context.projects.isOpening()) {
         return {{tr("Opening the project"), m_loading}};
     }
-    if (const Analysis* running = m_context.analyses.running(); running != nullptr && hasTab(*running)) {
-        return {{fromUtf8(running->title), m_working}};
+    if (const Analysis* running = m_context.analyses.runningTab()) {
+        return {{fromUtf8(running->title), m_context.analyses.progressOf(*running)}};
     }
     if (const FolderRunner& folder = m_context.folder; folder.isBusy()) {
         return {{tr("Analysing the folder"),
@@ -138,9 +138,36 @@ std::optional<std::pair<QString, Progress>> StatusPanel::workUnderWay() const {
                           std::nullopt}}};
     }
     if (m_context.analyses.isRanking()) {
-        return {{tr("Checking the anomalies with every detector"), m_working}};
+        return {{rankingText(), m_run}};
     }
     return std::nullopt;
+}
+
+QString StatusPanel::rankingText() const {
+    const auto runs = [this](FindingKind list) {
+        return m_context.analyses.stateOf(mainList(list)) == AnalysisRunner::State::Running;
+    };
+    if (!runs(FindingKind::Repeat)) {
+        return tr("Checking the anomalies with every detector");
+    }
+    return runs(FindingKind::Anomaly) ? tr("Ranking motifs and anomalies") : tr("Ranking motifs");
+}
+
+/// What is left of the bar stands for the time that is left, so a new estimate changes its pace and never its place.
+void StatusPanel::advanceRun() {
+    const bool isComputing = m_context.runner.isComputing();
+    const double passed = m_sinceAdvance.isValid() ? static_cast<double>(m_sinceAdvance.nsecsElapsed()) / 1e9 : 0;
+    if (!isComputing && !m_context.analyses.isRanking()) {
+        m_sinceAdvance.invalidate();
+        m_run = {};
+        return;
+    }
+    m_sinceAdvance.start();
+    if (isComputing && !m_secondsToCompute) {
+        return;
+    }
+    const double left = (isComputing ? *m_secondsToCompute : 0) + m_context.analyses.secondsToRank();
+    m_run = {std::lerp(m_run.fraction, 1.0, passed > 0 ? passed / (passed + left) : 0), left};
 }
 
 QString StatusPanel::activityText() const {
@@ -175,7 +202,9 @@ QString StatusPanel::resultText() const {
 }
 
 void StatusPanel::showActivity() {
+    advanceRun();
     const std::optional<std::pair<QString, Progress>> work = workUnderWay();
+    work ? m_ticks.start() : m_ticks.stop();
     m_activity->setText(work ? progressText(work->first, work->second) : activityText());
     m_bar->setVisible(work.has_value());
     m_bar->setValue(work ? qRound(work->second.fraction * barSteps) : 0);

@@ -3,7 +3,9 @@
 
 #include "engine/profile/ComputeProfile.h"
 
+#include <QElapsedTimer>
 #include <QStatusBar>
+#include <QTimer>
 
 #include <optional>
 
@@ -28,7 +30,9 @@ private:
     [[nodiscard]] std::optional<std::pair<QString, Progress>> workUnderWay() const;
     [[nodiscard]] QString activityText() const;
     [[nodiscard]] QString resultText() const;
+    [[nodiscard]] QString rankingText() const;
     QWidget* makeHint();
+    void advanceRun();
     void showExtras();
     void showActivity();
     void showSource();
@@ -44,8 +48,10 @@ private:
     QString m_loadingName;
     QString m_lastExport; ///< Shown until something else happens.
     Progress m_loading;
-    Progress m_computing;
-    Progress m_working; ///< Of a question, or of opening a project.
+    std::optional<double> m_secondsToCompute;
+    Progress m_run; ///< Of the profile and the main lists together.
+    QElapsedTimer m_sinceAdvance;
+    QTimer m_ticks;
     std::optional<ProfilePlan> m_plan;
 };
 
