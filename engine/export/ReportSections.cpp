@@ -43,18 +43,21 @@ void addMainLists(std::vector<Result>& sections, const Study& study, const Serie
     }
     if (const KeptProfile* kept = study.profile(def)) {
         const FindingOptions picking = pickingIn(study.settingsOf(def));
-        PickedLists lists = pickLists(study.seriesOf(def), *kept->result, picking, stop);
-        describeProfile(lists.motifs, *kept->result, picking);
-        const std::string& id = lists.motifs.recipe.analysis;
+        const std::string_view id = mainList(FindingKind::Repeat).id;
         const std::shared_ptr<const Result> sets = study.result(def, id);
-        if (sets && !sets->isPicked && isOrdinaryProfile(*kept->result) && sets->recipe == recipeFor(study, def, id)) {
+        const bool isOrdinary = isOrdinaryProfile(*kept->result);
+        const bool hasSets = sets && !sets->isPicked && isOrdinary && sets->recipe == recipeFor(study, def, id);
+        PickedLists lists = hasSets && anomalies ? listsOf({kept->result->window, {}, {}})
+                                                 : pickLists(study.seriesOf(def), *kept->result, picking, stop);
+        describeProfile(lists.motifs, *kept->result, picking);
+        if (hasSets) {
             lists.motifs.isPicked = false;
             lists.motifs.findings = sets->findings;
             lists.motifs.summary = sets->summary + ' ' + lists.motifs.summary;
             lists.motifs.notices.insert(lists.motifs.notices.end(), sets->notices.begin(), sets->notices.end());
         }
         sections.push_back(std::move(lists.motifs));
-        if (!anomalies || !isOrdinaryProfile(*kept->result)) {
+        if (!anomalies || !isOrdinary) {
             sections.push_back(std::move(lists.discords));
         }
     }
