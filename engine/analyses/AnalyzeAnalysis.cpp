@@ -30,15 +30,15 @@ void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
     Task task = given;
     task.profiles = task.profiles ? task.profiles : std::make_shared<ProfileCache>(0);
     result.profile = profileOf(inputs.series.values(), std::nullopt, inputs.window(), {}, task.part(0, 0.1));
-    PickedLists picked = pickLists(inputs.series, *result.profile, inputs.picking(), task.stop);
-    result.approximate = picked.discords.approximate;
-    result.tables["discords"] = std::move(picked.discords.findings);
 
     const auto recipeOf = [&](std::string_view id) {
         return Recipe{std::string(id), result.recipe.series,
                       completeSettings(analysisNamed(id).parameters, inputs.settings)};
     };
     const bool sharesDevice = inputs.leftOut.empty() && canShareDevice(inputs.series, task);
+    auto picking = std::async(sharesDevice ? std::launch::async : std::launch::deferred, [&, profile = result.profile] {
+        return pickLists(inputs.series, *profile, inputs.picking(), task.stop);
+    });
     const auto start = [&](std::string_view id, Task part, bool mayRunBeside) {
         const bool isBeside = sharesDevice && mayRunBeside;
         if (isBeside) { // It is too short to need a checkpoint, and only this thread may report.
@@ -53,7 +53,6 @@ void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
                           })
             .share();
     };
-    picked.motifs.recipe = recipeOf("motifs");
     const bool listsPairs = analysisNamed("motifs").isPickedWith(inputs.settings);
     const auto sets =
         listsPairs ? std::shared_future<std::shared_ptr<const Result>>() : start("motifs", task.part(0.1, 0.25), true);
@@ -64,6 +63,10 @@ void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
     if (inputs.leftOut != "anomalies") {
         result.parts.push_back(start("anomalies", task.part(sharesDevice ? 0.1 : 0.25, 0.95), false).get());
     }
+    PickedLists picked = picking.get();
+    picked.motifs.recipe = recipeOf("motifs");
+    result.approximate = picked.discords.approximate;
+    result.tables["discords"] = std::move(picked.discords.findings);
     result.parts.insert(result.parts.begin(),
                         listsPairs ? std::make_shared<const Result>(std::move(picked.motifs)) : sets.get());
     result.parts.push_back(changes.get());
