@@ -127,15 +127,15 @@ std::vector<Result> sectionsOf(const Study& study, const std::vector<SeriesDef>&
 
 } // namespace
 
-void updateAnomalyLists(Study& study, Task task) {
+void updateAnomalyLists(Study& study, Task task, const std::optional<SeriesDef>& leftOut) {
     const std::string_view id = mainList(FindingKind::Anomaly).id;
     task.profiles = task.profiles ? task.profiles : std::make_shared<ProfileCache>(0);
     for (const StudySeries& each : study.series) {
         const std::shared_ptr<const ProfileResult> profile = study.currentProfile(each.def);
         const auto isThisList = [&](const ReportItem& item) { return item.series == each.def && item.analysis == id; };
         const bool isReported = study.report.items.empty() || std::ranges::any_of(study.report.items, isThisList);
-        if (isReported && study.opened(id) != nullptr && study.source(each.def.source).table && profile &&
-            isOrdinaryProfile(*profile)) {
+        if (isReported && each.def != leftOut && study.opened(id) != nullptr && study.source(each.def.source).table &&
+            profile && isOrdinaryProfile(*profile)) {
             task.profiles->keepSelfJoin(study.seriesOf(each.def).values(), profile);
             study.keep(runAnalysis(study, recipeFor(study, each.def, id), task));
         }

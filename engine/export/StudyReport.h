@@ -4,12 +4,13 @@
 #include "engine/study/Study.h"
 
 #include <iosfwd>
+#include <optional>
 
 namespace refrain {
 
 /// Ranks the anomalies again for each series whose list is missing or out of date, if they are open in the study,
-/// its report shows them and the series has its profile.
-void updateAnomalyLists(Study& study, Task task);
+/// its report shows them and the series has its profile. `leftOut` is not ranked.
+void updateAnomalyLists(Study& study, Task task, const std::optional<SeriesDef>& leftOut = std::nullopt);
 
 /// Series by series: the notes, the events, the anomalies, the motifs and the open analyses, each with its events'
 /// labels. A recipe names the series and the analysis, and no more need be in it. Throws Stopped.

@@ -154,6 +154,9 @@ private slots:
         QCOMPARE(app.labelText("anomaliesTitle"), "Discords");
         QCOMPARE(app.anomalies().at(0).label, "D1");
         disconnect(stopping);
+        QVERIFY(app.saveReport(app.pathOf("report.html")));
+        const QByteArray page = contentsOf(app.pathOf("report.html"));
+        QVERIFY(page.contains("<h2>Discords") && !page.contains("<h2>Anomalies"));
     }
 
     void openResultsFollowTheColumnAndTheWindow() {

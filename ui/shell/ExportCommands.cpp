@@ -19,6 +19,7 @@
 #include <QMenu>
 #include <QRegularExpression>
 
+#include <optional>
 #include <ostream>
 #include <stdexcept>
 #include <string>
@@ -137,13 +138,18 @@ void composeReport(AppContext& context, QWidget& window) {
     QObject::connect(dialog, &QDialog::accepted, &window, [&context, &window, dialog] {
         context.document.change(QObject::tr("the report"), [&](Study& study) { study.report = dialog->plan(); });
         const Task task{.device = context.runner.choices().device, .profiles = context.document.profiles()};
+        // Whoever stopped the ranking gets the discords that are on show, and need not wait.
+        const Analysis& anomalies = mainList(FindingKind::Anomaly);
+        const bool wasStopped = context.analyses.stateOf(anomalies) == AnalysisRunner::State::Stopped &&
+                                !context.document.study().result(context.document.current(), anomalies.id);
+        const auto leftOut = wasStopped ? std::optional(context.document.current()) : std::nullopt;
         askWhere(context, window, "report", {dialog->ending(), dialog->ending() == u"pdf" ? "html" : "pdf"},
-                 [study = context.document.study(), task](const QString& ending) -> Exporter::Writer {
-                     return [study, task, ending](std::ostream& out, const std::stop_token& stop) {
+                 [study = context.document.study(), task, leftOut](const QString& ending) -> Exporter::Writer {
+                     return [study, task, leftOut, ending](std::ostream& out, const std::stop_token& stop) {
                          Study settled = study;
                          Task stoppable = task;
                          stoppable.stop = stop;
-                         updateAnomalyLists(settled, stoppable);
+                         updateAnomalyLists(settled, stoppable, leftOut);
                          ending == u"pdf" ? writeReportPdf(out, settled, stop) : writeStudyReport(out, settled, stop);
                      };
                  });
