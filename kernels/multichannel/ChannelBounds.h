@@ -104,7 +104,18 @@ private:
     std::int64_t m_dueAt = 0;
 };
 
+/// The CPU first tries to rule out this many rows at once.
+inline constexpr int leapRows = 16;
+
+/// Over the `leapRows` windows from each one, the bound that lets most pass. Each array has ChannelBounds::entries().
+struct LeapBounds {
+    float* bases = nullptr;
+    float* slacks = nullptr;
+    float* bars = nullptr;
+};
+
 /// Screens one tile on the calling thread, and walks what passes.
-Rewalked screenChannelTile(const ChannelView& view, const ChannelBounds& bounds, const Tile& tile);
+Rewalked screenChannelTile(const ChannelView& view, const ChannelBounds& bounds, const LeapBounds& leaps,
+                           const Tile& tile);
 
 } // namespace refrain::kernels::channels

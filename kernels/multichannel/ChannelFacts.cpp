@@ -45,10 +45,8 @@ public:
         const std::span<const double> values(of(Value) + i, m_window);
         const double scale = of(Scale)[i] = scaleOf(values);
         const Moments moments = momentsOf(values.data(), m_window, scale);
-        double residue = 0;
-        for (const double value : values) {
-            residue += (value * scale - values[0] * scale) - moments.mean;
-        }
+        const double residue =
+            sumOf(m_window, [&](auto t) { return (values[t] * scale - values[0] * scale) - moments.mean; });
         of(Mean)[i] = moments.mean + residue / m_window;
         const bool constant = moments.squares == 0;
         const double norm = of(Norm)[i] = constant ? 0 : std::sqrt(moments.squares) * (m_unit / scale);

@@ -6,12 +6,14 @@
 #include "kernels/multichannel/ChannelFacts.h"
 #include "kernels/multichannel/ChannelSchedule.h"
 
+#include <algorithm>
 #include <limits>
 #include <numeric>
 
 namespace refrain::kernels {
 namespace {
 
+using channels::Bound;
 using channels::ChannelBackend;
 using channels::ChannelBounds;
 using channels::ChannelView;
@@ -24,7 +26,12 @@ public:
         : m_view(view), m_bounds(ChannelBounds::describe(view)), m_pool(pool), m_stop(std::move(stop)) {
         m_view.bars = static_cast<double*>(m_arena.allocate(view.entries() * sizeof(double)));
         m_bounds.values = static_cast<float*>(m_arena.allocate(m_bounds.size() * sizeof(float)));
+        for (float** array : {&m_leaps.bases, &m_leaps.slacks, &m_leaps.bars}) {
+            *array = static_cast<float*>(m_arena.allocate(m_bounds.entries() * sizeof(float)));
+        }
         forEach(m_bounds.entries(), 4096, [this](std::int64_t entry) { m_bounds.prepare(m_view, entry); });
+        pickForLeaps(Bound::Base, m_leaps.bases, std::ranges::min);
+        pickForLeaps(Bound::StepSlack, m_leaps.slacks, std::ranges::max);
     }
 
     void walk(std::span<const Tile> tiles) override {
@@ -37,7 +44,7 @@ public:
         std::atomic<std::int64_t> stretches = 0;
         std::atomic<std::int64_t> pairs = 0;
         forEach(std::ssize(tiles), 1, [&](std::int64_t item) {
-            const Rewalked rewalked = screenChannelTile(m_view, m_bounds, tiles[item]);
+            const Rewalked rewalked = screenChannelTile(m_view, m_bounds, m_leaps, tiles[item]);
             stretches += rewalked.stretches;
             pairs += rewalked.pairs;
         });
@@ -58,14 +65,30 @@ private:
         });
     }
 
+    template <typename Pick>
+    void pickForLeaps(Bound bound, float* picked, const Pick& pick) {
+        const std::int64_t pitch = m_bounds.pitch;
+        forEach(m_bounds.channels, 1, [&](std::int64_t channel) {
+            float* own = picked + channel * pitch;
+            std::copy_n(m_bounds.of(bound, static_cast<int>(channel)), pitch, own);
+            for (int rows = 1; rows < channels::leapRows; rows *= 2) {
+                for (std::int64_t i = 0; i < pitch - rows; ++i) {
+                    own[i] = pick(own[i], own[i + rows]);
+                }
+            }
+        });
+    }
+
     void refreshBars(std::span<const Tile> next) {
         if (m_refreshPace.isDueBefore(next, m_view.windows)) {
             forEach(m_view.entries(), 4096, [this](std::int64_t entry) { m_bounds.refreshBar(m_view, entry); });
+            pickForLeaps(Bound::Bar, m_leaps.bars, std::ranges::max);
         }
     }
 
     ChannelView m_view;
     ChannelBounds m_bounds;
+    channels::LeapBounds m_leaps;
     cpu::Arena m_arena;
     cpu::ThreadPool& m_pool;
     std::stop_token m_stop;

@@ -12,6 +12,12 @@
 
 namespace refrain::kernels::channels {
 
+struct NoLeap {
+    REFRAIN_SHARED int operator()(Position /*row*/, Position /*rowEnd*/, const void* /*covariances*/) const {
+        return 0;
+    }
+};
+
 /// Takes `Lanes` diagonals of up to `Most` channels, `Rows` rows at a time. The CPU's compiler vectorises the lanes. A
 /// GPU thread keeps the whole block in registers, and its first row and diagonal must be multiples of `Rows`.
 template <int Most, int Rows, int Lanes>
@@ -19,9 +25,11 @@ class ChannelScreen {
 public:
     REFRAIN_SHARED explicit ChannelScreen(const ChannelBounds& bounds) : m_bounds(bounds) {}
 
-    /// Calls `report` with a Tile of one diagonal for each stretch.
-    template <typename Report>
-    REFRAIN_SHARED void run(Position rowBegin, Position rowEnd, Position firstDiagonal, const Report& report) {
+    /// Calls `report` with a Tile of one diagonal for each stretch. `leap` may rule out some rows, by a quicker test.
+    /// It then advances the covariances over them, and returns how many they were.
+    template <typename Report, typename Leap = NoLeap>
+    REFRAIN_SHARED void run(Position rowBegin, Position rowEnd, Position firstDiagonal, const Report& report,
+                            Leap leap = {}) {
         REFRAIN_UNROLL_ON_GPU
         for (int channel = 0; channel < Most; ++channel) {
             if (channel == m_bounds.channels) {
@@ -34,6 +42,10 @@ public:
             Position begins[Lanes] = {};
             Position ends[Lanes] = {};
             for (Position i = chunk; i < chunkEnd; i += Rows) {
+                if (const int rows = leap(i, chunkEnd, m_covariance); rows > 0) {
+                    i += rows - Rows;
+                    continue;
+                }
                 float margins[Lanes] = {};
                 step(i, i + firstDiagonal, margins);
                 for (int lane = 0; lane < Lanes; ++lane) {

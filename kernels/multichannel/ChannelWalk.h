@@ -30,6 +30,31 @@ enum Fact : int {
     FactCount,
 };
 
+/// Of `term(t)` for t below `count`. The CPU keeps several partial sums, which its compiler vectorises.
+template <typename Term>
+REFRAIN_SHARED double sumOf(int count, const Term& term) {
+    double sum = 0;
+#ifdef __CUDA_ARCH__
+    int t = 0;
+#else
+    std::int64_t t = 0;
+    constexpr int width = 16;
+    double parts[width] = {};
+    for (; t + width <= count; t += width) {
+        for (std::int64_t part = 0; part < width; ++part) {
+            parts[part] += term(t + part);
+        }
+    }
+    for (int part = 0; part < width && t > 0; ++part) {
+        sum += parts[part];
+    }
+#endif
+    for (; t < count; ++t) {
+        sum += term(t);
+    }
+    return sum;
+}
+
 struct ChannelView {
     const double* facts = nullptr;
     std::uint64_t* keys = nullptr; ///< For each number of channels, one a window.
@@ -59,12 +84,11 @@ struct ChannelView {
         const double* inverse = of(InverseNorm, channel);
         const double rowOrigin = values[i] * scale[i];
         const double columnOrigin = values[j] * scale[j];
-        double sum = 0;
-        for (int t = 0; t < window; ++t) {
-            sum += squared(((values[i + t] * scale[i] - rowOrigin) - mean[i]) * inverse[i] -
+        const auto squaredGap = [&](auto t) {
+            return squared(((values[i + t] * scale[i] - rowOrigin) - mean[i]) * inverse[i] -
                            ((values[j + t] * scale[j] - columnOrigin) - mean[j]) * inverse[j]);
-        }
-        return sum / 2;
+        };
+        return sumOf(window, squaredGap) / 2;
     }
 };
 
@@ -117,12 +141,18 @@ private:
         const double* inverse = m_view.of(InverseNorm, channel);
         const double* norm = m_view.of(Norm, channel);
         const double* mean = m_view.of(Mean, channel);
+        const auto centred = [&](Position at, auto t) {
+            return (values[at + t] * scale[at] - values[at] * scale[at]) - mean[at];
+        };
         double sums[Lanes] = {};
-        for (int t = 0; t < m_view.window; ++t) {
-            const double row = (values[i + t] * scale[i] - values[i] * scale[i]) - mean[i];
-            for (int lane = 0; lane < Lanes; ++lane) {
-                const Position at = j + lane;
-                sums[lane] += row * ((values[at + t] * scale[at] - values[at] * scale[at]) - mean[at]);
+        if constexpr (Lanes == 1) {
+            sums[0] = sumOf(m_view.window, [&](auto t) { return centred(i, t) * centred(j, t); });
+        } else {
+            for (int t = 0; t < m_view.window; ++t) {
+                const double row = centred(i, t);
+                for (int lane = 0; lane < Lanes; ++lane) {
+                    sums[lane] += row * centred(j + lane, t);
+                }
             }
         }
         for (int lane = 0; lane < Lanes; ++lane) {

@@ -78,12 +78,12 @@ void BackendChecks::longChannels_data() {
 }
 
 // Long enough for the bars to tighten, so that the screen decides. A clean sine's neighbours differ by less than FP32
-// can tell, and each count of channels has its own GPU kernel.
+// can tell, and each count of channels has its own GPU kernel. The CPU leaps over rows only with the longer windows.
 void BackendChecks::longChannels() {
     QFETCH(const int, seed);
     SeriesMaker maker(5000 + seed);
     const std::array<std::size_t, 6> counts{2, 3, 2, 7, 4, 13};
-    const std::int64_t window = maker.between(4, seed % 4 == 0 ? 150 : 40);
+    const std::int64_t window = seed % 4 == 0 || seed == 1 ? maker.between(48, 100) : maker.between(4, 40);
     const std::int64_t length = maker.between(3000, 4000) * (isGpu() ? 8 : 1);
     std::vector<std::vector<double>> series(counts[seed % 6]);
     std::ranges::generate(series, [&] {
