@@ -12,11 +12,22 @@ Result runAlone(const AnalysisOptions& options, const Study& study, const Recipe
     Inputs inputs = inputsFor(study, recipe);
     inputs.wantsMatches = false;
     Result result = [&] {
-        ProgressLine progress{std::string(options.analysis->title)};
+        ProgressLine progress{std::string(analysisNamed(recipe.analysis).title)};
         return runAnalysis(recipe, std::move(inputs), makeTask(options.compute, progress, stop));
     }();
     printNotices(result.notices);
     return result;
+}
+
+/// That of the one list that is wanted, unless it, a flag or a project asks for the profile.
+std::optional<Recipe> recipeOfOnlyPart(const AnalysisOptions& options, const Recipe& whole) {
+    const bool asksForProfile =
+        !options.project.empty() || !options.compute.variant.empty() || !options.compute.precision.empty();
+    const Analysis* part = asksForProfile ? nullptr : findAnalysis(options.only);
+    if (part == nullptr || (part->isPickedWith && part->isPickedWith(whole.settings))) {
+        return std::nullopt;
+    }
+    return Recipe{options.only, whole.series, completeSettings(part->parameters, whole.settings)};
 }
 
 /// The parts share one profile, whose kernel the flags may choose.
@@ -60,7 +71,8 @@ void runAnalysisCommand(const AnalysisOptions& options, const std::stop_token& s
     Study study = loadStudy(options.input, options.compute.threads, stop);
     const Recipe recipe{std::string(options.analysis->id), study.currentSeries().def,
                         resolveSettings(options.settings, study, options.input, options.compute.threads, stop)};
-    Result result = hasParts ? runParts(options, study, recipe, stop) : runAlone(options, study, recipe, stop);
+    const std::optional<Recipe> alone = hasParts ? recipeOfOnlyPart(options, recipe) : recipe;
+    Result result = alone ? runAlone(options, study, *alone, stop) : runParts(options, study, recipe, stop);
     const std::optional<SeriesDef> other = hasParts ? std::nullopt : recipe.other();
     output.write(study.seriesOf(recipe.series), withEventLabels(std::move(result), eventsOf(study, recipe.series)),
                  {study.seriesOf(other.value_or(recipe.series)), options.curves, stop});

@@ -28,7 +28,9 @@ void completeWindow(const Analysis& analysis, Settings& settings, const Series& 
 void openAndKeep(Study& study, const std::shared_ptr<const Result>& result) {
     const Analysis& analysis = analysisNamed(result->recipe.analysis);
     if (!analysis.parts.empty()) {
-        study.adopt({result->recipe.series, std::nullopt, result->profile});
+        if (result->profile) {
+            study.adopt({result->recipe.series, std::nullopt, result->profile});
+        }
         for (const std::shared_ptr<const Result>& part : result->parts) {
             openAndKeep(study, part);
         }

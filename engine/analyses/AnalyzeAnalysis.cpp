@@ -29,15 +29,20 @@ bool canShareDevice(const Series& series, const Task& task) {
 void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
     Task task = given;
     task.profiles = task.profiles ? task.profiles : std::make_shared<ProfileCache>(0);
-    result.profile = profileOf(inputs.series.values(), std::nullopt, inputs.window(), {}, task.part(0, 0.1));
+    const bool listsPairs = analysisNamed("motifs").isPickedWith(inputs.settings);
+    checkWindow(inputs.window(), inputs.series.size());
+    if (listsPairs || inputs.leftOut != "profile") {
+        result.profile = profileOf(inputs.series.values(), std::nullopt, inputs.window(), {}, task.part(0, 0.1));
+        result.notices = result.profile->notices;
+    }
 
     const auto recipeOf = [&](std::string_view id) {
         return Recipe{std::string(id), result.recipe.series,
                       completeSettings(analysisNamed(id).parameters, inputs.settings)};
     };
-    const bool sharesDevice = inputs.leftOut.empty() && canShareDevice(inputs.series, task);
+    const bool sharesDevice = inputs.leftOut != "anomalies" && canShareDevice(inputs.series, task);
     auto picking = std::async(sharesDevice ? std::launch::async : std::launch::deferred, [&, profile = result.profile] {
-        return pickLists(inputs.series, *profile, inputs.picking(), task.stop);
+        return profile ? pickLists(inputs.series, *profile, inputs.picking(), task.stop) : PickedLists();
     });
     const auto start = [&](std::string_view id, Task part, bool mayRunBeside) {
         const bool isBeside = sharesDevice && mayRunBeside;
@@ -53,7 +58,6 @@ void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
                           })
             .share();
     };
-    const bool listsPairs = analysisNamed("motifs").isPickedWith(inputs.settings);
     const auto sets =
         listsPairs ? std::shared_future<std::shared_ptr<const Result>>() : start("motifs", task.part(0.1, 0.25), true);
     const auto changes = start("regimes", task.part(0.95, 1), true);
@@ -71,7 +75,6 @@ void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
                         listsPairs ? std::make_shared<const Result>(std::move(picked.motifs)) : sets.get());
     result.parts.push_back(changes.get());
 
-    result.notices = result.profile->notices;
     for (const std::shared_ptr<const Result>& part : result.parts) {
         result.notices.insert(result.notices.end(), part->notices.begin(), part->notices.end());
     }

@@ -32,8 +32,10 @@ FileSummary surveyFile(const std::string& file, const Series& series, const Surv
         settings.set(setting::normalFile,
                      defOf(study.addSource(sourceOf(*options.normal)), counterpartOf(series, *options.normal)));
     }
-    const auto found = runAndKeep(study, analysisNamed("analyze"), settings, task,
-                                  [](Inputs& inputs) { inputs.wantsMatches = false; });
+    const auto found = runAndKeep(study, analysisNamed("analyze"), settings, task, [](Inputs& inputs) {
+        inputs.wantsMatches = false;
+        inputs.leftOut = "profile";
+    });
 
     FileSummary summary{.file = file, .column = series.name(), .rows = series.size(), .window = found->window};
     for (const Finding& motif : found->part("motifs")->findings | std::views::take(1)) {

@@ -75,7 +75,7 @@ struct Inputs {
     std::function<void(const Result&)> onPartial = {}; ///< Given the result as it grows, by those that take long.
     std::vector<Series> others = {};                   ///< Those of Recipe::others().
     std::vector<ListedEvent> events = {};              ///< Like the notes.
-    std::string_view leftOut = {};                     ///< One of Analysis::parts that nobody will read.
+    std::string_view leftOut = {};                     ///< One of Analysis::parts, or "profile", that nobody will read.
     std::shared_ptr<Memos> memos = {};                 ///< Null remembers no steps.
 
     /// That of all runs of `analysis` on these series whose settings differ only in `varying`. A step that depends on

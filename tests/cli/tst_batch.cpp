@@ -1,6 +1,9 @@
 // `batch`, as a user would run it.
+#include "engine/batch/FileSummary.h"
+#include "engine/profile/ProfileCache.h"
 #include "tests/cli/CliRun.h"
 #include "tests/support/AwkwardSeries.h"
+#include "tests/support/Suites.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -61,6 +64,28 @@ private slots:
             QCOMPARE(row["anomaly_position"], alone["anomalies"][0]["position"]);
             QCOMPARE(row["anomaly_reasons"], alone["anomalies"][0]["reasons"]);
             QCOMPARE(row["regimes"], alone["regimes"]);
+        }
+    }
+
+    void onlyAPairAtAGivenWindowNeedsTheProfile() {
+        using namespace refrain;
+        const Series series = seriesOf(SeriesMaker(1).make(Shape::NoisySine, 900));
+        for (const SurveyOptions& options : {SurveyOptions{}, SurveyOptions{.window = 50}}) {
+            const Task task{.device = DeviceChoice::Cpu, .profiles = std::make_shared<ProfileCache>()};
+            const FileSummary summary = surveyFile("", series, options, task);
+            QVERIFY(summary.motif && summary.anomaly);
+            QCOMPARE(task.profiles->find(profileKeyOf(series.values(), std::nullopt, summary.window, {})) != nullptr,
+                     options.window.has_value());
+        }
+    }
+
+    void oneListOfAnalyzeNeedsNoProfileEither() {
+        const CliRun whole = runCli({"analyze", pathOf("data/c.TXT"), "--json"});
+        QVERIFY(whole.errors.contains("Computed in"));
+        for (const QString list : {"motifs", "anomalies"}) {
+            const CliRun alone = runCli({"analyze", pathOf("data/c.TXT"), "--only", list, "--json"});
+            QVERIFY(!alone.errors.contains("Computed in") && !alone.json()[list].toArray().isEmpty());
+            QCOMPARE(alone.json()[list], whole.json()[list]);
         }
     }
 
