@@ -7,6 +7,7 @@
 #include "engine/profile/search/Mask.h"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 
 namespace refrain::analyses {
@@ -46,6 +47,30 @@ std::vector<bool> livingWindows(std::span<const double> series, std::int64_t win
     return std::ranges::count(living, true) >= window ? living : allowedWindows(series, window, mask, true, stop);
 }
 
+/// The windows on which the candidates are judged, as a series of their own.
+struct Jury {
+    std::vector<double> values;
+    std::vector<bool> allowed;
+};
+
+/// A scan takes time for every window, judged or not. So of a long series only a piece at each candidate is kept, which
+/// holds a window at every phase.
+Jury juryOf(std::span<const double> series, std::int64_t window, const std::vector<bool>& allowed,
+            std::span<const std::int64_t> candidates) {
+    const std::int64_t length = std::max<std::int64_t>(window, maxJudgedWindows / maxSnippetCandidates);
+    if (candidates.size() < maxSnippetCandidates || std::ssize(series) <= std::ssize(candidates) * (length + window)) {
+        return {{series.begin(), series.end()}, allowed};
+    }
+    Jury jury;
+    for (const std::int64_t first : candidates) {
+        const std::int64_t count = std::min(length, std::ssize(allowed) - first);
+        std::copy_n(series.begin() + first, count + window - 1, std::back_inserter(jury.values));
+        std::copy_n(allowed.begin() + first, count, std::back_inserter(jury.allowed));
+        jury.allowed.resize(jury.values.size()); // The windows that span two pieces do not count.
+    }
+    return jury;
+}
+
 /// Ends early when no candidate helps any more. A candidate's gain can only shrink, so most need no second look.
 std::vector<std::size_t> chooseGreedily(const std::vector<std::vector<float>>& distances, int count, const Task& task) {
     constexpr float farther = 1e5; // Than any z-normalised distance.
@@ -81,13 +106,16 @@ void runSnippets(const Inputs& inputs, Result& result, const Task& task) {
     const std::vector<bool> allowed = livingWindows(series, result.window, inputs.picking().mask, task.stop);
     bool isSampled = false;
     const std::vector<std::int64_t> candidates = evenSample(allowed, result.window, maxSnippetCandidates, isSampled);
-    const std::vector<std::int64_t> judged = evenSample(allowed, 1, maxJudgedWindows, isSampled);
+    const Jury jury = juryOf(series, result.window, allowed, candidates);
+    isSampled = isSampled || jury.values.size() < series.size();
+    const std::vector<std::int64_t> judged = evenSample(jury.allowed, 1, maxJudgedWindows, isSampled);
 
+    DistanceProfile judging(jury.values, result.window, Metric::Normalised, task);
     std::vector<double> scanned;
     std::vector<std::vector<float>> distances;
     for (const std::int64_t candidate : candidates) {
         task.advance(0.8 * static_cast<double>(distances.size()) / static_cast<double>(candidates.size()));
-        profile.scan(profile.windowAt(candidate), scanned);
+        judging.scan(profile.windowAt(candidate), scanned);
         std::ranges::transform(judged, distances.emplace_back(judged.size()).begin(),
                                [&](std::int64_t i) { return static_cast<float>(scanned[i]); });
     }

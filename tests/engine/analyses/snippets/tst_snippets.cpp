@@ -36,6 +36,18 @@ private slots:
         }
     }
 
+    void aLongSeriesIsJudgedOnPiecesFromAllOver() {
+        const std::vector<double> values = planted::withNoise(
+            80'000, 3, 0.02, [](double row) { return row < 72'000 ? planted::sine(row, 41) : planted::sine(row, 7); });
+        const Result found = run("snippets", values, with({{"window", 10}, {"count", 12}}));
+        double late = 0;
+        for (const Finding& snippet : found.findings) {
+            late += snippet.position >= 72'000 ? snippet.value : 0;
+        }
+        QVERIFY2(late > 0.05 && late < 0.12, qPrintable(QString::number(late)));
+        QCOMPARE(found.notices.size(), 1U);
+    }
+
     void snippetsMatchBruteForce() {
         const std::vector<double> values = waves({1, 5}, 400);
         const Result found = run("snippets", values, with({{"window", 30}, {"count", 3}}));
