@@ -3,10 +3,12 @@
 #include "engine/series/Rows.h"
 #include "engine/stats/LineFit.h"
 #include "engine/stats/Shape.h"
+#include "kernels/multichannel/SlidingSums.h"
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -59,13 +61,12 @@ std::vector<double> withoutTrend(std::span<const double> values) {
 
 void addAutocovariance(std::span<const double> values, std::vector<double>& sums) {
     const std::vector<double> residuals = withoutTrend(values);
-    for (std::size_t i = 0; i < residuals.size(); ++i) {
-        const double residual = residuals[i];
-        const std::size_t lags = std::min(sums.size(), residuals.size() - i);
-        for (std::size_t lag = 0; lag < lags; ++lag) {
-            sums[lag] += residual * residuals[i + lag];
-        }
-    }
+    std::vector<double> padded(values.size() + sums.size());
+    std::ranges::copy(residuals, padded.begin());
+    // The residuals sum to 0, so it does not matter that each window is measured from its first value.
+    std::vector<double> products(sums.size());
+    kernels::slidingSums(kernels::SlidingSum::Products, padded.data(), residuals, products);
+    std::ranges::transform(sums, products, sums.begin(), std::plus());
 }
 
 /// The autocorrelation peaks that stand out, shortest first.
