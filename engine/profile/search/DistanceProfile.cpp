@@ -67,6 +67,8 @@ public:
         }
     }
 
+    [[nodiscard]] std::int64_t points() const { return std::ssize(m_values); }
+
     [[nodiscard]] bool provesFurtherThan(std::span<const double> window, double squaredDistance) const {
         double sum = 0;
         double squares = 0;
@@ -298,21 +300,25 @@ std::vector<Neighbour> DistanceProfile::nearestWithin(std::int64_t position, dou
     std::vector<Neighbour> found;
     std::vector<double> other;
     std::vector<double> scanned;
-    // Once the windows that are left to measure have cost as much as a scan, one gives the rest.
-    std::int64_t pointsLeft = 4 * windows();
+    // In points of a sketch. When the windows so far have cost more each than they do in a scan, one gives the rest.
+    constexpr std::int64_t measuredPointCost = 4;
+    constexpr std::int64_t scannedWindowCost = 24;
+    std::int64_t cost = 0;
     for (std::int64_t at = 0; at < windows(); ++at) {
         throwIfStopped(m_stop);
         const auto dismisses = [&](const Sketch& sketch) {
+            cost += sketch.points();
             return sketch.provesFurtherThan(windowAt(at), radius * radius);
         };
+        if (scanned.empty() && cost > scannedWindowCost * (at + windows() / 4)) {
+            scan(windowAt(position), scanned);
+        }
         // A window is no nearer to this one than to its own nearest neighbour.
         if (matrixProfile[at] > radius + distanceTolerance || !allowed[at] ||
             (scanned.empty() && std::ranges::any_of(sketches, dismisses))) {
             continue;
         }
-        if (scanned.empty() && (pointsLeft -= m_window) < 0) {
-            scan(windowAt(position), scanned);
-        }
+        cost += measuredPointCost * m_window;
         double distance = scanned.empty() ? unreachable : scanned[at];
         if (scanned.empty() && normaliseWindow(windowAt(at), other)) {
             distance = std::sqrt(std::inner_product(shape.begin(), shape.end(), other.begin(), 0.0, std::plus(),

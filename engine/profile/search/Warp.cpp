@@ -1,5 +1,7 @@
 #include "engine/profile/search/Warp.h"
 
+#include "engine/core/Errors.h"
+#include "engine/profile/InParallel.h"
 #include "engine/stats/Shape.h"
 
 #include <algorithm>
@@ -43,18 +45,25 @@ void keepApart(std::vector<Match>& matches, std::int64_t rows, std::int64_t most
 
 } // namespace
 
-double warpedDistance(std::span<const double> a, std::span<const double> b, std::int64_t band) {
+double warpedDistance(std::span<const double> a, std::span<const double> b, std::int64_t band,
+                      const std::stop_token& stop) {
     const std::int64_t length = std::ssize(a);
-    std::vector<double> before(length + 2, HUGE_VAL);
-    std::vector<double> costs = before;
-    before[0] = 0;
-    for (std::int64_t i = 1; i <= length; ++i) {
-        const std::int64_t first = std::max<std::int64_t>(i - band, 1);
-        costs[first - 1] = HUGE_VAL;
-        for (std::int64_t j = first; j <= std::min(i + band, length); ++j) {
-            costs[j] =
-                (a[i - 1] - b[j - 1]) * (a[i - 1] - b[j - 1]) + std::min({before[j - 1], before[j], costs[j - 1]});
+    const std::vector<double> reversed(b.rbegin(), b.rend());
+    // The cells (i, j) of one sum i + j do not wait for each other, so their loop vectorises. Each array is by i.
+    std::vector<double> costs(length + 2, HUGE_VAL);
+    std::vector<double> before = costs;
+    std::vector<double> earlier = costs;
+    earlier[0] = 0;
+    for (std::int64_t sum = 2; sum <= 2 * length; ++sum) {
+        throwIfStopped(stop);
+        const std::int64_t first = std::max({std::int64_t{1}, sum - length, (sum - band + 1) / 2});
+        const std::int64_t last = std::min({length, sum - 1, (sum + band) / 2});
+        costs[first - 1] = costs[last + 1] = HUGE_VAL;
+        for (std::int64_t i = first; i <= last; ++i) {
+            const double gap = a[i - 1] - reversed[length - sum + i];
+            costs[i] = gap * gap + std::min(earlier[i - 1], std::min(before[i - 1], before[i]));
         }
+        std::swap(earlier, before);
         std::swap(before, costs);
     }
     return std::sqrt(before[length]);
@@ -84,11 +93,12 @@ Matches findWarpedMatches(std::span<const double> series, std::span<const double
     keepApart(matches.found, std::ssize(series), maxWarpedCandidates);
     const std::vector<double> wanted = asCompared({pattern.begin(), pattern.end()}, options.metric);
     const auto band = static_cast<std::int64_t>(std::ceil(options.warp * static_cast<double>(window) / 2));
-    for (Match& match : matches.found) {
-        task.advance(0.9);
+    inParallel(task.part(0.8, 1), std::ssize(matches.found), window, [&](std::int64_t at, const Task& each) {
+        Match& match = matches.found[at];
         match.distance = warpedDistance(
-            wanted, asCompared(resampled(series.subspan(match.position, match.length), window), options.metric), band);
-    }
+            wanted, asCompared(resampled(series.subspan(match.position, match.length), window), options.metric), band,
+            each.stop);
+    });
     std::erase_if(matches.found, [&](const Match& match) { return match.distance > options.radius; });
     std::ranges::stable_sort(matches.found, {}, &Match::distance);
     matches.found.resize(std::min(std::ssize(matches.found), options.maxCount));

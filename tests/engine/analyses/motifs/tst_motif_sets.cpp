@@ -196,7 +196,7 @@ private slots:
     void theWarpedDistanceIsTheLeastOverAllPaths() {
         const std::vector<double> a = walk(12, 10);
         const std::vector<double> b = walk(12, 11);
-        for (const int band : {0, 2, 12}) {
+        for (const int band : {0, 1, 2, 3, 12}) {
             Eigen::ArrayXXd costs = Eigen::ArrayXXd::Constant(13, 13, HUGE_VAL);
             costs(0, 0) = 0;
             for (int i = 0; i < 12; ++i) {
