@@ -35,8 +35,8 @@ public:
         HWY_ALIGN float after[mostChannels][tileWidth];
         for (int channel = 0; channel < m_bounds.channels; ++channel) {
             for (std::size_t lane = 0; lane < tileWidth; lane += 4 * hn::Lanes(m_tag)) {
-                measure(channel, i, i + m_diagonal + lane, covariances[channel] + lane, after[channel] + lane,
-                        sorted[channel] + lane);
+                measure(channel, i, i + m_diagonal + static_cast<std::int64_t>(lane), covariances[channel] + lane,
+                        after[channel] + lane, sorted[channel] + lane);
             }
         }
         if (mightImprove(i, sorted)) {
