@@ -84,15 +84,14 @@ void writeText(std::ostream& out, const Measurement& measurement) {
     const kernels::PathCounts& paths = result.paths;
     line("Series", fmt::format("{}, {} points, window {}", measurement.series, measurement.length, result.window));
     line("Profile", fmt::format("{}, {}, {}", nameOf(result.spec.kind), nameOf(result.spec.metric),
-                                result.plan.variant.exact ? "exact" : "approximate"));
+                                exactnessOf(result.plan.variant.precision())));
     line("Device", fmt::format("{} ({})", result.plan.device.id, result.plan.device.name));
     line("Variant", fmt::format("{}, block size {} ({})", result.plan.variant.id, result.plan.blockSize,
                                 nameOf(result.plan.source)));
     line("Time", fmt::format("{:.4f} s (median of {}; the first run took {:.4f} s)", measurement.medianSeconds(),
                              measurement.warmSeconds.size(), measurement.coldSeconds));
     line("Speed", fmt::format("{:.3g} pairs a second", measurement.pairsPerSecond()));
-    line("Paths", fmt::format("{:.2f}% sieve, {:.2f}% {} diagonals", 100 * paths.sieveShare(),
-                              100 * paths.diagonalShare(), diagonalFormat(result)));
+    line("Paths", sharesText(result));
     line("Sieve", fmt::format("{} hits, {} direct sums, {} tiles redone, at worst {:.0f}% of the error bound used",
                               paths.screenHits, paths.directSums, paths.redoneTiles, 100 * paths.worstBoundUse));
 }

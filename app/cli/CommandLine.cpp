@@ -26,8 +26,9 @@ void addComputeFlags(CLI::App& command, ComputeFlags& flags) {
     addValue(command, "--variant", flags.variant, "ID", "A kernel that `variants` lists (default: chosen for the job)");
     addNumber(command, "--block-size", flags.blockSize, "One of that variant's block sizes (default: its first)", 1);
     addChoice(command, "--precision", flags.precision,
-              "double, the default, is exact, as is its other name ultra; single is approximate",
-              {"double", "ultra", "single"});
+              "double, the default, is exact, as is its other name ultra; single is approximate; draft is quick, but "
+              "its neighbours may not be the nearest",
+              {"double", "ultra", "single", "draft"});
 }
 
 void parseGrid(std::string_view text, KindFlags& flags) {

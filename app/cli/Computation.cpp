@@ -68,9 +68,7 @@ ProfileRequest makeRequest(const ComputeFlags& flags, std::span<const double> se
                     .job = {flags.workers, flags.memoryLimit, flags.checkpoints}};
     ProfileRequest request = requestFor(series, std::nullopt, window, {}, task);
     request.variant = flags.variant;
-    if (!flags.precision.empty()) {
-        request.precision = flags.precision == nameOf(Precision::Single) ? Precision::Single : Precision::Double;
-    }
+    request.precision = kernels::precisionNamed(flags.precision);
     request.blockSize = flags.blockSize;
     return request;
 }
@@ -91,23 +89,27 @@ ProfileResult computeWithProgress(const ProfileRequest& request, const std::stri
 
 void printNotices(const ProfileResult& result) {
     printNotices(result.notices);
-    if (!result.plan.variant.exact) {
+    if (result.plan.variant.precision() == Precision::Draft) {
+        printNotice("This result is a draft: each distance is true, but a window may have a nearer neighbour.");
+    } else if (!result.plan.variant.exact) {
         printNotice("This result is approximate: it was computed in single precision, and not checked.");
     }
 }
 
-std::string_view diagonalFormat(const ProfileResult& result) {
-    return result.plan.variant.exact ? "FP64" : "FP32";
+std::string sharesText(const ProfileResult& result) {
+    const kernels::PathCounts& paths = result.paths;
+    if (paths.indexShare() == 1) {
+        return "all pairs by the index";
+    }
+    return fmt::format("{:.1f}% of pairs by the sieve, {:.1f}% by {} diagonals{}", 100 * paths.sieveShare(),
+                       100 * paths.diagonalShare(), result.plan.variant.exact ? "FP64" : "FP32",
+                       paths.indexPairs > 0 ? ", the rest by the index" : "");
 }
 
 void reportRun(const ProfileResult& result) {
     printNotices(result);
     const std::string others = result.workers > 1 ? fmt::format(", one of {} workers", result.workers) : "";
-    const std::string shares =
-        result.paths.totalPairs() == 0
-            ? ""
-            : fmt::format(": {:.1f}% of pairs by the sieve, {:.1f}% by {} diagonals", 100 * result.paths.sieveShare(),
-                          100 * result.paths.diagonalShare(), diagonalFormat(result));
+    const std::string shares = result.paths.totalPairs() == 0 ? "" : ": " + sharesText(result);
     printNotice(fmt::format("Computed in {:.3f} s on {} ({}) with {}{}{}.", result.seconds, result.plan.device.id,
                             result.plan.device.name, result.plan.variant.id, others, shares));
     if (const std::string problem = tuning::TuningCache().problem(); !problem.empty()) {

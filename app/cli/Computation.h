@@ -63,8 +63,8 @@ ProfileResult computeWithProgress(const ProfileRequest& request, const std::stri
 /// The result's notices, and a warning when it is approximate.
 void printNotices(const ProfileResult& result);
 
-/// "FP64" or "FP32".
-std::string_view diagonalFormat(const ProfileResult& result);
+/// Which way the pairs went: "99.2% of pairs by the sieve, 0.8% by FP64 diagonals".
+std::string sharesText(const ProfileResult& result);
 
 /// Prints the result's notices, and a line naming the device, the variant and the share of pairs on each path.
 void reportRun(const ProfileResult& result);

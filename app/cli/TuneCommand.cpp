@@ -48,8 +48,9 @@ TuneRequest requestFrom(const TuneOptions& options) {
                       valuesNamed("--metric", options.metrics, std::array{Metric::Normalised, Metric::Plain}),
                       valuesNamed("--precision", precisions, std::array{Precision::Double, Precision::Single}),
                       options.windows};
-    request.families = valuesNamed("--family", options.families,
-                                   std::array{Family::Sieve, Family::SlidingWindow, Family::Shuffle, Family::Diagonal});
+    request.families =
+        valuesNamed("--family", options.families,
+                    std::array{Family::Sieve, Family::SlidingWindow, Family::Shuffle, Family::Diagonal, Family::Index});
     request.budgetSeconds = options.budgetSeconds;
     request.exhaustive = options.exhaustive;
     request.length = options.length;
@@ -206,7 +207,7 @@ void listChoices(const Output& output, const kernels::Device& device, const Targ
             // A narrower entry must not speak for the band around it.
             TuningList own = *cache.read();
             std::erase_if(own.entries, [&](const Tuning& entry) { return entry.target != target; });
-            const ProfilePlan plan = lookUp(device, target.spec(), target.precision, target.window, own);
+            const ProfilePlan plan = lookUp(device, target, own);
             rows.push_back(
                 {describe(target), plan.variant.id, std::to_string(plan.blockSize), std::string(nameOf(plan.source))});
             if (json) {

@@ -41,6 +41,8 @@ std::vector<Knob> knobsOf(const Variant& variant) {
                             {"per_lane", variant.perLane},
                             {"unrolled_rows", variant.unrolledRows},
                             {"tile_height", variant.tileHeight},
+                            {"leaf_size", variant.leafSize},
+                            {"group_size", variant.groupSize},
                             {"group_warps", variant.groupWarps > 1 ? variant.groupWarps : 0}};
     std::erase_if(knobs, [](const Knob& knob) { return knob.value == 0; });
     return knobs;
@@ -113,7 +115,7 @@ void writeText(std::ostream& out) {
     std::vector<TextRow> rows{{"Id", "Family", "Device", "Result", "Runs here", "Block sizes", "Knobs", "Kinds"}};
     for (const Variant& variant : kernels::variantTable()) {
         rows.push_back({variant.id, std::string(nameOf(variant.family)), std::string(nameOf(variant.device)),
-                        variant.exact ? "exact" : "approximate", isAvailable(variant) ? "yes" : "no",
+                        std::string(exactnessOf(variant.precision())), isAvailable(variant) ? "yes" : "no",
                         fmt::format("{}", fmt::join(blockSizesHere(variant), ",")), knobsText(variant),
                         kindsText(variant)});
     }

@@ -27,14 +27,14 @@ std::shared_ptr<ProfileResult> joinArrays(const Borrowed<double>& values,
                                           const std::optional<Borrowed<double>>& against, std::int64_t window,
                                           const ProfileSpec& spec, std::string_view precision, bool asScamp,
                                           const Watching& where, const nb::callable& onProgress) {
-    if (precision != "double" && precision != "ultra" && precision != "single") {
-        throw InputError(R"(The precision must be "double" or "ultra", which are exact, or "single".)");
+    if (!kernels::precisionNamed(precision)) {
+        throw InputError(R"(The precision must be "double" or "ultra", which are exact, or "single" or "draft".)");
     }
     auto result = std::make_shared<ProfileResult>();
     where.run(onProgress, [&](const Task& task) {
         ProfileRequest request =
             requestFor(spanOf(values), against ? std::optional(spanOf(*against)) : std::nullopt, window, spec, task);
-        request.precision = precision == "single" ? Precision::Single : Precision::Double;
+        request.precision = kernels::precisionNamed(precision);
         ProfileObserver observer;
         observer.onProgress = task.onProgress;
         observer.wantsPartialResult = false;
@@ -63,6 +63,7 @@ nb::dict partsOf(const std::shared_ptr<ProfileResult>& result) {
     parts["window"] = result->window;
     parts["kind"] = nameOf(result->spec.kind);
     parts["exact"] = result->plan.variant.exact;
+    parts["precision"] = nameOf(result->plan.variant.precision());
     parts["device"] = result->plan.device.name;
     parts["variant"] = result->plan.variant.id;
     parts["notices"] = result->notices;

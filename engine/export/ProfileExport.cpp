@@ -203,7 +203,7 @@ void writeProfile(std::ostream& out, ExportFormat format, const Series& series, 
         throw InputError("A profile is not written as a workbook. Choose CSV or JSON.");
     }
     if (format == ExportFormat::Csv) {
-        writeCsv(out, table, !result.plan.variant.exact, stop);
+        writeCsv(out, table, result.plan.variant.precision() == Precision::Single, stop);
         return;
     }
     JsonWriter json(out);

@@ -85,6 +85,7 @@ public:
         }
         readBlock(std::span(&m_stored, 1));
         if (static_cast<std::uint64_t>(m_stored.kind) >= kernels::allProfileKinds.size() ||
+            static_cast<std::uint64_t>(m_stored.precision) >= kernels::allPrecisions.size() ||
             m_stored.patches > m_size / sizeof(kernels::Patch)) {
             refuseDamage();
         }
@@ -97,8 +98,7 @@ public:
                                std::isnan(m_stored.threshold) ? std::nullopt : std::optional(m_stored.threshold),
                                static_cast<int>(m_stored.summaryRows),
                                static_cast<int>(m_stored.summaryColumns)};
-        return {{m_stored.series, m_stored.against, m_stored.window, spec,
-                 m_stored.precision == 0 ? Precision::Double : Precision::Single},
+        return {{m_stored.series, m_stored.against, m_stored.window, spec, static_cast<Precision>(m_stored.precision)},
                 m_stored.shareDone};
     }
 

@@ -10,7 +10,7 @@
 
 namespace refrain {
 
-inline constexpr std::uint32_t checkpointFormatVersion = 1;
+inline constexpr std::uint32_t checkpointFormatVersion = 2;
 
 /// The file began as a checkpoint, but nothing in it can be trusted.
 class DamagedCheckpoint : public InputError {

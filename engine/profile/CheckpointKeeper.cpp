@@ -121,8 +121,8 @@ std::string CheckpointKeeper::nameForUser() const {
 
 double CheckpointKeeper::shareDone(const Patches& left) const {
     const kernels::JoinExtent extent = extentOf(m_problem);
-    return 1 - static_cast<double>(pairsIn(extent, left)) /
-                   static_cast<double>(std::max<std::int64_t>(extent.pairsIn(extent.whole), 1));
+    return 1 - static_cast<double>(pairsLeftIn(extent, left)) /
+                   static_cast<double>(std::max<std::int64_t>(extent.pairs(), 1));
 }
 
 } // namespace refrain

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <tuple>
 
@@ -31,6 +32,15 @@ bool hasWeakTensorCores(std::span<const kernels::HardwareRate> rates) {
 
 } // namespace
 
+const Variant* defaultIndex(const kernels::Device& device, const kernels::ProfileSpec& spec, Precision precision) {
+    const std::span<const Variant> table = kernels::variantTable();
+    const auto found = std::ranges::find_if(table, [&](const Variant& variant) {
+        return variant.family == kernels::Family::Index && variant.precision() == precision &&
+               variant.supports(spec.kind, spec.metric) && kernels::canRun(device, variant);
+    });
+    return found == table.end() ? nullptr : &*found;
+}
+
 double expectedSpeedOf(const Variant& variant, std::span<const kernels::HardwareRate> rates) {
     const std::optional<kernels::Ceiling> ceiling = kernels::ceilingOf(variant, rates);
     // Tensor cores are left to their products. The other units also load, test and count.
@@ -47,6 +57,9 @@ const Variant& defaultVariant(const kernels::Device& device, const kernels::Prof
 const Variant& defaultVariant(const kernels::Device& device, const kernels::ProfileSpec& spec,
                               kernels::Precision precision, std::int64_t window,
                               std::span<const kernels::HardwareRate> rates) {
+    if (const Variant* draft = precision == Precision::Draft ? defaultIndex(device, spec, precision) : nullptr) {
+        return *draft;
+    }
     const int stride = strideFor(device.kind, window, rates);
     const bool wantsFloats = hasWeakTensorCores(rates);
     // The table lists each family's all-round variant first, so among equals the first wins.
@@ -58,7 +71,7 @@ const Variant& defaultVariant(const kernels::Device& device, const kernels::Prof
     const Variant* best = nullptr;
     for (const Variant& variant : kernels::variantTable()) {
         const bool usable = kernels::canRun(device, variant) && variant.precision() == precision &&
-                            variant.supports(spec.kind, spec.metric);
+                            variant.family != kernels::Family::Index && variant.supports(spec.kind, spec.metric);
         best = usable && (best == nullptr || misfit(variant) < misfit(*best)) ? &variant : best;
     }
     if (best == nullptr) {

@@ -19,4 +19,8 @@ const kernels::Variant& defaultVariant(const kernels::Device& device, const kern
 /// In pairs a second, roughly: for comparing variants and devices. 0 when `rates` does not say.
 double expectedSpeedOf(const kernels::Variant& variant, std::span<const kernels::HardwareRate> rates);
 
+/// The table's first index, or draft, that the device can run. Null when there is none for the job.
+const kernels::Variant* defaultIndex(const kernels::Device& device, const kernels::ProfileSpec& spec,
+                                     kernels::Precision precision);
+
 } // namespace refrain

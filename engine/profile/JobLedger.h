@@ -8,12 +8,14 @@
 
 namespace refrain {
 
-/// A job as far as it has come. `profile` covers every pair that is not in `left`.
+/// A job as far as it has come. `profile` covers every pair that is not in `left`. If `left` lists whole rows, the
+/// others are settled.
 struct JobProgress {
     std::optional<kernels::Profile> profile;
     Patches left;
 };
 
+/// A job is done once every pair has been run, or every row settled. Each worker gets what should finish it sooner.
 class JobLedger final : public Dispatcher {
 public:
     /// Borrows the problem's values. Tiles are kept small enough to go round `workers`.
@@ -30,9 +32,6 @@ public:
     /// No more work goes out.
     void close();
 
-    /// Whether every pair is handed in.
-    [[nodiscard]] bool isComplete() const;
-
     /// Counts those that are done but not handed in, so it falls when a worker fails.
     [[nodiscard]] std::int64_t pairsDone() const;
 
@@ -44,16 +43,26 @@ public:
     void inspect(const std::function<void(const kernels::Profile&, const Patches& left)>& use) const;
 
 private:
+    /// In pairs, by each of the two ways.
+    struct Done {
+        std::int64_t run = 0;
+        std::int64_t settled = 0;
+    };
+
     struct Account {
         Patches held;
-        std::int64_t pairsNotHandedIn = 0;
+        Done notHandedIn;
+        bool goesByRows = false; ///< In its last round.
         kernels::PathCounts paths;
     };
 
     Patches lend(int worker, Patches patches);
     [[nodiscard]] bool isSettled() const;
+    [[nodiscard]] bool holdsAny(bool rows) const;
+    void putBack(const Patches& patches);
 
     kernels::JoinProblem m_problem;
+    kernels::JoinExtent m_extent;
     std::int64_t m_longestSide;
 
     /// Merging and saving take long, so they have a lock of their own, which is taken first.
@@ -62,8 +71,9 @@ private:
 
     mutable std::mutex m_mutex;
     PendingPairs m_pending;
+    std::vector<kernels::Range> m_pendingRows;
     std::vector<Account> m_accounts;
-    std::int64_t m_pairsDone;
+    Done m_done;
     std::int64_t m_reportCount = 0;
     std::vector<std::string> m_notices;
     bool m_closed = false;

@@ -1,6 +1,7 @@
 #include "engine/profile/PendingPairs.h"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 #include <random>
 #include <tuple>
@@ -38,8 +39,16 @@ Patches coalesced(Patches patches) {
 }
 
 std::int64_t pairsIn(const kernels::JoinExtent& extent, const Patches& patches) {
-    return std::transform_reduce(patches.begin(), patches.end(), std::int64_t{0}, std::plus(),
-                                 [&](const Patch& patch) { return extent.pairsIn(patch); });
+    return std::transform_reduce(patches.begin(), patches.end(), std::int64_t{0}, std::plus(), [&](const Patch& patch) {
+        return isWholeRows(patch) ? extent.shareOf(patch.rows) : extent.pairsIn(patch);
+    });
+}
+
+std::int64_t pairsLeftIn(const kernels::JoinExtent& extent, const Patches& left) {
+    Patches rows;
+    Patches pairs;
+    std::ranges::partition_copy(left, std::back_inserter(rows), std::back_inserter(pairs), isWholeRows);
+    return rows.empty() ? pairsIn(extent, pairs) : std::min(pairsIn(extent, pairs), pairsIn(extent, rows));
 }
 
 PendingPairs::PendingPairs(const kernels::JoinExtent& extent, const Patches& patches) : m_extent(extent) {
@@ -105,8 +114,10 @@ Patches PendingPairs::takeTile(std::int64_t side) {
 
 void PendingPairs::putBack(const Patches& patches) {
     for (const Patch& patch : patches) {
-        keep(patch.within(m_extent.whole));
-        m_bandWidth = 0;
+        if (!isWholeRows(patch)) {
+            keep(patch.within(m_extent.whole));
+            m_bandWidth = 0;
+        }
     }
 }
 

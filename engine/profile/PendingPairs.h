@@ -15,12 +15,28 @@ struct RoundSize {
     std::int64_t bandWidth = 1;
     double wantedPairs = 0; ///< Whole bands are taken until they hold this many.
     double maxPairs = 0;    ///< A band that is much larger than this is taken in ranges of rows.
+    /// A worker with an index would rather settle this many whole rows, at this cost beside running their pairs.
+    std::int64_t wholeRows = 0;
+    double relativeCost = 0;
 };
+
+/// Stands among patches for rows to be settled against every column, as Join::settle() does.
+constexpr kernels::Patch wholeRows(kernels::Range rows) {
+    return {rows, {-2 * kernels::longestSeries, 2 * kernels::longestSeries}};
+}
+
+constexpr bool isWholeRows(const kernels::Patch& patch) {
+    return patch == wholeRows(patch.rows);
+}
 
 /// The same pairs in few patches.
 Patches coalesced(Patches patches);
 
+/// Whole rows count as their share of the pairs.
 std::int64_t pairsIn(const kernels::JoinExtent& extent, const Patches& patches);
+
+/// Of what is left of a job: its pairs or, if it lists any, its whole rows, whichever are less. Either finishes it.
+std::int64_t pairsLeftIn(const kernels::JoinExtent& extent, const Patches& left);
 
 class PendingPairs {
 public:
@@ -36,6 +52,7 @@ public:
     /// All that is left in one tile of `side` rows by `side` diagonals.
     Patches takeTile(std::int64_t side);
 
+    /// Like the constructor, this passes over whole rows.
     void putBack(const Patches& patches);
 
 private:

@@ -204,6 +204,12 @@ ProfilePlan planProfile(const ProfileRequest& request) {
 std::vector<ProfilePlan> planWorkers(const ProfileRequest& request) {
     checkSizes(request);
     checkSpec(request.spec);
+    if (request.precision == Precision::Draft &&
+        (request.spec.kind == ProfileKind::Sum || request.spec.kind == ProfileKind::Summary)) {
+        throw InputError(fmt::format("A draft looks for near neighbours, so there is none of a {} profile. Choose "
+                                     "another kind or precision.",
+                                     nameOf(request.spec.kind)));
+    }
     std::vector<ProfilePlan> plans;
     std::ranges::transform(request.job.workers, std::back_inserter(plans),
                            [&](const std::string& id) { return planOn(request, workerNamed(id, request.device)); });

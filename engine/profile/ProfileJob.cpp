@@ -68,8 +68,8 @@ public:
     ProfileJob(const ProfileRequest& request, const JobTeam& team, const std::vector<ProfilePlan>& plans,
                const ProfileObserver& observer, const std::stop_token& stop)
         : m_request(request), m_observer(observer), m_stop(stop), m_problem(problemOf(request)),
-          m_totalPairs(pairsIn(extentOf(m_problem), {extentOf(m_problem).whole})),
-          m_result(unfinishedResult(request, plans, team)), m_reporter(observer, m_result.notices),
+          m_totalPairs(extentOf(m_problem).pairs()), m_result(unfinishedResult(request, plans, team)),
+          m_reporter(observer, m_result.notices),
           m_keeper(request, plans.front().variant.precision(),
                    [this](const std::string& text) { m_reporter.notice(text); }),
           m_ledger(m_problem, m_keeper.resume(), m_result.workers), m_lead(m_ledger, setupFor(team, plans, 0), stop) {
@@ -108,7 +108,7 @@ public:
 
 private:
     ProfileResult& summedUp() {
-        m_result.plan = m_lead.plan();
+        m_result.plan = m_lead.planAsRun();
         m_result.paths = m_ledger.paths();
         m_result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - m_start).count();
         return m_result;
@@ -117,6 +117,8 @@ private:
     [[nodiscard]] WorkerSetup setupFor(const JobTeam& team, const std::vector<ProfilePlan>& plans,
                                        std::size_t worker) const {
         WorkerSetup setup = setupOf(m_request, plans, worker, m_result.workers > 1);
+        setup.workers = m_result.workers;
+        setup.wantsDraft = worker == 0 && m_observer.onSnapshot;
         setup.open = team.open;
         return setup;
     }

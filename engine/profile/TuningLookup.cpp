@@ -37,6 +37,21 @@ bool isRunnable(const kernels::Device& device, const Target& target, const Confi
 
 ProfilePlan lookUp(const kernels::Device& device, const ProfileSpec& spec, Precision precision, std::int64_t window,
                    const TuningList& cached, const TuningList& shipped) {
+    return lookUp(device, {spec.kind, spec.metric, precision, {}, window}, cached, shipped);
+}
+
+std::optional<ProfilePlan> rivalOf(const ProfilePlan& plan, const ProfileSpec& spec, std::int64_t window) {
+    if (plan.source == PlanSource::Request || plan.source == PlanSource::Pinned || !plan.variant.exact ||
+        defaultIndex(plan.device, spec, Precision::Double) == nullptr) {
+        return std::nullopt;
+    }
+    // Every kind and metric runs the same search.
+    return lookUp(plan.device, {.window = window, .index = true}, *TuningCache().read());
+}
+
+ProfilePlan lookUp(const kernels::Device& device, const Target& job, const TuningList& cached,
+                   const TuningList& shipped) {
+    const std::int64_t window = job.window;
     const DeviceKey key = keyOf(device);
     bool isCovered = false;
     for (const TuningList* list : {&cached, &shipped}) {
@@ -44,10 +59,10 @@ ProfilePlan lookUp(const kernels::Device& device, const ProfileSpec& spec, Preci
         for (const Tuning& entry : list->entries) {
             const Target& target = entry.target;
             // Shipped tunings are kept with the kernels' source, as the defaults are, so an edit does not void them.
-            if (target.kind != tunedKind(spec.kind) || target.metric != spec.metric || target.precision != precision ||
-                !target.windows.contains(window) ||
+            if (target.kind != tunedKind(job.kind) || target.metric != job.metric ||
+                target.precision != job.precision || target.index != job.index || !target.windows.contains(window) ||
                 !(list == &cached ? entry.device == key : entry.device.isSameHardware(key)) ||
-                !isRunnable(device, {spec.kind, spec.metric, precision}, entry.configuration)) {
+                !isRunnable(device, job, entry.configuration)) {
                 continue;
             }
             isCovered = true;
@@ -63,8 +78,10 @@ ProfilePlan lookUp(const kernels::Device& device, const ProfileSpec& spec, Preci
                     list == &cached ? own : PlanSource::Shipped};
         }
     }
-    const kernels::Variant& variant = defaultVariant(device, spec, precision, window);
-    return {device, variant, variant.blockSizes.front(), PlanSource::Default, !isCovered};
+    const kernels::Variant& variant = job.index ? *defaultIndex(device, job.spec(), job.precision)
+                                                : defaultVariant(device, job.spec(), job.precision, window);
+    return {device, variant, variant.blockSizes.front(), PlanSource::Default,
+            !isCovered && job.precision != Precision::Draft};
 }
 
 bool claimHintAfter(const ProfileResult& result) {

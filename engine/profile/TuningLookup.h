@@ -5,6 +5,7 @@
 #include "engine/tuning/cache/TuningCache.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace refrain::tuning {
@@ -19,6 +20,13 @@ bool isRunnable(const kernels::Device& device, const Target& target, const Confi
 /// Throws kernels::DeviceError when there is no default either.
 ProfilePlan lookUp(const kernels::Device& device, const ProfileSpec& spec, Precision precision, std::int64_t window,
                    const TuningList& cached, const TuningList& shipped = shippedTunings());
+
+/// The same for a target's kind, metric and precision at its window, which may be the index's.
+ProfilePlan lookUp(const kernels::Device& device, const Target& job, const TuningList& cached,
+                   const TuningList& shipped = shippedTunings());
+
+/// The index that may take a job from its plan. A variant that the user named or pinned has none.
+std::optional<ProfilePlan> rivalOf(const ProfilePlan& plan, const ProfileSpec& spec, std::int64_t window);
 
 /// True for the first job in this process that found no tuning and took long enough for that to matter, unless
 /// REFRAIN_NO_TUNING_HINT or the cache says to keep quiet. The front end then suggests tuning, in its own words.

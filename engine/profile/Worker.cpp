@@ -62,7 +62,13 @@ void Worker::workOnWhole(const WorkerHooks& hooks) {
     }
     const auto take = [this] { return m_dispatcher.takeRound(m_id, roundSize()); };
     for (Patches round = awaitWork(take, hooks); !round.empty(); round = awaitWork(take, hooks)) {
-        runRound(std::move(round), hooks);
+        if (const kernels::Patch first = round.front(); !isWholeRows(first)) {
+            runRound(std::move(round), hooks);
+        } else if (!settle(round, pairsIn(extentOf(m_setup.problem), round), first.rows, hooks)) {
+            handIn();
+            m_running.clear();
+            m_dispatcher.giveBack(m_id, "");
+        }
     }
 }
 
@@ -72,6 +78,7 @@ void Worker::workOnTiles(const WorkerHooks& hooks) {
         m_excerpt = std::make_unique<Excerpt>(m_setup.problem, tile);
         PendingPairs& left = m_tileLeft.emplace(extentOf(m_setup.problem), tile);
         open(m_excerpt->problem());
+        trySettling(tile, hooks);
         while (!left.empty() && runRound(left.takeRound(roundSize()), hooks) == JobPhase::Open) {
         }
         handIn();
@@ -98,8 +105,14 @@ Patches Worker::awaitWork(const std::function<Patches()>& take, const WorkerHook
 void Worker::open(const kernels::JoinProblem& problem) {
     const bool isSum = problem.spec.kind == ProfileKind::Sum;
     // Half a round of a sum could be neither kept nor done again, so a stop then waits for the round.
-    const kernels::JoinOptions options{m_setup.threads, m_memory.queueRecords(),
-                                       isSum && m_setup.resumable ? std::stop_token() : m_stop, plan().blockSize};
+    kernels::JoinOptions options{m_setup.threads, m_memory.queueRecords(),
+                                 isSum && m_setup.resumable ? std::stop_token() : m_stop};
+    options.blockSize = plan().blockSize;
+    m_rival = tuning::rivalOf(plan(), problem.spec, problem.window);
+    if (m_rival && m_memory.hasRoomFor(plan().variant, m_rival->variant, problem)) {
+        options.rival = {kernels::findVariant(m_rival->variant.id), m_rival->blockSize};
+    }
+    options.wantsDraft = m_setup.wantsDraft && !m_excerpt;
     if (m_stop.stop_requested()) {
         throw kernels::Interrupted();
     }
@@ -125,7 +138,61 @@ void Worker::close() {
 /// Each round is half as large as all before it, which keeps the thresholds ahead of the hits, up to a limit in time.
 RoundSize Worker::roundSize() const {
     const auto known = static_cast<double>(m_pairsRun + m_join->paths().scoutedPairs);
-    return {m_join->bandWidth(), std::min(m_pace.maxPairs(), known / 2), m_pace.maxPairs()};
+    RoundSize size{m_join->bandWidth(), std::min(m_pace.maxPairs(), known / 2), m_pace.maxPairs()};
+    if (const std::optional<kernels::IndexForecast> forecast = m_join->forecast()) {
+        // The fewer rows are searched together, the less they share. So there are only as many parts as the other
+        // workers need, or a checkpoint.
+        constexpr double mostParts = 16;
+        const double toSave = m_setup.resumable ? forecast->seconds / m_setup.handInInterval.count() : 0;
+        const double parts = std::max(toSave < mostParts ? toSave : mostParts,
+                                      m_setup.shared && forecast->seconds > 0 ? 2.0 * m_setup.workers : 1);
+        size.wholeRows = m_join->rows().size() / static_cast<std::int64_t>(parts) + 1;
+        size.relativeCost = forecast->relativeCost;
+    }
+    return size;
+}
+
+ProfilePlan Worker::planAsRun() const {
+    return m_rival && paths().indexShare() > 0.5 ? *m_rival : plan();
+}
+
+/// An index settles all of the excerpt, which may hold several times the tile's pairs.
+void Worker::trySettling(const Patches& tile, const WorkerHooks& hooks) {
+    const std::optional<kernels::IndexForecast> forecast = m_join->forecast();
+    const std::int64_t inExcerpt = extentOf(m_excerpt->problem()).pairs();
+    const std::int64_t inTile = pairsIn(extentOf(m_setup.problem), tile);
+    if (!forecast || forecast->relativeCost * static_cast<double>(inExcerpt) > static_cast<double>(inTile)) {
+        return;
+    }
+    if (settle({}, inTile, m_join->rows(), hooks)) {
+        m_tileLeft = PendingPairs(extentOf(m_setup.problem), {});
+        m_hasNews = true;
+        m_closedPaths.indexPairs += inTile - inExcerpt;
+        m_dispatcher.advance(m_id, 0, paths());
+    }
+}
+
+/// Returns false if the index gave up. The round is then still running.
+bool Worker::settle(Patches round, std::int64_t pairs, kernels::Range rows, const WorkerHooks& hooks) {
+    m_running = std::move(round);
+    std::int64_t reported = 0;
+    const auto onShare = [&](double share) {
+        // The draft counts for a pair, so that it is reported.
+        const auto done = std::max<std::int64_t>(static_cast<std::int64_t>(share * static_cast<double>(pairs)), 1);
+        m_hasNews = true;
+        if (done < pairs) {
+            report(done - reported, hooks);
+            reported = done;
+        }
+    };
+    onShare(0);
+    const bool isSettled = m_join->settle(rows, onShare);
+    m_hasNews = true;
+    if (isSettled) {
+        m_running.clear();
+        report(pairs - reported, hooks);
+    }
+    return isSettled;
 }
 
 JobPhase Worker::runRound(Patches round, const WorkerHooks& hooks) {
@@ -147,6 +214,10 @@ JobPhase Worker::runRound(Patches round, const WorkerHooks& hooks) {
     const std::int64_t pairs = pairsIn(extentOf(m_setup.problem), std::exchange(m_running, {}));
     m_pairsRun += pairs;
     m_pace.record(static_cast<double>(pairs), std::chrono::duration<double>(Clock::now() - start).count());
+    return report(pairs, hooks);
+}
+
+JobPhase Worker::report(std::int64_t pairs, const WorkerHooks& hooks) {
     const JobPhase phase = m_dispatcher.advance(m_id, pairs, paths());
     exchangeIfDue();
     hooks.betweenRounds();

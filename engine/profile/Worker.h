@@ -23,7 +23,9 @@ struct WorkerSetup {
     bool shared = false;    ///< There are other workers.
     bool resumable = false; ///< What is handed in after a stop may be built on.
     std::chrono::duration<double> handInInterval{30};
-    JoinOpener open = {}; ///< Empty for kernels::openJoin.
+    int workers = 1;
+    bool wantsDraft = false; ///< Someone is shown the best so far.
+    JoinOpener open = {};    ///< Empty for kernels::openJoin.
 };
 
 /// Both are called on the worker's thread. A device that fails in one is dealt with as anywhere else.
@@ -55,6 +57,9 @@ public:
 
     [[nodiscard]] const ProfilePlan& plan() const { return m_setup.plan; }
 
+    /// plan(), with the variant that the job's data chose.
+    [[nodiscard]] ProfilePlan planAsRun() const;
+
 private:
     using Clock = std::chrono::steady_clock;
 
@@ -65,6 +70,9 @@ private:
     void close();
     [[nodiscard]] RoundSize roundSize() const;
     JobPhase runRound(Patches round, const WorkerHooks& hooks);
+    void trySettling(const Patches& tile, const WorkerHooks& hooks);
+    bool settle(Patches round, std::int64_t pairs, kernels::Range rows, const WorkerHooks& hooks);
+    JobPhase report(std::int64_t pairs, const WorkerHooks& hooks);
     void exchangeIfDue();
     [[nodiscard]] kernels::PathCounts paths() const;
     bool retrySmaller();
@@ -81,6 +89,7 @@ private:
     Clock::time_point m_lastExchange = m_start;
     std::chrono::duration<double> m_exchangeCost{0};
     kernels::PathCounts m_closedPaths;
+    std::optional<ProfilePlan> m_rival;
 
     // These belong to the open join.
     std::unique_ptr<Excerpt> m_excerpt;

@@ -21,6 +21,10 @@ constexpr double shareOfDevice = 0.85;
 /// Asking the system how much is free would be felt by a job this small.
 constexpr std::int64_t bytesTakenForGranted = 256 << 20;
 
+std::int64_t freeBytes() {
+    return static_cast<std::int64_t>(shareOfDevice * std::min(static_cast<double>(io::freeMemoryBytes()), 1e18));
+}
+
 std::string memoryText(std::int64_t bytes) {
     const auto size = static_cast<double>(bytes);
     if (size >= 0.9995e9) {
@@ -34,20 +38,28 @@ std::string memoryText(std::int64_t bytes) {
 WorkerMemory::WorkerMemory(const kernels::JoinProblem& problem, const ProfilePlan& plan, std::int64_t limit)
     : m_onGpu(plan.device.kind == kernels::DeviceKind::Gpu), m_window(problem.window),
       m_windows(std::ssize(problem.series) + (problem.against ? std::ssize(*problem.against) : 0)),
-      m_sidesPerTile(Excerpt::sidesNeeded(problem)), m_bytesPerWindow(bytesPerWindow(plan.variant, problem.spec)) {
+      m_sidesPerTile(Excerpt::sidesNeeded(problem)), m_bytesPerWindow(bytesPerWindow(plan.variant, problem)) {
     if (limit > 0) {
         m_bytes = limit;
     } else if (m_onGpu) {
         m_bytes = static_cast<std::int64_t>(shareOfDevice * static_cast<double>(plan.device.memoryBytes));
-    } else if (m_bytes = bytesTakenForGranted; !fitsWhole()) {
-        const double free = std::min(static_cast<double>(io::freeMemoryBytes()), 1e18);
-        m_bytes = std::max(m_bytes, static_cast<std::int64_t>(shareOfDevice * free));
+    } else {
+        m_bytes = bytesTakenForGranted;
+        m_mayAskForMore = fitsWhole();
+        m_bytes = fitsWhole() ? m_bytes : std::max(m_bytes, freeBytes());
     }
     if (!fitsWhole() && tileSide() < shortestTileSide) {
         const std::int64_t least = bytesFor(m_sidesPerTile * shortestTileSide + 2 * m_window);
         throw InputError(fmt::format("{} of memory is too little for a window of {}. Allow more than {}.",
                                      memoryText(m_bytes), m_window, memoryText(least + least / 50)));
     }
+}
+
+bool WorkerMemory::hasRoomFor(const kernels::Variant& variant, const kernels::Variant& rival,
+                              const kernels::JoinProblem& part) const {
+    const std::int64_t windows = std::ssize(part.series) + (part.against ? std::ssize(*part.against) : 0);
+    const std::int64_t bytes = windows * bytesPerWindow(variant, part, &rival) + reserve();
+    return bytes <= m_bytes || (m_mayAskForMore && bytes <= freeBytes());
 }
 
 std::int64_t WorkerMemory::tileSide() const {
@@ -59,6 +71,7 @@ std::int64_t WorkerMemory::queueRecords() const {
 }
 
 bool WorkerMemory::shrink() {
+    m_mayAskForMore = false;
     m_bytes = std::min(m_bytes, bytesFor(m_windows)) / 2;
     return tileSide() >= std::clamp<std::int64_t>(m_windows / 64, shortestTileSide, 1 << 16);
 }

@@ -14,6 +14,10 @@ public:
     [[nodiscard]] bool fitsWhole() const { return m_windows <= capacity(); }
     [[nodiscard]] std::int64_t tileSide() const;
 
+    /// Whether an index fits too, for the problem or a tile's `part` of it.
+    [[nodiscard]] bool hasRoomFor(const kernels::Variant& variant, const kernels::Variant& rival,
+                                  const kernels::JoinProblem& part) const;
+
     /// For kernels::JoinOptions.
     [[nodiscard]] std::int64_t queueRecords() const;
 
@@ -34,6 +38,7 @@ private:
     std::int64_t m_sidesPerTile;
     std::int64_t m_bytesPerWindow;
     std::int64_t m_bytes = 0;
+    bool m_mayAskForMore = false; ///< The bytes were taken for granted, and the system may have more.
 };
 
 } // namespace refrain

@@ -41,6 +41,8 @@ inline constexpr int lastValue = 3;
 template <>
 inline constexpr int lastValue<ProfileKind> = static_cast<int>(kernels::allProfileKinds.size()) - 1;
 template <>
+inline constexpr int lastValue<kernels::Family> = static_cast<int>(kernels::Family::Index);
+template <>
 inline constexpr int lastValue<TimeFormat> = static_cast<int>(timeFormatNames.size()) - 1;
 template <>
 inline constexpr int lastValue<PlanSource> = static_cast<int>(PlanSource::Default);

@@ -84,6 +84,7 @@ void fields(Is<Profile> auto& it, auto& field) {
 void fields(Is<kernels::PathCounts> auto& it, auto& field) {
     field("sieve_pairs", it.sievePairs);
     field("diagonal_pairs", it.diagonalPairs);
+    field("index_pairs", it.indexPairs);
     field("scouted_pairs", it.scoutedPairs);
     field("followed_pairs", it.followedPairs);
     field("screen_hits", it.screenHits);

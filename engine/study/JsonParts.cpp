@@ -60,8 +60,10 @@ void writeRunMembers(JsonWriter& json, const ProfileResult& result) {
     json.key("paths").beginObject();
     json.member("sieve_share", paths.sieveShare());
     json.member("diagonal_share", paths.diagonalShare());
+    json.member("index_share", paths.indexShare());
     json.member("sieve_pairs", paths.sievePairs);
     json.member("diagonal_pairs", paths.diagonalPairs);
+    json.member("index_pairs", paths.indexPairs);
     json.member("screen_hits", paths.screenHits);
     json.member("direct_sums", paths.directSums);
     json.member("redone_tiles", paths.redoneTiles);

@@ -14,8 +14,17 @@ struct JobGain {
     bool isBeyondNoise = false; ///< Every run of one beat every run of the other.
 };
 
-/// Times `job` as it is planned now against the plan that it had `before`, in a few seconds. Throws Stopped, and what
-/// computeProfile() throws.
-JobGain measureGain(ProfileRequest job, const ProfilePlan& before, const std::stop_token& stop = {});
+/// What a job would run with, whichever way its data send it.
+struct JobChoices {
+    ProfilePlan plan;
+    std::optional<ProfilePlan> index;
+};
+
+/// Throws what planProfile() throws.
+JobChoices choicesFor(const ProfileRequest& job);
+
+/// Times `job` as it is planned now against the choices that it had `before`, in a few seconds. Throws Stopped, and
+/// what computeProfile() throws.
+JobGain measureGain(ProfileRequest job, const JobChoices& before, const std::stop_token& stop = {});
 
 } // namespace refrain::tuning

@@ -105,7 +105,10 @@ private:
     [[nodiscard]] const std::string& variantOf(std::size_t trial) const {
         return m_result.trials[trial].configuration.variant;
     }
-    [[nodiscard]] bool isSieve(std::size_t trial) const { return m_result.trials[trial].family == Family::Sieve; }
+    /// An index counts as one: its fixed costs too decide short races.
+    [[nodiscard]] bool isSieve(std::size_t trial) const {
+        return m_result.trials[trial].family == Family::Sieve || m_result.target.index;
+    }
     [[nodiscard]] bool isUsable(std::size_t trial) const {
         return trial < m_result.trials.size() && m_result.trials[trial].failure.empty();
     }

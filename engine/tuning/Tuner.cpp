@@ -1,7 +1,6 @@
 #include "engine/tuning/Tuner.h"
 
 #include "engine/core/Errors.h"
-#include "engine/profile/DefaultVariant.h"
 #include "engine/profile/Planner.h"
 #include "engine/profile/TuningLookup.h"
 #include "engine/tuning/SweepArchive.h"
@@ -31,7 +30,7 @@ std::vector<Target> targetsForSeries(const TuneRequest& request, const Device& d
     std::vector<Target> targets;
     for (const Target& band : targetsOf(device)) {
         for (const std::int64_t window : filter.windows) {
-            const Target target{band.kind, band.metric, band.precision, {window, window}, window};
+            const Target target{band.kind, band.metric, band.precision, {window, window}, window, band.index};
             if (filter.accepts(band) && band.windows.contains(window) && std::ranges::count(targets, target) == 0) {
                 ProfileRequest job;
                 job.series = request.series;
@@ -46,14 +45,13 @@ std::vector<Target> targetsForSeries(const TuneRequest& request, const Device& d
 }
 
 Configuration choiceInUse(const Device& device, const Target& target) {
-    const ProfilePlan plan = lookUp(device, target.spec(), target.precision, target.window, *TuningCache().read());
+    const ProfilePlan plan = lookUp(device, target, *TuningCache().read());
     return {plan.variant.id, plan.blockSize};
 }
 
 /// Absent when none of the families asked for can serve the target.
 std::optional<TargetResult> listTrials(const TuneRequest& request, const Device& device, const Target& target) {
-    const ProfileSpec spec = target.spec();
-    const Variant& byDefault = defaultVariant(device, spec, target.precision, target.window);
+    const Variant byDefault = lookUp(device, target, {}, {}).variant;
     TargetResult result{target, {byDefault.id, byDefault.blockSizes.front()}};
     const Configuration inUse = choiceInUse(device, target);
     bool isWanted = false;

@@ -17,7 +17,8 @@ LoadedCode codeOn(const Device& device) {
 }
 
 bool fits(const Device& device, const Variant& variant, int blockSize) {
-    return device.sharedBytesPerBlock == 0 || blockSize / 32 * variant.sharedBytesPerWarp <= device.sharedBytesPerBlock;
+    return device.sharedBytesPerBlock == 0 ||
+           variant.sharedBytesPerBlock + blockSize / 32 * variant.sharedBytesPerWarp <= device.sharedBytesPerBlock;
 }
 
 } // namespace

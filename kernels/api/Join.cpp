@@ -3,20 +3,33 @@
 #include "kernels/common/JoinDriver.h"
 #include "kernels/cpu/CpuBackend.h"
 #include "kernels/cuda/CudaBackend.h"
+#include "kernels/index/IndexView.h"
 
 namespace refrain::kernels {
 
 JoinExtent extentOf(const JoinProblem& problem) {
-    const JoinShape shape(problem);
-    return {{{0, shape.rowCount}, shape.diagonals}, shape.columnCount};
+    return JoinShape(problem).extent();
 }
 
-std::int64_t bytesPerWindow(const Variant& variant, const ProfileSpec& spec) {
+std::int64_t JoinExtent::shareOf(Range rows) const {
+    const std::int64_t all = pairs();
+    const std::int64_t count = whole.rows.end;
+    const auto before = [=](std::int64_t row) { return all / count * row + all % count * row / count; };
+    rows = rows.within(whole.rows);
+    return rows.empty() ? 0 : before(rows.end) - before(rows.begin);
+}
+
+std::int64_t bytesPerWindow(const Variant& variant, const JoinProblem& problem, const Variant* rival) {
+    const ProfileSpec& spec = problem.spec;
     constexpr std::int64_t forWindows = 80;
     constexpr std::int64_t forScreen = 120;
+    const bool hasIndex = variant.family == Family::Index || rival != nullptr;
+    // Each coordinate is kept twice, by window and by leaf.
+    const std::int64_t forIndex =
+        hasIndex ? 64 + 5 * index::paddedAxes(index::axesFor(problem.window, variant.exact)) : 0;
     const std::int64_t neighbours = spec.kind == ProfileKind::KNearest ? spec.neighbours : 1;
     const std::int64_t forNeighbour = variant.device == DeviceKind::Gpu ? 8 : 24; // The CPU's answer counts too.
-    return forWindows + (variant.stride > 0 ? forScreen : 0) + neighbours * forNeighbour;
+    return forWindows + (variant.stride > 0 ? forScreen : 0) + forIndex + neighbours * forNeighbour;
 }
 
 std::unique_ptr<Join> openJoin(const JoinProblem& problem, const Device& device, const Variant& variant,

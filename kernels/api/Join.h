@@ -3,6 +3,8 @@
 //     const auto join = openJoin(problem, device, variant);
 //     join->run({join->rows(), {join->diagonals()}});
 //     const Profile profile = join->finish();
+//
+// A join that has a forecast() is done sooner by join->settle(join->rows(), onShare).
 #pragma once
 
 #include "kernels/api/Device.h"
@@ -12,6 +14,7 @@
 #include "kernels/api/Variant.h"
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -46,19 +49,31 @@ struct JoinExtent {
     std::int64_t columnCount = 0;
 
     [[nodiscard]] std::int64_t pairsIn(const Patch& patch) const { return patch.within(whole).pairs(columnCount); }
+    [[nodiscard]] std::int64_t pairs() const { return pairsIn(whole); }
+
+    /// The rows' even share of all the pairs, by which settling them is counted.
+    [[nodiscard]] std::int64_t shareOf(Range rows) const;
 };
 
 JoinExtent extentOf(const JoinProblem& problem);
 
 /// About the most memory that a join takes on its device for each window of its one or two series, apart from a GPU's
 /// queue of hits.
-std::int64_t bytesPerWindow(const Variant& variant, const ProfileSpec& spec);
+std::int64_t bytesPerWindow(const Variant& variant, const JoinProblem& problem, const Variant* rival = nullptr);
+
+/// An index that may take a job from its variant. The join builds it if a sample of the series promises a gain.
+struct Rival {
+    const Variant* variant = nullptr; ///< It must outlive the join.
+    int blockSize = 0;
+};
 
 struct JoinOptions {
     int threads = 0;               ///< CPU threads; 0 uses every core.
     std::int64_t queueRecords = 0; ///< Capacity of a GPU's queue of hits; 0 sizes it from the problem.
     std::stop_token stop = {};
     int blockSize = 0; ///< One of the variant's; 0 takes its default.
+    Rival rival = {};
+    bool wantsDraft = false; ///< The rival gives the first neighbours even where that gains no time.
 };
 
 /// The pairs (i, i + d) with i in `rows` and d in one of `diagonals`. Units may come in any order and any shape.
@@ -66,6 +81,12 @@ struct JoinOptions {
 struct WorkUnit {
     Range rows;
     std::vector<Range> diagonals;
+};
+
+/// What settling every row of a join would take.
+struct IndexForecast {
+    double relativeCost = 0; ///< Beside running every pair. It is below 1.
+    double seconds = 0;      ///< Roughly.
 };
 
 /// Thrown soon after a stop is requested. The join stays valid, and bestSoFar() still answers.
@@ -89,6 +110,15 @@ public:
     [[nodiscard]] virtual std::int64_t pairsIn(Range rows, Range diagonals) const = 0;
 
     virtual void run(const WorkUnit& unit) = 0;
+
+    /// Absent unless the join has an index that is the faster way. It may appear after some pairs have been run.
+    [[nodiscard]] virtual std::optional<IndexForecast> forecast() const = 0;
+
+    /// The other way to do a join that has a forecast: gives `rows` their final neighbours, among all the columns. A
+    /// join is done once every pair has been run, or every row settled. `onShare` is told how much of these rows is
+    /// done, and may ask for bestSoFar() or adopt(). Returns false if the search
+    /// proves far slower than forecast: the rows are then not settled, and there is no forecast any more.
+    [[nodiscard]] virtual bool settle(Range rows, const std::function<void(double)>& onShare) = 0;
 
     /// Takes in the neighbours of another join of the same problem, which tightens this one's thresholds. Each is
     /// measured again, so a wrong entry costs only time. A Sum has none to take, and is left as it is.

@@ -39,6 +39,7 @@ struct Profile {
 struct PathCounts {
     std::int64_t sievePairs = 0;    ///< Left to the low-precision screen.
     std::int64_t diagonalPairs = 0; ///< Walked by the FP64 diagonal kernel.
+    std::int64_t indexPairs = 0;    ///< Left to the index, which skips most.
     std::int64_t scoutedPairs = 0;  ///< Looked over beforehand to tighten the thresholds, and counted above too.
     std::int64_t followedPairs = 0; ///< The part of `diagonalPairs` that was walked around the screen's hits.
     std::int64_t screenHits = 0;    ///< Times the screen asked for a closer look.
@@ -49,6 +50,7 @@ struct PathCounts {
     PathCounts& operator+=(const PathCounts& other) {
         sievePairs += other.sievePairs;
         diagonalPairs += other.diagonalPairs;
+        indexPairs += other.indexPairs;
         scoutedPairs += other.scoutedPairs;
         followedPairs += other.followedPairs;
         screenHits += other.screenHits;
@@ -58,9 +60,10 @@ struct PathCounts {
         return *this;
     }
 
-    [[nodiscard]] std::int64_t totalPairs() const { return sievePairs + diagonalPairs; }
+    [[nodiscard]] std::int64_t totalPairs() const { return sievePairs + diagonalPairs + indexPairs; }
     [[nodiscard]] double sieveShare() const { return shareOf(sievePairs); }
     [[nodiscard]] double diagonalShare() const { return shareOf(diagonalPairs); }
+    [[nodiscard]] double indexShare() const { return shareOf(indexPairs); }
 
 private:
     [[nodiscard]] double shareOf(std::int64_t pairs) const {

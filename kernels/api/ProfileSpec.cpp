@@ -13,7 +13,22 @@ std::string_view nameOf(Metric metric) {
 }
 
 std::string_view nameOf(Precision precision) {
-    return precision == Precision::Single ? "single" : "double";
+    constexpr std::array<std::string_view, allPrecisions.size()> names{"double", "single", "draft"};
+    return names.at(static_cast<std::size_t>(precision));
+}
+
+std::string_view exactnessOf(Precision precision) {
+    constexpr std::array<std::string_view, allPrecisions.size()> names{"exact", "approximate", "draft"};
+    return names.at(static_cast<std::size_t>(precision));
+}
+
+std::optional<Precision> precisionNamed(std::string_view name) {
+    for (const Precision precision : allPrecisions) {
+        if (nameOf(precision) == name) {
+            return precision;
+        }
+    }
+    return name == "ultra" ? std::optional(Precision::Double) : std::nullopt;
 }
 
 std::optional<ProfileKind> profileKindNamed(std::string_view name) {

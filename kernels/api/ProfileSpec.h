@@ -29,7 +29,10 @@ enum class Metric {
 enum class Precision {
     Double, ///< Exact.
     Single, ///< FP32 recurrences, unchecked. Label it approximate wherever it shows.
+    Draft,  ///< True distances, to neighbours that may not be the nearest. Label it a draft wherever it shows.
 };
+
+inline constexpr std::array allPrecisions{Precision::Double, Precision::Single, Precision::Draft};
 
 inline constexpr int mostNeighbours = 256;
 inline constexpr int mostSummaryCells = 2048; ///< Along each side.
@@ -51,10 +54,14 @@ struct ProfileSpec {
 std::string_view nameOf(ProfileKind kind);
 /// "normalised", "plain".
 std::string_view nameOf(Metric metric);
-/// "double", "single".
+/// "double", "single", "draft".
 std::string_view nameOf(Precision precision);
+/// "exact", "approximate", "draft".
+std::string_view exactnessOf(Precision precision);
 
 std::optional<ProfileKind> profileKindNamed(std::string_view name);
+/// "ultra" is SCAMP's name for what is exact.
+std::optional<Precision> precisionNamed(std::string_view name);
 
 /// The Pearson correlation of two windows at this z-normalised distance.
 constexpr double correlationAt(double distance, double window) {

@@ -12,6 +12,9 @@ namespace refrain::kernels {
 
 bool Variant::supports(ProfileKind kind, Metric metric) const {
     const bool keepsNeighbours = kind != ProfileKind::Sum && kind != ProfileKind::Summary;
+    if (family == Family::Index) {
+        return keepsNeighbours;
+    }
     if (family == Family::Sieve) {
         // A Summary has one threshold for a tile, and a wide tile spans too many cells.
         return keepsNeighbours || (kind == ProfileKind::Summary && metric == Metric::Normalised && groupWarps <= 1);
@@ -35,7 +38,7 @@ const Variant* findVariant(std::string_view id) {
 }
 
 std::string_view nameOf(Family family) {
-    constexpr std::array<std::string_view, 4> names{"sieve", "sliding-window", "diagonal", "shuffle"};
+    constexpr std::array<std::string_view, 5> names{"sieve", "sliding-window", "diagonal", "shuffle", "index"};
     return names.at(static_cast<std::size_t>(family));
 }
 

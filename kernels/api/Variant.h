@@ -17,9 +17,10 @@ enum class Family {
     SlidingWindow, ///< Diagonals on a GPU, with columns staged in shared memory.
     Diagonal,      ///< Diagonals on the CPU, one to a vector lane.
     Shuffle,       ///< Diagonals on a GPU that move from lane to lane, past columns held in registers.
+    Index,         ///< Searches a tree of the windows, which skips most pairs. A draft is its first stage alone.
 };
 
-/// How the sieve feeds FP32 values to FP16 tensor cores.
+/// How the sieve or the index feeds its values to FP16 tensor cores.
 enum class OperandFormat {
     Float,     ///< No tensor cores.
     SplitHalf, ///< A high and a low half: three products, and a tight error bound.
@@ -31,7 +32,7 @@ struct Variant {
     std::string id = {};
     Family family = Family::Diagonal;
     DeviceKind device = DeviceKind::Cpu;
-    bool exact = true;               ///< False for the single-precision variants.
+    bool exact = true;               ///< False for the single-precision variants and the drafts.
     int stride = 0;                  ///< Sieve: the pairs that one screening test covers.
     std::string instructionSet = {}; ///< "avx512", "avx2", "sse4" or "portable" on the CPU; empty on a GPU.
     int rowSlots = 0;                ///< GPU sieve: a warp holds rowSlots x 4 tensor-core tiles.
@@ -42,10 +43,15 @@ struct Variant {
     int tileHeight = 0;   ///< Sliding window: rows staged in shared memory at a time.
     /// Threads in a GPU block, or diagonals in a CPU tile. The first is the default.
     std::vector<int> blockSizes = {};
-    int groupWarps = 0;         ///< GPU sieve: the warps that share a tile. Above 1 it uses Hopper's `wgmma`.
-    int sharedBytesPerWarp = 0; ///< Of the shared memory that grows with a GPU block. See blockSizesOn().
+    int groupWarps = 0;          ///< GPU sieve: the warps that share a tile. Above 1 it uses Hopper's `wgmma`.
+    int sharedBytesPerWarp = 0;  ///< Of the shared memory that grows with a GPU block. See blockSizesOn().
+    int leafSize = 0;            ///< Index: the windows in a leaf of the tree.
+    int groupSize = 0;           ///< Index: the windows that search it together.
+    int sharedBytesPerBlock = 0; ///< The shared memory that a GPU block needs whatever its size.
 
-    [[nodiscard]] Precision precision() const { return exact ? Precision::Double : Precision::Single; }
+    [[nodiscard]] Precision precision() const {
+        return exact ? Precision::Double : (family == Family::Index ? Precision::Draft : Precision::Single);
+    }
     [[nodiscard]] bool supports(ProfileKind kind, Metric metric) const;
 
     bool operator==(const Variant&) const = default;

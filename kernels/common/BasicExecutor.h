@@ -26,7 +26,7 @@ public:
     void prepareWindows(const JoinShape& shape, const SeriesSurvey& rows, const SeriesSurvey& columns) override {
         m_join = shape.view;
         m_sameSeries = shape.sameSeries;
-        m_join.keyDoubt = m_variant.exact ? provenKeyDoubt : m_join.keyDoubt;
+        m_join.keyDoubt = m_variant.precision() == Precision::Single ? m_join.keyDoubt : provenKeyDoubt;
         const Metric metric = m_join.rows.metric;
         m_join.rows = kernels::prepareWindows(m_platform, rows, m_join.window, metric, rows.unit());
         // Plain distances subtract one series from the other, so both must be in one unit.
@@ -35,6 +35,7 @@ public:
             m_sameSeries ? m_join.rows : kernels::prepareWindows(m_platform, columns, m_join.window, metric, unit);
         m_join.rows.ledger = openLedger();
         m_join.columns.ledger = shape.symmetric ? m_join.rows.ledger : Ledger{};
+        m_platform.expect(LedgerReader<GapFunction>{m_join, true, m_platform.gapFunction()});
     }
 
     ScreenCoverage prepareScreen(const SeriesSurvey& rows, const SeriesSurvey& columns) override {
@@ -66,7 +67,6 @@ public:
     void guess(int perWindow) override {
         const FirstGuess<GapFunction> guess{m_join, perWindow, m_platform.gapFunction()};
         m_platform.forEach({0, guess.items()}, 32 * guess.stretchRows() + m_join.window, guess);
-        expectAnswer();
     }
 
     void adopt(std::span<const double> distances, std::span<const std::int64_t> indices) override {
@@ -96,8 +96,6 @@ protected:
     /// Lays out the cores' step terms as the platform's screen reads them, and the limits of columns that never ask.
     virtual void prepareOperands(const ScreenPreparation<Platform>& rows,
                                  const ScreenPreparation<Platform>& columns) = 0;
-
-    void expectAnswer() { m_platform.expect(LedgerReader<GapFunction>{m_join, true, m_platform.gapFunction()}); }
 
     /// The first step of refreshLimits. Columns that ask share the rows' gaps.
     void refreshGaps() { refreshGaps(m_join, m_rowScreen); }

@@ -42,11 +42,18 @@ std::vector<std::int64_t> outermost(Kinds kinds, Range range, WindowKind kind, i
 void addNeighbours(Profile& profile, const JoinView& join, Kinds rows, Kinds columns, const Pairing& pairing) {
     const double distance = pairing.distance(join.window);
     const auto candidates = outermost(columns, {0, std::ssize(columns)}, pairing.column, join.neighbours);
-    for (std::int64_t i = 0; i < std::ssize(rows) && distance <= join.threshold; ++i) {
-        const std::int64_t first = i * join.neighbours;
-        const std::int64_t last = first + join.neighbours - 1;
-        for (auto j = candidates.begin();
-             rows[i] == pairing.row && j != candidates.end() && distance < profile.distance[last]; ++j) {
+    if (candidates.empty() || distance > join.threshold) {
+        return;
+    }
+    const std::span<const double> distances = profile.distance;
+    const std::int64_t neighbours = join.neighbours;
+    for (std::int64_t i = 0; i < std::ssize(rows); ++i) {
+        const std::int64_t first = i * neighbours;
+        const std::int64_t last = first + neighbours - 1;
+        if (distance >= distances[last] || rows[i] != pairing.row) {
+            continue;
+        }
+        for (auto j = candidates.begin(); j != candidates.end() && distance < distances[last]; ++j) {
             if (!join.exclusion.allows(i, *j)) {
                 continue;
             }

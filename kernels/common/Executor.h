@@ -7,7 +7,9 @@
 #include "kernels/common/Screen.h"
 #include "kernels/common/SeriesSurvey.h"
 #include "kernels/common/Tiling.h"
+#include "kernels/index/IndexExecutor.h"
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -23,6 +25,9 @@ struct ExecutorTraits {
     std::int64_t firstBatchPairs = 0; ///< Takes well under 200 ms on the slowest device of the kind.
     std::int64_t queueRecords = 0;    ///< Hits that one call of screen() can hold; 0 when there is no queue.
     double startCost = 1;             ///< Of one sample of a run's starting product, in rows of the run.
+    double walkedPairsPerSecond = 0;  ///< Roughly.
+    double draftCost = 0;             ///< Of building the index and drafting, for each window.
+    double leastDraftCost = 0;
     double screenPairCost = 0;
     double hitCost = 0;
     double directSampleCost = 0;
@@ -70,6 +75,9 @@ public:
     virtual void prepareWindows(const JoinShape& shape, const SeriesSurvey& rows, const SeriesSurvey& columns) = 0;
     virtual ScreenCoverage prepareScreen(const SeriesSurvey& rows, const SeriesSurvey& columns) = 0;
     virtual void guess(int perWindow) = 0;
+
+    /// After prepareWindows(). It must not outlive the executor.
+    virtual std::unique_ptr<index::IndexExecutor> openIndex(const Variant& variant, int blockSize) = 0;
 
     /// Both are in the form that LedgerReader gives them.
     virtual void adopt(std::span<const double> distances, std::span<const std::int64_t> indices) = 0;

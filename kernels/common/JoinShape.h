@@ -9,6 +9,8 @@ namespace refrain::kernels {
 struct JoinShape {
     explicit JoinShape(const JoinProblem& problem);
 
+    [[nodiscard]] JoinExtent extent() const { return {{{0, rowCount}, diagonals}, columnCount}; }
+
     std::int64_t rowCount;
     std::int64_t columnCount;
     bool sameSeries;

@@ -12,6 +12,22 @@
 #define REFRAIN_SHARED inline
 #endif
 
+// For a short loop over arrays. A GPU keeps them in registers if it is unrolled; g++ takes vectors only if it is not.
+#ifdef __CUDA_ARCH__
+#define REFRAIN_IN_VECTORS _Pragma("unroll")
+#elif defined(__GNUC__) && !defined(__CUDACC__)
+#define REFRAIN_IN_VECTORS _Pragma("GCC unroll 1")
+#else
+#define REFRAIN_IN_VECTORS
+#endif
+
+// For a loop whose turns each wait for memory, which a GPU's thread would otherwise do one by one.
+#ifdef __CUDA_ARCH__
+#define REFRAIN_OVERLAP_LOADS _Pragma("unroll 8")
+#else
+#define REFRAIN_OVERLAP_LOADS
+#endif
+
 namespace refrain::kernels {
 
 /// A position inside a kernel. It may be negative: every array is padded at both ends.
@@ -32,6 +48,13 @@ REFRAIN_SHARED constexpr T squared(T value) {
     return value * value;
 }
 
+/// For a CPU, where one thread takes many items in a row.
+REFRAIN_SHARED void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__) && !defined(__CUDA_ARCH__)
+    __builtin_prefetch(address);
+#endif
+}
+
 /// Reads a word that other threads may be lowering.
 REFRAIN_SHARED std::uint64_t loadShared(std::uint64_t& word) {
 #ifdef __CUDA_ARCH__
@@ -50,6 +73,19 @@ REFRAIN_SHARED void lowerShared(std::uint64_t& word, std::uint64_t value) {
     while (value < seen && !shared.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
     }
 #endif
+}
+
+/// Stores `value` if the word is still `vacant`. Returns what the word then holds.
+REFRAIN_SHARED std::uint64_t claimShared(std::uint64_t& word, std::uint64_t vacant, std::uint64_t value) {
+    std::uint64_t seen = loadShared(word);
+    if (seen == vacant) {
+#ifdef __CUDA_ARCH__
+        seen = atomicCAS(reinterpret_cast<unsigned long long*>(&word), vacant, value);
+#else
+        std::atomic_ref(word).compare_exchange_strong(seen, value, std::memory_order_relaxed);
+#endif
+    }
+    return seen == vacant ? value : seen;
 }
 
 REFRAIN_SHARED void storeShared(std::uint64_t& word, std::uint64_t value) {

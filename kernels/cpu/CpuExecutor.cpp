@@ -1,6 +1,8 @@
 #include "kernels/common/BasicExecutor.h"
 #include "kernels/cpu/CpuBackend.h"
+#include "kernels/cpu/CpuIndex.h"
 #include "kernels/cpu/CpuPlatform.h"
+#include "kernels/cpu/IndexKernels.h"
 #include "kernels/cpu/Strides.h"
 
 namespace refrain::kernels::cpu {
@@ -18,6 +20,9 @@ public:
         m_traits.parallelWalks = m_traits.parallelScreens = 4 * threads;
         // Threads look for a stop before every tile, so a batch need not be short.
         m_traits.firstBatchPairs = std::int64_t{threads} << 28;
+        m_traits.walkedPairsPerSecond = 6e9 * threads;
+        m_traits.draftCost = 3000;
+        m_traits.leastDraftCost = 1e6 * threads;
         m_traits.screenPairCost = 0.16 + 0.3 / std::max(chosen.stride, 1);
         m_traits.hitCost = 400 + 30.0 * chosen.stride;
         m_traits.directSampleCost = 0.3;
@@ -26,9 +31,14 @@ public:
 
     [[nodiscard]] const ExecutorTraits& traits() const override { return m_traits; }
 
+    std::unique_ptr<index::IndexExecutor> openIndex(const Variant& indexVariant, int /*blockSize*/) override {
+        return makeIndex(platform(), join(), indexVariant);
+    }
+
     void walk(std::span<const Tile> tiles, Orientation orientation) override {
         const JoinView view = orientation == Orientation::Normal ? join() : join().transposed();
-        const auto kernel = variant().exact || stride() > 0 ? m_kernels.walk : m_kernels.walkInSingle;
+        const auto kernel =
+            variant().precision() != Precision::Single || stride() > 0 ? m_kernels.walk : m_kernels.walkInSingle;
         platform().forEachOnThreads(
             std::ssize(tiles), [&](std::int64_t tile, int thread) { kernel(view, tiles[tile], m_workspaces[thread]); });
     }
@@ -113,6 +123,18 @@ Variant variantOf(std::string_view instructionSet, int stride, bool exact) {
             .blockSizes = sieve ? std::vector{256, 512, 1024} : std::vector{1024, 512, 256}};
 }
 
+Variant indexVariantOf(std::string_view instructionSet, int leafSize, bool exact) {
+    const std::string name = exact ? "index" + std::to_string(leafSize) : "draft";
+    return {.id = "cpu-" + name + "-" + std::string(instructionSet),
+            .family = Family::Index,
+            .device = DeviceKind::Cpu,
+            .exact = exact,
+            .instructionSet = std::string(instructionSet),
+            .blockSizes = {indexGroupSize},
+            .leafSize = leafSize,
+            .groupSize = indexGroupSize};
+}
+
 } // namespace
 
 std::vector<Variant> variants() {
@@ -124,6 +146,9 @@ std::vector<Variant> variants() {
         table.push_back(variantOf(kernels.instructionSet, 0, true));
         table.push_back(variantOf(kernels.instructionSet, singlePrecisionStride, false));
         table.push_back(variantOf(kernels.instructionSet, 0, false));
+        table.push_back(indexVariantOf(kernels.instructionSet, 64, true));
+        table.push_back(indexVariantOf(kernels.instructionSet, 128, true));
+        table.push_back(indexVariantOf(kernels.instructionSet, 64, false));
     }
     return table;
 }

@@ -21,10 +21,27 @@ public:
 
     static constexpr bool interleavesRecords = false;
 
+    /// Memory that is freed with this, and not only with the platform.
+    class Scratch {
+    public:
+        explicit Scratch(const CpuPlatform& /*platform*/) {}
+
+        template <typename T>
+        T* allocate(std::int64_t count) {
+            return static_cast<T*>(m_arena.allocate(static_cast<std::size_t>(count) * sizeof(T)));
+        }
+
+    private:
+        Arena m_arena;
+    };
+
     CpuPlatform(const SimdKernels& kernels, int threads, std::stop_token stop)
         : m_kernels(kernels), m_stop(std::move(stop)), m_pool(threads) {}
 
     [[nodiscard]] GapFunction gapFunction() const { return m_kernels.directGap; }
+
+    [[nodiscard]] int threads() const { return m_pool.size(); }
+    [[nodiscard]] const std::stop_token& stopToken() const { return m_stop; }
 
     /// Sixteen multiply-adds a group, each rounded twice where there is no fused instruction, and the operands.
     [[nodiscard]] static float screenEpsilon() { return 0x1.4p-20F; }
@@ -32,7 +49,7 @@ public:
     /// Uninitialised, so that the threads that fill the pages are the ones that fault them in.
     template <typename T>
     T* allocate(std::int64_t count) {
-        return static_cast<T*>(m_arena.allocate(static_cast<std::size_t>(count) * sizeof(T)));
+        return m_memory.allocate<T>(count);
     }
 
     template <typename T>
@@ -115,7 +132,7 @@ private:
 
     const SimdKernels& m_kernels;
     std::stop_token m_stop;
-    Arena m_arena;
+    Scratch m_memory{*this};
     ThreadPool m_pool;
 };
 

@@ -1,13 +1,12 @@
 #include "kernels/cpu/SimdKernels.h"
 
 #include "kernels/cpu/Strides.h"
+#include "kernels/cpu/Targets.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 
-// One target for each vector width, and the portable one.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/SimdKernels.cpp"
 #include <hwy/foreach_target.h>
@@ -50,9 +49,7 @@ std::span<const SimdKernels> runnableKernels() {
                 found.push_back(make(name));
             }
         };
-        add(HWY_AVX3, "avx512", HWY_CHOOSE_AVX3(kernelsNamed));
-        add(HWY_AVX2, "avx2", HWY_CHOOSE_AVX2(kernelsNamed));
-        add(HWY_SSE4, "sse4", HWY_CHOOSE_SSE4(kernelsNamed));
+        REFRAIN_FOR_WIDE_TARGETS(add, kernelsNamed);
         found.push_back(HWY_STATIC_DISPATCH(kernelsNamed)("portable"));
         return found;
     }();

@@ -41,7 +41,7 @@ include(Variants.cmake)
 configure_file(VariantList.cpp.in VariantList.cpp @ONLY)
 
 target_sources(refrain_kernels PRIVATE
-    FindGpus.cu GpuExecutor.cu GpuStream.cu HostCopier.cu LoadedCode.cu SieveSegments.cu
+    FindGpus.cu GpuExecutor.cu GpuIndex.cu GpuStream.cu HostCopier.cu LoadedCode.cu SieveSegments.cu
     "${CMAKE_CURRENT_BINARY_DIR}/VariantList.cpp")
-target_link_libraries(refrain_kernels PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> CUDA::cudart_static)
+target_link_libraries(refrain_kernels PRIVATE CUDA::cudart_static)
 target_compile_options(refrain_kernels PRIVATE ${cuda_options})

@@ -1,6 +1,7 @@
 #include "kernels/api/Hardware.h"
 #include "kernels/common/BasicExecutor.h"
 #include "kernels/cuda/CudaBackend.h"
+#include "kernels/cuda/GpuIndex.cuh"
 #include "kernels/cuda/GpuPlatform.cuh"
 #include "kernels/cuda/GpuVariant.h"
 #include "kernels/cuda/SegmentCulling.cuh"
@@ -53,7 +54,7 @@ public:
           m_blockSize(options.blockSize > 0 ? options.blockSize : chosen.blockSizes.front()),
           m_walkBlockSize(&m_walker == &m_own ? m_blockSize : m_walker.variant.blockSizes.front()) {
         // Beside an H100, whose walk keeps its FP64 units half busy and whose FP32 is twice as fast.
-        const double walkSlowness = std::max(1.0, std::round(fp64SlownessIn(quickRates(device)) / 4));
+        const double walkSlowness = m_walkSlowness = std::max(1.0, std::round(fp64SlownessIn(quickRates(device)) / 4));
         m_traits.walkWidth = m_walker.walkWidth(m_walkBlockSize);
         m_traits.screenWidth = m_shape.width();
         m_traits.screenStagger = m_shape.stagger();
@@ -63,6 +64,9 @@ public:
         m_traits.firstBatchPairs = static_cast<std::int64_t>(device.cores * 1e8 / walkSlowness);
         m_traits.queueRecords = queueRecordsFor(problem, device, options);
         m_traits.needsShortLaunches = device.needsShortLaunches;
+        m_traits.walkedPairsPerSecond = 1.1e10 * device.cores / walkSlowness;
+        m_traits.draftCost = 7000 / std::sqrt(walkSlowness);
+        m_traits.leastDraftCost = 0.0015 * m_traits.walkedPairsPerSecond;
         m_traits.screenPairCost = screenCostOf(chosen) / walkSlowness;
         m_traits.hitCost = 20 * std::max(chosen.stride, 6) / walkSlowness;
         m_traits.directSampleCost = 3 / std::sqrt(walkSlowness);
@@ -74,6 +78,12 @@ public:
     }
 
     [[nodiscard]] const ExecutorTraits& traits() const override { return m_traits; }
+
+    std::unique_ptr<index::IndexExecutor> openIndex(const Variant& chosen, int blockSize) override {
+        return makeIndex(platform(), join(), firstVariant([&](const Variant& known) { return known == chosen; }),
+                         {blockSize > 0 ? blockSize : chosen.blockSizes.front(), m_multiprocessors, platform().get()},
+                         m_walkSlowness);
+    }
 
     void walk(std::span<const Tile> tiles, Orientation orientation) override {
         m_walker.walk(orientation == Orientation::Normal ? join() : join().transposed(), send(tiles),
@@ -92,7 +102,6 @@ public:
         } else {
             follow({0, stretches.items()});
         }
-        expectAnswer();
     }
 
     void refreshLimits(Strictness strictness) override {
@@ -242,6 +251,7 @@ private:
     int m_multiprocessors;
     int m_blockSize;
     int m_walkBlockSize;
+    double m_walkSlowness = 1;
     ExecutorTraits m_traits;
     SieveJob m_job;
     std::optional<Strictness> m_columnStrictness; ///< Columns that never ask change their limits with nothing else.

@@ -20,8 +20,14 @@ __global__ void forEachKernel(Range range, const __grid_constant__ Function func
 }
 
 struct ThreadGap {
-    REFRAIN_SHARED double operator()(const NormalisedWindow& a, const NormalisedWindow& b, int window) const {
-        return directGap(a, b, window);
+    /// In pieces of a fixed length, whose loads then overlap.
+    REFRAIN_SHARED double operator()(NormalisedWindow a, NormalisedWindow b, int window) const {
+        constexpr int piece = 16;
+        double gap = 0;
+        for (; window >= piece; window -= piece, a.values += piece, b.values += piece) {
+            gap += directGap(a, b, piece);
+        }
+        return gap + directGap(a, b, window);
     }
 };
 
@@ -67,6 +73,12 @@ public:
         forEachUnless(m_stop, range, costPerItem, function);
     }
 
+    /// `launch(part)` starts a kernel of its own. A part starts a multiple of 32 into the range.
+    template <typename Launch>
+    void forEachPart(Range range, std::int64_t costPerItem, const Launch& launch) {
+        forEachPart(range, costPerItem, m_stop, launch);
+    }
+
     void moments(const double* values, int length, double scale, Range range, double* mean, double* squares) {
         forEach(range, length, StoreMoments{values, length, scale, mean, squares});
     }
@@ -108,22 +120,26 @@ public:
 private:
     static constexpr std::int64_t itemsPerCopy = 1 << 22;
 
-    /// Waits now and then, so that the work queued ahead of a stop is short.
     template <typename Function>
     void forEachUnless(const std::stop_token& stop, Range range, std::int64_t costPerItem, const Function& function) {
         constexpr int threadsPerBlock = 128;
-        constexpr std::int64_t costBetweenWaits = std::int64_t{1} << 31;
-        constexpr std::int64_t fewestItems = 1 << 16;
-        const auto launch = [&](Range part) {
+        forEachPart(range, costPerItem, stop, [&](Range part) {
             const auto blocks = static_cast<unsigned>((part.size() + threadsPerBlock - 1) / threadsPerBlock);
             forEachKernel<<<blocks, threadsPerBlock, 0, get()>>>(part, function);
             checkLaunch("preparing the series");
-        };
+        });
+    }
+
+    /// Waits now and then, so that the work queued ahead of a stop is short.
+    template <typename Launch>
+    void forEachPart(Range range, std::int64_t costPerItem, const std::stop_token& stop, const Launch& launch) {
+        constexpr std::int64_t costBetweenWaits = std::int64_t{1} << 31;
+        constexpr std::int64_t fewestItems = 1 << 16;
         if (m_needsShortLaunches) {
             inShortLaunches(range, costPerItem, stop, launch);
             return;
         }
-        inParts(range, std::max(costBetweenWaits / costPerItem, fewestItems), stop, [&](Range part) {
+        inParts(range, std::max(costBetweenWaits / costPerItem / 32 * 32, fewestItems), stop, [&](Range part) {
             if (m_queuedCost >= costBetweenWaits) {
                 wait();
                 m_queuedCost = 0;

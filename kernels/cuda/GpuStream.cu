@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <utility>
 
 namespace refrain::kernels::cuda {
 namespace {
@@ -42,10 +43,7 @@ GpuStream::GpuStream(int ordinal) : m_ordinal(ordinal) {
 
 GpuStream::~GpuStream() {
     // After a failed launch these calls fail too, and the error has been reported already.
-    cudaSetDevice(m_ordinal);
-    for (void* allocation : m_allocations) {
-        m_pool != nullptr ? cudaFreeAsync(allocation, m_stream) : cudaFree(allocation);
-    }
+    m_memory.release();
     cudaStreamSynchronize(m_stream);
     cudaStreamDestroy(m_stream);
     cudaGetLastError();
@@ -56,12 +54,19 @@ cudaStream_t GpuStream::get() const {
     return m_stream;
 }
 
-void* GpuStream::allocateBytes(std::size_t bytes) {
-    const cudaStream_t stream = get();
+void GpuStream::Scratch::release() {
+    cudaSetDevice(m_owner.m_ordinal);
+    for (void* allocation : std::exchange(m_allocations, {})) {
+        m_owner.m_pool != nullptr ? cudaFreeAsync(allocation, m_owner.m_stream) : cudaFree(allocation);
+    }
+}
+
+void* GpuStream::Scratch::allocateBytes(std::size_t bytes) {
+    const cudaStream_t stream = m_owner.get();
     m_allocations.reserve(m_allocations.size() + 1);
     void* allocation = nullptr;
-    check(m_pool != nullptr ? cudaMallocFromPoolAsync(&allocation, bytes, m_pool, stream)
-                            : cudaMalloc(&allocation, bytes),
+    check(m_owner.m_pool != nullptr ? cudaMallocFromPoolAsync(&allocation, bytes, m_owner.m_pool, stream)
+                                    : cudaMalloc(&allocation, bytes),
           "allocating memory");
     m_allocations.push_back(allocation);
     return allocation;

@@ -14,6 +14,30 @@ namespace refrain::kernels::cuda {
 
 class GpuStream {
 public:
+    /// Memory that is freed with this, once the stream's earlier work is done. It must not outlive the stream.
+    class Scratch {
+    public:
+        explicit Scratch(const GpuStream& stream) : m_owner(stream) {}
+        ~Scratch() { release(); }
+
+        Scratch(const Scratch&) = delete;
+        Scratch& operator=(const Scratch&) = delete;
+
+        /// Uninitialised.
+        template <typename T>
+        T* allocate(std::int64_t count) {
+            return static_cast<T*>(allocateBytes(static_cast<std::size_t>(count) * sizeof(T)));
+        }
+
+        void release();
+
+    private:
+        void* allocateBytes(std::size_t bytes);
+
+        const GpuStream& m_owner;
+        std::vector<void*> m_allocations;
+    };
+
     explicit GpuStream(int ordinal);
     ~GpuStream();
 
@@ -26,7 +50,7 @@ public:
     /// Uninitialised, and freed with the stream.
     template <typename T>
     T* allocate(std::int64_t count) {
-        return static_cast<T*>(allocateBytes(static_cast<std::size_t>(count) * sizeof(T)));
+        return m_memory.allocate<T>(count);
     }
 
     /// `from` may be changed as soon as this returns.
@@ -60,12 +84,10 @@ public:
     }
 
 private:
-    void* allocateBytes(std::size_t bytes);
-
     int m_ordinal;
     cudaMemPool_t m_pool = nullptr;
     cudaStream_t m_stream = nullptr;
-    std::vector<void*> m_allocations;
+    Scratch m_memory{*this};
     HostCopier m_copier;
 };
 

@@ -4,6 +4,7 @@
 #include "kernels/api/Variant.h"
 #include "kernels/common/JoinView.h"
 #include "kernels/common/Tiling.h"
+#include "kernels/index/IndexView.h"
 
 #include <cuda_runtime_api.h>
 
@@ -11,6 +12,7 @@
 
 namespace refrain::kernels::cuda {
 
+struct IndexJob;
 struct SieveJob;
 
 struct Launch {
@@ -27,6 +29,10 @@ struct GpuVariant {
     void (*walk)(const JoinView& join, const Tile* tiles, int count, const Launch& launch) = nullptr;
     /// The sieve: screens the job's tiles and refines the hits.
     void (*sieve)(const SieveJob& job, const Launch& launch) = nullptr;
+    /// The index. A tile is one part of the matching for eight queries.
+    int mostAxes = 0;
+    void (*match)(const IndexJob& job, index::Matching matching, Range tiles, const Launch& launch) = nullptr;
+    void (*search)(const IndexJob& job, const index::SearchBatch& batch, const Launch& launch) = nullptr;
 };
 
 std::span<const GpuVariant> gpuVariants();

@@ -33,3 +33,11 @@ refrain_gpu_variant(gpu-sliding16-single SlidingWindow "float, 16, 16, 128")
 # Shuffle<precision, columns a lane>
 refrain_gpu_variant(gpu-shuffle4 Shuffle "double, 4" BASIC)
 refrain_gpu_variant(gpu-shuffle8-single Shuffle "float, 8")
+
+# Index<leaf size, group size, operand format, exact>
+refrain_gpu_variant(gpu-index128 Index "128, 256, OperandFormat::Half, true" BASIC)
+refrain_gpu_variant(gpu-index64 Index "64, 256, OperandFormat::Half, true")
+refrain_gpu_variant(gpu-index128-wide Index "128, 512, OperandFormat::Half, true")
+refrain_gpu_variant(gpu-index64-float Index "64, 256, OperandFormat::Float, true" BASIC)
+refrain_gpu_variant(gpu-draft Index "64, 256, OperandFormat::Half, false" BASIC)
+refrain_gpu_variant(gpu-draft-float Index "64, 256, OperandFormat::Float, false" BASIC)

@@ -20,12 +20,9 @@ __device__ __forceinline__ Shared& sharedOfWarp() {
     return reinterpret_cast<Shared*>(sharedMemory)[threadIdx.y];
 }
 
-template <typename Shared, typename... Parameters, typename... Arguments>
-void launchByWarp(void (*kernel)(Parameters...), int tiles, const Launch& launch, const char* doing,
-                  const Arguments&... arguments) {
+template <typename Kernel>
+void allowSharedMemory(Kernel* kernel, std::size_t sharedBytes, const Launch& launch, const char* doing) {
     constexpr std::size_t sharedWithoutOptIn = 48 * 1024;
-    const int warps = launch.threadsPerBlock / warpLanes;
-    const std::size_t sharedBytes = warps * sizeof(Shared);
     if (sharedBytes > sharedWithoutOptIn) {
         // Always the device's whole allowance, so that jobs with different block sizes do not undo each other's.
         int device = 0;
@@ -38,6 +35,14 @@ void launchByWarp(void (*kernel)(Parameters...), int tiles, const Launch& launch
         }
         check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, allowed), doing);
     }
+}
+
+template <typename Shared, typename... Parameters, typename... Arguments>
+void launchByWarp(void (*kernel)(Parameters...), int tiles, const Launch& launch, const char* doing,
+                  const Arguments&... arguments) {
+    const int warps = launch.threadsPerBlock / warpLanes;
+    const std::size_t sharedBytes = warps * sizeof(Shared);
+    allowSharedMemory(kernel, sharedBytes, launch, doing);
     kernel<<<(tiles + warps - 1) / warps, dim3(warpLanes, warps), sharedBytes, launch.stream>>>(arguments...);
     checkLaunch(doing);
 }

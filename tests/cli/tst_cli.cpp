@@ -307,7 +307,9 @@ private slots:
         QVERIFY(report["run_seconds"].toArray().contains(report["seconds"]));
         QVERIFY(report["cold_seconds"].toDouble() > 0);
         QCOMPARE(report["pairs_per_second"].toDouble(), 3000.0 * 3000 / 2 / report["seconds"].toDouble());
-        QCOMPARE(report["paths"]["sieve_share"].toDouble() + report["paths"]["diagonal_share"].toDouble(), 1.0);
+        QCOMPARE(report["paths"]["sieve_share"].toDouble() + report["paths"]["diagonal_share"].toDouble() +
+                     report["paths"]["index_share"].toDouble(),
+                 1.0);
         QVERIFY(cli("bench weather.csv --window 10").output.contains("weather.csv, 200 points"));
     }
 

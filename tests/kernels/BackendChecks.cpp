@@ -34,11 +34,6 @@ std::vector<double> readNumbers(const QJsonValue& name, int skippedLines = 0) {
     return numbers;
 }
 
-bool haveSameDistances(const Profile& some, const Profile& other) {
-    return std::ranges::equal(some.distance, other.distance,
-                              [](double a, double b) { return a == b || std::abs(a - b) <= exactTolerance; });
-}
-
 } // namespace
 
 Case BackendChecks::randomCase(std::uint64_t seed, std::int64_t longest) {
@@ -83,6 +78,12 @@ BackendChecks::BackendChecks(kernels::Device device) : m_device(std::move(device
 std::vector<Variant> BackendChecks::sieves() const {
     std::vector<Variant> found = variantsFor(0);
     std::erase_if(found, [](const Variant& variant) { return variant.family != kernels::Family::Sieve; });
+    return found;
+}
+
+std::vector<Variant> BackendChecks::pairRunners(int turn) const {
+    std::vector<Variant> found = variantsFor(turn);
+    std::erase_if(found, [](const Variant& variant) { return variant.family == kernels::Family::Index; });
     return found;
 }
 
@@ -151,7 +152,7 @@ void BackendChecks::matchesOnEveryBorder() {
         for (std::int64_t t = copied.begin; t < copied.end; ++t) {
             (*made.other)[t + shift] = series[t] + 0.01 * maker.noise();
         }
-        for (const Variant& variant : variantsFor(turn++)) {
+        for (const Variant& variant : pairRunners(turn++)) {
             const Profile profile = made.solve(variant).profile;
             for (std::int64_t i = copied.begin; i + window <= copied.end; ++i) {
                 QVERIFY2(profile.index[i] == i + shift, variant.id.c_str());
@@ -220,7 +221,7 @@ void BackendChecks::longWindows() {
     for (const Shape shape : {Shape::Walk, Shape::CleanSine}) {
         const Case made{maker.make(shape, 9000), std::nullopt, 4099};
         BruteForce truth = made.reference();
-        for (const Variant& variant : variantsFor(shape == Shape::Walk ? 0 : 1)) {
+        for (const Variant& variant : pairRunners(shape == Shape::Walk ? 0 : 1)) {
             VERIFY_NO_FAULT(variant, made.faultIn(made.solve(variant), truth, 53));
         }
     }
@@ -253,7 +254,7 @@ void BackendChecks::pathShares() {
         maker.damage(made.series, *damage, made.window);
     }
     BruteForce truth = made.reference();
-    for (const Variant& variant : variantsFor(0)) {
+    for (const Variant& variant : pairRunners(0)) {
         const ProfileResult result = made.solve(variant);
         VERIFY_NO_FAULT(variant, made.faultIn(result, truth, isGpu() ? 49999 : 997));
         const double share = result.paths.sieveShare();
@@ -372,7 +373,7 @@ void BackendChecks::fullQueueIsRedone() {
 
 void BackendChecks::quick_data() {
     QTest::addColumn<QString>("id");
-    for (const Precision precision : {Precision::Double, Precision::Single}) {
+    for (const Precision precision : kernels::allPrecisions) {
         for (const Variant& variant : variantsFor(0, precision)) {
             QTest::newRow(variant.id.c_str()) << QString::fromStdString(variant.id);
         }

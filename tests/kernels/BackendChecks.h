@@ -39,6 +39,19 @@ private slots:
     void everyKind();
     void screenedKinds_data();
     void screenedKinds();
+    void indexedKinds_data();
+    void indexedKinds();
+    void theIndexTakesLongWindows();
+    void copiesAreNotMeasuredOneByOne();
+    void nearTiesSurviveRounding();
+    void rowsAreSettledInAnyParts();
+    void theDataChooseTheMethod_data();
+    void theDataChooseTheMethod();
+    void aFloodedSearchLeavesTheJobToThePairs();
+    void draftsAreTrue_data();
+    void draftsAreTrue();
+    void draftsAreNear_data();
+    void draftsAreNear();
     void channels_data();
     void channels();
     void longChannels_data();
@@ -63,6 +76,8 @@ private:
     /// All of a GPU's variants. A CPU's instruction sets take turns; turn 0 is the widest.
     [[nodiscard]] std::vector<kernels::Variant> variantsFor(int turn, Precision precision = Precision::Double) const;
     [[nodiscard]] std::vector<kernels::Variant> sieves() const;
+    [[nodiscard]] std::vector<kernels::Variant> pairRunners(int turn) const; ///< All but the indexes.
+    [[nodiscard]] std::vector<kernels::Variant> indexes(int turn) const;
     [[nodiscard]] const kernels::Variant& diagonalVariant() const;
 
     kernels::Device m_device;

@@ -5,6 +5,8 @@
 #include "kernels/api/Join.h"
 #include "tests/support/BruteForce.h"
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +19,16 @@
     } while (false)
 
 namespace refrain::test {
+
+inline bool haveSameDistances(const Profile& some, const Profile& other, Metric metric = Metric::Normalised) {
+    const auto agree = [metric](double a, double b) {
+        // As in DistanceMatrix: a plain distance near the smallest double has few bits.
+        return a == b || std::abs(a - b) <= (metric == Metric::Plain ? 1e-6 * std::min(a, b) + 1e-313 : exactTolerance);
+    };
+    constexpr auto distance = &kernels::MatrixSummary::Cell::distance;
+    return std::ranges::equal(some.distance, other.distance, agree) &&
+           std::ranges::equal(some.summary.cells, other.summary.cells, agree, distance, distance);
+}
 
 struct Case {
     std::vector<double> series;

@@ -7,8 +7,6 @@
 
 #include <fmt/format.h>
 
-#include <iterator>
-
 namespace refrain::test {
 namespace {
 
@@ -29,20 +27,6 @@ std::vector<ProfileSpec> specsFor(Metric metric, SeriesMaker& maker) {
         specs.push_back({ProfileKind::Summary, metric, 1, std::nullopt, upTo(150), upTo(upTo(2) == 1 ? 3 : 150)});
     }
     return specs;
-}
-
-std::vector<double> distancesIn(const Profile& profile) {
-    std::vector<double> distances = profile.distance;
-    std::ranges::transform(profile.summary.cells, std::back_inserter(distances),
-                           &kernels::MatrixSummary::Cell::distance);
-    return distances;
-}
-
-bool haveSameDistances(const Profile& some, const Profile& other, Metric metric) {
-    return std::ranges::equal(distancesIn(some), distancesIn(other), [metric](double a, double b) {
-        // As in DistanceMatrix: a plain distance near the smallest double has few bits.
-        return a == b || std::abs(a - b) <= (metric == Metric::Plain ? 1e-6 * std::min(a, b) + 1e-313 : exactTolerance);
-    });
 }
 
 } // namespace

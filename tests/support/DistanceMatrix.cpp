@@ -41,6 +41,7 @@ struct DistanceMatrix::Check {
     const kernels::Profile& profile;
     const kernels::ProfileSpec& spec;
     bool exact;
+    bool isDraft; ///< Its neighbours may be farther than the nearest.
 
     [[nodiscard]] double correlation(double distance) const {
         return kernels::correlationAt(distance, static_cast<double>(matrix.m_window));
@@ -94,7 +95,8 @@ struct DistanceMatrix::Check {
                 // A neighbour at the threshold itself may fall on either side.
                 const bool mayBeIn = truth <= limit() || agree(truth, limit());
                 const bool mayBeOut = truth > limit() || agree(truth, limit());
-                if (!((mayBeIn && agree(reported, truth)) || (mayBeOut && std::isinf(reported)))) {
+                if (!((isDraft && reported > truth) || (mayBeIn && agree(reported, truth)) ||
+                      (mayBeOut && std::isinf(reported)))) {
                     return fmt::format("neighbour {} of window {} is reported at {} but is at {}", rank, i, reported,
                                        truth);
                 }
@@ -197,7 +199,8 @@ double DistanceMatrix::at(std::int64_t i, std::int64_t j) const {
 
 std::string DistanceMatrix::faultIn(const kernels::Profile& profile, const kernels::ProfileSpec& spec,
                                     kernels::Precision precision) const {
-    const Check check{*this, profile, spec, precision == kernels::Precision::Double};
+    const Check check{*this, profile, spec, precision != kernels::Precision::Single,
+                      precision == kernels::Precision::Draft};
     if (spec.kind == ProfileKind::Sum) {
         return check.sums();
     }

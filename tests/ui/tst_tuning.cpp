@@ -144,9 +144,9 @@ private slots:
         const ProfileRequest job{values, std::nullopt, 90, DeviceChoice::Cpu, ""};
         ProfileRequest other = job;
         other.variant = defaultVariant(kernels::cpuDevice(), {}, Precision::Double, 3).id;
-        const tuning::JobGain gain = tuning::measureGain(job, planProfile(other));
+        const tuning::JobGain gain = tuning::measureGain(job, tuning::choicesFor(other));
         QVERIFY(gain.hasChanged && gain.isWholeSeries && gain.secondsBefore > 0 && gain.secondsAfter > 0);
-        QVERIFY(!tuning::measureGain(job, planProfile(job)).hasChanged);
+        QVERIFY(!tuning::measureGain(job, tuning::choicesFor(job)).hasChanged);
 
         QCOMPARE(gainText({2.1, 1.4, 500, true, true, true}, "a.csv"),
                  "a.csv takes 1.40 s, against 2.10 s before tuning: 1.50× as fast.");

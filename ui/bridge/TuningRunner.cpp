@@ -1,7 +1,6 @@
 #include "ui/bridge/TuningRunner.h"
 
 #include "engine/core/Errors.h"
-#include "engine/profile/Planner.h"
 #include "engine/tuning/SweepArchive.h"
 #include "ui/bridge/ProfileRunner.h"
 #include "ui/drawable/SeriesData.h"
@@ -28,8 +27,8 @@ std::vector<PastSweep> listPastSweeps(const tuning::TuningCache& cache) {
 }
 
 /// Absent for a job that could not run as it stands, which is no reason not to tune.
-std::optional<ProfilePlan> planOf(const OpenJob& open) try {
-    return planProfile(requestOf(*open.series, open.against.get(), open.choices));
+std::optional<tuning::JobChoices> choicesOf(const OpenJob& open) try {
+    return tuning::choicesFor(requestOf(*open.series, open.against.get(), open.choices));
 } catch (const InputError&) {
     return std::nullopt;
 }
@@ -56,7 +55,7 @@ void TuningRunner::tune(tuning::TuneRequest request, std::shared_ptr<const Serie
     emit started();
     m_timingLane.start([this, request = std::move(request), series = std::move(series),
                         open = std::move(open)](const JobContext& job) {
-        const std::optional<ProfilePlan> before = open ? planOf(*open) : std::nullopt;
+        const std::optional<tuning::JobChoices> before = open ? choicesOf(*open) : std::nullopt;
         QElapsedTimer sinceShown;
         const auto observer = [&](const tuning::Sweep& sweep, const tuning::SweepStatus& status) {
             // Painting competes with a CPU's trials, so those are shown less often.

@@ -11,6 +11,9 @@ namespace refrain::ui {
 QString targetName(const tuning::Target& target) {
     QString name =
         target.kind == kernels::ProfileKind::Left ? QObject::tr("left/right") : fromUtf8(nameOf(target.kind));
+    if (target.index) {
+        name += QObject::tr(", index");
+    }
     if (target.metric == kernels::Metric::Plain) {
         name += QObject::tr(", plain");
     }

@@ -202,7 +202,7 @@ void SweepView::showChoice() {
     std::erase_if(own.entries, [&](const tuning::Tuning& entry) {
         return entry.target.windows.first > target.windows.first || entry.target.windows.last < target.windows.last;
     });
-    const ProfilePlan plan = tuning::lookUp(*device, target.spec(), target.precision, target.window, own);
+    const ProfilePlan plan = tuning::lookUp(*device, target, own);
     m_inUse->setText(
         m_context.tuner.status()
             ? tr("The winners are stored when the sweep ends or is stopped.")

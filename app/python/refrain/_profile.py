@@ -29,7 +29,8 @@ class Profile:
         index: Where each neighbour starts, or -1.
         sum: Of the kind "sum": each window's sum of correlations.
         position: Of a summary: the window of each cell's nearest pair.
-        exact: False in single precision.
+        exact: False in single precision, and for a draft.
+        precision: "double", "single" or "draft".
     """
 
     def __init__(self, computed: _core.Profile, data: Data, against: Data | None) -> None:
@@ -45,12 +46,14 @@ class Profile:
         self._own_checksum = zlib.crc32(parts["distance"].data)
         self.window: int = parts["window"]
         self.exact: bool = parts["exact"]
+        self.precision: str = parts["precision"]
         self.device: str = parts["device"]
         self.variant: str = parts["variant"]
         self.notices: list[str] = parts["notices"]
 
     def __repr__(self) -> str:
-        return f"Profile(kind={self.kind!r}, window={self.window}, exact={self.exact}, device={self.device!r})"
+        exactness = "draft" if self.precision == "draft" else f"exact={self.exact}"
+        return f"Profile(kind={self.kind!r}, window={self.window}, {exactness}, device={self.device!r})"
 
     def to_dataframe(self) -> "pd.DataFrame":
         """A row for each window, under the series' own index; for each of its k neighbours; or for each cell."""
@@ -90,7 +93,7 @@ def profile(
     neighbours: int | None = None,
     threshold: float | None = None,
     grid: tuple[int, int] = (100, 100),
-    precision: Literal["double", "ultra", "single"] = "double",
+    precision: Literal["double", "ultra", "single", "draft"] = "double",
     column: Hashable | None = None,
     device: Device = "auto",
     threads: int = 0,
@@ -107,7 +110,8 @@ def profile(
         neighbours: For "k-nearest": how many, by default 3.
         threshold: For "sum": the correlation to exceed. For "k-nearest": the least one, or the greatest plain distance.
         grid: For "summary": its rows and columns.
-        precision: "double" and "ultra" are exact. "single" is approximate.
+        precision: "double" and "ultra" are exact. "single" is approximate. "draft" is quick: each distance is true,
+            but a window may have a nearer neighbour.
         column: Which of a table's columns. By default the first numeric one.
         device: "auto", "cpu" or "gpu".
         threads: CPU threads; 0 uses every core.

@@ -42,7 +42,7 @@ Cost budgetFor(ProfileRequest request, int threads) {
         return 0;
     }
     const kernels::JoinExtent extent = kernels::extentOf(problem);
-    return searchShare * static_cast<double>(extent.pairsIn(extent.whole)) / rate * threads;
+    return searchShare * static_cast<double>(extent.pairs()) / rate * threads;
 }
 
 } // namespace

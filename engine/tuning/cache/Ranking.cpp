@@ -11,8 +11,9 @@
 namespace refrain::tuning {
 namespace {
 
+/// Or an index: both skip the more, the longer the series.
 bool isSieve(const Trial& trial) {
-    return trial.family == kernels::Family::Sieve;
+    return trial.family == kernels::Family::Sieve || trial.family == kernels::Family::Index;
 }
 
 /// By how much a time at `length` grows at the realistic size. A sieve's grows more slowly than the number of pairs,

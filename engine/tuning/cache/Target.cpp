@@ -22,6 +22,7 @@ struct Band {
 // The best stride of a sieve follows the window. Other kernels feel it only when they start a diagonal.
 constexpr std::array sieveBands{Band{{64, 255}, 100}, Band{{256}, 512}, Band{{24, 63}, 32}, Band{{3, 23}, 16}};
 constexpr std::array otherBands{Band{{3, 255}, 100}, Band{{256}, 1024}};
+constexpr std::array indexBands{Band{{3, 63}, 32}, Band{{64}, 100}};
 
 std::span<const Band> bandsOf(const kernels::Device& device, const Target& target) {
     std::span<const Band> bands;
@@ -82,6 +83,9 @@ std::vector<Target> targetsOf(const kernels::Device& device) {
             }
         }
     }
+    for (const Band& band : indexBands) {
+        targets.push_back({.windows = band.windows, .window = band.window, .index = true});
+    }
     std::ranges::stable_sort(targets, std::greater(), weightOf);
     return targets;
 }
@@ -94,7 +98,7 @@ double weightOf(const Target& target) {
     if (!exactShapes) {
         return 1.4;
     }
-    if (target.windows.last < 24) {
+    if (target.windows.last < 24 || target.index) {
         return 1.5;
     }
     return target.windows.contains(100) ? 4 : 3;
@@ -102,7 +106,7 @@ double weightOf(const Target& target) {
 
 bool canServe(const kernels::Device& device, const Variant& variant, const Target& target) {
     return kernels::canRun(device, variant) && variant.precision() == target.precision &&
-           variant.supports(target.kind, target.metric);
+           (variant.family == kernels::Family::Index) == target.index && variant.supports(target.kind, target.metric);
 }
 
 bool suitsWindow(const Variant& variant, std::int64_t window) {
@@ -117,9 +121,10 @@ std::string describe(const WindowBand& band) {
 }
 
 std::string describe(const Target& target) {
-    return fmt::format("{}{}, {}, {} {}", target.kind == ProfileKind::Left ? "left/right" : nameOf(target.kind),
-                       target.metric == Metric::Plain ? " (plain)" : "", nameOf(target.precision),
-                       target.windows.first == target.windows.last ? "window" : "windows", describe(target.windows));
+    return fmt::format("{}{}{}, {}, {} {}", target.kind == ProfileKind::Left ? "left/right" : nameOf(target.kind),
+                       target.index ? " by index" : "", target.metric == Metric::Plain ? " (plain)" : "",
+                       nameOf(target.precision), target.windows.first == target.windows.last ? "window" : "windows",
+                       describe(target.windows));
 }
 
 std::string describe(const Configuration& configuration) {

@@ -37,6 +37,8 @@ struct Target {
     kernels::Precision precision = kernels::Precision::Double;
     WindowBand windows = {};
     std::int64_t window = 0; ///< The one that trials run with.
+    /// The index is tuned apart: the series, more than the device, decides between it and the other families.
+    bool index = false;
 
     [[nodiscard]] kernels::ProfileSpec spec() const { return {kind, metric}; }
 

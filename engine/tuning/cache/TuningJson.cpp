@@ -91,7 +91,8 @@ Target readTarget(const Json& object) {
                         choiceIn(object, "precision", std::array{Precision::Double, Precision::Single}),
                         {countIn(object, "first_window"),
                          has(object, "last_window") ? countIn(object, "last_window") : WindowBand::unbounded},
-                        countIn(object, "window")};
+                        countIn(object, "window"),
+                        has(object, "index") && object.at("index").get<bool>()};
     require(target.windows.contains(target.window), "window");
     return target;
 }
@@ -110,7 +111,8 @@ Tuning readTuning(const Json& object) {
 }
 
 Trial readTrial(const Json& object) {
-    constexpr std::array families{Family::Sieve, Family::SlidingWindow, Family::Diagonal, Family::Shuffle};
+    constexpr std::array families{Family::Sieve, Family::SlidingWindow, Family::Diagonal, Family::Shuffle,
+                                  Family::Index};
     Trial trial{readConfiguration(object), choiceIn(object, "family", families)};
     trial.failure = has(object, "failure") ? textIn(object, "failure") : "";
     if (has(object, "timings")) {
@@ -266,6 +268,9 @@ void writeMembers(JsonWriter& json, const Target& target) {
         json.member("last_window", target.windows.last);
     }
     json.member("window", target.window);
+    if (target.index) {
+        json.member("index", true);
+    }
 }
 
 void writeMembers(JsonWriter& json, const Configuration& configuration) {

@@ -87,15 +87,26 @@ private slots:
         }
     }
 
+    void snapshotsOnlyImproveAndProgressReachesOne_data() {
+        QTest::addColumn<QString>("variant");
+        QTest::addColumn<int>("fewestSnapshots");
+        QTest::newRow("sieve") << "cpu-sieve4-portable" << 2;
+        QTest::newRow("index, whose first is its draft") << "cpu-index64-portable" << 1;
+    }
+
     void snapshotsOnlyImproveAndProgressReachesOne() {
+        QFETCH(const QString, variant);
+        QFETCH(const int, fewestSnapshots);
         std::vector<Profile> snapshots;
         std::vector<double> fractions;
         const ProfileObserver observer{{},
                                        [&](const Progress& progress) { fractions.push_back(progress.fraction); },
                                        [&](Profile profile) { snapshots.push_back(std::move(profile)); },
                                        std::chrono::milliseconds(0)};
-        const ProfileResult result = computeProfile(requestFor(m_walk, 50), observer);
-        QVERIFY(result.complete && snapshots.size() >= 2);
+        ProfileRequest request = requestFor(m_walk, 50);
+        request.variant = variant.toStdString();
+        const ProfileResult result = computeProfile(request, observer);
+        QVERIFY(result.complete && std::ssize(snapshots) >= fewestSnapshots);
         QVERIFY(std::ranges::is_sorted(fractions));
         QCOMPARE(fractions.back(), 1.0);
         snapshots.push_back(result.profile);

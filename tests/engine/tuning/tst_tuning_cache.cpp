@@ -180,9 +180,9 @@ private slots:
     void aLaterProcessRunsTheWinnerOfAFilteredSweep() {
         TuningCache().store(sweepWonBy(unusual(), 500));
         const QString saved = m_folder->filePath("sweep");
-        const CliRun run =
-            runCli({"tune", "--device", "cpu", "--budget", "0.3", "--kind", "nearest-distance", "--metric",
-                    "normalised", "--precision", "double", "--window", "100", "--output", saved});
+        const CliRun run = runCli({"tune", "--device", "cpu", "--budget", "0.3", "--kind", "nearest-distance",
+                                   "--metric", "normalised", "--precision", "double", "--window", "100", "--family",
+                                   "sieve,diagonal", "--output", saved});
         QVERIFY2(run.status == 0, run.errors);
         const Sweep sweep = loadSweep(saved.toStdU16String());
         QCOMPARE(sweep.targets.size(), 1U);
@@ -195,6 +195,18 @@ private slots:
             QCOMPARE(result["variant"].toString().toStdString(), winner.variant);
             QCOMPARE(result["block_size"].toInt(), winner.blockSize);
         }
+    }
+
+    void theIndexIsTunedApartAndStillMeetsTheSieve() {
+        const CliRun run =
+            runCli({"tune", "--device", "cpu", "--budget", "0.3", "--family", "index", "--window", "10"});
+        QVERIFY2(run.status == 0, run.errors);
+        const std::vector<Tuning> entries = TuningCache().read()->entries;
+        QVERIFY(entries.size() == 1 && entries[0].target.index);
+        QCOMPARE(lookUp(cpu(), {}, Precision::Double, 10, *TuningCache().read()).source, PlanSource::Default);
+        const QJsonObject result = bench("10");
+        QCOMPARE(result["chosen_by"].toString(), "cache");
+        QCOMPARE(result["variant"].toString().toStdString(), entries[0].configuration.variant);
     }
 
     void tuningForASeriesHoldsForItsWindowAlone() {

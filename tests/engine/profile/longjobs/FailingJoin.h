@@ -29,6 +29,14 @@ public:
         m_mayThrow();
     }
 
+    [[nodiscard]] std::optional<kernels::IndexForecast> forecast() const override { return m_real->forecast(); }
+
+    [[nodiscard]] bool settle(kernels::Range someRows, const std::function<void(double)>& onShare) override {
+        const bool isSettled = m_real->settle(someRows, onShare);
+        m_mayThrow();
+        return isSettled;
+    }
+
     void adopt(const kernels::Profile& found) override {
         m_real->adopt(found);
         m_mayThrow();

@@ -1,11 +1,15 @@
 #include "tests/engine/profile/longjobs/SharingChecks.h"
 
 #include "engine/profile/Planner.h"
+#include "engine/profile/TuningLookup.h"
 #include "tests/support/AwkwardSeries.h"
 #include "tests/support/BruteForce.h"
 #include "tests/support/DistanceMatrix.h"
 
 #include <QTest>
+
+#include <array>
+#include <utility>
 
 namespace refrain::test {
 namespace {
@@ -138,25 +142,37 @@ void SharingChecks::aLongSeriesGivesTheSameDistancesEveryWay() {
     const std::int64_t length = m_device.kind == kernels::DeviceKind::Gpu ? 400'000 : 30'000;
     SeriesMaker maker(7);
     const std::vector<double> series = awkwardWalk(maker, length, 64);
-    ProfileRequest request = on(1, 0, {series, std::nullopt, 64, DeviceChoice::Auto, ""});
-    const ProfileResult plain = computeProfile(request);
+    const ProfileRequest free = on(1, 0, {series, std::nullopt, 64, DeviceChoice::Auto, ""});
+    const ProfileResult plain = computeProfile(free);
     QCOMPARE(BruteForce(series, std::nullopt, 64).faultIn(plain.profile, length / 100).c_str(), "");
-    const auto agrees = [&](const ProfileResult& other) {
-        return other.complete && other.plan.device.id == m_device.id && other.paths.sievePairs > 0 &&
+    const auto agrees = [&](const ProfileResult& other, std::int64_t kernels::PathCounts::* way) {
+        return other.complete && other.plan.device.id == m_device.id && other.paths.*way > 0 &&
                std::ranges::equal(other.profile.distance, plain.profile.distance, [](double one, double another) {
                    return one == another || std::abs(one - another) <= exactTolerance;
                });
     };
-    QVERIFY(agrees(computeProfile(on(1, 150 * length, request))));
-    QVERIFY(agrees(computeProfile(on(4, 0, request))));
-    QVERIFY(agrees(computeProfile(on(2, 150 * length, request))));
+    const ProfilePlan sieve = planProfile(free);
+    const std::array ways{std::pair(sieve.variant.id, &kernels::PathCounts::sievePairs),
+                          std::pair(tuning::rivalOf(sieve, {}, 64)->variant.id, &kernels::PathCounts::indexPairs)};
+    for (const auto& [variant, way] : ways) {
+        ProfileRequest request = free;
+        request.variant = variant;
+        QVERIFY(agrees(computeProfile(on(1, 150 * length, request)), way));
+        QVERIFY(agrees(computeProfile(on(4, 0, request)), way));
+        QVERIFY(agrees(computeProfile(on(2, 150 * length, request)), way));
 
-    const QTemporaryDir folder;
-    request.job.checkpoints = eagerCheckpoints(folder);
-    const ProfileResult first = computeRounds(request, 3);
-    const ProfileResult rest = computeProfile(request);
-    QVERIFY(!first.complete && agrees(rest));
-    QCOMPARE(first.paths.totalPairs() + rest.paths.totalPairs(), plain.paths.totalPairs());
+        // Either method goes on from the other's checkpoint, and from its own does no work twice.
+        for (const auto& [next, nextWay] : ways) {
+            const QTemporaryDir folder;
+            request.job.checkpoints = eagerCheckpoints(folder);
+            request.variant = variant;
+            const ProfileResult first = computeRounds(request, 6);
+            request.variant = next;
+            const ProfileResult rest = computeProfile(request);
+            QVERIFY(!first.complete && first.paths.totalPairs() > 0 && agrees(rest, nextWay));
+            QVERIFY(next != variant || first.paths.totalPairs() + rest.paths.totalPairs() == plain.paths.totalPairs());
+        }
+    }
 }
 
 void SharingChecks::aJoinLeavesOutTheIndicesWhenAsked() {

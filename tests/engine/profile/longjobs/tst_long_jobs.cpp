@@ -52,7 +52,7 @@ std::string bytesOf(const fs::path& path) {
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
-/// The series of tests/data/checkpoints/version-1.refrain-checkpoint. Whole numbers are the same everywhere.
+/// The series of tests/data/checkpoints. Whole numbers are the same everywhere.
 std::vector<double> fixtureSeries() {
     std::vector<double> values(1500);
     std::ranges::generate(values, [state = 1U]() mutable { return (state = state * 1664525U + 1013904223U) >> 22U; });
@@ -224,17 +224,26 @@ private slots:
     void aStrangeFileIsLeftAlone() {
         using namespace std::string_literals;
         for (const auto& [bytes, words] : {std::pair("time,value\n1,2\n"s, "not a Refrain checkpoint"),
-                                           std::pair("RFRNCKPT\2\0\0\0"s, "Use a later Refrain")}) {
+                                           std::pair("RFRNCKPT\3\0\0\0"s, "Use a later Refrain")}) {
             store(bytes);
             QVERIFY(refusalOf(request()).contains(words));
             QCOMPARE(bytesOf(m_file), bytes);
         }
     }
 
-    void aCheckpointOfFormatOneResumes() {
-        store(bytesOf(dataFolder() / "checkpoints" / "version-1.refrain-checkpoint"));
+    void aCheckpointOfEachFormatResumes_data() {
+        QTest::addColumn<QString>("variant");
+        QTest::newRow("version-1") << "cpu-sieve4-portable";
+        QTest::newRow("version-2") << "cpu-index64-portable";
+    }
+
+    void aCheckpointOfEachFormatResumes() {
+        QFETCH(const QString, variant);
+        store(bytesOf(dataFolder() / "checkpoints" / (QTest::currentDataTag() + std::string(".refrain-checkpoint"))));
         const double share = readCheckpointHeader(m_file).shareDone;
-        const ProfileResult result = computeProfile(request());
+        ProfileRequest made = request();
+        made.variant = variant.toStdString();
+        const ProfileResult result = computeProfile(made);
         QVERIFY(share > 0.1 && mentions(result.notices, "Resuming at"));
         QCOMPARE(result.paths.totalPairs(), std::llround((1 - share) * 1460 * 1461 / 2));
         QCOMPARE(m_truth.faultIn(result.profile).c_str(), "");

@@ -1,0 +1,91 @@
+// If j is near i, then j + 1 is near i + 1: a good neighbour is carried along its diagonal, forwards and backwards.
+#pragma once
+
+#include "kernels/common/Diagonal.h"
+
+namespace refrain::kernels::index {
+
+/// One item is a stretch of rows.
+template <typename GapFunction>
+struct Spread {
+    JoinView join;
+    GapFunction gapOf;
+    int stretchRows = 0;
+    int shift = 0; ///< The first stretch is this much shorter, so that two passes have their seams in different places.
+
+    [[nodiscard]] std::int64_t items() const {
+        return (std::int64_t{join.rows.count} + shift + stretchRows - 1) / stretchRows;
+    }
+
+    REFRAIN_SHARED void operator()(std::int64_t item) const {
+        const std::int64_t begin = item * stretchRows - shift;
+        const auto first = static_cast<Position>(larger<std::int64_t>(begin, 0));
+        const auto last = static_cast<Position>(smaller<std::int64_t>(begin + stretchRows, join.rows.count) - 1);
+        for (int rank = 0; rank < join.neighbours; ++rank) {
+            carry(first, last, 1, rank);
+            carry(last, first, -1, rank);
+        }
+    }
+
+private:
+    [[nodiscard]] REFRAIN_SHARED std::uint64_t keyOf(Position i, int rank) const {
+        const Ledger& ledger = join.rows.ledger;
+        return loadShared(ledger.entries != nullptr ? ledger.entries[std::int64_t{i} * join.neighbours + rank]
+                                                    : ledger.best[i]);
+    }
+
+    REFRAIN_SHARED void carry(Position from, Position to, int step, int rank) const {
+        Diagonal diagonal;
+        bool isWalked = false; // Otherwise the diagonal's state is still in the last row's key.
+        std::uint64_t last = keyOf(from, rank);
+        Position j = last == emptyKey ? -2 : indexPart(last);
+        for (Position i = from + step; i != to + step; i += step) {
+            j += j >= 0 ? step : 0;
+            std::uint64_t held = keyOf(i, rank);
+            const bool tries = j >= 0 && j < join.columns.count && indexPart(held) != j;
+            if (tries) {
+                diagonal = isWalked ? diagonal : diagonalOf(i - step, last);
+                advance(diagonal, step > 0 ? i - 1 : i, step > 0 ? j - 1 : j, step);
+                if (diagonal.visit(join, i, j) == Verdict::Unproven) {
+                    diagonal.confirm(join, i, j, gapOf({join.rows, i}, {join.columns, j}, join.window));
+                }
+                held = keyOf(i, rank);
+            }
+            isWalked = tries && (held == emptyKey || indexPart(held) == j);
+            j = held == emptyKey ? (tries ? j : -2) : indexPart(held);
+            last = held;
+        }
+    }
+
+    /// A key is not accurate enough to go on from, but tells whether the next pair is worth a direct sum.
+    [[nodiscard]] REFRAIN_SHARED Diagonal diagonalOf(Position i, std::uint64_t key) const {
+        constexpr double keyError = 4e-6;
+        const Position j = indexPart(key);
+        const double distance = distanceOfKey(join, key);
+        if (join.isExtreme(i, j) || (join.isPlain() && !(distance * join.rows.unit < 0x1p400))) {
+            return Diagonal::unknown(join);
+        }
+        const double scale =
+            join.isPlain() ? squared(distance * join.rows.unit) : join.rows.norm[i] * join.columns.norm[j];
+        const double closeness = join.isPlain() ? -scale : correlationAt(distance, join.window) * scale;
+        return {closeness + keyError * scale, keyError * scale};
+    }
+
+    /// Over the step that lies between (i, j) and (i + 1, j + 1).
+    REFRAIN_SHARED void advance(Diagonal& diagonal, Position i, Position j, int step) const {
+        const auto termsAt = [&](const WindowView& side, Position at) {
+            const Terms<double> forwards{side.df[at], side.dg[at], 0, 0};
+            const Terms<double> backwards = join.isPlain() ? Terms<double>{forwards.dg, forwards.df, 0, 0}
+                                                           : Terms<double>{-forwards.df, forwards.dg, 0, 0};
+            return step > 0 ? forwards : backwards;
+        };
+        if (join.isPlain()) {
+            diagonal.advance<Metric::Plain>(termsAt(join.rows, i), termsAt(join.columns, j), 0);
+        } else {
+            diagonal.advance<Metric::Normalised>(termsAt(join.rows, i), termsAt(join.columns, j),
+                                                 join.rows.magnitude[i] * join.columns.magnitude[j]);
+        }
+    }
+};
+
+} // namespace refrain::kernels::index
