@@ -197,7 +197,7 @@ private slots:
         }
     }
 
-    void showsTheBestSoFarAndLabelsItPartial() {
+    void showsTheDraftAndLabelsAStoppedRunPartial() {
         WindowDriver app;
         const Workspace& workspace = app.context.workspace;
         QVERIFY(app.open(app.write("walk.csv", walkCsv(60000))));
@@ -206,8 +206,12 @@ private slots:
         app.give(Command::Run);
         QVERIFY(waitUntil([&] { return workspace.profile() != nullptr; }));
         QCOMPARE(workspace.profile()->state, ProfileState::Running);
-        QCOMPARE(app.find<ProfilePlot>().heading().badge, QString("Best so far"));
+        QCOMPARE(app.find<ProfilePlot>().heading().badge, QString("Draft · Best so far"));
+        QVERIFY(waitUntil([&] { return workspace.list(FindingKind::Repeat) != nullptr; }) && !app.motifs().empty());
+        QCOMPARE(app.labelText("motifsNote"), "from a draft");
+        QVERIFY(app.labelText("activity").contains("draft"));
         QVERIFY(!app.context.actions[Command::ExportProfile]->isEnabled());
+        QVERIFY(!app.context.actions[Command::ExportMotifs]->isEnabled());
 
         app.give(Command::Stop);
         QVERIFY(app.settle());
@@ -406,14 +410,17 @@ private slots:
         const auto hold = holdRuns(app.context.runner, Hold::Point::FirstSnapshot);
         app.typeWindow(plantedWindow);
         app.give(Command::Run);
-        QVERIFY(waitUntil([&] { return workspace.list(FindingKind::Anomaly) != nullptr; }));
+        const auto isExact = [&](FindingKind list) {
+            return workspace.list(list) && !workspace.list(list)->result->approximate;
+        };
+        QVERIFY(waitUntil([&] { return isExact(FindingKind::Anomaly); }));
         QCOMPARE(workspace.profile()->state, ProfileState::Running);
         QVERIFY(!app.context.actions[Command::ExportAnomalies]->isEnabled());
         const std::vector<Finding> ahead = app.anomalies();
         app.clickRow("anomalies", 0);
 
         hold->released = true;
-        QVERIFY(waitUntil([&] { return workspace.list(FindingKind::Repeat) != nullptr; }));
+        QVERIFY(waitUntil([&] { return isExact(FindingKind::Repeat); }));
         QCOMPARE(workspace.profile()->state, ProfileState::Complete);
         QCOMPARE(workspace.selectedPositions().at(0), ahead.at(0).position);
         const std::vector<Discord> expected =

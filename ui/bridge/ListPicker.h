@@ -1,5 +1,6 @@
 // Puts the two main lists on show. The pairs and discords of the profile stand in for them until their analyses are
-// done, and for good where those cannot run. During a long run, a search finds the discords ahead of the profile.
+// done, and for good where those cannot run. During a run they come from its draft, until a search has found the
+// true discords ahead of the profile.
 #pragma once
 
 #include "ui/bridge/AnalysisRunner.h"
@@ -34,6 +35,7 @@ private:
     FindingOptions m_picking;
     std::array<std::shared_ptr<const ResultData>, 2> m_picked; ///< By FindingKind.
     std::optional<FindingOptions> m_searched;                  ///< What the search ahead of the present run was given.
+    std::shared_ptr<const ResultData> m_ahead;                 ///< What it found.
 
     JobLane m_searchLane;
     JobLane m_pickLane;

@@ -91,7 +91,9 @@ void ProfileRunner::followStudy() {
     restore(wanted);
     if (!before || std::tie(before->window, before->spec, before->precision) !=
                        std::tie(wanted.window, wanted.spec, wanted.precision)) {
-        recall((m_runsUnasked || m_workspace.profile()) && m_workspace.series()->series.size() <= maxRowsRunUnasked);
+        const bool startsWithDraft = hasDraft(wanted.spec.kind) && wanted.precision != Precision::Single;
+        recall((m_runsUnasked || m_workspace.profile()) &&
+               m_workspace.series()->series.size() <= (startsWithDraft ? maxRowsDraftedUnasked : maxRowsRunUnasked));
     }
 }
 

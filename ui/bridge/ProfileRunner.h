@@ -12,6 +12,9 @@ namespace refrain::ui {
 /// Beyond this a run can take minutes, which the user should ask for.
 inline constexpr std::int64_t maxRowsRunUnasked = 1'000'000;
 
+/// The same for a profile whose draft comes within seconds.
+inline constexpr std::int64_t maxRowsDraftedUnasked = 16'000'000;
+
 /// It borrows their values. `against` may be null.
 ProfileRequest requestOf(const SeriesData& data, const SeriesData* against, const RunChoices& choices);
 

@@ -22,6 +22,9 @@ QString howToRead(const ProfileData& profile) {
         return isDistance ? ProfilePlot::tr("true distances may be lower")
                           : ProfilePlot::tr("true correlations may be higher");
     }
+    if (profile.isDraft()) {
+        return ProfilePlot::tr("some windows have a nearer neighbour");
+    }
     if (profile.furthest.size() > 0) {
         return ProfilePlot::tr("strong: the nearest · faint: the last of them");
     }

@@ -56,6 +56,10 @@ ProfileData::ProfileData(std::shared_ptr<const ProfileResult> computed, ProfileS
     }
 }
 
+bool ProfileData::isDraft() const {
+    return state == ProfileState::Running && !isApproximate() && hasDraft(result.spec.kind);
+}
+
 std::int64_t ProfileData::neighbourOf(std::int64_t position) const {
     const std::int64_t entry = position * result.profile.neighbours;
     return entry < std::ssize(result.profile.index) ? result.profile.index[entry] : noNeighbour;

@@ -34,6 +34,8 @@ public:
 
     [[nodiscard]] const std::shared_ptr<const ProfileResult>& sharedResult() const { return m_result; }
     [[nodiscard]] bool isApproximate() const { return !result.plan.variant.exact; }
+    /// One that was asked for, or the one that an exact run starts from and has not finished improving.
+    [[nodiscard]] bool isDraft() const;
     [[nodiscard]] bool isSummary() const { return result.spec.kind == ProfileKind::Summary; }
     [[nodiscard]] bool showsCorrelations() const {
         return readout == Readout::Correlation && result.spec.kind != ProfileKind::Sum;
@@ -54,6 +56,10 @@ public:
     QImage summaryCells;    ///< A pixel a cell, the nearest brightest.
     Extent summaryDistances;
 };
+
+constexpr bool hasDraft(ProfileKind kind) {
+    return kind != ProfileKind::Sum && kind != ProfileKind::Summary;
+}
 
 /// `wanted`, unless the kind has only the other.
 Readout readoutFor(const ProfileSpec& spec, Readout wanted);

@@ -5,6 +5,7 @@
 #include "ui/panels/Boxes.h"
 #include "ui/panels/Widgets.h"
 #include "ui/text/Formatting.h"
+#include "ui/text/ProfileText.h"
 
 #include <QProgressBar>
 #include <QPushButton>
@@ -123,7 +124,10 @@ std::optional<std::pair<QString, Progress>> StatusPanel::workUnderWay() const {
         return {{tr("Reading %1").arg(m_loadingName), m_loading}};
     }
     if (m_context.runner.isComputing()) {
-        return {{tr("Computing"), m_run}};
+        const ProfileData* shown = m_context.workspace.profile().get();
+        const bool refinesDraft =
+            shown != nullptr && shown->state == ProfileState::Running && shown->isDraft() && !shown->isApproximate();
+        return {{refinesDraft ? tr("Making the draft exact") : tr("Computing"), m_run}};
     }
     if (m_context.projects.isOpening()) {
         return {{tr("Opening the project"), m_loading}};
@@ -194,8 +198,9 @@ QString StatusPanel::resultText() const {
         return tr("The options have changed. Press Run.");
     }
     if (profile->state == ProfileState::Complete) {
-        return (profile->isApproximate() ? tr("Approximate profile in %1") : tr("Exact profile in %1"))
-            .arg(roughDurationText(std::max(profile->result.seconds, 1e-3)));
+        return tr("%1 profile in %2")
+            .arg(profile->isApproximate() ? precisionLabel(*profile) : tr("Exact"),
+                 roughDurationText(std::max(profile->result.seconds, 1e-3)));
     }
     return profile->fractionDone < 1 ? tr("Stopped at %1: partial result").arg(percentText(profile->fractionDone))
                                      : tr("Stopped: partial result");

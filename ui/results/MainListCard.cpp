@@ -5,6 +5,7 @@
 #include "ui/panels/Boxes.h"
 #include "ui/panels/Widgets.h"
 #include "ui/results/FindingsTable.h"
+#include "ui/text/ProfileText.h"
 
 #include <QComboBox>
 #include <QSpinBox>
@@ -130,9 +131,14 @@ void MainListCard::showStanding() {
     const bool wasStopped = standsInForAnomalies(list) && profile != nullptr && isOrdinaryProfile(profile->result);
     const FindingOptions& picking = workspace.annotations().picking;
     const std::optional<SeriesDef> normal = m_context.document.currentSettings().find<SeriesDef>(setting::normalFile);
-    m_title->setText(isMotifs ? tr("Motifs") : standsInForAnomalies(list) ? tr("Discords") : tr("Anomalies"));
+    const bool areDiscords =
+        standsInForAnomalies(list) || (isFirstLook && profile != nullptr && !isOrdinaryJob(profile->result));
+    m_title->setText(isMotifs ? tr("Motifs") : areDiscords ? tr("Discords") : tr("Anomalies"));
     if (approximate) {
-        m_note->setText(partial ? tr("approximate and partial") : tr("approximate"));
+        const QString precision = precisionLabel(*profile).toLower();
+        m_note->setText(partial ? tr("%1 and partial").arg(precision) : precision);
+    } else if (isFirstLook && list->result->approximate) {
+        m_note->setText(tr("from a draft"));
     } else if (partial) {
         m_note->setText(tr("from a partial profile"));
     } else if (isFirstLook || wasStopped) {

@@ -14,6 +14,7 @@
 #include "ui/panels/ReportDialog.h"
 #include "ui/shell/Commands.h"
 #include "ui/text/Formatting.h"
+#include "ui/text/ProfileText.h"
 
 #include <QBuffer>
 #include <QMenu>
@@ -58,8 +59,10 @@ QString suggestedName(const Workspace& workspace, const QString& subject, bool p
         source.truncate(source.lastIndexOf(u'.'));
     }
     source.truncate(80);
-    const bool approximate = workspace.profile() && workspace.profile()->isApproximate() && subject != u"series";
-    return QString(source + u' ' + subject + (approximate ? " approximate" : "") + (partial ? " partial" : ""))
+    const QString precision =
+        workspace.profile() && subject != u"series" ? precisionLabel(*workspace.profile()).toLower() : QString();
+    return QString(source + u' ' + subject + u' ' + precision + (partial ? " partial" : ""))
+        .trimmed()
         .replace(awkward, "-");
 }
 

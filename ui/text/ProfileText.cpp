@@ -41,10 +41,17 @@ QString profileDetail(const ProfileData& profile) {
     return parts.join(QStringLiteral(" · "));
 }
 
+QString precisionLabel(const ProfileData& profile) {
+    if (profile.isDraft()) {
+        return QObject::tr("Draft");
+    }
+    return profile.isApproximate() ? QObject::tr("Approximate") : QString();
+}
+
 QString profileBadge(const ProfileData& profile) {
     QStringList parts;
-    if (profile.isApproximate()) {
-        parts << QObject::tr("Approximate");
+    if (const QString precision = precisionLabel(profile); !precision.isEmpty()) {
+        parts << precision;
     }
     if (profile.state == ProfileState::Running) {
         parts << QObject::tr("Best so far");

@@ -19,6 +19,9 @@ QString profileBadge(const ProfileData& profile);
 /// "Distance", "Correlation" or "Sum".
 QString readoutName(const ProfileData& profile);
 
+/// "Draft", "Approximate", or empty for a profile that is neither.
+QString precisionLabel(const ProfileData& profile);
+
 /// A value as the profile shows it, marked when it is approximate.
 QString readoutText(const ProfileData& profile, double shown);
 
