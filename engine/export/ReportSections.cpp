@@ -9,16 +9,26 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 
 namespace refrain {
 namespace {
 
-void describeProfile(Result& motifs, const ProfileResult& profile, const FindingOptions& picking) {
-    motifs.summary = fmt::format("{} {} profile{}, {} distance.", profile.plan.variant.exact ? "Exact" : "Approximate",
-                                 nameOf(profile.spec.kind), profile.selfJoin ? "" : " against a second series",
-                                 nameOf(profile.spec.metric));
+void describeProfile(PickedLists& lists, const ProfileResult& profile, const FindingOptions& picking) {
+    constexpr std::array<std::string_view, kernels::allPrecisions.size()> precisions{"Exact", "Approximate", "Draft"};
+    Result& motifs = lists.motifs;
+    motifs.summary = fmt::format(
+        "{} {} profile{}, {} distance.", precisions.at(static_cast<std::size_t>(profile.plan.variant.precision())),
+        nameOf(profile.spec.kind), profile.selfJoin ? "" : " against a second series", nameOf(profile.spec.metric));
     motifs.notices = profile.notices;
+    if (!profile.plan.variant.exact) {
+        const char* caveat = profile.plan.variant.precision() == Precision::Draft
+                                 ? "This is from a draft profile, in which a window may have a nearer neighbour."
+                                 : "This is from an approximate profile, which was computed in single precision.";
+        motifs.notices.emplace_back(caveat);
+        lists.discords.notices.emplace_back(caveat);
+    }
     if (!profile.complete) {
         motifs.notices.emplace_back("The run was stopped, so these are only the best distances so far.");
     }
@@ -49,7 +59,7 @@ void addMainLists(std::vector<Result>& sections, const Study& study, const Serie
         const bool hasSets = sets && !sets->isPicked && isOrdinary && sets->recipe == recipeFor(study, def, id);
         PickedLists lists = hasSets && anomalies ? listsOf({kept->result->window, {}, {}})
                                                  : pickLists(study.seriesOf(def), *kept->result, picking, stop);
-        describeProfile(lists.motifs, *kept->result, picking);
+        describeProfile(lists, *kept->result, picking);
         if (hasSets) {
             lists.motifs.isPicked = false;
             lists.motifs.findings = sets->findings;

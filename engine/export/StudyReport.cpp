@@ -134,6 +134,9 @@ void writeCloseUp(std::ostream& out, const Series& series, const Result& result,
     constexpr std::size_t maxColumns = 4;
     const Analysis& analysis = analysisNamed(result.recipe.analysis);
     out << "<h2>" << analysis.title << ": " << escaped(finding.label) << "</h2>\n";
+    if (result.approximate) {
+        writeNotices(out, result.notices);
+    }
     Result alone{.recipe = result.recipe, .findings = {finding}, .spec = result.spec, .isPicked = result.isPicked};
     const std::int64_t margin = std::max<std::int64_t>(2 * finding.length, 50);
     const RowRange rows = RowRange{finding.position - margin, finding.rows().end + margin}.within({0, series.size()});

@@ -213,7 +213,7 @@ constinit const Field threshold =
         return entry.result.spec.threshold.value_or(0);
     }).when([](const Result& result) { return result.spec.threshold || result.spec.kind == ProfileKind::Sum; });
 constinit const Field approximate =
-    derived("approximate", FieldType::Switch, {}, "Whether the distances come from single precision",
+    derived("approximate", FieldType::Switch, {}, "Whether the distances come from a draft or from single precision",
             [](const Entry& entry) -> Cell { return entry.result.approximate; });
 
 } // namespace field

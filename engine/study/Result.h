@@ -52,7 +52,7 @@ struct Result {
 
     ProfileSpec spec = {};    ///< Of the profile behind the distances.
     bool selfJoin = true;     ///< Likewise.
-    bool approximate = false; ///< That profile was computed in single precision.
+    bool approximate = false; ///< That profile is a draft, or was computed in single precision.
     bool isPicked = false;    ///< The findings are windows of that profile, and their values its distances.
 
     // A project stores none of these with the result.

@@ -12,6 +12,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QRandomGenerator>
 #include <QSpinBox>
 #include <QTableView>
@@ -194,6 +195,32 @@ private slots:
         app.choose("kind", "Summary heat map");
         QVERIFY(app.run(kindsWindow));
         QCOMPARE(app.find<HeatMap>("summaryMap").heading().badge, "Approximate");
+    }
+
+    void aDraftIsLabelledEverywhereAndOpensAgain() {
+        Chooser app;
+        app.choose("precision", "Draft");
+        QVERIFY(app.openColumns() && app.run(kindsWindow));
+        const Profile draft = app.profile().result.profile;
+        QVERIFY(app.answerFileDialog(Command::SaveProjectAs, app.pathOf("draft.refrain")));
+        app.give(Command::Close);
+        app.choose("precision", "Exact");
+        QVERIFY(app.open(app.pathOf("draft.refrain")));
+        QVERIFY(app.profile().result.profile.index == draft.index);
+        QCOMPARE(app.find<ProfilePlot>().heading().badge, "Draft");
+        QVERIFY(app.labelText("activity").startsWith("Draft profile"));
+        QCOMPARE(app.labelText("motifsNote"), "draft");
+        QCOMPARE(app.labelText("anomaliesNote"), "draft");
+        app.give(Command::ExportProfile);
+        QVERIFY(app.find<QFileDialog>().selectedFiles().first().endsWith("two-profile-draft.csv"));
+        QVERIFY(app.answerFileDialog(app.pathOf("out.json")) &&
+                contentsOf(app.pathOf("out.json")).contains("\"draft\""));
+        QVERIFY(app.saveReport(app.pathOf("report.html")));
+        QCOMPARE(contentsOf(app.pathOf("report.html")).count("from a draft profile"), 2);
+
+        app.choose("kind", "Sum of correlations"); // It has no draft.
+        QVERIFY(app.run(kindsWindow));
+        QCOMPARE(app.find<ProfilePlot>().heading().badge, "");
     }
 
     void aSecondFileShowsItsMatchesInAPlotOfItsOwn() {

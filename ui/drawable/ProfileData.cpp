@@ -57,7 +57,8 @@ ProfileData::ProfileData(std::shared_ptr<const ProfileResult> computed, ProfileS
 }
 
 bool ProfileData::isDraft() const {
-    return state == ProfileState::Running && !isApproximate() && hasDraft(result.spec.kind);
+    return isApproximate() ? result.plan.variant.precision() == Precision::Draft
+                           : state == ProfileState::Running && hasDraft(result.spec.kind);
 }
 
 std::int64_t ProfileData::neighbourOf(std::int64_t position) const {

@@ -7,6 +7,7 @@
 #include <QCheckBox>
 #include <QScopedValueRollback>
 #include <QSpinBox>
+#include <QStandardItemModel>
 
 namespace refrain::ui {
 namespace {
@@ -32,7 +33,7 @@ ProfileBar::ProfileBar(AppContext& context)
       m_useThreshold(new QCheckBox(tr("Threshold"))), m_threshold(new QDoubleSpinBox), m_grid(new QSpinBox),
       m_metric(comboBox("metric", tr("How two windows are compared"))),
       m_readout(comboBox("readout", tr("How the profile is shown and exported"))),
-      m_precision(comboBox("precision", tr("The precision of the arithmetic"))) {
+      m_precision(comboBox("precision", tr("How exact the profile is"))) {
     setObjectName("profileBar");
     makeFields();
     const auto caption = [](const QString& text) {
@@ -66,6 +67,8 @@ void ProfileBar::makeFields() {
     addChoice(*m_readout, Readout::Correlation, tr("As correlation"), tr("Pearson: 1 for windows that are alike"));
     addChoice(*m_precision, Precision::Double, tr("Exact"), tr("Double precision"));
     addChoice(*m_precision, Precision::Single, tr("Approximate"), tr("Single precision, unchecked"));
+    addChoice(*m_precision, Precision::Draft, tr("Draft"),
+              tr("Quick: true distances, to neighbours that may not be the nearest"));
 
     const auto prepare = [](QAbstractSpinBox& box, const char* name, const QString& purpose) {
         box.setObjectName(name);
@@ -157,6 +160,12 @@ void ProfileBar::storeChoices() {
     spec.summaryRows = spec.summaryColumns = m_grid->value();
     if (hasThreshold && m_useThreshold->isChecked()) {
         spec.threshold = m_threshold->value();
+    }
+    const int draft = m_precision->findData(static_cast<int>(Precision::Draft));
+    qobject_cast<QStandardItemModel*>(m_precision->model())->item(draft)->setEnabled(hasDraft(spec.kind));
+    if (!hasDraft(spec.kind) && m_precision->currentIndex() == draft) {
+        const QSignalBlocker quiet(m_precision);
+        m_precision->setCurrentIndex(m_precision->findData(static_cast<int>(Precision::Double)));
     }
     choices.precision = choiceIn<Precision>(*m_precision);
     choices.readout = choiceIn<Readout>(*m_readout);

@@ -157,7 +157,8 @@ void TuningWindow::tuneForSeries() {
         request.device = choices.device;
         // What the filters leave open follows the job at hand.
         request.filter.kinds.resize(1, choices.spec.kind);
-        request.filter.precisions.resize(1, choices.precision);
+        request.filter.precisions.resize(1,
+                                         choices.precision == Precision::Draft ? Precision::Double : choices.precision);
         request.filter.metrics = {choices.spec.metric};
         request.filter.windows = {choices.window};
         m_context.tuner.tune(request, m_context.workspace.series(), openJobOf(m_context));
