@@ -24,7 +24,7 @@ bool lacksInput(const Analysis& analysis, const Recipe& recipe) {
 
 /// What a main list usually takes on one core, for each row.
 double secondsPerRow(FindingKind list) {
-    return list == FindingKind::Repeat ? 15e-6 : 60e-6;
+    return list == FindingKind::Repeat ? 5e-6 : 28e-6;
 }
 
 double secondsOn(const QElapsedTimer& clock) {

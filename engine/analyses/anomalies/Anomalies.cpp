@@ -23,7 +23,7 @@ using namespace anomalies;
 
 /// Of the progress.
 constexpr double forecastShare = 0.5;
-constexpr double firstListShare = 0.15;
+constexpr double firstListShare = 0.25;
 
 /// From this many rows a search takes long enough for a first list.
 constexpr std::int64_t longSeries = 50'000;
