@@ -1,6 +1,7 @@
 #include "ui/bridge/TuningRunner.h"
 
 #include "engine/core/Errors.h"
+#include "engine/profile/Planner.h"
 #include "engine/tuning/SweepArchive.h"
 #include "ui/bridge/ProfileRunner.h"
 #include "ui/drawable/SeriesData.h"
