@@ -106,7 +106,7 @@ void runBatch(const BatchOptions& options, const std::stop_token& stop) {
     const Output output(options.output, {});
     const std::optional<Series> normal =
         options.normalFile.empty() ? std::nullopt : std::optional(readSeries(options.normalFile, options, stop));
-    deviceFor(deviceChoiceOf(options.compute)); // An absent GPU is no fault of any file.
+    deviceFor(deviceChoiceOf(options.compute), 0); // An absent GPU is no fault of any file.
 
     std::vector<FileSummary> summaries;
     int failures = 0;

@@ -1,5 +1,6 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Console.h"
+#include "engine/profile/GpuStart.h"
 #include "engine/series/samples/BenchSeries.h"
 #include "engine/stats/Quantile.h"
 #include "engine/study/JsonParts.h"
@@ -100,6 +101,7 @@ void writeText(std::ostream& out, const Measurement& measurement) {
 
 void runBench(const BenchOptions& options, const std::stop_token& stop) {
     const Output output(options.output, stop);
+    ignoreGpuStart(); // The warm runs are what counts.
     const Measurement measurement = loadAndMeasure(options, stop);
     printNotices(measurement.last);
     output.write(

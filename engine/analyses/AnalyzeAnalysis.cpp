@@ -23,7 +23,7 @@ bool canShareDevice(const Series& series, const Task& task) {
     constexpr std::int64_t maxRows = 2'000'000;
     return series.size() <= maxRows && task.job.memoryLimit == 0 && task.job.workers.empty() &&
            (task.threadCount() >= std::max(kernels::cpuDevice().cores, 2) ||
-            (task.threadCount() >= 4 && deviceFor(task.device).kind == kernels::DeviceKind::Gpu));
+            (task.threadCount() >= 4 && deviceFor(task.device, 0).kind == kernels::DeviceKind::Gpu));
 }
 
 void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {

@@ -21,7 +21,8 @@ std::int64_t sideToShare(const kernels::JoinExtent& extent, int workers) {
 
 JobLedger::JobLedger(const kernels::JoinProblem& problem, JobProgress start, int workers)
     : m_problem(problem), m_extent(extentOf(problem)), m_longestSide(sideToShare(m_extent, workers)),
-      m_profile(std::move(start.profile)), m_pending(m_extent, {}) {
+      m_mostRows(m_extent.whole.rows.end / (2 * workers - 1) + 1), m_profile(std::move(start.profile)),
+      m_pending(m_extent, {}) {
     if (!start.left.empty() && std::ranges::none_of(start.left, isWholeRows)) {
         start.left.push_back(wholeRows(m_extent.whole.rows));
     }
@@ -59,7 +60,7 @@ Patches JobLedger::takeRound(int worker, const RoundSize& size) {
         return byRows ? Patches() : lend(worker, m_pending.takeRound(size));
     }
     kernels::Range& rows = m_pendingRows.back();
-    const kernels::Range taken = rows.within({rows.begin, rows.begin + size.wholeRows});
+    const kernels::Range taken = rows.within({rows.begin, rows.begin + std::min(size.wholeRows, m_mostRows)});
     if (rows.begin = taken.end; rows.empty()) {
         m_pendingRows.pop_back();
     }

@@ -18,7 +18,7 @@ struct JobProgress {
 /// A job is done once every pair has been run, or every row settled. Each worker gets what should finish it sooner.
 class JobLedger final : public Dispatcher {
 public:
-    /// Borrows the problem's values. Tiles are kept small enough to go round `workers`.
+    /// Borrows the problem's values. Tiles and runs of whole rows are kept small enough to go round `workers`.
     JobLedger(const kernels::JoinProblem& problem, JobProgress start, int workers);
 
     int enlist() override;
@@ -64,6 +64,7 @@ private:
     kernels::JoinProblem m_problem;
     kernels::JoinExtent m_extent;
     std::int64_t m_longestSide;
+    std::int64_t m_mostRows;
 
     /// Merging and saving take long, so they have a lock of their own, which is taken first.
     mutable std::mutex m_profileMutex;

@@ -2,6 +2,7 @@
 
 #include "engine/core/Errors.h"
 #include "engine/profile/FastestDevice.h"
+#include "engine/profile/GpuStart.h"
 #include "engine/profile/TuningLookup.h"
 
 #include <fmt/format.h>
@@ -104,8 +105,8 @@ void checkFit(const ProfileRequest& request, const Device& device, const Variant
     }
 }
 
-Device deviceForJob(const ProfileRequest& request) {
-    if (request.device == DeviceChoice::Cpu) {
+Device deviceForJob(const ProfileRequest& request, double cpuSeconds) {
+    if (request.device == DeviceChoice::Cpu || (request.device == DeviceChoice::Auto && !repaysGpuStart(cpuSeconds))) {
         return kernels::cpuDevice();
     }
     const kernels::DeviceList& list = kernels::availableDevices();
@@ -119,6 +120,7 @@ Device deviceForJob(const ProfileRequest& request) {
                         "to go on without one.",
                         list.whyNoGpu));
     }
+    ignoreGpuStart();
     return fastestDevice(devices.first(devices.size() - 1), request);
 }
 
@@ -157,8 +159,9 @@ ProfilePlan planOn(const ProfileRequest& request, const std::optional<Device>& w
     if (request.blockSize != 0) {
         throw InputError("A block size belongs to a variant. Name the variant too, or leave the block size out.");
     }
-    return tuning::lookUp(worker ? *worker : deviceForJob(request), request.spec,
-                          request.precision.value_or(Precision::Double), request.window, *tuning::TuningCache().read());
+    return tuning::lookUp(worker ? *worker : deviceForJob(request, cpuSecondsFor(problemOf(request), request.threads)),
+                          request.spec, request.precision.value_or(Precision::Double), request.window,
+                          *tuning::TuningCache().read());
 }
 
 Device workerNamed(const std::string& id, DeviceChoice choice) {
@@ -190,11 +193,11 @@ kernels::JoinProblem problemOf(const ProfileRequest& request) {
     return problem;
 }
 
-Device deviceFor(DeviceChoice choice) {
+Device deviceFor(DeviceChoice choice, double cpuSeconds) {
     ProfileRequest usual;
     usual.window = 100;
     usual.device = choice;
-    return deviceForJob(usual);
+    return deviceForJob(usual, cpuSeconds);
 }
 
 ProfilePlan planProfile(const ProfileRequest& request) {
@@ -220,7 +223,8 @@ std::vector<ProfilePlan> planWorkers(const ProfileRequest& request) {
     const double pairs =
         static_cast<double>(request.series.size()) * (request.against ? static_cast<double>(request.against->size())
                                                                       : static_cast<double>(request.series.size()) / 2);
-    if (plans.front().device.kind == DeviceKind::Gpu && request.variant.empty() && pairs >= minPairsToShare) {
+    if (plans.front().device.kind == DeviceKind::Gpu && request.variant.empty() && pairs >= minPairsToShare &&
+        request.precision != Precision::Draft) {
         for (const Device& device : kernels::availableDevices().devices) {
             if (device.kind == DeviceKind::Gpu && device.id != plans.front().device.id) {
                 plans.push_back(planOn(request, device));

@@ -4,6 +4,8 @@
 #include "engine/profile/ComputeProfile.h"
 #include "kernels/api/Join.h"
 
+#include <limits>
+
 namespace refrain {
 
 /// What the workers compute. They always keep the neighbours' indices, by which results are merged and measured.
@@ -11,7 +13,8 @@ kernels::JoinProblem problemOf(const ProfileRequest& request);
 
 /// The fastest of those that the choice allows, for a usual profile. Throws InputError when a GPU is asked for and none
 /// can be used.
-kernels::Device deviceFor(DeviceChoice choice);
+/// Work that would take the CPU only `cpuSeconds` may not be worth starting a GPU for.
+kernels::Device deviceFor(DeviceChoice choice, double cpuSeconds = std::numeric_limits<double>::infinity());
 
 /// Throws InputError, naming the cause and the way out.
 ProfilePlan planProfile(const ProfileRequest& request);

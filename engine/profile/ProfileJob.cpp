@@ -3,6 +3,7 @@
 #include "engine/profile/CheckpointKeeper.h"
 #include "engine/profile/DefaultVariant.h"
 #include "engine/profile/EmptyProfile.h"
+#include "engine/profile/GpuStart.h"
 #include "engine/profile/JobLedger.h"
 #include "engine/profile/JobReporter.h"
 #include "engine/profile/MergeProfiles.h"
@@ -117,7 +118,6 @@ private:
     [[nodiscard]] WorkerSetup setupFor(const JobTeam& team, const std::vector<ProfilePlan>& plans,
                                        std::size_t worker) const {
         WorkerSetup setup = setupOf(m_request, plans, worker, m_result.workers > 1);
-        setup.workers = m_result.workers;
         setup.wantsDraft = worker == 0 && m_observer.onSnapshot;
         setup.open = team.open;
         return setup;
@@ -273,6 +273,9 @@ ProfileResult leadProfileJob(const ProfileRequest& request, const JobTeam& team,
     // Planning, and giving back the devices' memory, count too.
     ProfileResult result = ProfileJob(request, team, plans, observer, stop).run();
     result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    if (request.device == DeviceChoice::Auto && request.variant.empty()) {
+        countCpuWork(result.seconds);
+    }
     return result;
 }
 

@@ -140,12 +140,11 @@ RoundSize Worker::roundSize() const {
     const auto known = static_cast<double>(m_pairsRun + m_join->paths().scoutedPairs);
     RoundSize size{m_join->bandWidth(), std::min(m_pace.maxPairs(), known / 2), m_pace.maxPairs()};
     if (const std::optional<kernels::IndexForecast> forecast = m_join->forecast()) {
-        // The fewer rows are searched together, the less they share. So there are only as many parts as the other
-        // workers need, or a checkpoint.
+        // The fewer rows are searched together, the less they share. So there are only as many parts as a checkpoint
+        // needs.
         constexpr double mostParts = 16;
-        const double toSave = m_setup.resumable ? forecast->seconds / m_setup.handInInterval.count() : 0;
-        const double parts = std::max(toSave < mostParts ? toSave : mostParts,
-                                      m_setup.shared && forecast->seconds > 0 ? 2.0 * m_setup.workers : 1);
+        const double toSave = m_setup.resumable ? forecast->seconds / m_setup.handInInterval.count() : 1;
+        const double parts = toSave < mostParts ? std::max(toSave, 1.0) : mostParts;
         size.wholeRows = m_join->rows().size() / static_cast<std::int64_t>(parts) + 1;
         size.relativeCost = forecast->relativeCost;
     }

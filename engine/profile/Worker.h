@@ -23,7 +23,6 @@ struct WorkerSetup {
     bool shared = false;    ///< There are other workers.
     bool resumable = false; ///< What is handed in after a stop may be built on.
     std::chrono::duration<double> handInInterval{30};
-    int workers = 1;
     bool wantsDraft = false; ///< Someone is shown the best so far.
     JoinOpener open = {};    ///< Empty for kernels::openJoin.
 };

@@ -41,12 +41,13 @@ struct Variant {
     int perLane = 0;      ///< Sliding window: a lane's diagonals. Shuffle: its columns.
     int unrolledRows = 0; ///< Sliding window: rows between checks for hits.
     int tileHeight = 0;   ///< Sliding window: rows staged in shared memory at a time.
-    /// Threads in a GPU block, or diagonals in a CPU tile. The first is the default.
+    /// Threads in a GPU block, diagonals in a CPU tile, or the most windows that search a CPU's index together. The
+    /// first is the default.
     std::vector<int> blockSizes = {};
     int groupWarps = 0;          ///< GPU sieve: the warps that share a tile. Above 1 it uses Hopper's `wgmma`.
     int sharedBytesPerWarp = 0;  ///< Of the shared memory that grows with a GPU block. See blockSizesOn().
     int leafSize = 0;            ///< Index: the windows in a leaf of the tree.
-    int groupSize = 0;           ///< Index: the windows that search it together.
+    int groupSize = 0;           ///< GPU index: the windows that search it together.
     int sharedBytesPerBlock = 0; ///< The shared memory that a GPU block needs whatever its size.
 
     [[nodiscard]] Precision precision() const {

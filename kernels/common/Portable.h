@@ -52,6 +52,7 @@ REFRAIN_SHARED constexpr T squared(T value) {
 REFRAIN_SHARED void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__) && !defined(__CUDA_ARCH__)
     __builtin_prefetch(address);
+    asm volatile(""); // Otherwise g++ drops the calls of a function that only prefetches.
 #endif
 }
 

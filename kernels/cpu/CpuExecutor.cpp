@@ -14,7 +14,7 @@ public:
                 const std::stop_token& stop)
         : BasicExecutor(chosen, kernels, threads, stop), m_kernels(kernels),
           m_workspaces(static_cast<std::size_t>(threads)) {
-        m_traits.walkWidth = chosen.stride > 0 ? CpuPlatform::widestTile : tileWidth;
+        m_traits.walkWidth = chosen.family == Family::Diagonal ? tileWidth : CpuPlatform::widestTile;
         m_traits.screenWidth = tileWidth;
         m_traits.screenStagger = kernels.screenStagger;
         m_traits.parallelWalks = m_traits.parallelScreens = 4 * threads;
@@ -31,8 +31,8 @@ public:
 
     [[nodiscard]] const ExecutorTraits& traits() const override { return m_traits; }
 
-    std::unique_ptr<index::IndexExecutor> openIndex(const Variant& indexVariant, int /*blockSize*/) override {
-        return makeIndex(platform(), join(), indexVariant);
+    std::unique_ptr<index::IndexExecutor> openIndex(const Variant& indexVariant, int blockSize) override {
+        return makeIndex(platform(), join(), indexVariant, blockSize > 0 ? blockSize : indexVariant.blockSizes.front());
     }
 
     void walk(std::span<const Tile> tiles, Orientation orientation) override {
@@ -130,9 +130,8 @@ Variant indexVariantOf(std::string_view instructionSet, int leafSize, bool exact
             .device = DeviceKind::Cpu,
             .exact = exact,
             .instructionSet = std::string(instructionSet),
-            .blockSizes = {indexGroupSize},
-            .leafSize = leafSize,
-            .groupSize = indexGroupSize};
+            .blockSizes = exact ? std::vector{2048, 512, 1024, largestIndexGroup} : std::vector{256},
+            .leafSize = leafSize};
 }
 
 } // namespace

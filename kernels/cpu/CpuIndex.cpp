@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -46,10 +47,13 @@ void selectByKey(std::span<Entry> entries, std::size_t nth) {
 
 class CpuIndex final : public index::BasicIndex<CpuPlatform, projectedLanes> {
 public:
-    CpuIndex(CpuPlatform& cpu, const JoinView& join, const Variant& variant)
+    CpuIndex(CpuPlatform& cpu, const JoinView& join, const Variant& variant, int largestGroup)
         : BasicIndex(cpu, join, variant.leafSize, 1024), m_kernels(indexKernelsFor(variant.instructionSet)) {
         m_traits.mostAxes = index::mostAxes;
-        m_traits.groupSize = indexGroupSize;
+        // The larger the groups, the less often a leaf comes from memory. But each thread needs many.
+        m_traits.groupSize =
+            std::clamp(static_cast<int>(std::bit_floor(static_cast<unsigned>(join.rows.count / (32 * cpu.threads())))),
+                       256, largestGroup);
         m_traits.fewestGroups = 2 * cpu.threads();
         m_traits.boxCost = 1.5;
         m_traits.laterStageCost = 25;
@@ -70,13 +74,14 @@ public:
         std::vector<std::vector<CacheLine>> buffers(platform().threads());
         platform().forEachOnThreads(queries > 0 ? items : 0, [&](std::int64_t item, int thread) {
             const Range some{queries * item / items, queries * (item + 1) / items};
-            IndexJob job{view(), all, 0, platform().stopToken()};
+            IndexJob job{view(), all, 0, m_traits.groupSize, platform().stopToken()};
             if (!holdsAll) {
                 job.firstBlock = matching.blocksOf(view(), view().homeOf(some.begin), 0).begin;
                 const Range slots{job.firstBlock * index::blockPoints,
                                   matching.blocksOf(view(), view().homeOf(some.end - 1), matching.parts - 1).end *
                                       index::blockPoints};
-                buffers[thread].resize(slots.size() * indexWordsPerPoint(view().axes) / CacheLine().words.size());
+                const std::size_t lines = slots.size() * indexWordsPerPoint(view().axes) / CacheLine().words.size();
+                buffers[thread].resize(std::max(buffers[thread].size(), lines));
                 auto* own = reinterpret_cast<std::int32_t*>(buffers[thread].data());
                 m_kernels.layOut(view(), slots, own);
                 job.blocks = own;
@@ -86,7 +91,7 @@ public:
     }
 
     index::SearchTally search(const index::SearchBatch& batch) override {
-        const IndexJob job{view(), allBlocks(), 0, platform().stopToken()};
+        const IndexJob job{view(), allBlocks(), 0, m_traits.groupSize, platform().stopToken()};
         std::vector<index::SearchTally> tallies(batch.groupCount());
         platform().forEachOnThreads(batch.groupCount(), [&](std::int64_t item, int /*thread*/) {
             tallies[item] = m_kernels.search(job, batch, item);
@@ -148,8 +153,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<index::IndexExecutor> makeIndex(CpuPlatform& platform, const JoinView& join, const Variant& variant) {
-    return std::make_unique<CpuIndex>(platform, join, variant);
+std::unique_ptr<index::IndexExecutor> makeIndex(CpuPlatform& platform, const JoinView& join, const Variant& variant,
+                                                int largestGroup) {
+    return std::make_unique<CpuIndex>(platform, join, variant, largestGroup);
 }
 
 } // namespace refrain::kernels::cpu

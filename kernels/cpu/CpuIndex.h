@@ -8,6 +8,7 @@
 
 namespace refrain::kernels::cpu {
 
-std::unique_ptr<index::IndexExecutor> makeIndex(CpuPlatform& platform, const JoinView& join, const Variant& variant);
+std::unique_ptr<index::IndexExecutor> makeIndex(CpuPlatform& platform, const JoinView& join, const Variant& variant,
+                                                int largestGroup);
 
 } // namespace refrain::kernels::cpu

@@ -9,7 +9,7 @@
 
 namespace refrain::kernels::cpu {
 
-inline constexpr int indexGroupSize = 512;
+inline constexpr int largestIndexGroup = 4096;
 inline constexpr int projectedLanes = 16;
 
 /// Its coordinates, a norm for each stage, and its window.
@@ -21,6 +21,7 @@ struct IndexJob {
     const index::IndexView& index;
     const std::int32_t* blocks;
     std::int64_t firstBlock; ///< The one that `blocks` starts with.
+    int groupSize;
     std::stop_token stop;
 };
 

@@ -67,9 +67,12 @@ MatchedWindows nearestIn(const IndexJob& job, const MatchedWindows& rows, Range 
     return found;
 }
 
-inline void prefetchWindow(const WindowView& side, Position i) {
+inline void prefetchWindow(const WindowView& side, Position i, int window) {
     for (const double* array : {side.values, side.scale, side.mean, side.inverseNorm}) {
         prefetch(array != nullptr ? array + i : side.values);
+    }
+    for (int t = 8; t < std::min(window, 128); t += 8) {
+        prefetch(side.values + i + t);
     }
     if (side.ledger.best != nullptr) {
         prefetch(side.ledger.best + i);
@@ -96,7 +99,7 @@ void matchQueries(const IndexJob& job, index::Matching matching, Range queries) 
         MatchedWindows rows{};
         for (int at = 0; at < matchedAtOnce; ++at) {
             rows[at] = indexPart(index.queries[within(first + at)]);
-            prefetchWindow(join.rows, rows[at]);
+            prefetchWindow(join.rows, rows[at], join.window);
             prefetchPoint(index.rowPoint(indexPart(index.queries[within(first + matchedAtOnce + at)])), index.axes);
         }
         const int home = index.homeOf(within(first + matchedAtOnce / 2));
@@ -104,7 +107,7 @@ void matchQueries(const IndexJob& job, index::Matching matching, Range queries) 
             const MatchedWindows columns = nearestIn<Fused>(job, rows, matching.blocksOf(index, home, part));
             measureWaiting();
             for (const Position j : columns) {
-                prefetchWindow(join.columns, j);
+                prefetchWindow(join.columns, j, join.window);
             }
             waitingRows = rows;
             waitingColumns = columns;

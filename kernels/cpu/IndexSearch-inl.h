@@ -25,8 +25,8 @@ class GroupSearch {
 public:
     GroupSearch(const IndexJob& job, const index::SearchBatch& batch, std::int64_t item)
         : m_job(job), m_index(job.index), m_batch(batch), m_layout(m_index.axes), m_firstTurn(batch.firstTurnOf(item)) {
-        const std::int64_t first = batch.groupAt(item) * indexGroupSize;
-        m_count = static_cast<int>(std::min<std::int64_t>(indexGroupSize, m_index.queryCount - first));
+        const std::int64_t first = batch.groupAt(item) * job.groupSize;
+        m_count = static_cast<int>(std::min<std::int64_t>(job.groupSize, m_index.queryCount - first));
         m_home = m_index.homeOf(first + m_count / 2);
         for (int query = 0; query < m_count; ++query) {
             m_rows[query] = indexPart(m_index.queries[first + query]);
@@ -46,7 +46,7 @@ public:
     }
 
 private:
-    static constexpr int vectors = indexGroupSize / wordLanes;
+    static constexpr int vectors = largestIndexGroup / wordLanes;
     static constexpr int mostStages = index::mostAxes / index::boxAxes;
     static constexpr int wordsInLine = 16;
     static constexpr int stripsAtOnce = 4;
@@ -54,13 +54,14 @@ private:
     static constexpr int mostItems = queriesAtOnce * stripsAtOnce + 1;
 
     void load(int query) {
-        std::memcpy(m_words[query], m_index.rowPoint(m_rows[query]), m_index.axes * sizeof(index::Coordinate));
-        for (int word = 0; word < stageWords; ++word) {
-            m_heads[query / wordLanes][word][query % wordLanes] = m_words[query][word];
-        }
-        for (int stage = 0, norm = 0; stage < m_layout.stages; ++stage) {
-            norm += stageSquaresOf(m_index.rowPoint(m_rows[query]) + index::boxAxes * stage);
+        const index::Coordinate* point = m_index.rowPoint(m_rows[query]);
+        for (int stage = 0, norm = 0; stage < m_layout.stages; ++stage, point += index::boxAxes) {
+            std::memcpy(m_words[stage][query], point, sizeof m_words[stage][query]);
+            norm += stageSquaresOf(point);
             m_limits[stage][query] = norm / 2;
+        }
+        for (int word = 0; word < stageWords; ++word) {
+            m_heads[query / wordLanes][word][query % wordLanes] = m_words[0][query][word];
         }
         m_reaches[query] = 0;
         tighten(query);
@@ -115,7 +116,7 @@ private:
             low[word] = hn::Set(i32, wordAt(box.low + 2 * word));
             high[word] = hn::Set(i32, wordAt(box.high + 2 * word));
         }
-        for (int word = 0; level == 0 && word < 2 * Stage::size; word += wordsInLine) {
+        for (int word = 0; level == 0 && word < stripsAtOnce * Stage::size; word += wordsInLine) {
             prefetch(firstStripOf(node) + word / Stage::size * m_layout.stripWords + word % Stage::size);
         }
         std::uint16_t kept[vectors + 1];
@@ -147,7 +148,7 @@ private:
     }
 
     void scanLeaf(int leaf, const std::uint16_t* active, const unsigned* masks, int count) {
-        std::int32_t queries[indexGroupSize + wordLanes];
+        std::int32_t queries[largestIndexGroup + wordLanes];
         int queryCount = 0;
         for (int at = 0; at < count; ++at) {
             queryCount += listLanes(masks[at], active[at] * wordLanes, queries + queryCount);
@@ -180,8 +181,8 @@ private:
             for (int at = 0; at < queryCount; ++at) {
                 const int query = queries[at];
                 const Ints limit = hn::Set(i32, m_limits[0][query]);
-                const Ints evenScore = even.scoreOf<Fused>(m_words[query]);
-                const Ints oddScore = odd.scoreOf<Fused>(m_words[query]);
+                const Ints evenScore = even.scoreOf<Fused>(m_words[0][query]);
+                const Ints oddScore = odd.scoreOf<Fused>(m_words[0][query]);
                 keep(evenScore, limit, query * stripsAtOnce + strip);
                 keep(oddScore, limit, query * stripsAtOnce + strip + 1);
             }
@@ -192,7 +193,7 @@ private:
             for (int at = 0; at < waiting; ++at) {
                 const unsigned query = items[at] / stripsAtOnce;
                 const Stage next(strips + items[at] % stripsAtOnce * stripWords + stage * Stage::size);
-                keep(hn::Load(i32, scores[at]) + next.scoreOf<Fused>(m_words[query] + stage * stageWords),
+                keep(hn::Load(i32, scores[at]) + next.scoreOf<Fused>(m_words[stage][query]),
                      hn::Set(i32, m_limits[stage][query]), items[at]);
             }
         }
@@ -230,12 +231,12 @@ private:
     int m_home = 0;
     index::SearchTally m_tally;
     HWY_ALIGN std::int32_t m_heads[vectors][stageWords][wordLanes];
-    HWY_ALIGN std::int32_t m_reaches[indexGroupSize];
-    /// A pitch that is no power of two keeps the queries from sharing sets of the cache.
-    HWY_ALIGN std::int32_t m_words[indexGroupSize][index::mostAxes / 2 + 16];
-    std::int32_t m_limits[mostStages][indexGroupSize];
-    Position m_rows[indexGroupSize];
-    Position m_held[indexGroupSize];
+    HWY_ALIGN std::int32_t m_reaches[largestIndexGroup];
+    /// The few spare rows keep the stages from sharing sets of the cache.
+    HWY_ALIGN std::int32_t m_words[mostStages][largestIndexGroup + 8][stageWords];
+    std::int32_t m_limits[mostStages][largestIndexGroup];
+    Position m_rows[largestIndexGroup];
+    Position m_held[largestIndexGroup];
 };
 
 template <bool Fused>

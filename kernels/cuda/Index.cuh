@@ -19,7 +19,7 @@ public:
                             .device = DeviceKind::Gpu,
                             .exact = Exact,
                             .operands = Operands,
-                            .blockSizes = {128, 64, 256},
+                            .blockSizes = {mostSearchThreads, 64},
                             .sharedBytesPerWarp = sizeof(WarpLists<GroupSize>),
                             .leafSize = LeafSize,
                             .groupSize = GroupSize,

@@ -111,9 +111,7 @@ public:
             m_starts[2 * pair] = {{starts.x, starts.x, starts.y, starts.y}};
             m_starts[2 * pair + 1] = {{starts.z, starts.z, starts.w, starts.w}};
         }
-        if constexpr (Steps <= 2) {
-            mma::pin(m_starts); // There is room for the copies, which the compiler would make anew for each product.
-        }
+        mma::pin(m_starts); // Otherwise the compiler makes the copies anew for each product.
     }
 
     /// Lane l brings axes l % 4 * 4 and the next three of each step, of query l / 4.

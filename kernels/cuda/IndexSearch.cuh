@@ -239,12 +239,13 @@ private:
     unsigned m_directSums = 0;
 };
 
-inline constexpr int mostSearchThreads = 256;
+inline constexpr int mostSearchThreads = 128;
 
-/// The grid has a column for each group. Its rows share out the turns, in units of 2^above.
+/// The grid has a column for each group. Its rows share out the turns, in units of 2^above. With many axes fewer
+/// blocks fit, since a warp's points take half its registers.
 template <typename Product, int GroupSize, int Steps>
 __global__ __launch_bounds__(mostSearchThreads,
-                             Steps > 4 ? 1 : 2) void searchKernel(const __grid_constant__ IndexJob job,
+                             Steps > 2 ? 3 : 4) void searchKernel(const __grid_constant__ IndexJob job,
                                                                   index::SearchBatch batch, int above) {
     using Search = WarpSearch<Product, GroupSize, Steps>;
     extern __shared__ uint4 sharedMemory[];

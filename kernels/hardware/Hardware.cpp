@@ -113,7 +113,7 @@ double fp64SlownessIn(std::span<const HardwareRate> rates) {
 std::optional<Ceiling> ceilingOf(const Variant& variant, std::span<const HardwareRate> rates) {
     Ceiling ceiling = costOf(variant);
     const auto rate = std::ranges::find(rates, ceiling.rateId, &HardwareRate::id);
-    if (rate == rates.end()) {
+    if (rate == rates.end() || variant.family == Family::Index) { // An index has no fixed work for a pair.
         return std::nullopt;
     }
     ceiling.pairsPerSecond = rate->perSecond / ceiling.multiplyAddsPerPair;

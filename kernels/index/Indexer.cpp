@@ -27,8 +27,8 @@ void Indexer::draftPass(double phase, int blocksPerRow) {
     const JoinView& join = m_executor->view().join;
     const int apart = std::max(1, join.window / 16);
     const int blocks = blocksPerRow * apart;
-    // A part ends in a direct sum, which should not outweigh its blocks.
-    const int parts = std::max(join.neighbours, blocks / (blocksPerRow + join.window / 32));
+    // A part ends in a direct sum, which should not outweigh its blocks. A list needs some neighbours to spare.
+    const int parts = std::max(3 * join.neighbours - 2, blocks / (blocksPerRow + join.window / 32));
     m_executor->chooseQueries({static_cast<std::int64_t>(phase * apart), join.rows.count}, apart);
     m_executor->match({parts, (blocks + parts - 1) / parts});
     m_executor->spread();
@@ -68,9 +68,11 @@ std::vector<Range> Indexer::roundsOfTurns(int firstTurns) const {
         return {};
     }
     const Range all{0, std::int64_t{1} << (index.levels - index.branchLevel())};
-    std::vector<Range> rounds{all.within({0, firstTurns > 0 ? firstTurns : all.end})};
+    // The last of several neighbours starts farther off, so its reach must be tightened sooner.
+    const bool isList = index.join.neighbours > 1;
+    std::vector<Range> rounds{all.within({0, firstTurns > 0 ? (isList ? 1 : firstTurns) : all.end})};
     while (rounds.back().end < all.end) {
-        rounds.push_back(all.within({rounds.back().end, 16 * rounds.back().end}));
+        rounds.push_back(all.within({rounds.back().end, (isList ? 4 : 16) * rounds.back().end}));
     }
     return rounds;
 }

@@ -28,6 +28,22 @@ struct Spread {
     }
 
 private:
+    static constexpr int lookAhead = 6;
+
+    /// Where a row leaves the diagonal of the one before, its column's facts are far away in memory.
+    REFRAIN_SHARED void prefetchIfNew([[maybe_unused]] Position i, [[maybe_unused]] int step,
+                                      [[maybe_unused]] int rank) const {
+#ifndef __CUDA_ARCH__
+        const Position j = indexPart(keyOf(i, rank));
+        if (const WindowView& side = join.columns; j >= 0 && j != indexPart(keyOf(i - step, rank)) + step) {
+            for (const double* array : {side.norm, side.inverseNorm, side.df, side.dg, side.magnitude, side.scale}) {
+                prefetch(array != nullptr ? array + j : side.norm);
+            }
+            prefetch(side.ledger.best != nullptr ? side.ledger.best + j : nullptr);
+        }
+#endif
+    }
+
     [[nodiscard]] REFRAIN_SHARED std::uint64_t keyOf(Position i, int rank) const {
         const Ledger& ledger = join.rows.ledger;
         return loadShared(ledger.entries != nullptr ? ledger.entries[std::int64_t{i} * join.neighbours + rank]
@@ -41,6 +57,9 @@ private:
         Position j = last == emptyKey ? -2 : indexPart(last);
         for (Position i = from + step; i != to + step; i += step) {
             j += j >= 0 ? step : 0;
+            if ((to - i) * step > lookAhead) {
+                prefetchIfNew(i + step * lookAhead, step, rank);
+            }
             std::uint64_t held = keyOf(i, rank);
             const bool tries = j >= 0 && j < join.columns.count && indexPart(held) != j;
             if (tries) {

@@ -149,7 +149,7 @@ def main() -> None:
                 try:
                     print("| " + " | ".join(bench.row(work, suite.partition("-")[0])) + " |", flush=True)
                 except FileNotFoundError:
-                    print(f"| {work.name} | skipped: set REFRAIN_REAL_DATA |", flush=True)
+                    print(f"| {work.name} | skipped: set REFRAIN_REAL_DATA and REFRAIN_RECORDINGS |", flush=True)
     print(f"\n{', '.join(sorted(bench.versions))}; {arguments.threads} threads")
     sys.exit(0 if bench.stands else 1)
 

@@ -2,6 +2,7 @@
 //
 //     bench_workloads LENGTH REPEATS [NAME[:VARIANT[:BLOCK[:KIND[:plain]]]]...]
 #include "engine/profile/ComputeProfile.h"
+#include "engine/profile/GpuStart.h"
 #include "tests/benchmarks/Workloads.h"
 
 #include <fmt/format.h>
@@ -63,6 +64,7 @@ ProfileRequest requestOf(const std::vector<std::string>& fields) {
 }
 
 void run(const std::vector<std::string>& arguments) {
+    ignoreGpuStart();
     const std::vector<test::Workload> all = test::workloads(std::stoll(arguments[0]));
     std::vector<std::string> chosen(arguments.begin() + 2, arguments.end());
     if (chosen.empty()) {

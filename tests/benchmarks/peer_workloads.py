@@ -38,6 +38,11 @@ def ecg(length: int) -> Array:
     return pd.read_csv(path)["MLII"].to_numpy(float)[:length]
 
 
+def recording(name: str) -> Callable[[int], Array]:
+    """docs/developing/benchmarks.md says where each comes from."""
+    return lambda length: np.load(Path(os.environ.get("REFRAIN_RECORDINGS", "")) / f"{name}.npy")[:length]
+
+
 def repeats(length: int) -> Array:
     return np.resize(walk(1000), length)
 
@@ -51,6 +56,7 @@ def spikes(length: int) -> Array:
 
 
 MILLION = 2**20
+RECORDINGS = ("ecg", "long-ecg", "blood-pressure", "breathing", "foot-switch", "server", "refrigerator")
 SUITES: dict[str, list[Workload]] = {
     "gpu": [
         Workload("random walk", walk, MILLION, 100, cold=True),
@@ -72,6 +78,10 @@ SUITES: dict[str, list[Workload]] = {
         *(Workload("random walk", walk, 10_000, 100, kind) for kind in ("nearest", "k-nearest", "sum", "summary")),
         *(Workload("random walk", walk, MILLION // 2, 100, kind) for kind in ("k-nearest", "sum")),
     ],
+    "gpu-real": [
+        Workload(name, recording(name), 650_000, window) for name in RECORDINGS for window in (8, 16, 32, 64, 128, 512)
+    ],
+    "cpu-real": [Workload(name, recording(name), 131_072, window) for name in RECORDINGS for window in (16, 64, 512)],
     "cpu": [
         Workload("random walk", walk, 2**17, 100, cold=True),
         Workload("random walk", walk, 2**18, 100),

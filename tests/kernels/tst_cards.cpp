@@ -1,5 +1,7 @@
 // What is offered on cards that are not at hand, from their published limits.
 #include "engine/profile/DefaultVariant.h"
+#include "engine/profile/GpuStart.h"
+#include "engine/profile/Planner.h"
 #include "kernels/api/Device.h"
 #include "kernels/common/Pace.h"
 
@@ -84,6 +86,15 @@ private slots:
         const Device rough = card(86, 99, [](int) { return LoadedCode{86, 0x1p-18}; });
         QVERIFY(tensorEpsilonOf(rough) > 3 * 0x1p-18F && canRun(rough, onTensorCores));
         QVERIFY(!canRun(card(86, 99, [](int) { return LoadedCode{86, 0x1p-12}; }), onTensorCores));
+    }
+
+    void smallJobsStartNoGpuUntilTheyAddUp() {
+        const std::vector<double> values(1'000'000);
+        const double small = cpuSecondsFor({std::span(values).first(2000), std::nullopt, 100}, 2);
+        QVERIFY(small < 0.01 && cpuSecondsFor({values, std::nullopt, 100}, 16) > 1);
+        QCOMPARE(deviceFor(DeviceChoice::Auto, small).id, "cpu");
+        countCpuWork(0.3);
+        QVERIFY(!repaysGpuStart(small) && repaysGpuStart(0.2) && repaysGpuStart(small));
     }
 
     void batchesSettleAtAFewHundredthsOfASecond() {

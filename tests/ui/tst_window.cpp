@@ -2,6 +2,7 @@
 #include "engine/analyses/anomalies/Anomalies.h"
 #include "engine/core/Errors.h"
 #include "engine/io/ReadTable.h"
+#include "engine/profile/GpuStart.h"
 #include "engine/profile/search/MotifsAndDiscords.h"
 #include "engine/series/samples/Samples.h"
 #include "tests/support/Suites.h"
@@ -141,6 +142,7 @@ private slots:
         QVERIFY(app.find<ProfilePlot>().heading().badge.startsWith("Partial"));
 
         app.context.runner.setProfileFunction(computeProfile);
+        ignoreGpuStart();
         QVERIFY(app.run(plantedWindow));
         QCOMPARE(workspace.profile()->state, ProfileState::Complete);
         QVERIFY(app.find<ProfilePlot>().heading().badge.isEmpty());

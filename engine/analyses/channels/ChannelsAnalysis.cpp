@@ -3,6 +3,7 @@
 #include "engine/analyses/Parts.h"
 #include "engine/analyses/motifs/MotifSets.h"
 #include "engine/core/Errors.h"
+#include "engine/profile/GpuStart.h"
 #include "engine/profile/Planner.h"
 #include "engine/profile/search/DistanceProfile.h"
 #include "engine/profile/search/MotifsAndDiscords.h"
@@ -103,8 +104,11 @@ std::vector<std::size_t> channelsToJoin(const Inputs& inputs, Result& result, co
 /// constant.
 std::vector<Profile> profilesOver(const std::vector<std::span<const double>>& channels, std::int64_t window,
                                   bool includeConstant, const Task& task) try {
+    // A channel costs about as much as three profiles.
+    const double cpuSeconds = 3 * static_cast<double>(channels.size()) *
+                              cpuSecondsFor({channels.front(), std::nullopt, window}, task.threads);
     return task.onDeviceOrCpu([&](DeviceChoice device) {
-        return kernels::channelProfiles({channels, window, includeConstant}, deviceFor(device),
+        return kernels::channelProfiles({channels, window, includeConstant}, deviceFor(device, cpuSeconds),
                                         {task.threads, 0, task.stop}, [&](double fraction) { task.advance(fraction); });
     });
 } catch (const kernels::Interrupted&) {

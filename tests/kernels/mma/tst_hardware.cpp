@@ -62,6 +62,7 @@ private slots:
         QCOMPARE(ceilingOf({.family = Family::Sieve, .stride = 6}, rates)->pairsPerSecond, 40.0);
         QCOMPARE(ceilingOf({.family = Family::Diagonal}, rates)->pairsPerSecond, 10.0);
         QCOMPARE(ceilingOf({.family = Family::Shuffle, .exact = false}, rates)->pairsPerSecond, 25.0);
+        QVERIFY(!ceilingOf({.family = Family::Index}, rates));
         QVERIFY(!ceilingOf(gpuSieve, std::span(rates).first(2)));
     }
 
