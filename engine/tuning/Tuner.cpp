@@ -1,6 +1,7 @@
 #include "engine/tuning/Tuner.h"
 
 #include "engine/core/Errors.h"
+#include "engine/profile/DefaultVariant.h"
 #include "engine/profile/Planner.h"
 #include "engine/profile/TuningLookup.h"
 #include "engine/tuning/SweepArchive.h"
@@ -18,7 +19,20 @@ using kernels::Variant;
 
 constexpr double defaultSecondsPerTarget = 10;
 
-/// One for each window asked for, in place of the band that holds it.
+/// Whether the start of the series would go to the index.
+bool suitsIndex(const TuneRequest& request, const Device& device, std::int64_t window) {
+    constexpr std::size_t mostValues = 1 << 20;
+    const std::size_t length = std::min(request.series.size(), mostValues + static_cast<std::size_t>(window));
+    const kernels::JoinOptions options{.threads = request.threads,
+                                       .rival = {defaultIndex(device, {}, Precision::Double)}};
+    return openJoin({request.series.first(length), std::nullopt, window}, device,
+                    defaultVariant(device, {}, Precision::Double, window), options)
+        ->forecast()
+        .has_value();
+}
+
+/// One for each window asked for, in place of the band that holds it. Unless families are asked for, that is of the
+/// method which the series would get.
 std::vector<Target> targetsForSeries(const TuneRequest& request, const Device& device) {
     TargetFilter filter = request.filter;
     if (filter.windows.empty()) {
@@ -37,7 +51,10 @@ std::vector<Target> targetsForSeries(const TuneRequest& request, const Device& d
                 job.window = window;
                 job.device = request.device;
                 planProfile(job); // Refuses a window that does not fit the series.
-                targets.push_back(target);
+                const bool hasTwin = target.spec() == ProfileSpec() && target.precision == Precision::Double;
+                if (!hasTwin || !request.families.empty() || suitsIndex(request, device, window) == target.index) {
+                    targets.push_back(target);
+                }
             }
         }
     }

@@ -50,7 +50,8 @@ PairRunner::PairRunner(Executor& executor, const JoinShape& shape, const Variant
             m_screener.emplace(executor, m_window, m_stride, m_coverage.runLength);
         }
     }
-    if (isDrafted) {
+    // The last of several drafted neighbours is too far off to do without a scout.
+    if (isDrafted && shape.view.neighbours == 1) {
         m_draftedPairs = static_cast<double>(shape.extent().pairs()) / 16;
         return;
     }

@@ -59,6 +59,22 @@ struct StoreHalfBox {
     }
 };
 
+/// For Spread, at windows whose direct sums would keep a lone thread waiting.
+struct WholeWarp {
+    static constexpr int size = warpLanes;
+
+    __device__ double gapOf(const NormalisedWindow& a, const NormalisedWindow& b, int window) const {
+        return teamSum<warpLanes>(directGap(a, b, window, threadIdx.x % warpLanes, warpLanes));
+    }
+
+    template <typename Function>
+    __device__ auto once(const Function& function) const {
+        using Result = decltype(function());
+        const std::uint64_t result = threadIdx.x % warpLanes == 0 ? function() : Result();
+        return static_cast<Result>(__shfl_sync(wholeWarp, result, 0));
+    }
+};
+
 class GpuIndex final : public index::BasicIndex<GpuPlatform, 2> {
 public:
     GpuIndex(GpuPlatform& gpu, const JoinView& join, const GpuVariant& variant, const Launch& launch,
@@ -76,7 +92,8 @@ public:
         m_traits.blockCost = 500 / walkSlowness;
         m_traits.scanCost = (onFloats ? 100 : 12) / walkSlowness;
         m_traits.laterStageCost = (onFloats ? 150 : 10) / walkSlowness;
-        m_traits.directSumCost = 300 + 4.0 * join.window;
+        // Where the axes hold the whole window, tightening spares most of the sums that a sample counts.
+        m_traits.directSumCost = 300 + (join.window <= variant.mostAxes + 1 ? 4.0 : 14.0) * join.window;
     }
 
     [[nodiscard]] const index::IndexTraits& traits() const override { return m_traits; }
@@ -93,6 +110,8 @@ public:
         platform().forEachPart({0, tiles}, tileQueries * (matching.blocksInPart * 64 + view().join.window),
                                [&](Range some) { m_variant.match(job(), matching, some, m_launch); });
     }
+
+    void spread() override { view().join.window < 256 ? BasicIndex::spread() : spreadBy(WholeWarp()); }
 
     index::SearchTally search(const index::SearchBatch& batch) override {
         index::SearchTally tally;

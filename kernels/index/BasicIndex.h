@@ -62,15 +62,7 @@ public:
         m_view.queryCount = count > 0 ? sortAndCount({m_view.queries, m_view.queries + count}, m_view.nodesAt(0)) : 0;
     }
 
-    void spread() override {
-        const int rows = std::max(m_stretchRows, m_view.join.window / 4);
-        Spread<GapFunction> step{m_view.join, m_platform.gapFunction(), rows, m_spreads++ % 2 * rows / 2};
-        if (step.join.kind == ProfileKind::KNearest) {
-            step.join.columns.ledger = {}; // A list is read without its lock, so only its own thread may write it.
-        }
-        m_platform.forEach({0, step.items()}, std::int64_t{rows} * step.join.neighbours * (64 + step.join.window / 8),
-                           step);
-    }
+    void spread() override { spreadBy(LoneThread<GapFunction>{m_platform.gapFunction()}); }
 
     std::vector<double> sampledDistances() override {
         std::vector<double> distances(std::min(m_view.join.rows.count, 8192));
@@ -96,6 +88,17 @@ protected:
     template <typename T>
     T* allocate(std::int64_t count) {
         return m_scratch.template allocate<T>(count);
+    }
+
+    template <typename Team>
+    void spreadBy(Team team) {
+        const int rows = std::max(m_stretchRows, m_view.join.window / 4);
+        Spread<Team> step{m_view.join, team, rows, m_spreads++ % 2 * rows / 2};
+        if (step.join.kind == ProfileKind::KNearest) {
+            step.join.columns.ledger = {}; // A list is read without its lock, so only its own thread may write it.
+        }
+        m_platform.forEach({0, step.items()},
+                           std::int64_t{rows} * step.join.neighbours * (64 + step.join.window / 8) / Team::size, step);
     }
 
     [[nodiscard]] Platform& platform() { return m_platform; }

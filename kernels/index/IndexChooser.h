@@ -16,8 +16,8 @@ public:
           m_leastRunCost(m_screenCost +
                          leastHits * shape.view.neighbours * traits.hitCost * static_cast<double>(shape.rowCount)),
           m_earlyPairs(std::max(m_pairs / 32, 4096.0 * static_cast<double>(shape.rowCount))),
-          m_draftCost(traits.leastDraftCost +
-                      traits.draftCost * static_cast<double>(shape.rowCount + shape.columnCount) / 2),
+          m_draftCost(traits.leastDraftCost + traits.draftCost * (1 + shape.view.window / 1024.0) *
+                                                  static_cast<double>(shape.rowCount + shape.columnCount) / 2),
           m_window(shape.view.window) {}
 
     [[nodiscard]] double leastRunCost() const { return m_leastRunCost; }
@@ -35,7 +35,7 @@ public:
         if (m_window <= usualAxes + 1) {
             return m_draftCost <= 5 * m_leastRunCost;
         }
-        return m_draftCost <= 0.3 * m_leastRunCost || (m_window <= mostAxes + 1 && m_draftCost <= m_screenCost);
+        return m_draftCost <= 0.3 * m_leastRunCost || (m_window <= mostAxes + 1 && m_draftCost <= 1.5 * m_screenCost);
     }
 
     /// A search that has cost this much has met what its sample missed, and leaves the job to the pairs.
@@ -48,8 +48,8 @@ public:
         m_pairsDone = pairsDone;
     }
 
-    /// Of all the pairs, at the pace of the last units.
-    [[nodiscard]] double runCost() const { return m_recentSeconds * m_costPerSecond / m_recentPairs * m_pairs; }
+    /// Of all the pairs, at twice the pace of the last units: it is still rising, and may include other jobs' time.
+    [[nodiscard]] double runCost() const { return m_recentSeconds * m_costPerSecond / m_recentPairs * m_pairs / 2; }
 
     [[nodiscard]] bool triesNow(const Axes& axes) const {
         // The first rounds are slow on any series, and nothing speeds up one that is mostly noise.

@@ -5,20 +5,34 @@
 
 namespace refrain::kernels::index {
 
-/// One item is a stretch of rows.
+/// The threads that take a stretch together, and share its direct sums. Here that is one.
 template <typename GapFunction>
+struct LoneThread {
+    static constexpr int size = 1;
+
+    GapFunction gapOf;
+
+    /// The team's first thread calls `function`, and all get its result.
+    template <typename Function>
+    REFRAIN_SHARED auto once(const Function& function) const {
+        return function();
+    }
+};
+
+/// One item is one thread of a stretch of rows.
+template <typename Team>
 struct Spread {
     JoinView join;
-    GapFunction gapOf;
+    Team team;
     int stretchRows = 0;
     int shift = 0; ///< The first stretch is this much shorter, so that two passes have their seams in different places.
 
     [[nodiscard]] std::int64_t items() const {
-        return (std::int64_t{join.rows.count} + shift + stretchRows - 1) / stretchRows;
+        return (std::int64_t{join.rows.count} + shift + stretchRows - 1) / stretchRows * Team::size;
     }
 
     REFRAIN_SHARED void operator()(std::int64_t item) const {
-        const std::int64_t begin = item * stretchRows - shift;
+        const std::int64_t begin = item / Team::size * stretchRows - shift;
         const auto first = static_cast<Position>(larger<std::int64_t>(begin, 0));
         const auto last = static_cast<Position>(smaller<std::int64_t>(begin + stretchRows, join.rows.count) - 1);
         for (int rank = 0; rank < join.neighbours; ++rank) {
@@ -46,8 +60,9 @@ private:
 
     [[nodiscard]] REFRAIN_SHARED std::uint64_t keyOf(Position i, int rank) const {
         const Ledger& ledger = join.rows.ledger;
-        return loadShared(ledger.entries != nullptr ? ledger.entries[std::int64_t{i} * join.neighbours + rank]
-                                                    : ledger.best[i]);
+        std::uint64_t& key =
+            ledger.entries != nullptr ? ledger.entries[std::int64_t{i} * join.neighbours + rank] : ledger.best[i];
+        return team.once([&] { return loadShared(key); });
     }
 
     REFRAIN_SHARED void carry(Position from, Position to, int step, int rank) const {
@@ -65,8 +80,10 @@ private:
             if (tries) {
                 diagonal = isWalked ? diagonal : diagonalOf(i - step, last);
                 advance(diagonal, step > 0 ? i - 1 : i, step > 0 ? j - 1 : j, step);
-                if (diagonal.visit(join, i, j) == Verdict::Unproven) {
-                    diagonal.confirm(join, i, j, gapOf({join.rows, i}, {join.columns, j}, join.window));
+                if (team.once([&] { return diagonal.visit(join, i, j) == Verdict::Unproven; })) {
+                    const double gap = team.gapOf({join.rows, i}, {join.columns, j}, join.window);
+                    team.once([&] { return offerMeasured(join, i, j, gap), true; });
+                    diagonal = Diagonal::measuredAt(join, i, j, gap);
                 }
                 held = keyOf(i, rank);
             }

@@ -193,7 +193,7 @@ private slots:
 
     void theHardwareTabMeasuresAndPlacesTheLastRun() {
         Tuner app;
-        QVERIFY(app.open(app.write("walk.csv", walkCsv(2000))) && app.run(64) && app.showPanel());
+        QVERIFY(app.open(app.write("walk.csv", walkCsv(2000))) && app.run(200) && app.showPanel());
         app.find<QTabWidget>("tuningTabs").setCurrentIndex(1);
         QCOMPARE(app.labelText("fp64Rate"), "–");
         QVERIFY(app.press("measure"));

@@ -80,9 +80,9 @@ private slots:
         QCOMPARE(pathOn(devices[1], 100), "gpu-sieve8-float");
     }
 
-    void theQuickRatesGiveEveryCpuVariantASpeed() {
+    void theQuickRatesGiveASpeedToEveryCpuVariantThatRunsPairs() {
         for (const kernels::Variant& variant : kernels::variantTable()) {
-            QVERIFY(variant.device == kernels::DeviceKind::Gpu ||
+            QVERIFY(variant.device == kernels::DeviceKind::Gpu || variant.family == kernels::Family::Index ||
                     expectedSpeedOf(variant, kernels::quickRates(kernels::cpuDevice())) > 0);
         }
     }
