@@ -135,7 +135,7 @@ private:
         if (!m_variant.exact) {
             m_executor->guess(m_shape.view.neighbours); // For rows whose surroundings in the tree are all excluded.
         }
-        return m_variant.exact ? m_indexer->searchCost() : 0;
+        return m_variant.exact ? m_indexer->searchCost(m_chooser.mostRunCost()) : 0;
     }
 
     void choose(double indexCost, double runCost) {

@@ -112,7 +112,9 @@ double PairRunner::sampledPairCost() {
         cost += static_cast<double>(tile.rowEnd - tile.rowBegin) * (tile.diagonalEnd - tile.diagonalBegin);
     }
     // The thresholds go on falling, and the hits with them.
-    return std::min(1.0, (cost / areaOf(sample) + m_traits.screenPairCost) / 2 + leftOutShare());
+    const double screened = std::min(1.0, (cost / areaOf(sample) + m_traits.screenPairCost) / 2);
+    // Left-out windows come in short runs, with many ties, so they are slow to walk.
+    return std::min(1.5, screened + 2 * leftOutShare());
 }
 
 double PairRunner::leftOutShare() const {

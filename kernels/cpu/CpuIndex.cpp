@@ -55,10 +55,10 @@ public:
             std::clamp(static_cast<int>(std::bit_floor(static_cast<unsigned>(join.rows.count / (32 * cpu.threads())))),
                        256, largestGroup);
         m_traits.fewestGroups = 2 * cpu.threads();
-        m_traits.boxCost = 1.5;
-        m_traits.laterStageCost = 25;
-        m_traits.blockCost = 500;
-        m_traits.scanCost = 40;
+        m_traits.boxCost = 2;
+        m_traits.laterStageCost = 38;
+        m_traits.blockCost = 700;
+        m_traits.scanCost = 56;
         m_traits.directSumCost = 500 + 2.0 * join.window;
     }
 

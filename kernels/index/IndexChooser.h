@@ -16,14 +16,18 @@ public:
           m_leastRunCost(m_screenCost +
                          leastHits * shape.view.neighbours * traits.hitCost * static_cast<double>(shape.rowCount)),
           m_earlyPairs(std::max(m_pairs / 32, 4096.0 * static_cast<double>(shape.rowCount))),
-          m_draftCost(traits.leastDraftCost + traits.draftCost * (1 + shape.view.window / 1024.0) *
+          m_draftCost(traits.leastDraftCost + traits.draftCost * shape.view.neighbours *
+                                                  (1 + shape.view.window / 1024.0) *
                                                   static_cast<double>(shape.rowCount + shape.columnCount) / 2),
-          m_window(shape.view.window) {}
+          m_window(shape.view.window), m_neighbours(shape.view.neighbours) {}
 
     [[nodiscard]] double leastRunCost() const { return m_leastRunCost; }
 
-    /// False for a job that is over before any draft would be.
-    [[nodiscard]] bool mightGain() const { return m_draftCost < m_pairs + m_leastRunCost; }
+    /// False for a job that is over before any draft would be, or whose window is too long for more than a draft.
+    [[nodiscard]] bool mightGain() const {
+        return m_neighbours <= mostNeighboursSearched &&
+               (m_window <= longestSearched ? m_draftCost < m_pairs + m_leastRunCost : isCheap());
+    }
 
     [[nodiscard]] bool triesAtOnce(const Axes& axes, bool wantsDraft) const {
         // The tree can skip pairs only if its boxes hold much of the windows' shapes.
@@ -35,8 +39,11 @@ public:
         if (m_window <= usualAxes + 1) {
             return m_draftCost <= 5 * m_leastRunCost;
         }
-        return m_draftCost <= 0.3 * m_leastRunCost || (m_window <= mostAxes + 1 && m_draftCost <= 1.5 * m_screenCost);
+        return isCheap() || (m_window <= mostAxes + 1 && m_draftCost <= 1.5 * m_screenCost);
     }
+
+    /// No sample of the sieve says more.
+    [[nodiscard]] double mostRunCost() const { return 1.5 * m_pairs + m_leastRunCost; }
 
     /// A search that has cost this much has met what its sample missed, and leaves the job to the pairs.
     [[nodiscard]] double searchBudget() const { return m_pairs + 4 * m_leastRunCost; }
@@ -52,12 +59,18 @@ public:
     [[nodiscard]] double runCost() const { return m_recentSeconds * m_costPerSecond / m_recentPairs * m_pairs / 2; }
 
     [[nodiscard]] bool triesNow(const Axes& axes) const {
-        // The first rounds are slow on any series, and nothing speeds up one that is mostly noise.
-        return m_pairsDone > m_earlyPairs && axes.shareOn(mostAxes) >= 0.5 &&
+        // Nothing speeds up noise, whose axes all hold the same share. And the first rounds are slow on any series.
+        const bool hasShape = axes.shareOn(mostAxes) >= 0.5 && axes.shareOn(boxAxes) >= 1.5 * boxAxes / m_window;
+        return m_window <= longestSearched && m_pairsDone > m_earlyPairs && hasShape &&
                m_draftCost <= harmlessShare * runCost() * (1 - m_pairsDone / m_pairs);
     }
 
 private:
+    /// Then the draft repays itself as the sieve's first guess.
+    [[nodiscard]] bool isCheap() const { return m_draftCost <= 0.3 * m_leastRunCost; }
+
+    static constexpr int mostNeighboursSearched = 32; ///< Beyond, keeping the lists is most of the work.
+    static constexpr int longestSearched = 8 * mostAxes;
     static constexpr double leastHits = 10; ///< For each neighbour, as its threshold falls.
     static constexpr double harmlessShare = 0.1;
 
@@ -68,6 +81,7 @@ private:
     double m_earlyPairs;
     double m_draftCost;
     int m_window;
+    int m_neighbours;
     double m_pairsDone = 0;
     double m_recentPairs = 0;
     double m_recentSeconds = 0;

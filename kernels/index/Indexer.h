@@ -22,8 +22,8 @@ class Indexer {
 public:
     Indexer(std::unique_ptr<IndexExecutor> executor, const Axes& axes, Effort effort, Pace pace, std::stop_token stop);
 
-    /// Of settling every row, from a sample, in the units of ExecutorTraits.
-    [[nodiscard]] double searchCost();
+    /// Of settling every row, from a sample, in the units of ExecutorTraits. The sample ends once it is past `limit`.
+    [[nodiscard]] double searchCost(double limit);
 
     /// Gives the rows their exact neighbours, and tells the share done now and then. Gives up, and returns false, once
     /// all its searches have cost more than `budget`.

@@ -35,13 +35,14 @@ struct Spread {
         const std::int64_t begin = item / Team::size * stretchRows - shift;
         const auto first = static_cast<Position>(larger<std::int64_t>(begin, 0));
         const auto last = static_cast<Position>(smaller<std::int64_t>(begin + stretchRows, join.rows.count) - 1);
-        for (int rank = 0; rank < join.neighbours; ++rank) {
+        for (int rank = 0; rank < smaller(join.neighbours, mostRanks); ++rank) {
             carry(first, last, 1, rank);
             carry(last, first, -1, rank);
         }
     }
 
 private:
+    static constexpr int mostRanks = 8; ///< A stretch cannot be stopped halfway.
     static constexpr int lookAhead = 6;
 
     /// Where a row leaves the diagonal of the one before, its column's facts are far away in memory.

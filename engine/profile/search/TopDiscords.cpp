@@ -42,7 +42,11 @@ Cost budgetFor(ProfileRequest request, int threads) {
         return 0;
     }
     const kernels::JoinExtent extent = kernels::extentOf(problem);
-    return searchShare * static_cast<double>(extent.pairs()) / rate * threads;
+    const Cost budget = searchShare * static_cast<double>(extent.pairs()) / rate * threads;
+    // At the shortest windows the index finds the whole profile in about this time, which hardly grows with the length.
+    constexpr std::int64_t indexedWindow = 16;
+    const auto byIndex = static_cast<Cost>(100 * request.window * extent.whole.rows.end);
+    return request.window <= indexedWindow ? std::min(budget, byIndex) : budget;
 }
 
 } // namespace
