@@ -1,6 +1,7 @@
 // Times the top ten discords of the workloads, with the search and from the profile, and compares the two lists.
 //
 //     bench_discords LENGTH REPEATS [plain] [cpu] [search-only] NAME...
+#include "engine/profile/GpuStart.h"
 #include "engine/profile/search/TopDiscords.h"
 #include "engine/stats/Quantile.h"
 #include "tests/benchmarks/Workloads.h"
@@ -62,6 +63,7 @@ void compare(const test::Workload& workload, const Choices& choices) {
 
 void run(std::vector<std::string> arguments) {
     const std::vector<test::Workload> all = test::workloads(std::stoll(arguments[0]));
+    ignoreGpuStart();
     Choices choices{.repeats = std::max(std::stoi(arguments[1]), 1)};
     choices.spec.metric = std::erase(arguments, "plain") > 0 ? Metric::Plain : Metric::Normalised;
     choices.task.device = std::erase(arguments, "cpu") > 0 ? DeviceChoice::Cpu : DeviceChoice::Auto;

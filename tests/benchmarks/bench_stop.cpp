@@ -2,6 +2,7 @@
 //
 //     bench_stop LENGTH WINDOW [NEIGHBOURS]
 #include "engine/profile/ComputeProfile.h"
+#include "engine/profile/GpuStart.h"
 #include "engine/series/samples/BenchSeries.h"
 
 #include <fmt/format.h>
@@ -45,6 +46,7 @@ int main(int argc, char** argv) try {
         request.spec = {ProfileKind::KNearest, Metric::Normalised, std::stoi(argv[3])};
     }
     request.series = std::span(series).first(std::min<std::size_t>(series.size(), 4 * request.window));
+    ignoreGpuStart();
     computeProfile(request); // Starts the driver, which nothing can interrupt.
     request.series = series;
     for (const int milliseconds : {1, 30, 100, 300, 1000, 3000}) {
