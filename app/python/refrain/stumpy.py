@@ -127,6 +127,6 @@ def mass(
         raise ValueError(f"`Q` has {len(pattern)} values, and must have from 3 to the {len(values)} of `T`.")
     with reporting(None) as on_progress:
         distances = _core.distances(pattern, values, metric, _core.Where("auto", 0, []), on_progress)
-    if query_idx is not None:
+    if query_idx is not None and np.isfinite(pattern).all():
         distances[int(query_idx)] = 0
     return distances
