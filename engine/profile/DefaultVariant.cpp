@@ -32,7 +32,8 @@ bool hasWeakTensorCores(std::span<const kernels::HardwareRate> rates) {
 
 } // namespace
 
-const Variant* defaultIndex(const kernels::Device& device, const kernels::ProfileSpec& spec, Precision precision) {
+const Variant* defaultIndex(const kernels::Device& device, const kernels::ProfileSpec& spec,
+                            kernels::Precision precision) {
     const std::span<const Variant> table = kernels::variantTable();
     const auto found = std::ranges::find_if(table, [&](const Variant& variant) {
         return variant.family == kernels::Family::Index && variant.precision() == precision &&

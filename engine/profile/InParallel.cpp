@@ -36,7 +36,7 @@ void inParallel(const Task& task, std::int64_t items, std::int64_t rows,
         work(item, each);
         done += costs.empty() ? 1 : costs[item];
         const std::lock_guard lock(mutex);
-        if (--left > 0 && left < atOnce) {
+        if (--left; left > 0 && left < atOnce) {
             share = static_cast<int>(threads / left);
         }
     });

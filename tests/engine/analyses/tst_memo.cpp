@@ -117,6 +117,7 @@ private slots:
             released.count_down();
             QVERIFY_THROWS_EXCEPTION(Stopped, stopped.get());
             QCOMPARE(waiting.get(), fails ? 2 : 1);
+            first.wait();
         }
         QVERIFY(memos.of("any", series, std::nullopt, {}).has("0"));
         QVERIFY(!memos.of("any", series.slice(0, 2), std::nullopt, {}).has("0"));
