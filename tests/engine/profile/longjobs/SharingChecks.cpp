@@ -166,10 +166,18 @@ void SharingChecks::aLongSeriesGivesTheSameDistancesEveryWay() {
             const QTemporaryDir folder;
             request.job.checkpoints = eagerCheckpoints(folder);
             request.variant = variant;
-            const ProfileResult first = computeRounds(request, 6);
+            std::stop_source stop;
+            ProfileObserver observer;
+            observer.onProgress = [&](const Progress& progress) {
+                if (progress.fraction > 0.2) {
+                    stop.request_stop();
+                }
+            };
+            const ProfileResult first = computeProfile(request, observer, stop.get_token());
             request.variant = next;
             const ProfileResult rest = computeProfile(request);
-            QVERIFY(!first.complete && first.paths.totalPairs() > 0 && agrees(rest, nextWay));
+            QVERIFY2(!first.complete && first.paths.totalPairs() > 0, variant.c_str());
+            QVERIFY2(agrees(rest, nextWay), (variant + ", then " + next).c_str());
             QVERIFY(next != variant || first.paths.totalPairs() + rest.paths.totalPairs() == plain.paths.totalPairs());
         }
     }
