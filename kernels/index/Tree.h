@@ -73,11 +73,15 @@ struct StoreSplitKey {
     REFRAIN_SHARED void operator()(std::int64_t slot) const {
         const auto node = static_cast<int>(slot >> (index.leafBits + level));
         const Position j = indexPart(index.members[slot]);
-        prefetch(index.columnPoint(index.memberAt(slot + 32)));
+#ifndef __CUDA_ARCH__ // The slot ahead may be another thread's.
+        const Entry ahead = loadShared(index.members[smaller<std::int64_t>(slot + 32, index.memberCount - 1)]);
+        prefetch(index.columnPoint(indexPart(ahead)));
+#endif
         const auto value =
             static_cast<unsigned>(index.columnPoint(j)[splits[index.placeOf(level, node)].axis] + (1 << 14));
         const int valueBits = keyBits() - (index.levels - level);
-        index.members[slot] = makeKey(static_cast<unsigned>(node) << valueBits | value >> (15 - valueBits), j);
+        storeShared(index.members[slot],
+                    makeKey(static_cast<unsigned>(node) << valueBits | value >> (15 - valueBits), j));
     }
 };
 
