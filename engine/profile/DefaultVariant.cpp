@@ -58,7 +58,8 @@ const Variant& defaultVariant(const kernels::Device& device, const kernels::Prof
 const Variant& defaultVariant(const kernels::Device& device, const kernels::ProfileSpec& spec,
                               kernels::Precision precision, std::int64_t window,
                               std::span<const kernels::HardwareRate> rates) {
-    if (const Variant* draft = precision == Precision::Draft ? defaultIndex(device, spec, precision) : nullptr) {
+    if (const Variant* draft =
+            precision == kernels::Precision::Draft ? defaultIndex(device, spec, precision) : nullptr) {
         return *draft;
     }
     const int stride = strideFor(device.kind, window, rates);
