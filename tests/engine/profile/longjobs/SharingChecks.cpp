@@ -177,7 +177,7 @@ void SharingChecks::aLongSeriesGivesTheSameDistancesEveryWay() {
             request.variant = next;
             const ProfileResult rest = computeProfile(request);
             QVERIFY2(!first.complete && first.paths.totalPairs() > 0, variant.c_str());
-            QVERIFY2(agrees(rest, nextWay), (variant + ", then " + next).c_str());
+            QVERIFY2(agrees(rest, nextWay), next.c_str());
             QVERIFY(next != variant || first.paths.totalPairs() + rest.paths.totalPairs() == plain.paths.totalPairs());
         }
     }
