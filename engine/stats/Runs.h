@@ -14,17 +14,18 @@
 
 namespace refrain {
 
-/// So many missing values in a row are a dropout, which a run goes on across.
+/// So many missing values in a row are a dropout, which a search may bridge.
 inline constexpr std::int64_t maxDropout = 3;
 
+/// Missing values neither end a run nor count in it.
 struct Run {
     kernels::Range rows = {};
     double value = std::nan("");
-    std::int64_t count = 0; ///< Its rows without the dropouts.
+    std::int64_t count = 0; ///< Its rows that have a value.
 
     /// Takes in a later row's value, which is finite. Returns the run that this ends; its count is 0 when none ends.
     Run add(std::int64_t row, double next) {
-        if (next != value || row - rows.end > maxDropout) {
+        if (next != value) {
             return std::exchange(*this, {{row, row + 1}, next, 1});
         }
         rows.end = row + 1;

@@ -82,6 +82,14 @@ private slots:
         QVERIFY(novelty.reasons.at(0).starts_with("Stuck at"));
     }
 
+    void aFrozenRunGoesOnAcrossLongDropouts() {
+        std::vector<double> values = sensor(3000, 1e-6);
+        for (int row = 2000; row < 2085; ++row) {
+            values[row] = row % 10 >= 5 ? std::nan("") : values[2000];
+        }
+        QVERIFY(faultsIn(values).startsWith("Frozen 2000:2085, Gap 2005:2010"));
+    }
+
     void soundDataHasNoFault() {
         for (const double resolution : {1e-6, 0.01, 0.1, 0.5}) {
             QCOMPARE(faultsIn(sensor(200'000, resolution)), "");

@@ -93,7 +93,7 @@ private slots:
         values[99] = values[104] = 1;
         std::vector<std::int64_t> starts;
         for (std::int64_t row = 0; row < std::ssize(values); ++row) {
-            const std::vector<double> before = presentIn(values, {row - 1 - maxDropout, row});
+            const std::vector<double> before = presentIn(values, {0, row});
             if (!std::isnan(values[row]) && (before.empty() || before.back() != values[row])) {
                 starts.push_back(row);
             }
