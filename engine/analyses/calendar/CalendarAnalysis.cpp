@@ -73,9 +73,30 @@ std::vector<Period> foldIntoPeriods(const Series& series, std::span<const double
 struct PeriodRanking {
     std::optional<std::size_t> typical; ///< The period that is nearest to all the others.
     std::vector<double> oddness;        ///< One a period: 1 is usual. NaN for one that lacks a quarter of its hours.
+    std::vector<double> fromBulk;       ///< The same by one of its two measures.
 };
 
-/// A period is odd when it is far, by plain distance, from all but a twentieth of the others. So a weekend is not.
+void divideByUsual(std::vector<double>& distances) {
+    // Most periods may be exactly alike.
+    const double farthest =
+        std::accumulate(distances.begin(), distances.end(), 0.0, [](double a, double b) { return std::fmax(a, b); });
+    const double usual = std::max({sampledMedian(distances), farthest / 1000, 1e-300});
+    for (double& distance : distances) {
+        distance /= usual;
+    }
+}
+
+/// Within this distance lie two fifths of all the periods, or three fifths of those on the same day of the week. So a
+/// weekend is ordinary, and many dead days do not vouch for each other.
+double distanceToBulk(const std::vector<double>& toAll, const std::vector<double>& toSameWeekday, bool areDays) {
+    constexpr std::size_t minWeeks = 3;
+    const double distance =
+        areDays ? std::min(quantileOf(toAll, 0.4), quantileOf(toSameWeekday, 0.6)) : quantileOf(toAll, 0.4);
+    return std::isfinite(distance) && (!areDays || toSameWeekday.size() >= minWeeks) ? distance : absent;
+}
+
+/// A period is odd when it is far, by plain distance, from the bulk. Where the bulk is wide, as over the seasons, it is
+/// also odd when it is far from all but a twentieth of the others.
 PeriodRanking rankPeriods(std::span<const Period> calendar, const Task& task) {
     constexpr std::size_t maxCompared = 1000;
     const std::size_t periods = calendar.size();
@@ -88,7 +109,7 @@ PeriodRanking rankPeriods(std::span<const Period> calendar, const Task& task) {
     for (std::size_t period = 0; period < periods; ++period) {
         whole.insert(whole.end(), fullest > 0 && 4 * present[period] >= 3 * fullest ? 1 : 0, period);
     }
-    PeriodRanking ranking{std::nullopt, std::vector(periods, absent)};
+    PeriodRanking ranking{std::nullopt, std::vector(periods, absent), std::vector(periods, absent)};
     if (whole.size() < 3) {
         return ranking;
     }
@@ -97,10 +118,13 @@ PeriodRanking rankPeriods(std::span<const Period> calendar, const Task& task) {
     std::vector<double> distances(compared);
     for (const std::size_t period : whole) {
         task.advance(static_cast<double>(period) / static_cast<double>(periods));
-        for (std::size_t other = 0; other < compared; ++other) {
-            distances[other] =
-                distanceOfPeriods(calendar[period].values, calendar[whole[other * whole.size() / compared]].values);
+        std::vector<double> toSameWeekday;
+        for (std::size_t at = 0; at < compared; ++at) {
+            const std::size_t other = whole[at * whole.size() / compared];
+            distances[at] = distanceOfPeriods(calendar[period].values, calendar[other].values);
+            toSameWeekday.insert(toSameWeekday.end(), other % 7 == period % 7 ? 1 : 0, distances[at]);
         }
+        ranking.fromBulk[period] = distanceToBulk(distances, toSameWeekday, calendar[period].values.size() == 24);
         if (const double sum = std::accumulate(distances.begin(), distances.end(), 0.0); sum < minSum) {
             minSum = sum;
             ranking.typical = period;
@@ -108,13 +132,10 @@ PeriodRanking rankPeriods(std::span<const Period> calendar, const Task& task) {
         const double neighbour = nthSmallest(distances, 1 + compared / 20); // The first is the period itself.
         ranking.oddness[period] = std::isfinite(neighbour) ? neighbour : absent;
     }
-    // Most periods may be exactly alike.
-    const double farthest = std::accumulate(ranking.oddness.begin(), ranking.oddness.end(), 0.0,
-                                            [](double a, double b) { return std::fmax(a, b); });
-    const double usual = std::max({sampledMedian(ranking.oddness), farthest / 1000, 1e-300});
-    for (double& oddness : ranking.oddness) {
-        oddness /= usual;
-    }
+    divideByUsual(ranking.oddness);
+    divideByUsual(ranking.fromBulk);
+    std::ranges::transform(ranking.oddness, ranking.fromBulk, ranking.oddness.begin(),
+                           [](double a, double b) { return std::fmax(a, b); });
     return ranking;
 }
 
@@ -153,17 +174,27 @@ void addPeriods(const Inputs& inputs, std::span<const Period> calendar, const Pe
         }
     }
     std::ranges::stable_sort(odd, std::greater(), [&](std::size_t period) { return ranking.oddness[period]; });
-    odd.resize(std::min<std::size_t>(odd.size(), inputs.settings.get<std::int64_t>("count")));
+    const auto listed = std::min<std::size_t>(odd.size(), inputs.settings.get<std::int64_t>("count"));
+    constexpr double farOut = 3;
+    if (const auto more = std::ranges::count_if(std::span(odd).subspan(listed),
+                                                [&](std::size_t period) { return ranking.oddness[period] > farOut; });
+        more > 0) {
+        result.notices.push_back(
+            fmt::format("Not listed: {} more with an oddness above {}. Raise the count to see them.", more, farOut));
+    }
+    odd.resize(listed);
     for (const std::size_t period : odd) {
         const RowRange rows = calendar[period].rows;
-        result.add("O", {{},
-                         FindingKind::Anomaly,
-                         rows.begin,
-                         rows.size(),
-                         ranking.oddness[period],
-                         {fmt::format("{} is {:.1f} times as far from its like as usual.",
-                                      periodName(inputs.series, calendar[period]), ranking.oddness[period])},
-                         {std::min(typical.begin, inputs.series.size() - rows.size())}});
+        result.add("O",
+                   {{},
+                    FindingKind::Anomaly,
+                    rows.begin,
+                    rows.size(),
+                    ranking.oddness[period],
+                    {fmt::format("{} is {:.1f} times as far from {} as usual.",
+                                 periodName(inputs.series, calendar[period]), ranking.oddness[period],
+                                 ranking.oddness[period] == ranking.fromBulk[period] ? "most others" : "its like")},
+                    {std::min(typical.begin, inputs.series.size() - rows.size())}});
     }
 }
 
@@ -211,7 +242,8 @@ Layout calendarLayout() {
     const Field date = field::label.named("date").meaning("The day on which the period starts");
     constexpr Field midnight = derived("date", FieldType::Time, {}, "The day on which the period starts",
                                        [](const Entry& entry) -> Cell { return entry.finding->label + "T00:00:00"; });
-    Layout layout = entries({field::value("oddness", "Oddness", "How far it is from its like; 1 is usual", 1)});
+    Layout layout = entries(
+        {field::value("oddness", "Oddness", "How far it is from most others, or from its like; 1 is usual", 1)});
     layout.listings.push_back(
         {.key = "calendar", .sheet = "Calendar", .isFurther = true, .csv = {midnight, hours}, .json = {date, hours}});
     return layout;

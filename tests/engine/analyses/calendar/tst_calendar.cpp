@@ -28,6 +28,22 @@ private slots:
         QVERIFY(weeks.findings.at(1).detail().starts_with("The week from 1970-02-02"));
         QVERIFY_THROWS_EXCEPTION(InputError, analyse("calendar", {seriesOf(values)}));
     }
+
+    void deadDaysDoNotVouchForEachOther() {
+        for (const std::int64_t dead : {7, 10, 30}) {
+            const auto isDead = [dead](std::int64_t day) { return day % 4 == 1 && day / 4 < dead; };
+            const std::vector<double> values = withNoise(24 * 120, 1, 0.3, [&](double row) {
+                const auto day = static_cast<std::int64_t>(row / 24);
+                return isDead(day) ? 0 : (10 + 5 * sine(row, 24)) * (day % 7 / 2 == 1 ? 0.5 : 1);
+            });
+            const Result days =
+                analyse("calendar", {.series = seriesOf(values, 3600), .settings = with({{"count", dead}})});
+            QCOMPARE(std::ranges::count_if(std::span(days.findings).subspan(1),
+                                           [&](const Finding& day) { return isDead(day.position / 24); }),
+                     dead);
+            QVERIFY(days.notices.empty());
+        }
+    }
 };
 
 const bool calendarAdded = addSuite<TestCalendar>();
