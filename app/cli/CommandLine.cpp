@@ -85,7 +85,7 @@ void declare(CLI::App& command, BatchOptions& options) {
     command.add_flag("--all-columns", options.allColumns, "The same for every numeric column")->excludes(columns);
     addValue(command, "--normal-file", options.normalFile, "FILE",
              "A recording that is normal, as the reference for all");
-    command.add_flag("--rank", options.ranks, "Put the files with the strongest anomalies first");
+    command.add_flag("--rank", options.ranks, "Put the odd files first, and then those with the strongest anomalies");
     addWindow(command, options.window);
     addDeviceFlags(command, options.compute);
     addJobFlags(command, options.compute);
@@ -175,9 +175,12 @@ void declare(CLI::App& command, EventsOptions& options) {
 void declare(CLI::App& command, WatchCommandOptions& options) {
     addImportFlags(command, options.input);
     command.get_option("FILE")->description("A text file that is still being written, or - for standard input");
+    CLI::Option* columns = addList(command, "--columns", options.columns, "NAME,...", "Watch each of these columns");
+    command.add_flag("--all-columns", options.allColumns, "The same for every numeric column")->excludes(columns);
     addWindow(command, options.window);
-    addNumber(command, "--history", options.history, fmt::format("The rows to remember (default: {})", options.history),
-              std::int64_t{1000}, longestGeneratedSeries);
+    addNumber(command, "--history", options.history,
+              fmt::format("The rows to remember of each column (default: {})", options.history), std::int64_t{1000},
+              longestGeneratedSeries);
     command.add_flag("--skip-existing", options.skipsExisting, "Only learn from the rows that the file has already");
     // Unused, but a script may give every command the same flags.
     command.add_option("--device")->group("");

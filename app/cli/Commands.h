@@ -158,6 +158,8 @@ void runVariants(const VariantsOptions& options, const std::stop_token& stop);
 struct WatchCommandOptions {
     ImportFlags input;
     std::string window;
+    std::vector<std::string> columns;
+    bool allColumns = false;
     std::int64_t history = WatchOptions().history;
     bool skipsExisting = false;
 };

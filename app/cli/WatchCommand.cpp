@@ -6,11 +6,11 @@
 #include "engine/io/write/JsonWriter.h"
 #include "engine/live/FileTail.h"
 #include "engine/live/LiveRows.h"
+#include "engine/live/StreamWatcher.h"
 #include "engine/series/WindowLength.h"
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <thread>
 
 #ifdef _WIN32
@@ -27,37 +27,60 @@ constexpr std::chrono::milliseconds lookInterval{100};
 /// After so many looks that find nothing, what is known is told without waiting for more rows.
 constexpr int looksUntilPause = 5;
 
+StreamWatcher watcherFor(const WatchCommandOptions& options) {
+    WatchOptions watching{.history = options.history};
+    const std::optional<double> seconds = parseDuration(options.window);
+    if (!seconds && !options.window.empty() && options.window != "auto") {
+        watching.window = parseWholeNumber("--window", options.window, shortestWindow, options.history);
+    }
+    return {watching, seconds};
+}
+
+LiveColumns columnsFor(const WatchCommandOptions& options) {
+    LiveColumns columns{options.columns, options.allColumns};
+    if (!options.input.column.empty()) {
+        columns.names.push_back(options.input.column);
+    }
+    return columns;
+}
+
+void writeAlert(std::ostream& out, const Alert& alert) {
+    JsonWriter json(out);
+    json.beginObject(JsonWriter::Layout::OneLine);
+    json.member("position", alert.novelty.position);
+    json.member("length", alert.novelty.length);
+    json.member("score", alert.novelty.score);
+    json.key("reasons").array(alert.novelty.reasons);
+    for (const std::int64_t end : {0, 1}) {
+        json.key(end == 0 ? "time" : "end_time");
+        if (alert.ends.kind == TimeKind::None) {
+            json.null();
+        } else if (alert.ends.hasTimestamps()) {
+            json.value(alert.ends.text(end));
+        } else {
+            json.value(alert.ends.elapsed[end]);
+        }
+    }
+    json.key("columns").array(alert.columns);
+    json.end();
+}
+
 class StreamWatch {
 public:
     explicit StreamWatch(const WatchCommandOptions& options)
-        : m_options(options), m_rows(options.input.options, options.input.column, options.input.steps) {
-        if (!parseDuration(options.window)) {
-            begin({}); // So that a window that cannot be used is refused at once.
-        }
-    }
+        : m_rows(options.input.options, columnsFor(options), options.input.steps), m_watcher(watcherFor(options)) {}
 
     void add(std::string_view lines, bool isLast) {
-        const Table rows = m_rows.add(lines, isLast);
-        std::ranges::for_each(rows.notices, printNotice);
-        if (rows.rows == 0) {
-            return;
-        }
-        if (!m_watcher) {
-            begin(secondsPerRow(Series(std::make_shared<const Table>(rows), 0)));
-        }
-        remember(rows);
-        print(m_watcher->add(rows.columns[0].values));
+        const std::vector<LiveRows::Part> parts = m_rows.add(lines, isLast);
+        std::ranges::for_each(m_rows.takeNotices(), printNotice);
+        print(m_watcher.add(parts));
     }
 
-    void pause() {
-        if (m_watcher) {
-            print(m_watcher->flush());
-        }
-    }
+    void pause() { print(m_watcher.flush()); }
 
     void finish() {
         pause();
-        if (!m_watcher || m_watcher->window() == 0) {
+        if (m_watcher.isLearning()) {
             printNotice("The rows ended while there were still too few to know what is usual.");
         }
     }
@@ -65,67 +88,14 @@ public:
     bool isSilent = false;
 
 private:
-    void begin(std::optional<double> step) {
-        WatchOptions watching{.history = m_options.history};
-        if (const std::optional<double> seconds = parseDuration(m_options.window)) {
-            if (!step) {
-                throw InputError("The rows have no times. Give the window in rows, or set the sample rate.",
-                                 {"sample-rate"});
-            }
-            watching.window = std::llround(std::min(*seconds / *step, 1e18));
-        } else if (!m_options.window.empty() && m_options.window != "auto") {
-            watching.window = parseWholeNumber("--window", m_options.window, shortestWindow, m_options.history);
-        }
-        m_watcher.emplace(watching);
-    }
-
-    /// The times of as many rows as an anomaly can reach back.
-    void remember(const Table& rows) {
-        const std::int64_t kept = std::max<std::int64_t>(4 * m_watcher->window(), 65'536);
-        const std::int64_t spent = m_count - m_first > 2 * kept ? m_count - m_first - kept : 0;
-        const auto append = [&](auto& times, const auto& more) {
-            times.erase(times.begin(), times.begin() + std::min(spent, std::ssize(times)));
-            times.insert(times.end(), more.begin(), more.end());
-        };
-        m_times.kind = rows.time.kind;
-        append(m_times.nanoseconds, rows.time.nanoseconds);
-        append(m_times.elapsed, rows.time.elapsed);
-        m_first += spent;
-        m_count += rows.rows;
-    }
-
-    void writeTimeOf(JsonWriter& json, std::int64_t row) const {
-        if (m_times.kind == TimeKind::None || row < m_first) {
-            json.null();
-        } else if (m_times.hasTimestamps()) {
-            json.value(m_times.text(row - m_first));
-        } else {
-            json.value(m_times.elapsed[row - m_first]);
+    void print(std::span<const Alert> alerts) const {
+        for (const Alert& alert : alerts.first(isSilent ? 0 : alerts.size())) {
+            writeStandardOutput([&](std::ostream& out) { writeAlert(out, alert); });
         }
     }
 
-    void print(const std::vector<Novelty>& news) const {
-        for (const Novelty& found : std::span(news).first(isSilent ? 0 : news.size())) {
-            writeStandardOutput([&](std::ostream& out) {
-                JsonWriter json(out);
-                json.beginObject(JsonWriter::Layout::OneLine);
-                json.member("position", found.position);
-                json.member("length", found.length);
-                json.member("score", found.score);
-                json.key("reasons").array(found.reasons);
-                writeTimeOf(json.key("time"), found.position);
-                writeTimeOf(json.key("end_time"), found.position + found.length - 1);
-                json.end();
-            });
-        }
-    }
-
-    const WatchCommandOptions& m_options;
     LiveRows m_rows;
-    std::optional<Watcher> m_watcher;
-    TimeAxis m_times;
-    std::int64_t m_first = 0; ///< The row of the first of those.
-    std::int64_t m_count = 0;
+    StreamWatcher m_watcher;
 };
 
 /// Empty when nothing came for a moment, and absent at the end.

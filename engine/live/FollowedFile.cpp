@@ -32,8 +32,8 @@ const std::filesystem::path& pathToFollow(const Source& source) {
 }
 
 /// The window is the study's only where the watcher has room for it.
-WatchOptions watchOptionsFor(std::int64_t window) {
-    WatchOptions options;
+WatchOptions watchOptionsFor(std::int64_t window, const TimeAxis& time) {
+    WatchOptions options{.clock = clockOf(time)};
     options.window = window >= shortestWindow && window <= options.history / 4 ? std::optional(window) : std::nullopt;
     return options;
 }
@@ -64,8 +64,9 @@ bool mayBeReadOtherwise(const ImportResult& imported) {
 } // namespace
 
 FollowedFile::FollowedFile(const Source& source, SeriesDef series, std::int64_t window)
-    : m_source(source), m_series(std::move(series)), m_tail(pathToFollow(source)), m_watcher(watchOptionsFor(window)),
-      m_knownAtStart(source.table->rows), m_unchangedFrom(source.table->rows) {
+    : m_source(source), m_series(std::move(series)), m_tail(pathToFollow(source)),
+      m_watcher(watchOptionsFor(window, source.table->time)), m_knownAtStart(source.table->rows),
+      m_unchangedFrom(source.table->rows) {
     if (source.pasted) { // It was followed across a rotation before, and may hold the start of the file as it is now.
         readOn();
         const std::string now = std::exchange(m_text, *source.pasted);
@@ -144,13 +145,13 @@ Table FollowedFile::importWhole(const std::stop_token& stop) {
     return std::move(imported.table);
 }
 
-std::vector<Novelty> FollowedFile::watch(std::span<const double> values, const Task& task) {
+std::vector<Novelty> FollowedFile::watch(std::span<const double> values, const TimeAxis& time, const Task& task) {
     constexpr std::int64_t rowsAtATime = 4096;
     std::vector<Novelty> news;
     while (m_watched < std::ssize(values)) {
         task.advance(0);
         const std::int64_t count = std::min(rowsAtATime, std::ssize(values) - m_watched);
-        std::ranges::move(m_watcher.add(values.subspan(m_watched, count)), std::back_inserter(news));
+        std::ranges::move(m_watcher.add(values.subspan(m_watched, count), time), std::back_inserter(news));
         m_watched += count;
     }
     std::ranges::move(m_watcher.flush(), std::back_inserter(news));
@@ -175,7 +176,7 @@ std::optional<Growth> FollowedFile::look(const KeptProfile* known, const Task& t
     const std::size_t place = source.table->numericColumnLabelled(column).value_or(source.table->findColumn());
     const std::span<const double> values = source.table->columns[place].values;
     const std::span<const double> before = m_source.table->columns[m_series.column].values;
-    growth.news = watch(values, task);
+    growth.news = watch(values, source.table->time, task);
     const bool hasOnlyGrown = place == m_series.column && beginsWith(values, before);
     if (hasOnlyGrown && values.size() == before.size()) {
         return std::nullopt;

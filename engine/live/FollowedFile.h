@@ -29,7 +29,7 @@ private:
     Table tableSoFar(const std::stop_token& stop);
     Table importWhole(const std::stop_token& stop);
     Table finishedRows(const std::stop_token& stop);
-    std::vector<Novelty> watch(std::span<const double> values, const Task& task);
+    std::vector<Novelty> watch(std::span<const double> values, const TimeAxis& time, const Task& task);
 
     Source m_source;
     SeriesDef m_series;

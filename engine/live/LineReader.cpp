@@ -1,5 +1,8 @@
 #include "engine/live/LineReader.h"
 
+#include "engine/core/Errors.h"
+#include "engine/io/ReadTable.h"
+#include "engine/io/read/LongTable.h"
 #include "engine/io/read/ReadText.h"
 #include "engine/io/read/cells/Text.h"
 #include "engine/io/read/detect/Detect.h"
@@ -11,12 +14,46 @@
 #include <bit>
 
 namespace refrain {
+namespace {
 
-LineReader::LineReader(std::string_view opening, const ImportOptions& options)
+/// Those by which the importer splits the opening lines, or else one that so far names a single series.
+std::vector<std::size_t> idFieldsOf(std::string_view opening, const io::Layout& layout, ImportOptions options) {
+    options.lenient = true;
+    std::vector<std::vector<std::string>> series;
+    try {
+        series = importTable(DataSource::fromMemory(std::string(opening)), options).report.series;
+    } catch (const InputError&) { // The lines that follow may yet be read.
+        return {};
+    }
+    std::vector<std::size_t> fields;
+    for (const std::string& condition : series.empty() ? std::vector<std::string>() : series.front()) {
+        for (std::size_t field = 0; field < layout.fields.size(); ++field) {
+            if (layout.fields[field].shown && condition.starts_with(io::fieldChoice(layout, field) + '=')) {
+                fields.push_back(field);
+            }
+        }
+    }
+    const auto lone = std::ranges::find_if(
+        layout.fields, [](const io::Field& field) { return field.shown && !field.varies && io::namesSeries(field); });
+    if (fields.empty() && lone != layout.fields.end() && options.where.empty()) {
+        fields.push_back(lone - layout.fields.begin());
+    }
+    return fields;
+}
+
+} // namespace
+
+LineReader::LineReader(std::string_view opening, const ImportOptions& options, bool readsIds)
     : m_options(io::checkedOptions(options)) {
     const io::Sample sample = io::readSample(DataSource::fromMemory(std::string(opening)), m_options);
     m_layout = io::detect(sample, m_options).layout;
     io::requireNumbers(sample, m_layout);
+    if (readsIds && !options.keepFileOrder) {
+        m_layout.labelFields = idFieldsOf(opening, m_layout, options);
+    }
+    for (const std::size_t field : m_layout.labelFields) {
+        m_layout.fields[field].role = ColumnRole::Text;
+    }
     // A count that is whole so far may get decimals later.
     for (io::Field& field : m_layout.fields) {
         field.number.decimalMark = field.number.decimalMark == noMark ? '.' : field.number.decimalMark;
@@ -62,6 +99,13 @@ void LineReader::add(std::string_view lines) {
             }
             for (std::size_t at = 0; at < columns.size(); ++at) {
                 m_rows.columns[columns[at]].values.push_back(parser.values()[at]);
+            }
+            if (!m_layout.labelFields.empty()) {
+                std::string id;
+                for (const std::size_t field : m_layout.labelFields) {
+                    id += (field == m_layout.labelFields.front() ? "" : ", ") + io::fieldText(record.cell(field));
+                }
+                m_ids.add(id);
             }
             parser.time().appendTo(m_rows.time);
             ++m_rows.rows;

@@ -20,6 +20,28 @@ constexpr double minTimesUsual = 1.4;
 /// However clean the series, a match that is off by less than this share of the window's size is a match.
 constexpr double negligibleShare = 0.1;
 
+/// As NoveltyTrack::search(), by the `offsets` of the window alone.
+Neighbour nearestOver(std::span<const std::int64_t> offsets, const History& history, RowRange query,
+                      std::int64_t oldest, double enough) {
+    const auto pick = [&](std::int64_t position, std::vector<double>& values) {
+        std::ranges::transform(
+            offsets, values.begin(),
+            [window = history.window(position, query.size())](std::int64_t at) { return window[at]; });
+    };
+    std::vector<double> own(offsets.size());
+    std::vector<double> other(offsets.size());
+    pick(query.begin, own);
+    Neighbour nearest;
+    for (std::int64_t position = query.begin - query.size(); position >= oldest && nearest.distance > enough;
+         --position) {
+        pick(position, other);
+        if (const double distance = centredDistance(own, other); distance < nearest.distance) {
+            nearest = {distance, position};
+        }
+    }
+    return nearest;
+}
+
 } // namespace
 
 NoveltyTrack::NoveltyTrack(const History& history, std::int64_t window, std::int64_t longest)
@@ -84,12 +106,22 @@ std::optional<NewWindow> NoveltyTrack::judge(const History& history, std::int64_
         return std::nullopt;
     }
     const std::span<const double> query = history.window(position, m_window);
-    const double limit = std::max(m_limit, negligibleShare * std::sqrt(squaresAt(position)));
+    double limit = std::max(m_limit, negligibleShare * std::sqrt(squaresAt(position)));
     if (const std::int64_t next = position - m_lastLag;
         m_lastLag > 0 && next >= oldest && centredDistance(query, history.window(next, m_window)) <= limit) {
         return std::nullopt;
     }
-    const Neighbour nearest = search(history, position, oldest, limit);
+    Neighbour nearest = search(history, position, oldest, limit);
+    // A line across a dropout may itself be what is unlike the rest.
+    if (nearest.distance > limit && !history.bridged.empty() && history.bridged.back() >= position) {
+        std::vector<std::int64_t> offsets(m_window);
+        std::iota(offsets.begin(), offsets.end(), 0);
+        std::erase_if(offsets,
+                      [&](std::int64_t at) { return std::ranges::binary_search(history.bridged, position + at); });
+        limit *= std::sqrt(static_cast<double>(offsets.size()) / static_cast<double>(m_window));
+        nearest =
+            offsets.empty() ? Neighbour() : nearestOver(offsets, history, {position, history.end()}, oldest, limit);
+    }
     m_lastLag = nearest.position < 0 ? 0 : position - nearest.position;
     if (nearest.position < 0 || nearest.distance <= limit) {
         return std::nullopt;

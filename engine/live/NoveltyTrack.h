@@ -15,6 +15,7 @@ namespace refrain::live {
 struct History {
     std::vector<double> values;
     std::int64_t first = 0;
+    std::deque<std::int64_t> bridged = {}; ///< The rows of brief dropouts, whose values lie on a line across them.
 
     [[nodiscard]] std::int64_t end() const { return first + std::ssize(values); }
     [[nodiscard]] std::span<const double> window(std::int64_t position, std::int64_t length) const {
@@ -26,7 +27,7 @@ struct History {
 /// not.
 struct NewWindow {
     std::int64_t match = 0; ///< The nearest of all the earlier windows that do not overlap it.
-    double distance = 0;    ///< To that one, exactly.
+    double distance = 0;    ///< To that one, exactly, without the window's bridged rows.
     double usual = 0;       ///< The distance of an ordinary window.
     double limit = 0;       ///< Beyond this a window is new.
 };

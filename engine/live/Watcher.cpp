@@ -1,7 +1,9 @@
 #include "engine/live/Watcher.h"
 
 #include "engine/core/Errors.h"
+#include "engine/live/LevelTrack.h"
 #include "engine/live/NoveltyTrack.h"
+#include "engine/live/Pace.h"
 #include "engine/series/SuggestWindow.h"
 #include "engine/stats/Quantile.h"
 #include "engine/stats/Runs.h"
@@ -24,6 +26,17 @@ constexpr std::int64_t windowsToLearnFrom = 4;
 constexpr std::int64_t lastSuggestionAt = 65'536;
 constexpr std::int64_t briefWindow = 6;
 constexpr std::int64_t minSuggestedWindow = 24;
+constexpr std::int64_t maxBridged = 64;
+
+/// One wild value would drown the rhythm.
+std::vector<double> tamed(std::vector<double> values) {
+    const double low = quantileOf(values, 0.005);
+    const double high = quantileOf(values, 0.995);
+    for (double& value : values) {
+        value = low < high ? std::clamp(value, 2 * low - high, 2 * high - low) : value;
+    }
+    return values;
+}
 
 /// The rows that hold most of the difference between a window and its match.
 RowRange whereTheyDiffer(std::span<const double> window, std::span<const double> match) {
@@ -53,22 +66,113 @@ RowRange whereTheyDiffer(std::span<const double> window, std::span<const double>
 
 class Watcher::State {
 public:
-    explicit State(const WatchOptions& options) : m_options(options) {}
+    explicit State(const WatchOptions& options)
+        : m_options(options), m_rowPace(options.history), m_valuePace(options.history) {}
 
     [[nodiscard]] std::int64_t window() const { return m_tracks.empty() ? 0 : m_tracks.front().window(); }
 
-    void add(double value) {
+    [[nodiscard]] std::int64_t rows() const { return m_rows; }
+
+    void add(double value, double time) {
+        if (m_rowPace.happen(time)) {
+            giveUpBridging();
+            interrupt();
+        }
+        ++m_rows;
+        wait(time);
+        if (!std::isfinite(value)) {
+            // A column that has a value only now and then has longer dropouts.
+            if (m_rows - m_lastValueRow > 1 + std::clamp(2 * m_rows / (m_values + 1), maxDropout, maxBridged)) {
+                giveUpBridging();
+            }
+            return;
+        }
+        const double before = m_history.values.empty() ? std::nan("") : m_history.values.back();
+        for (const std::int64_t from = m_history.end() - 1; m_history.end() < m_rows - 1;) {
+            m_history.bridged.push_back(m_history.end());
+            const double share = static_cast<double>(m_history.end() - from) / static_cast<double>(m_rows - 1 - from);
+            append(std::lerp(before, value, share));
+        }
+        if (const Run ended = m_run.add(m_history.end(), value); ended.count > 0) {
+            m_stuck.learn(ended);
+            m_longestRun = std::max(m_longestRun, ended.count);
+        }
+        append(value);
+        m_valuePace.happen(time);
+        m_lastValueRow = m_rows - 1;
+        ++m_values;
+        m_isSilent = false;
+    }
+
+    void wait(double time) {
+        const double waited = m_valuePace.wait(time);
+        if (!(waited > m_valuePace.limit()) || std::exchange(m_isSilent, true)) {
+            return;
+        }
+        flush();
+        // With no row that lacks a value, it is told on the rows around it.
+        const std::int64_t position = m_lastValueRow + (m_rows - m_lastValueRow > 2 ? 1 : 0);
+        m_found.push_back({position,
+                           m_rows - position,
+                           std::min(waited / m_valuePace.limit(), maxScore),
+                           {fmt::format("No value for {}, where one every {} is usual.", lengthText(waited),
+                                        lengthText(m_valuePace.usualStep()))},
+                           m_valuePace.last()});
+    }
+
+    void flush() {
+        judgeShapes();
+        release();
+    }
+
+    std::vector<Novelty> take() { return std::exchange(m_found, {}); }
+
+private:
+    static constexpr double maxScore = 1000;
+
+    [[nodiscard]] std::string lengthText(double length) const {
+        if (m_options.clock == WatchClock::Rows) {
+            return length < 1.5 ? "row" : fmt::format("{:.0f} rows", length);
+        }
+        // The usual step is a moving mean, and a time in seconds since 1970 has lost its last digits.
+        const double unit = std::pow(10.0, std::floor(std::log10(length)) - 1);
+        const double rounded = std::round(length / std::min(unit, 1.0)) * std::min(unit, 1.0);
+        return m_options.clock == WatchClock::Seconds ? durationText(rounded) : fmt::format("{:.6g}", rounded);
+    }
+
+    /// The latest rows wait to be bridged by a line to the next value. Now they stay missing.
+    void giveUpBridging() {
+        while (m_history.end() < m_rows) {
+            append(std::nan(""));
+        }
+    }
+
+    /// No window reaches across this point, so the last before it and the first after it are judged out of turn.
+    void interrupt() {
+        if (m_wholeFrom < m_history.end()) {
+            judgeShapes();
+        }
+        m_wholeFrom = m_history.end();
+    }
+
+    void judgeShapes() {
+        std::ranges::for_each(m_tracks, [this](NoveltyTrack& track) { judge(track); });
+    }
+
+    void append(double value) {
+        if (std::isnan(value)) {
+            interrupt();
+            ++m_wholeFrom;
+        }
         // In steps, so that forgetting costs little.
         if (std::ssize(m_history.values) >= m_options.history + m_options.history / 8) {
             const std::int64_t spent = std::ssize(m_history.values) - m_options.history;
             m_history.values.erase(m_history.values.begin(), m_history.values.begin() + spent);
             m_history.first += spent;
+            m_history.bridged.erase(m_history.bridged.begin(),
+                                    std::ranges::lower_bound(m_history.bridged, m_history.first));
         }
-        if (const Run ended = std::isfinite(value) ? m_run.add(m_history.end(), value) : Run(); ended.count > 0) {
-            m_stuck.learn(ended);
-            m_longestRun = std::max(m_longestRun, ended.count);
-        }
-        m_history.values.push_back(std::isfinite(value) ? value : std::nan(""));
+        m_history.values.push_back(value);
         for (NoveltyTrack& track : m_tracks) {
             track.follow(m_history);
         }
@@ -80,12 +184,12 @@ public:
             return;
         }
         for (NoveltyTrack& track : m_tracks) {
-            if (rows % std::max<std::int64_t>(track.window() / 8, 2) == 0) {
+            if (rows % std::max<std::int64_t>(track.window() / 8, 2) == 0 || rows - m_wholeFrom == track.window()) {
                 judge(track);
             }
         }
         judgeRun();
-        if (rows % std::max<std::int64_t>(window() / 8, 2) == 0) {
+        if (rows % levelStep() == 0) {
             judgeLevel();
         }
         if (m_pending && rows >= m_dueAt) {
@@ -93,20 +197,13 @@ public:
         }
     }
 
-    void flush() {
-        std::ranges::for_each(m_tracks, [this](NoveltyTrack& track) { judge(track); });
-        release();
-    }
-
-    std::vector<Novelty> take() { return std::exchange(m_found, {}); }
-
-private:
     void chooseTracks() {
         const std::int64_t rows = m_history.end();
         const std::int64_t longest = std::ssize(m_history.values) / windowsToLearnFrom;
         const std::int64_t wanted =
-            m_options.window ? *m_options.window
-                             : std::min(std::max(suggestWindow(m_history.values).window, minSuggestedWindow), longest);
+            m_options.window
+                ? *m_options.window
+                : std::min(std::max(suggestWindow(tamed(m_history.values)).window, minSuggestedWindow), longest);
         m_nextChoice = m_options.window || rows >= lastSuggestionAt ? 0 : 2 * rows;
         if (!m_tracks.empty() && 10 * std::abs(wanted - window()) <= wanted) {
             return;
@@ -119,17 +216,19 @@ private:
         if (wanted >= 2 * briefWindow) {
             m_tracks.emplace_back(m_history, briefWindow, wanted);
         }
-        m_levels.clear();
-        for (std::int64_t position = m_history.first; position + wanted <= rows; position += 1 + wanted / 8) {
-            noteLevel(position);
+        m_levels = LevelTrack(m_options.history / levelStep());
+        for (std::int64_t position = m_history.first; position + wanted <= rows; position += levelStep()) {
+            m_levels.learn(levelAt(position));
         }
     }
 
-    /// Once something is new, all that follows it closely is the same event.
-    void report(RowRange rows, double score, std::string reason) {
+    /// Once something is new, all that follows it closely is the same event. An exact finding gives it its start and
+    /// its reason.
+    void report(RowRange rows, double score, std::string reason, bool isExact = false) {
         const std::int64_t now = m_history.end();
         if (!m_pending && rows.begin >= m_quietFrom) {
             m_pending = Novelty{rows.begin, rows.size()};
+            m_isExact = false;
             m_dueAt = now + std::clamp<std::int64_t>(window() / 4, 2, 64);
         }
         m_quietFrom = std::max(m_quietFrom, rows.end + window());
@@ -137,13 +236,18 @@ private:
             return;
         }
         const std::int64_t end = std::max(m_pending->position + m_pending->length, rows.end);
-        if (score > m_pending->score) {
+        if (isExact && rows.begin <= m_pending->position + window() / 4) {
+            m_isExact = true;
+            m_pending->position = rows.begin;
+            m_pending->reasons = {reason};
+        }
+        if (score > m_pending->score && !m_isExact) {
             m_pending->position = rows.begin < m_pending->position - window() / 4
                                       ? m_pending->position
                                       : std::min(m_pending->position, rows.begin);
-            m_pending->score = score;
             m_pending->reasons = {std::move(reason)};
         }
+        m_pending->score = std::max(m_pending->score, score);
         m_pending->length = end - m_pending->position;
     }
 
@@ -154,10 +258,9 @@ private:
     }
 
     void judge(NoveltyTrack& track) {
-        constexpr double maxScore = 1000;
         const std::int64_t position = m_history.end() - track.window();
         // The windows over an event that has been told would each cost a search of the whole history.
-        if (!m_pending && position < m_quietFrom - window()) {
+        if (position < m_wholeFrom || (!m_pending && position < m_quietFrom - window())) {
             return;
         }
         const std::int64_t oldest = std::max(m_history.first, m_history.end() - m_options.history);
@@ -181,39 +284,41 @@ private:
             m_run.count == limit + 1) {
             report(m_run.rows, static_cast<double>(m_run.count) / static_cast<double>(limit),
                    fmt::format("Stuck at {} for {} rows, where it never was for more than {}.", m_run.value,
-                               m_run.rows.size(), m_longestRun));
+                               m_run.rows.size(), m_longestRun),
+                   true);
         }
     }
+
+    [[nodiscard]] std::int64_t levelStep() const { return std::max<std::int64_t>(window() / 8, 2); }
 
     /// NaN when the window misses a value.
-    double noteLevel(std::int64_t position) {
+    [[nodiscard]] double levelAt(std::int64_t position) const {
         const std::span<const double> values = m_history.window(position, window());
-        const double level = std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
-        m_levels.push_back(level);
-        return level;
+        return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
     }
 
-    /// A drift has no new shape, but leaves the range that the level had kept to.
+    /// A drift has no new shape.
     void judgeLevel() {
-        constexpr std::size_t levelsHeldBack = 32;
-        constexpr double rangesToLimit = 1.5;
-        const double level = noteLevel(m_history.end() - window());
-        for (; m_levels.size() > levelsHeldBack; m_levels.pop_front(), ++m_levelsKnown) {
-            m_lowest = std::fmin(m_lowest, m_levels.front());
-            m_highest = std::fmax(m_highest, m_levels.front());
-        }
-        const std::span<const double> values = m_history.window(m_history.end() - window(), window());
-        const auto [least, greatest] = std::ranges::minmax(values);
-        const double limit = std::max(rangesToLimit * (m_highest - m_lowest), (greatest - least) / 4);
-        if (const double beyond = std::max(level - m_highest, m_lowest - level);
-            m_levelsKnown >= 2 * levelsHeldBack && limit > 0 && beyond > limit) {
-            report({m_history.end() - window() / 2, m_history.end()}, beyond / limit,
-                   fmt::format("A new level of {:.4g}, where it had kept between {:.4g} and {:.4g}.", level, m_lowest,
-                               m_highest));
+        const std::int64_t position = m_history.end() - window();
+        const double level = levelAt(position);
+        const auto [least, greatest] = std::ranges::minmax(m_history.window(position - window(), 2 * window()));
+        // Across a gap in time, a window may hold any parts of a cycle.
+        const double negligible = (greatest - least) / (position < m_wholeFrom ? 1 : 4);
+        if (const std::optional<NewLevel> found = m_levels.judge(level, negligible)) {
+            report(
+                {m_history.end() - window() / 2, m_history.end()}, std::min(found->score, maxScore),
+                fmt::format("A new level of {:.4g}, where {:.4g} to {:.4g} is usual.", level, found->low, found->high));
         }
     }
 
     WatchOptions m_options;
+    Pace m_rowPace;
+    Pace m_valuePace;
+    std::int64_t m_rows = 0; ///< With those that wait to be bridged, which the history lacks.
+    std::int64_t m_values = 0;
+    std::int64_t m_lastValueRow = -1;
+    std::int64_t m_wholeFrom = 0;
+    bool m_isSilent = false;
     History m_history;
     std::vector<NoveltyTrack> m_tracks; ///< The longest first.
     std::int64_t m_nextChoice =
@@ -221,15 +326,27 @@ private:
     Run m_run;
     StuckRule m_stuck;
     std::int64_t m_longestRun = 0;
-    std::deque<double> m_levels; ///< The latest, which do not count towards the range yet.
-    std::size_t m_levelsKnown = 0;
-    double m_lowest = std::nan("");
-    double m_highest = std::nan("");
+    LevelTrack m_levels;
     std::optional<Novelty> m_pending;
+    bool m_isExact = false;
     std::int64_t m_dueAt = 0;
     std::int64_t m_quietFrom = 0;
     std::vector<Novelty> m_found;
 };
+
+WatchClock clockOf(const TimeAxis& time) {
+    if (time.kind == TimeKind::None) {
+        return WatchClock::Rows;
+    }
+    return time.hasTimestamps() || time.isInSeconds ? WatchClock::Seconds : WatchClock::Other;
+}
+
+double momentOf(const TimeAxis& time, std::int64_t row, std::int64_t count) {
+    if (time.kind == TimeKind::None) {
+        return static_cast<double>(count);
+    }
+    return time.hasTimestamps() ? static_cast<double>(time.nanoseconds[row]) / 1e9 : time.elapsed[row];
+}
 
 Watcher::Watcher(const WatchOptions& options) {
     const std::int64_t window = options.window.value_or(minSuggestedWindow);
@@ -243,10 +360,20 @@ Watcher::Watcher(const WatchOptions& options) {
 
 Watcher::~Watcher() = default;
 
-std::vector<Novelty> Watcher::add(std::span<const double> values) {
+std::vector<Novelty> Watcher::add(double value, double time) {
+    m_state->add(value, time);
+    return m_state->take();
+}
+
+std::vector<Novelty> Watcher::add(std::span<const double> values, const TimeAxis& time) {
     for (const double value : values) {
-        m_state->add(value);
+        m_state->add(value, momentOf(time, m_state->rows(), m_state->rows()));
     }
+    return m_state->take();
+}
+
+std::vector<Novelty> Watcher::wait(double time) {
+    m_state->wait(time);
     return m_state->take();
 }
 

@@ -4,6 +4,8 @@
 //     for (const Novelty& found : watcher.add(values)) { announce(found); }
 #pragma once
 
+#include "engine/series/TimeAxis.h"
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -18,11 +20,21 @@ struct Novelty {
     std::int64_t length = 0;
     double score = 0; ///< How many times the limit for being new it reached, so above 1.
     std::vector<std::string> reasons = {};
+    std::optional<double> silentSince = std::nullopt; ///< Of a silence: the time of the last value.
 };
+
+/// What a stream's times count.
+enum class WatchClock { Rows, Seconds, Other };
+
+WatchClock clockOf(const TimeAxis& time);
+
+/// The time of a row by that clock, which is `count` when the axis has none.
+double momentOf(const TimeAxis& time, std::int64_t row, std::int64_t count);
 
 struct WatchOptions {
     std::optional<std::int64_t> window = std::nullopt; ///< Absent for the suggested one, as the history grows.
     std::int64_t history = 1'000'000;                  ///< The rows that are remembered.
+    WatchClock clock = WatchClock::Rows;
 };
 
 class Watcher {
@@ -33,11 +45,15 @@ public:
     Watcher(const Watcher&) = delete;
     Watcher& operator=(const Watcher&) = delete;
 
-    /// How the stream is cut into calls makes no difference to what is found.
-    std::vector<Novelty> add(std::span<const double> values);
+    /// The next row, whose value may be missing.
+    std::vector<Novelty> add(double value, double time);
+    /// The next rows. `time` is of the whole stream, from its first row.
+    std::vector<Novelty> add(std::span<const double> values, const TimeAxis& time = {});
+    /// Time has gone on without a row, as another series' rows show.
+    std::vector<Novelty> wait(double time);
     /// Gives at once what add() would wait a few more rows to measure. For when the stream pauses or ends.
     std::vector<Novelty> flush();
-    /// 0 while it is still learning, and can find nothing.
+    /// 0 while it is still learning, and can find only a silence.
     [[nodiscard]] std::int64_t window() const;
 
 private:

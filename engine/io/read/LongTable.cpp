@@ -24,17 +24,6 @@ constexpr std::size_t maxIdsNamed = 5;
 /// Of the rows, those that may still share their time and id with another.
 constexpr double maxRepeatedShare = 0.05;
 
-/// A column of numbers named "signal" or "sensor" is a measurement.
-bool namesSeries(const Field& field) {
-    const std::vector<std::string> words = wordsOf(field.name);
-    const bool isKind =
-        hasWord(field.name, " sensor device tag tagname station site meter entity topic variable parameter "
-                            "symbol ticker series metric channel signal node host machine ");
-    return !words.empty() &&
-           (words.back() == "id" || (isKind && (isListed(words.back(), " name code no nr number ") ||
-                                                (words.size() == 1 && field.role != ColumnRole::Numeric))));
-}
-
 /// The rows in time order; those of one time stay in file order.
 RowList rowsByTime(const Table& table) {
     RowList rows(table.rows);
@@ -313,6 +302,16 @@ bool mayBeId(const Column& column, bool beforeTime, bool afterId) {
 }
 
 } // namespace
+
+bool namesSeries(const Field& field) {
+    const std::vector<std::string> words = wordsOf(field.name);
+    const bool isKind =
+        hasWord(field.name, " sensor device tag tagname station site meter entity topic variable parameter "
+                            "symbol ticker series metric channel signal node host machine ");
+    return !words.empty() &&
+           (words.back() == "id" || (isKind && (isListed(words.back(), " name code no nr number ") ||
+                                                (words.size() == 1 && field.role != ColumnRole::Numeric))));
+}
 
 std::vector<std::size_t> likelyIdFields(const Table& table, const Layout& layout) {
     std::vector<std::size_t> fields;

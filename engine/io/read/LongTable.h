@@ -9,6 +9,9 @@
 
 namespace refrain::io {
 
+/// By its name. A column of numbers named "signal" or "sensor" is a measurement.
+bool namesSeries(const Field& field);
+
 /// The fields that may tell series apart, the likeliest first. Empty when the table is plainly one series. The table is
 /// in file order, with a column for each field.
 std::vector<std::size_t> likelyIdFields(const Table& table, const Layout& layout);

@@ -7,6 +7,8 @@
 #include "kernels/cpu/ThreadPool.h"
 #include "kernels/multichannel/SlidingSums.h"
 
+#include <Eigen/Core>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -105,9 +107,19 @@ double windowDistance(std::span<const double> a, std::span<const double> b, Metr
 }
 
 double centredSquares(std::span<const double> values) {
-    const double mean = meanOfWindow(values);
-    return std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(),
-                                 [mean](double value) { return (value - mean) * (value - mean); });
+    // One pass will do, since measuring from the first value leaves little to cancel.
+    using Sums = Eigen::Array<double, 8, 1>;
+    const auto steps = Eigen::Map<const Eigen::ArrayXd>(values.data(), std::ssize(values)) - values[0];
+    const Eigen::Index rest = steps.size() % Sums::SizeAtCompileTime;
+    Sums sums = Sums::Zero();
+    Sums squares = Sums::Zero();
+    for (Eigen::Index at = rest; at < steps.size(); at += Sums::SizeAtCompileTime) {
+        const Sums some = steps.segment<Sums::SizeAtCompileTime>(at);
+        sums += some;
+        squares += some.square();
+    }
+    const double sum = sums.sum() + steps.head(rest).sum();
+    return squares.sum() + steps.head(rest).square().sum() - sum * sum / static_cast<double>(values.size());
 }
 
 double centredDistance(std::span<const double> a, std::span<const double> b) {

@@ -87,12 +87,12 @@ private slots:
     void rowsThatTrickleInArePreparedLikeAWholeFile() {
         const std::string text = csvOf(walk(900, 1)).toStdString();
         const std::vector<std::string> steps{"smooth:8", "difference:3"};
-        LiveRows rows({}, "", steps);
+        LiveRows rows({}, {}, steps);
         std::string pending;
         std::vector<double> given;
         for (std::size_t at = 0; at < text.size(); at += 101) {
-            const Table more = rows.add(takeWholeLines(pending += text.substr(at, 101)), at + 101 >= text.size());
-            if (more.rows > 0) {
+            for (const auto& [series, more] :
+                 rows.add(takeWholeLines(pending += text.substr(at, 101)), at + 101 >= text.size())) {
                 given.insert(given.end(), more.columns[0].values.begin(), more.columns[0].values.end());
             }
         }
@@ -185,6 +185,84 @@ private slots:
         // A short history has forgotten the first chirp when the second comes.
         QVERIFY(areNear(watched(values, {.history = 1000}, 9000), {3000, 4800, 6000, 7500}, 30));
         QCOMPARE(watched(whiteNoise(9000, 1), {}, 9000).size(), 0U);
+    }
+
+    void aSpikeIsToldBesideMissingValues() {
+        for (const RowRange absent : {RowRange{3001, 3002}, {2997, 3000}, {3001, 3008}, {2993, 3000}}) {
+            std::vector<double> values = metric(4000);
+            values[3000] += 5;
+            std::fill_n(&values[absent.begin], absent.size(), std::nan(""));
+            QVERIFY(areNear(watched(values, {}, 4000), {3000}, 5));
+        }
+    }
+
+    void aDropoutIsNoShape() {
+        std::vector<double> pulses =
+            withNoise(6000, 1, 0.02, [](double row) { return std::fmod(row, 50) == 10 ? 3 : 0; });
+        pulses[3010] = pulses[4010] = pulses[4011] = std::nan("");
+        QCOMPARE(watched(pulses, {}, 6000).size(), 0U);
+    }
+
+    void aDriftIsToldAfterAWildValue() {
+        for (const int wild : {300, 2000}) {
+            std::vector<double> values = metric(6000);
+            values[wild] = -9999;
+            for (int row = 4000; row < 6000; ++row) {
+                values[row] += (row - 4000) * 0.001;
+            }
+            const std::vector<std::int64_t> found = watched(values, {}, 6000);
+            QVERIFY(areNear(found, wild < 512 ? std::vector<std::int64_t>{4600} : std::vector<std::int64_t>{wild, 4600},
+                            300));
+        }
+    }
+
+    void aSilenceIsToldUnlessItIsAHabit() {
+        std::vector<double> values = metric(9000);
+        for (int night = 0; night < 8; ++night) {
+            std::fill_n(&values[600 + 900 * night], 120, std::nan(""));
+        }
+        std::fill(values.begin() + 8000, values.end(), std::nan(""));
+        QCOMPARE(watched(values, {}, 9000), (std::vector<std::int64_t>{600, 1500, 2400, 3300, 4200, 8000}));
+    }
+
+    void eachSensorIsWatchedOnItsOwn_data() {
+        QTest::addColumn<QString>("header");
+        QTest::addColumn<QString>("line");
+        QTest::newRow("long table") << "time,sensor,v,w\n" << "%1,%2,%3,%4\n";
+        QTest::newRow("JSON Lines") << "" << R"({"time": %1, "sensor": "%2", "v": %3, "w": %4})" + QString("\n");
+    }
+
+    void eachSensorIsWatchedOnItsOwn() {
+        QFETCH(QString, header);
+        QFETCH(QString, line);
+        const std::vector<double> values = metric(3000);
+        QString text = header;
+        for (int row = 0; row < 3000; ++row) {
+            for (const QString id : {"a", "b"}) {
+                // Seven dropped rows are no news. Then b stops, and later the whole log pauses.
+                if (row / 7 != 200 && (id == "a" || row < 2000) && row / 100 != 25) {
+                    text += line.arg(1'700'000'000 + 60 * row)
+                                .arg(id)
+                                .arg(id == "a" ? values[row] : 20 * values[2999 - row])
+                                .arg(values[row] + (id == "a" && row == 1000 ? 5 : 0));
+                }
+            }
+            text += row == 700 ? line.left(9) + '\n' : "";
+        }
+        QProcess process;
+        startCli(process, {"watch", "-", "--all-columns"});
+        process.write(text.toUtf8());
+        process.closeWriteChannel();
+        const CliRun run = finishCli(process);
+        QVERIFY(run.status == 0 && run.errors.contains("several series") && run.errors.contains("cannot be read"));
+        QStringList told;
+        for (const QByteArray& each : run.output.trimmed().split('\n')) {
+            const QJsonDocument alert = QJsonDocument::fromJson(each);
+            told << QString::number(alert["position"].toInt()) + ' ' +
+                        alert["columns"].toVariant().toStringList().join('+');
+        }
+        QCOMPARE(told, (QStringList{"1000 w (a)", "1992 v (b)+w (b)", "2492 v (a)+w (a)"}));
+        QVERIFY(run.output.contains("No value for 1 h 41 min, where one every 1 min is usual."));
     }
 
     void theCommandSpeaksBeforeItsInputEnds() {

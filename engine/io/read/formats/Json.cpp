@@ -7,11 +7,13 @@
 #include "engine/io/read/cells/Text.h"
 #include "engine/io/read/formats/Containers.h"
 #include "engine/io/read/formats/CsvLines.h"
+#include "engine/io/read/formats/JsonLines.h"
 #include "engine/io/read/formats/JsonRecords.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -156,7 +158,89 @@ bool looksLikeJson(std::string_view start) {
            (isNumbers && (after == std::string::npos || (rest[after] == '[' && rest.find(',') < end)));
 }
 
+using LineVisitor = std::function<void(std::string_view line, const JsonRecord* record)>;
+
+/// The record is null for a line that is not one value. Such lines are found by halving, since a parser costs much to
+/// start.
+void forEachJsonLine(std::span<const std::string_view> lines, const ImportOptions& options, const LineVisitor& visit) {
+    std::vector<JsonValue> found;
+    try {
+        const Content content{DataSource::fromMemory(std::string(lines.front().begin(), lines.back().end())), options};
+        JsonValues values(content, "utf-8", false);
+        while (std::optional<JsonValue> value = values.next()) {
+            found.push_back(std::move(*value));
+        }
+    } catch (const InputError&) {
+        found.clear();
+    }
+    if (found.size() == lines.size()) {
+        for (std::size_t at = 0; at < lines.size(); ++at) {
+            JsonRecord record;
+            flatten(found[at], "", record);
+            visit(lines[at], found[at].kind == JsonValue::Kind::Plain ? nullptr : &record);
+        }
+    } else if (lines.size() == 1) {
+        visit(lines.front(), nullptr);
+    } else {
+        forEachJsonLine(lines.first(lines.size() / 2), options, visit);
+        forEachJsonLine(lines.subspan(lines.size() / 2), options, visit);
+    }
+}
+
+void forEachJsonLine(std::string_view text, const ImportOptions& options, const LineVisitor& visit) {
+    std::vector<std::string_view> lines;
+    for (std::size_t begin = text.find_first_not_of(jsonSpace); begin < text.size();
+         begin = text.find_first_not_of(jsonSpace, begin + lines.back().size())) {
+        lines.push_back(text.substr(begin, text.find_first_of("\r\n", begin) - begin));
+    }
+    if (!lines.empty()) {
+        forEachJsonLine(lines, options, visit);
+    }
+}
+
 } // namespace
+
+std::optional<JsonLines> jsonLinesOf(std::string_view opening, const ImportOptions& options) {
+    opening.remove_prefix(opening.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+    opening.remove_prefix(std::min(opening.find_first_not_of(jsonSpace), opening.size()));
+    // The first line may be the end of a record.
+    if (!looksLikeJson(opening) && !looksLikeJson(opening.substr(opening.find('\n') + 1, 4096))) {
+        return std::nullopt;
+    }
+    JsonColumns columns;
+    std::int64_t lead = 0; // Of the records over the other lines.
+    forEachJsonLine(opening, options, [&](std::string_view /*line*/, const JsonRecord* record) {
+        lead += record != nullptr ? 1 : -1;
+        columns.learn(record != nullptr ? *record : JsonRecord(), options.limits);
+    });
+    if (lead <= 1) {
+        throw InputError("JSON that is still being written must have one record on each line, as JSON Lines has.");
+    }
+    JsonLines json{{}, options, {}};
+    json.options.separator = ',';
+    json.options.decimalMark = options.decimalMark.value_or('.');
+    if (const std::vector<Column> named = columns.named(); !named.empty()) {
+        CsvLines csv(json.header);
+        std::ranges::for_each(named, [&](const Column& column) { csv.text(column.name); });
+        csv.endRow();
+        json.options.header = true;
+        json.options.skipRows = json.options.unitRows = 0;
+    }
+    json.translate = [columns, options](std::string_view lines) {
+        std::string text;
+        forEachJsonLine(lines, options, [&](std::string_view line, const JsonRecord* record) {
+            CsvLines csv(text);
+            if (record != nullptr) {
+                columns.write(*record, csv);
+            } else {
+                csv.text(line);
+                csv.endRow();
+            }
+        });
+        return text;
+    };
+    return json;
+}
 
 bool openJson(Content& content) {
     const std::string encoding = encodingNameOf(content.source, content.options);
