@@ -1,6 +1,7 @@
 #include "app/cli/Commands.h"
 #include "app/cli/ProjectCommands.h"
 #include "engine/analyses/Analyses.h"
+#include "engine/analyses/PickedLists.h"
 #include "engine/core/Errors.h"
 #include "engine/profile/ProfileCache.h"
 #include "engine/study/Events.h"
@@ -8,8 +9,10 @@
 namespace refrain::cli {
 namespace {
 
-Result runAlone(const AnalysisOptions& options, const Study& study, const Recipe& recipe, const std::stop_token& stop) {
+Result runAlone(const AnalysisOptions& options, const Study& study, const Recipe& recipe, bool showsDiscords,
+                const std::stop_token& stop) {
     Inputs inputs = inputsFor(study, recipe);
+    inputs.leftOut = showsDiscords ? "" : "profile";
     inputs.wantsMatches = false;
     Result result = [&] {
         ProgressLine progress{std::string(analysisNamed(recipe.analysis).title)};
@@ -19,13 +22,21 @@ Result runAlone(const AnalysisOptions& options, const Study& study, const Recipe
     return result;
 }
 
-/// That of the one list that is wanted, unless it, a flag or a project asks for the profile.
-std::optional<Recipe> recipeOfOnlyPart(const AnalysisOptions& options, const Recipe& whole) {
-    const bool asksForProfile =
-        !options.project.empty() || !options.compute.variant.empty() || !options.compute.precision.empty();
-    const Analysis* part = asksForProfile ? nullptr : findAnalysis(options.only);
-    if (part == nullptr || (part->isPickedWith && part->isPickedWith(whole.settings))) {
+bool asksForProfile(const AnalysisOptions& options) {
+    const ComputeFlags& compute = options.compute;
+    return !options.project.empty() || !compute.variant.empty() || !compute.precision.empty() ||
+           (compute.keeping && !compute.keeping->file.empty());
+}
+
+/// That of the one list that is wanted, or of the whole for a long series. Absent when there is to be a profile.
+std::optional<Recipe> recipeWithoutProfile(const AnalysisOptions& options, const Recipe& whole, std::int64_t rows) {
+    const Analysis* part = findAnalysis(options.only);
+    const Analysis& first = part != nullptr ? *part : analysisNamed(options.analysis->parts.front());
+    if (asksForProfile(options) || (first.isPickedWith && first.isPickedWith(whole.settings))) {
         return std::nullopt;
+    }
+    if (part == nullptr) {
+        return rows > maxRowsWithProfile ? std::optional(whole) : std::nullopt;
     }
     return Recipe{options.only, whole.series, completeSettings(part->parameters, whole.settings)};
 }
@@ -71,8 +82,10 @@ void runAnalysisCommand(const AnalysisOptions& options, const std::stop_token& s
     Study study = loadStudy(options.input, options.compute.threads, stop);
     const Recipe recipe{std::string(options.analysis->id), study.currentSeries().def,
                         resolveSettings(options.settings, study, options.input, options.compute.threads, stop)};
-    const std::optional<Recipe> alone = hasParts ? recipeOfOnlyPart(options, recipe) : recipe;
-    Result result = alone ? runAlone(options, study, *alone, stop) : runParts(options, study, recipe, stop);
+    const std::optional<Recipe> alone =
+        hasParts ? recipeWithoutProfile(options, recipe, study.seriesOf(recipe.series).size()) : recipe;
+    Result result =
+        alone ? runAlone(options, study, *alone, output.wantsJson(), stop) : runParts(options, study, recipe, stop);
     const std::optional<SeriesDef> other = hasParts ? std::nullopt : recipe.other();
     output.write(study.seriesOf(recipe.series), withEventLabels(std::move(result), eventsOf(study, recipe.series)),
                  {study.seriesOf(other.value_or(recipe.series)), options.curves, stop});

@@ -1,9 +1,10 @@
-// The first look at a series: its motifs, anomalies and regimes, from one profile.
+// The first look at a series: its motifs, anomalies and regimes.
 #include "engine/analyses/Analyses.h"
 #include "engine/analyses/Parts.h"
 #include "engine/analyses/PickedLists.h"
 #include "engine/profile/Planner.h"
 #include "engine/profile/ProfileCache.h"
+#include "engine/profile/search/TopDiscords.h"
 
 #include <algorithm>
 #include <future>
@@ -31,9 +32,22 @@ void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
     task.profiles = task.profiles ? task.profiles : std::make_shared<ProfileCache>(0);
     const bool listsPairs = analysisNamed("motifs").isPickedWith(inputs.settings);
     checkWindow(inputs.window(), inputs.series.size());
-    if (listsPairs || inputs.leftOut != "profile") {
-        result.profile = profileOf(inputs.series.values(), std::nullopt, inputs.window(), {}, task.part(0, 0.1));
+    const std::span<const double> values = inputs.series.values();
+    const bool listsDiscords = inputs.leftOut != "profile";
+    if (listsPairs || (listsDiscords && inputs.series.size() <= maxRowsWithProfile)) {
+        result.profile = profileOf(values, std::nullopt, inputs.window(), {}, task.part(0, 0.1));
+    } else if (listsDiscords) {
+        result.profile = task.profiles->find(profileKeyOf(values, std::nullopt, inputs.window(), {}));
+    }
+    PickedLists searched;
+    if (result.profile) {
         result.notices = result.profile->notices;
+    } else if (listsDiscords) {
+        searched = listsOf(quickDiscords({values, std::nullopt, inputs.window()}, inputs.picking(), task.part(0, 0.1)));
+    }
+    if (searched.discords.approximate) {
+        result.notices.emplace_back("The discords come from a draft of the profile, since exact ones would take long. "
+                                    "The analysis \"discords\" finds the exact ones.");
     }
 
     const auto recipeOf = [&](std::string_view id) {
@@ -42,7 +56,7 @@ void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
     };
     const bool sharesDevice = inputs.leftOut != "anomalies" && canShareDevice(inputs.series, task);
     auto picking = std::async(sharesDevice ? std::launch::async : std::launch::deferred, [&, profile = result.profile] {
-        return profile ? pickLists(inputs.series, *profile, inputs.picking(), task.stop) : PickedLists();
+        return profile ? pickLists(inputs.series, *profile, inputs.picking(), task.stop) : searched;
     });
     const auto start = [&](std::string_view id, Task part, bool mayRunBeside) {
         const bool isBeside = sharesDevice && mayRunBeside;
@@ -107,7 +121,9 @@ Layout analyzeLayout() {
     boundaries.beside = {derived("regimes", FieldType::Wholes, "The behaviour changes at",
                                  "The positions at which the behaviour changes, the clearest first",
                                  [](const Entry& entry) -> Cell { return entry.result.positions(); })};
-    return {{window, profileKind, metric}, std::move(listings)};
+    // With a profile, this is among the facts of its run.
+    const Field isDraft = approximate.when([](const Result& result) { return result.profile == nullptr; });
+    return {{window, profileKind, metric, isDraft}, std::move(listings)};
 }
 
 } // namespace

@@ -7,6 +7,9 @@
 
 namespace refrain {
 
+/// The first look at a longer series has a profile only if one is asked for, since its time grows with the square.
+inline constexpr std::int64_t maxRowsWithProfile = 100'000;
+
 struct PickedLists {
     Result motifs;
     Result discords; ///< Each with its nearest neighbour as its match.

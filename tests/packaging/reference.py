@@ -135,7 +135,7 @@ An absent value is `null` in JSON, and an empty cell in CSV unless its meaning s
 
 UNDECLARED = {
     "every": ("Every JSON document", "All results have these, except those of `batch`, `watch` and `inspect`."),
-    "run": ("How a profile was computed", "The JSON of `profile` and of `analyze` has these."),
+    "run": ("How a profile was computed", "The JSON of `profile` has these, and so has that of `analyze` with a profile."),
     "profile": (
         "profile",
         "The CSV has a row for each window, for each of its k neighbours, or for each cell of a summary.",

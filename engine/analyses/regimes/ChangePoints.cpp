@@ -6,8 +6,10 @@
 #include <Eigen/Cholesky>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iterator>
+#include <map>
 
 namespace refrain::regimes {
 namespace {
@@ -86,6 +88,7 @@ public:
     std::vector<PlainShift> run(double minStatistic, std::size_t fewest) {
         std::vector<std::int64_t> edges = bestEdges(firstCuts + static_cast<std::int64_t>(fewest));
         std::vector<PlainShift> shifts;
+        std::map<std::array<std::int64_t, 3>, PlainShift> known; // Dropping a cut leaves most others as they were.
         while (edges.size() > 2) {
             shifts.clear();
             for (std::size_t at = 1; at + 1 < edges.size(); ++at) {
@@ -93,7 +96,11 @@ public:
                                       {edges[at - 1] + m_shortest, edges[at + 1] - m_shortest + 1});
             }
             for (std::size_t at = 1; at + 1 < edges.size(); ++at) {
-                shifts.push_back(judged({edges[at - 1], edges[at + 1]}, edges[at]));
+                const auto [shift, isNew] = known.try_emplace({edges[at - 1], edges[at], edges[at + 1]});
+                if (isNew) {
+                    shift->second = judged({edges[at - 1], edges[at + 1]}, edges[at]);
+                }
+                shifts.push_back(shift->second);
             }
             const auto weakest = std::ranges::min_element(shifts, {}, &PlainShift::statistic);
             if (weakest->statistic >= minStatistic || shifts.size() <= fewest) {

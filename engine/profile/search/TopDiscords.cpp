@@ -49,16 +49,9 @@ Cost budgetFor(ProfileRequest request, int threads) {
     return request.window <= indexedWindow ? std::min(budget, byIndex) : budget;
 }
 
-} // namespace
-
-std::optional<std::vector<Discord>> searchTopDiscords(const DiscordJoin& join, const FindingOptions& picking,
-                                                      const Task& task) {
-    const ProfileRequest request = requestFor(join.series, join.against, join.window, join.spec, task);
-    const Cost budget = budgetFor(request, task.threadCount());
-    const kernels::JoinProblem problem = problemOf(request);
-    if (kernels::discords::usualSearchCost(problem, picking.top) > budget) {
-        return std::nullopt;
-    }
+std::optional<std::vector<Discord>> searchWithin(Cost budget, const DiscordJoin& join,
+                                                 const kernels::JoinProblem& problem, const FindingOptions& picking,
+                                                 const Task& task) {
     std::vector<bool> candidates =
         allowedWindows(join.series, join.window, picking.mask, picking.includeConstantWindows, task.stop);
     ruleOutLeadIn(candidates, join.window, join.spec.kind, !join.against);
@@ -88,6 +81,19 @@ std::optional<std::vector<Discord>> searchTopDiscords(const DiscordJoin& join, c
     }
 }
 
+} // namespace
+
+std::optional<std::vector<Discord>> searchTopDiscords(const DiscordJoin& join, const FindingOptions& picking,
+                                                      const Task& task) {
+    const ProfileRequest request = requestFor(join.series, join.against, join.window, join.spec, task);
+    const Cost budget = budgetFor(request, task.threadCount());
+    const kernels::JoinProblem problem = problemOf(request);
+    if (kernels::discords::usualSearchCost(problem, picking.top) > budget) {
+        return std::nullopt;
+    }
+    return searchWithin(budget, join, problem, picking, task);
+}
+
 std::vector<Discord> topDiscords(const DiscordJoin& join, const FindingOptions& picking, const Task& task) {
     std::shared_ptr<const ProfileResult> profile =
         task.profiles ? task.profiles->find(profileKeyOf(join.series, join.against, join.window, join.spec)) : nullptr;
@@ -98,6 +104,24 @@ std::vector<Discord> topDiscords(const DiscordJoin& join, const FindingOptions& 
         profile = profileOf(join.series, join.against, join.window, join.spec, task.part(searchShare, 1));
     }
     return pickDiscords(join.series, *profile, picking, task.stop);
+}
+
+MotifsAndDiscords quickDiscords(const DiscordJoin& join, const FindingOptions& picking, const Task& task) {
+    constexpr double timesUsual = 4;
+    ProfileRequest request = requestFor(join.series, join.against, join.window, join.spec, task);
+    const kernels::JoinProblem problem = problemOf(request);
+    const Cost budget = timesUsual * kernels::discords::usualSearchCost(problem, picking.top);
+    if (budgetFor(request, task.threadCount()) <= searchShare * budget) {
+        return {join.window, {}, topDiscords(join, picking, task)};
+    }
+    if (std::optional<std::vector<Discord>> found = searchWithin(budget, join, problem, picking, task)) {
+        return {join.window, {}, std::move(*found)};
+    }
+    request.precision = Precision::Draft;
+    request.job.checkpoints.reset();
+    const ProfileResult draft = computeProfile(request, {}, task.stop);
+    throwIfStopped(task.stop);
+    return {join.window, {}, pickDiscords(join.series, draft, picking, task.stop), !draft.plan.variant.exact};
 }
 
 } // namespace refrain

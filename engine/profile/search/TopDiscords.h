@@ -21,4 +21,8 @@ std::optional<std::vector<Discord>> searchTopDiscords(const DiscordJoin& join, c
 /// From the cached profile, or else by the search, or else from a new profile.
 std::vector<Discord> topDiscords(const DiscordJoin& join, const FindingOptions& picking, const Task& task);
 
+/// The same in time that grows as n log n. Where neither way is that quick they come from a draft, and are marked as
+/// approximate.
+MotifsAndDiscords quickDiscords(const DiscordJoin& join, const FindingOptions& picking, const Task& task);
+
 } // namespace refrain

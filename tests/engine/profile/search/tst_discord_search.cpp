@@ -168,6 +168,19 @@ private slots:
         QVERIFY(!searchTopDiscords(plainJoinOf(walk), {}, task));
     }
 
+    void quickOnesAreExactOrMarked() {
+        const Task task = onTwoCores();
+        for (const Shape shape : {Shape::Walk, Shape::Noise}) {
+            const std::vector<double> values = SeriesMaker(1).make(shape, 150'000);
+            const DiscordJoin join{values, std::nullopt, 64};
+            const MotifsAndDiscords quick = quickDiscords(join, {}, task);
+            QCOMPARE(quick.approximate, shape == Shape::Noise);
+            QCOMPARE(quick.discords.size(), 3U);
+            QVERIFY(quick.approximate || std::ranges::equal(quick.discords, topDiscords(join, {}, task), {},
+                                                            &Discord::position, &Discord::position));
+        }
+    }
+
     void stopsWhenAsked() {
         const std::vector<double> noise = longSeries(Shape::Noise);
         std::stop_source source;
