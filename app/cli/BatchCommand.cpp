@@ -76,6 +76,9 @@ void writeBatchText(std::ostream& out, std::span<const FileSummary> summaries) {
             row[7] = fmt::format("{:.1f}", summary.anomaly->value);
             row[8] = summary.anomaly->reasons.front();
         }
+        if (summary.isOdd()) {
+            row[8] = printable(summary.oddReasons.front()) + (summary.isConfident() ? ' ' + row[8] : "");
+        }
     }
     writeTextTable(out, rows);
 }
@@ -117,6 +120,7 @@ void runBatch(const BatchOptions& options, const std::stop_token& stop) {
             const std::string activity = fmt::format("File {} of {}", summaries.size() + 1, files.size());
             summaries.push_back(summariseFile(file, options, normal, activity, stop));
         } catch (const Stopped&) {
+            compareFiles(summaries);
             keepPartialTable(output, options.output, summaries);
             throw;
         } catch (const std::exception& error) {
@@ -133,8 +137,9 @@ void runBatch(const BatchOptions& options, const std::stop_token& stop) {
             }
         }
     }
+    compareFiles(summaries);
     if (options.ranks) {
-        rankByAnomaly(summaries);
+        rankFiles(summaries);
     }
     writeTable(output, summaries);
     if (failures > 0) {

@@ -34,7 +34,9 @@ std::vector<std::pair<std::string_view, Cell>> cellsOf(const FileSummary& summar
             {"motif_length", when(hasMotif, motif.length)},
             {"anomaly_end_time", when(!summary.anomalyEndTime.empty(), summary.anomalyEndTime)},
             {"anomaly_confident", when(hasAnomaly, std::int64_t{summary.isConfident() ? 1 : 0})},
-            {"first_seen_in", when(!summary.firstSeenIn.empty(), summary.firstSeenIn)}};
+            {"first_seen_in", when(!summary.firstSeenIn.empty(), summary.firstSeenIn)},
+            {"oddness", when(!summary.traits.empty(), summary.oddness)},
+            {"odd_reasons", summary.oddReasons}};
 }
 
 Sheet batchSheet(std::span<const FileSummary> summaries) {

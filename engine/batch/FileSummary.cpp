@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 namespace refrain {
 namespace {
@@ -51,15 +52,21 @@ FileSummary surveyFile(const std::string& file, const Series& series, const Surv
         summary.anomalyTime = series.timeText(top.position);
     }
     summary.sketch = sketchOf(series.withColumn(sketched).values());
+    if (!options.normal) {
+        for (const std::size_t column : options.columns.empty() ? std::vector{series.column()} : options.columns) {
+            summary.traits.push_back(traitsOf(series.withColumn(column)));
+        }
+    }
     summary.regimes = found->part("regimes")->positions();
     summary.notices.assign(series.table().notices.begin(), series.table().notices.end());
     summary.notices.insert(summary.notices.end(), found->notices.begin(), found->notices.end());
     return summary;
 }
 
-void rankByAnomaly(std::vector<FileSummary>& summaries) {
-    std::ranges::stable_sort(summaries, std::greater(),
-                             [](const FileSummary& each) { return each.anomaly ? each.anomaly->value : -HUGE_VAL; });
+void rankFiles(std::vector<FileSummary>& summaries) {
+    std::ranges::stable_sort(summaries, std::greater(), [](const FileSummary& each) {
+        return std::pair(std::max(each.oddness, 1.0), each.anomaly ? each.anomaly->value : -HUGE_VAL);
+    });
 }
 
 } // namespace refrain

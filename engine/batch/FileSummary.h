@@ -1,6 +1,7 @@
 // One row of a batch's table: the best of what `analyze` finds in a file.
 #pragma once
 
+#include "engine/batch/OddFiles.h"
 #include "engine/export/ProfileExport.h"
 #include "engine/profile/Task.h"
 #include "engine/study/Finding.h"
@@ -23,7 +24,11 @@ struct FileSummary {
     std::string firstSeenIn = {}; ///< The anomaly's columns, in the order in which they show it.
     std::vector<double> sketch =
         {}; ///< The least and the greatest of each of some even parts, in the anomaly's column.
+    std::vector<ColumnTraits> traits = {};    ///< Empty when there is a normal file, which is the better measure.
+    double oddness = 0;                       ///< Among the files, by compareFiles(). Above 1 is odd.
+    std::vector<std::string> oddReasons = {}; ///< One for each odd column, the oddest first.
 
+    [[nodiscard]] bool isOdd() const { return !oddReasons.empty(); }
     [[nodiscard]] bool isConfident() const { return anomaly && cellOr(anomaly->cells, "confident", false); }
 };
 
@@ -36,8 +41,8 @@ struct SurveyOptions {
 FileSummary surveyFile(const std::string& file, const Series& series, const SurveyOptions& options,
                        const Task& task = {});
 
-/// The highest anomaly score first, and the files with none last.
-void rankByAnomaly(std::vector<FileSummary>& summaries);
+/// The odd files first, then the highest anomaly scores, and the files with none last.
+void rankFiles(std::vector<FileSummary>& summaries);
 
 /// One row or object a file. docs/using/reference/keys.md lists the columns.
 void writeBatch(std::ostream& out, ExportFormat format, std::span<const FileSummary> summaries);

@@ -3,6 +3,7 @@
 #include "engine/profile/ProfileCache.h"
 #include "tests/cli/CliRun.h"
 #include "tests/support/AwkwardSeries.h"
+#include "tests/support/Planted.h"
 #include "tests/support/Suites.h"
 
 #include <QDir>
@@ -67,6 +68,42 @@ private slots:
         }
     }
 
+    void theOddFilesComeFirstAndSayHow() {
+        struct Wave {
+            QString told = {};
+            double size = 1;
+            double level = 20;
+            double noise = 0.05;
+            double period = 33.5;
+        };
+        std::vector<Wave> waves(6);
+        waves.insert(waves.end(),
+                     {{"is louder than in most files: it varies by 6.3", 9},
+                      {"is louder", 9},
+                      {"is quieter", 0.3},
+                      {"is higher than in most files: it lies around 23, where 20 is usual.", 1, 23},
+                      {"is rougher", 1, 20, 0.4},
+                      {"is slower than in most files: it repeats every 67 rows, where 33", 1, 20, 0.05, 67}});
+        for (std::size_t at = 0; at < waves.size(); ++at) {
+            const Wave& wave = waves[at];
+            QByteArray text = "value\n";
+            for (const double value : planted::withNoise(670, at, wave.noise, [&](double row) {
+                     return wave.level + wave.size * planted::sine(row, wave.period);
+                 })) {
+                text += QByteArray::number(value) + '\n';
+            }
+            write(QStringLiteral("runs/%1.csv").arg(at), text);
+        }
+        const QJsonArray rows = runCli({"batch", pathOf("runs"), "--rank", "--json"}).json().array();
+        QCOMPARE(rows.size(), 12);
+        for (int rank = 0; rank < rows.size(); ++rank) {
+            const Wave& wave = waves.at(QFileInfo(rows[rank]["file"].toString()).baseName().toInt());
+            const QString reason = rows[rank]["odd_reasons"][0].toString();
+            QCOMPARE(wave.told.isEmpty(), rank >= 6);
+            QVERIFY2(reason.contains(wave.told) && reason.isEmpty() == wave.told.isEmpty(), qPrintable(reason));
+        }
+    }
+
     void onlyAPairAtAGivenWindowNeedsTheProfile() {
         using namespace refrain;
         const Series series = seriesOf(SeriesMaker(1).make(Shape::NoisySine, 900));
@@ -87,6 +124,14 @@ private slots:
             QVERIFY(!alone.errors.contains("Computed in") && !alone.json()[list].toArray().isEmpty());
             QCOMPARE(alone.json()[list], whole.json()[list]);
         }
+    }
+
+    void aLongSeriesIsAnalysedWithoutItsProfile() {
+        writeSine("longer.csv", 100'001);
+        const CliRun run = runCli({"analyze", pathOf("longer.csv"), "--json", "--device", "cpu"});
+        const QJsonDocument found = run.json();
+        QVERIFY(!run.errors.contains("Computed in") && found["variant"].isUndefined());
+        QVERIFY(found["approximate"].isBool() && found["discords"].toArray().size() == 3);
     }
 
     void theTableMayLieAmongTheDataButReplacesNone() {

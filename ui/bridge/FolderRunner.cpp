@@ -84,7 +84,8 @@ void FolderRunner::survey(const Choices& choices) {
             job.deliver([this, summary = summaryOfFile(file, choices.allColumns, normal,
                                                        {.device = device, .stop = job.stop()})] {
                 m_ranked.push_back(summary);
-                rankByAnomaly(m_ranked);
+                compareFiles(m_ranked);
+                rankFiles(m_ranked);
                 emit changed();
             });
         }

@@ -1,6 +1,7 @@
 #pragma once
 
-// Analyses every data file of a folder in the background, and ranks the files by their top anomaly.
+// Analyses every data file of a folder in the background, and ranks the files by how odd they are and by their top
+// anomaly.
 
 #include "engine/batch/FileSummary.h"
 #include "engine/study/Source.h"

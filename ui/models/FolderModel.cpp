@@ -28,6 +28,9 @@ QVariant FolderModel::data(const QModelIndex& index, int role) const {
         return text(file, index.column());
     }
     QStringList lines{text(file, File), text(file, FirstSeenIn), text(file, Why)};
+    if (file.isOdd()) {
+        lines << textsOf(file.oddReasons).mid(1) << (file.isConfident() ? fromUtf8(file.anomaly->detail()) : QString());
+    }
     lines << textsOf(file.notices);
     lines.removeAll({});
     return plainToolTip(lines.join(u'\n'));
@@ -45,6 +48,12 @@ QVariant FolderModel::headerData(int section, Qt::Orientation orientation, int r
 QString FolderModel::text(const FileSummary& file, int field) const {
     if (field == File) {
         return m_folder.relativeFilePath(fromUtf8(file.file));
+    }
+    if (file.isOdd() && field == Why) {
+        return fromUtf8(file.oddReasons.front());
+    }
+    if (file.isOdd() && !file.isConfident()) {
+        return field == Score ? tr("odd file · %1").arg(file.oddness, 0, 'f', 1) : QString();
     }
     if (!file.anomaly) {
         const QString why =

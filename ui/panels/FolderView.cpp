@@ -29,6 +29,9 @@ public:
         const FileSummary& file = m_model.summary(index.row());
         const MinMaxPyramid sketch(file.sketch);
         const QRectF area = option.rect.adjusted(4, 3, -8, -3);
+        if (file.isOdd()) {
+            painter->fillRect(area, withAlpha(m_theme.colors().anomaly, 0.12));
+        }
         if (file.anomaly) {
             const double perRow = area.width() / static_cast<double>(file.rows);
             painter->fillRect(QRectF(area.left() + perRow * static_cast<double>(file.anomaly->position), area.top(),
@@ -141,7 +144,9 @@ void FolderView::showFiles() {
     const auto confident = std::ranges::count_if(folder.ranked(), &FileSummary::isConfident);
     const QString count =
         done == wanted ? countText(done, tr("file"), tr("files")) : tr("%1 of %2 files").arg(done).arg(wanted);
-    m_standing->setText(tr("%1 · %2 with a confident anomaly").arg(count).arg(confident));
+    const auto odd = std::ranges::count_if(folder.ranked(), &FileSummary::isOdd);
+    m_standing->setText(tr("%1 · %2 with a confident anomaly").arg(count).arg(confident) +
+                        (odd > 0 ? tr(" · %1 unlike the rest").arg(odd) : QString()));
 }
 
 void FolderView::surveyAgain() {
@@ -150,7 +155,6 @@ void FolderView::surveyAgain() {
 }
 
 void FolderView::openFile(int row) {
-
     m_context.workspace.showTab(nullptr);
     m_context.loader.openFile(fromUtf8(m_model->summary(row).file), {.purpose = Purpose::Add,
                                                                      .fromFolder = true,
