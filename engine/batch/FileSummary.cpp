@@ -10,8 +10,8 @@
 namespace refrain {
 namespace {
 
-std::vector<double> sketchOf(std::span<const double> values) {
-    const std::size_t parts = std::min<std::size_t>(values.size(), 400);
+std::vector<double> sketchOf(std::span<const double> values, std::size_t most) {
+    const std::size_t parts = std::min(values.size(), most);
     std::vector<double> sketch(2 * parts, std::nan(""));
     for (std::size_t row = 0; row < values.size(); ++row) {
         const std::size_t low = 2 * (row * parts / values.size());
@@ -51,10 +51,11 @@ FileSummary surveyFile(const std::string& file, const Series& series, const Surv
         sketched = top.columnIn(series);
         summary.anomalyTime = series.timeText(top.position);
     }
-    summary.sketch = sketchOf(series.withColumn(sketched).values());
+    summary.sketch = sketchOf(series.withColumn(sketched).values(), 400);
     if (!options.normal) {
         for (const std::size_t column : options.columns.empty() ? std::vector{series.column()} : options.columns) {
             summary.traits.push_back(traitsOf(series.withColumn(column)));
+            summary.traits.back().sketch = sketchOf(series.withColumn(column).values(), 100);
         }
     }
     summary.regimes = found->part("regimes")->positions();

@@ -27,9 +27,14 @@ struct FileSummary {
     std::vector<ColumnTraits> traits = {};    ///< Empty when there is a normal file, which is the better measure.
     double oddness = 0;                       ///< Among the files, by compareFiles(). Above 1 is odd.
     std::vector<std::string> oddReasons = {}; ///< One for each odd column, the oddest first.
+    std::size_t oddest = 0;                   ///< That one's place among the traits.
 
     [[nodiscard]] bool isOdd() const { return !oddReasons.empty(); }
     [[nodiscard]] bool isConfident() const { return anomaly && cellOr(anomaly->cells, "confident", false); }
+    /// Of the column that has most to show.
+    [[nodiscard]] const std::vector<double>& shownSketch() const {
+        return isOdd() && !isConfident() ? traits[oddest].sketch : sketch;
+    }
 };
 
 struct SurveyOptions {

@@ -201,7 +201,10 @@ void compareFiles(std::span<FileSummary> summaries) {
                 oddness.at(trait) = oddnessOf(trait, own, usual);
             }
             const double most = std::ranges::max(oddness);
-            summary.oddness = std::max(summary.oddness, most);
+            if (most > summary.oddness) {
+                summary.oddness = most;
+                summary.oddest = static_cast<std::size_t>(&own - summary.traits.data());
+            }
             const auto told = static_cast<std::size_t>(
                 std::ranges::find_if(oddness, [&](double each) { return each > std::max(most / 3, 1.0); }) -
                 oddness.begin());

@@ -23,7 +23,8 @@ struct ColumnTraits {
 
     std::string column;
     std::array<Measure, Count> measures = {};
-    bool isInSeconds = false; ///< Of the cycle, which otherwise is in rows.
+    bool isInSeconds = false;        ///< Of the cycle, which otherwise is in rows.
+    std::vector<double> sketch = {}; ///< As FileSummary::sketch, but coarser.
 };
 
 ColumnTraits traitsOf(const Series& series);

@@ -27,12 +27,12 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         QStyledItemDelegate::paint(painter, option, index);
         const FileSummary& file = m_model.summary(index.row());
-        const MinMaxPyramid sketch(file.sketch);
+        const MinMaxPyramid sketch(file.shownSketch());
         const QRectF area = option.rect.adjusted(4, 3, -8, -3);
         if (file.isOdd()) {
             painter->fillRect(area, withAlpha(m_theme.colors().anomaly, 0.12));
         }
-        if (file.anomaly) {
+        if (file.isConfident() || (file.anomaly && !file.isOdd())) {
             const double perRow = area.width() / static_cast<double>(file.rows);
             painter->fillRect(QRectF(area.left() + perRow * static_cast<double>(file.anomaly->position), area.top(),
                                      std::max(perRow * static_cast<double>(file.anomaly->length), 3.0), area.height()),
