@@ -36,19 +36,6 @@ Recording::Recording(std::span<const std::span<const double>> columns, const Fin
     m_blocked = tallyOf(std::ssize(blocked), [&](std::size_t row) { return blocked[row]; });
 }
 
-bool Recording::isFree(RowRange range) const {
-    return range.begin >= 0 && range.end <= rows() && m_blocked[range.end] == m_blocked[range.begin];
-}
-
-bool Recording::isComplete(std::size_t column, RowRange range) const {
-    return isFree(range) && m_columns[column].missing[range.end] == m_columns[column].missing[range.begin];
-}
-
-bool Recording::hasShape(std::size_t column, RowRange range) const {
-    return isComplete(column, range) &&
-           m_columns[column].changes[range.end] > m_columns[column].changes[range.begin + 1];
-}
-
 bool Recording::isDull(std::size_t column, RowRange range) const {
     const std::span<const double> window = raw(column).subspan(range.begin, range.size());
     return m_columns[column].dull.isDull(window) ||
@@ -62,11 +49,15 @@ Paa Recording::paa(std::size_t column, RowRange range) const {
         return paa;
     }
     const double width = static_cast<double>(range.size()) / static_cast<double>(points);
+    const std::vector<double>& sums = m_columns[column].sums;
+    Paa sizes(points); // Dividing them all at once is faster.
     for (std::int64_t point = 0, begin = range.begin; point < points; ++point) {
         const auto end = range.begin + static_cast<std::int64_t>(static_cast<double>(point + 1) * width + 1e-6);
-        paa[point] = meanOver(column, {begin, end});
+        paa[point] = sums[end] - sums[begin];
+        sizes[point] = static_cast<double>(end - begin);
         begin = end;
     }
+    paa.array() /= sizes.array();
     paa.array() -= paa.mean();
     return paa.normalized();
 }

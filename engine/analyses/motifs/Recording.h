@@ -36,6 +36,8 @@ public:
     [[nodiscard]] std::size_t columns() const { return m_columns.size(); }
     [[nodiscard]] std::span<const double> raw(std::size_t column) const { return m_columns[column].raw; }
 
+    [[nodiscard]] bool changes(std::size_t column) const { return m_columns[column].changes.back() > 0; }
+
     /// In the column's own scale. A missing value counts as the centre.
     [[nodiscard]] double meanOver(std::size_t column, RowRange range) const {
         const std::vector<double>& sums = m_columns[column].sums;
@@ -43,10 +45,17 @@ public:
     }
 
     /// Within the series, and neither masked nor dismissed.
-    [[nodiscard]] bool isFree(RowRange range) const;
+    [[nodiscard]] bool isFree(RowRange range) const {
+        return range.begin >= 0 && range.end <= rows() && m_blocked[range.end] == m_blocked[range.begin];
+    }
     /// Free, with no value missing, and not constant.
-    [[nodiscard]] bool hasShape(std::size_t column, RowRange range) const;
-    [[nodiscard]] bool isComplete(std::size_t column, RowRange range) const;
+    [[nodiscard]] bool hasShape(std::size_t column, RowRange range) const {
+        return isComplete(column, range) &&
+               m_columns[column].changes[range.end] > m_columns[column].changes[range.begin + 1];
+    }
+    [[nodiscard]] bool isComplete(std::size_t column, RowRange range) const {
+        return isFree(range) && m_columns[column].missing[range.end] == m_columns[column].missing[range.begin];
+    }
     /// Also for a window that the mask finds too quiet.
     [[nodiscard]] bool isDull(std::size_t column, RowRange range) const;
 

@@ -40,6 +40,9 @@ std::vector<Candidate> seedsOf(const Recording& recording, std::int64_t length, 
     const std::int64_t points = length / width;
     std::vector<Candidate> seeds;
     for (std::size_t column = 0; column < recording.columns(); ++column) {
+        if (!recording.changes(column)) {
+            continue;
+        }
         const Profile nearest =
             nearestWithin(binnedValues(recording, column, width), points, Metric::Normalised,
                           maxSeedPairs / static_cast<double>(recording.columns()), task, Sought::Closest);

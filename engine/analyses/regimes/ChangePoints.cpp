@@ -146,9 +146,12 @@ private:
         const double jump = std::abs(after.at(static_cast<double>(cut)) - before.at(static_cast<double>(cut)));
         const double turn = std::abs(after.slope() - before.slope()) *
                             static_cast<double>(std::min(cut - range.begin, range.end - cut)) / 2;
-        const double deviation = std::max(lineThrough(m_rows, {range.begin * m_width, cut * m_width}).deviation(),
-                                          lineThrough(m_rows, {cut * m_width, range.end * m_width}).deviation());
-        const double least = m_isSpread ? minSpreadChange : minLevelChange * deviation + 1e-6;
+        const auto deviationOf = [this](std::int64_t begin, std::int64_t end) {
+            return lineThrough(m_rows, {begin * m_width, end * m_width}).deviation();
+        };
+        const double least =
+            m_isSpread ? minSpreadChange
+                       : minLevelChange * std::max(deviationOf(range.begin, cut), deviationOf(cut, range.end)) + 1e-6;
         const double change =
             m_isSpread ? std::min(jump, std::abs(after.mean() - before.mean())) : std::max(jump, turn / 2);
         const double statistic = statisticOf(m_bins, range, cut, least / 20) * (m_isSpread ? spreadCredit : 1);
