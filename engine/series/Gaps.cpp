@@ -150,25 +150,6 @@ std::vector<double> moveValues(const std::vector<double>& values, std::span<cons
     return moved;
 }
 
-std::int64_t interpolate(std::span<double> values, std::int64_t longestFill) {
-    std::int64_t filled = 0;
-    std::size_t known = 0;
-    for (std::size_t row = 1; row < values.size(); ++row) {
-        if (std::isnan(values[row])) {
-            continue;
-        }
-        const double rise = values[row] - values[known];
-        if (const auto run = static_cast<std::int64_t>(row - known - 1); run <= longestFill && std::isfinite(rise)) {
-            for (std::size_t i = known + 1; i < row; ++i) {
-                values[i] = values[known] + rise * static_cast<double>(i - known) / static_cast<double>(row - known);
-            }
-            filled += run;
-        }
-        known = row;
-    }
-    return filled;
-}
-
 template <typename Time>
 void moveRows(Table& table, std::vector<Time>& times, Placement<Time>& placed) {
     std::vector<std::int64_t> sourceRows(placed.times.size(), Table::insertedRow);
@@ -254,6 +235,25 @@ void findGapsAgain(Table& table) {
     const double step = usualStep(table.time);
     table.gaps =
         table.time.hasTimestamps() ? findGaps(table.time.nanoseconds, step) : findGaps(table.time.elapsed, step);
+}
+
+std::int64_t interpolate(std::span<double> values, std::int64_t longestFill) {
+    std::int64_t filled = 0;
+    std::size_t known = 0;
+    for (std::size_t row = 1; row < values.size(); ++row) {
+        if (std::isnan(values[row])) {
+            continue;
+        }
+        const double rise = values[row] - values[known];
+        if (const auto run = static_cast<std::int64_t>(row - known - 1); run <= longestFill && std::isfinite(rise)) {
+            for (std::size_t i = known + 1; i < row; ++i) {
+                values[i] = values[known] + rise * static_cast<double>(i - known) / static_cast<double>(row - known);
+            }
+            filled += run;
+        }
+        known = row;
+    }
+    return filled;
 }
 
 void fillMissingValues(Table& table, std::int64_t longestFill, std::vector<std::size_t> breaks) {

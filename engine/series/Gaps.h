@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace refrain {
@@ -33,7 +34,10 @@ void handleGaps(Table& table, const GapOptions& options, std::int64_t maxRows, b
 /// Sets `table.gaps` alone.
 void findGapsAgain(Table& table);
 
-/// Interpolates the runs of up to `longestFill` missing values, and adds a notice. No run crosses the rows `breaks`.
+/// Bridges each run of up to `longestFill` missing values between two others by a line. Returns how many it filled.
+std::int64_t interpolate(std::span<double> values, std::int64_t longestFill);
+
+/// The same for every column, with a notice. No run crosses the rows `breaks`.
 void fillMissingValues(Table& table, std::int64_t longestFill, std::vector<std::size_t> breaks = {});
 
 } // namespace refrain

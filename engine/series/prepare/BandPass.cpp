@@ -1,8 +1,10 @@
 // A second-order Butterworth filter on each side, run forwards and backwards so that nothing shifts in time.
 #include "engine/core/Errors.h"
 #include "engine/io/read/cells/Text.h"
+#include "engine/series/Gaps.h"
 #include "engine/series/WindowLength.h"
 #include "engine/series/prepare/Steps.h"
+#include "engine/stats/LineFit.h"
 
 #include <fmt/format.h>
 
@@ -33,14 +35,18 @@ void filterOnce(std::span<double> values, double cyclesPerRow, bool keepsFast) {
     }
 }
 
-/// The run is continued by its own reflection through each end, where the filter can settle.
+/// The run is continued along its trend by its mirror image, where the filter can settle.
 void filterRun(std::span<double> run, double cyclesPerRow, bool keepsFast) {
     const auto margin = static_cast<std::size_t>(std::min(3 / cyclesPerRow, static_cast<double>(run.size() - 1)));
     std::vector<double> padded(run.size() + 2 * margin);
     std::ranges::copy(run, &padded[margin]);
+    const std::int64_t size = std::ssize(run);
+    const auto period = static_cast<std::int64_t>(std::min(1 / cyclesPerRow, static_cast<double>(size)));
+    const double firstSlope = LineFit(run, {0, period}).slope();
+    const double lastSlope = LineFit(run, {size - period, size}).slope();
     for (std::size_t out = 1; out <= margin; ++out) {
-        padded[margin - out] = 2 * run.front() - run[out];
-        padded[margin + run.size() - 1 + out] = 2 * run.back() - run[run.size() - 1 - out];
+        padded[margin - out] = run[out] - 2 * firstSlope * static_cast<double>(out);
+        padded[margin + run.size() - 1 + out] = run[run.size() - 1 - out] + 2 * lastSlope * static_cast<double>(out);
     }
     for (int pass = 0; pass < 2; ++pass) {
         filterOnce(padded, cyclesPerRow, keepsFast);
@@ -88,15 +94,18 @@ void bandPass(Table& table, std::string_view argument) {
     }
     const auto isAbsent = [](double value) { return std::isnan(value); };
     for (Column& column : table.columns) {
-        for (auto end = column.values.begin(); end != column.values.end();) {
-            const auto begin = std::find_if_not(end, column.values.end(), isAbsent);
-            end = std::find_if(begin, column.values.end(), isAbsent);
-            for (const Cutoff* side : {&slow, &fast}) {
-                if (begin != end && side->cyclesPerRow > 0) {
-                    filterRun({begin, end}, side->cyclesPerRow, side == &slow);
-                }
+        // A filter that began again after each missing value would ring there.
+        std::vector<double> bridged = column.values;
+        interpolate(bridged, table.rows);
+        const auto begin = std::ranges::find_if_not(bridged, isAbsent);
+        const std::span run(begin, std::find_if(begin, bridged.end(), isAbsent));
+        for (const Cutoff* side : {&slow, &fast}) {
+            if (!run.empty() && side->cyclesPerRow > 0) {
+                filterRun(run, side->cyclesPerRow, side == &slow);
             }
         }
+        std::ranges::transform(column.values, bridged, column.values.begin(),
+                               [](double given, double filtered) { return std::isnan(given) ? given : filtered; });
     }
 }
 

@@ -88,6 +88,15 @@ private slots:
         }
     }
 
+    void aBandPassDoesNotRingAtAMissingValue() {
+        Values mixed = withNoise(8000, 1, 0, [](double row) { return 3 * sine(row, 2000) + sine(row, 50); });
+        Values wanted = waveOf(50, 8000);
+        for (const int row : {0, 1712, 4037, 7999}) {
+            mixed[row] = wanted[row] = std::nan("");
+        }
+        QVERIFY(largestDifference(prepared(mixed, {"bandpass:0.4:10"}, 0.01), wanted, 500) < 0.01);
+    }
+
     void theSimpleStepsDoAsTheySay() {
         const double none = std::nan("");
         QCOMPARE(largestDifference(prepared({1, 4, 9, none, 25}, {"difference"}), {none, 3, 5, none, none}), 0.0);
