@@ -3,6 +3,7 @@
 #include "engine/analyses/Analyses.h"
 #include "engine/analyses/PickedLists.h"
 #include "engine/core/Errors.h"
+#include "engine/export/ScoresExport.h"
 #include "engine/profile/ProfileCache.h"
 #include "engine/study/Events.h"
 
@@ -67,6 +68,21 @@ Result runParts(const AnalysisOptions& options, Study& study, const Recipe& reci
     return options.only.empty() ? *found : *found->part(options.only);
 }
 
+/// Absent unless it is asked for.
+std::optional<Output> outputForScores(const AnalysisOptions& options, const Output& list, const std::stop_token& stop) {
+    if (options.scores.empty()) {
+        return std::nullopt;
+    }
+    if (options.only == "motifs") {
+        throw InputError("The scores are those of the anomalies. Leave out --only motifs, or --scores.");
+    }
+    Output scores({.path = options.scores, .format = {}, .offered = {"csv"}}, stop);
+    if (!scores.isFile() && !list.isFile()) {
+        throw InputError("Standard output has room for the list or the scores. Name a file for one of them.");
+    }
+    return scores;
+}
+
 } // namespace
 
 void runAnalysisCommand(const AnalysisOptions& options, const std::stop_token& stop) {
@@ -78,6 +94,7 @@ void runAnalysisCommand(const AnalysisOptions& options, const std::stop_token& s
     if (hasParts && output.format() == "csv" && options.only.empty()) {
         throw InputError("A CSV file holds one table. Add --only motifs or --only anomalies, or use --json for both.");
     }
+    const std::optional<Output> scoresOutput = outputForScores(options, output, stop);
     checkProjectName(options.project);
     Study study = loadStudy(options.input, options.compute.threads, stop);
     const Recipe recipe{std::string(options.analysis->id), study.currentSeries().def,
@@ -86,6 +103,10 @@ void runAnalysisCommand(const AnalysisOptions& options, const std::stop_token& s
         hasParts ? recipeWithoutProfile(options, recipe, study.seriesOf(recipe.series).size()) : recipe;
     Result result =
         alone ? runAlone(options, study, *alone, output.wantsJson(), stop) : runParts(options, study, recipe, stop);
+    if (scoresOutput) {
+        const Result& scored = result.parts.empty() ? result : *result.part(mainList(FindingKind::Anomaly).id);
+        scoresOutput->write([&](std::ostream& out) { writeScores(out, study.seriesOf(recipe.series), scored, stop); });
+    }
     const std::optional<SeriesDef> other = hasParts ? std::nullopt : recipe.other();
     output.write(study.seriesOf(recipe.series), withEventLabels(std::move(result), eventsOf(study, recipe.series)),
                  {study.seriesOf(other.value_or(recipe.series)), options.curves, stop});

@@ -110,6 +110,9 @@ void declare(CLI::App& command, AnalysisOptions& options) {
         addCheckpointFile(command, options.compute);
     }
     addOutputFlags(command, options.output, {"text", "json", "csv", "xlsx"});
+    if (options.analysis->mainList == FindingKind::Anomaly || !options.analysis->parts.empty()) {
+        addValue(command, "--scores", options.scores, "FILE", "Also write the anomaly score of every row, as CSV");
+    }
     if (options.analysis->layout.hasRoomForCurves) {
         command.add_flag("--curves", options.curves, "Add the curves, with a value for every row, to the JSON");
     }
@@ -154,6 +157,7 @@ void declare(CLI::App& command, EventsOptions& options) {
              "Add the events in this list, such as the CSV of another command")
         ->allow_extra_args(false);
     addList(command, "--add", options.added, "A:B,...", "Add events on these rows");
+    addList(command, "--kind", options.kinds, "K1,...", "Add the project's anomalies of these kinds");
     addOptionalText(command, "--at", options.within, "Choose the events that start in these rows")->type_name("A:B");
     addOptionalText(command, "--with-label", options.withLabel, "Choose those with this label")->type_name("TEXT");
     addChoice(command, "--sort", options.order,
@@ -168,7 +172,7 @@ void declare(CLI::App& command, EventsOptions& options) {
     addChoice(command, "--per", options.per, "Count them, and do not list them", {"minute", "hour", "day", "week"})
         ->excludes(label, verdict);
     command.add_flag("--beyond", options.beyond, "Choose among those that the data no longer has rows for")
-        ->excludes("--import", "--add", "--first", "--per");
+        ->excludes("--import", "--add", "--kind", "--first", "--per");
     addOutputFlags(command, options.output, {"text", "json", "csv", "xlsx"});
 }
 

@@ -28,6 +28,7 @@ struct AnalysisOptions : SeriesOptions {
     const Analysis* analysis = nullptr;
     ParameterFlags settings;
     bool curves = false;
+    std::string scores;  ///< Where to write the anomaly score of every row; empty for nowhere.
     std::string project; ///< Of an analysis with parts: where to save one; empty for nowhere.
     std::string only;    ///< The one part to give; empty for all.
 };
@@ -74,6 +75,7 @@ struct EventsOptions {
     std::string file; ///< One of the project's; empty for that of the current series.
     std::vector<std::string> imports;
     std::vector<std::string> added;
+    std::vector<std::string> kinds;    ///< Of the project's anomalies.
     bool beyond = false;               ///< Work on those that the data no longer has rows for.
     std::optional<std::string> within; ///< These four choose the events that are changed and listed.
     std::optional<std::string> withLabel;

@@ -16,6 +16,7 @@
 #include <iterator>
 #include <limits>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 namespace refrain::cli {
@@ -102,7 +103,21 @@ SeriesDef seriesFor(const EventsOptions& options, const Study& study, bool isPro
     return defOf(def.source, whole.slice(rows.begin, rows.end));
 }
 
-/// The places of the events that --import and --add name. Absent without those flags.
+/// In the list as it was saved, so that the names hold while one kind after another is judged.
+std::vector<ListedEvent> eventsOfKind(const Study& study, const SeriesDef& def, const std::string& kind) {
+    const std::shared_ptr<const Result> list = study.result(def, mainList(FindingKind::Anomaly).id);
+    if (!list || list->kinds().empty()) {
+        throw InputError("--kind needs a project that has confident anomalies. Save one with analyze --save.");
+    }
+    const std::vector<Finding> members = list->ofKind(kind);
+    if (members.empty()) {
+        throw InputError(fmt::format("The anomalies have no kind \"{}\". Their kinds run from K1 to {}.", kind,
+                                     list->kinds().back().label));
+    }
+    return eventsFrom(members, study.seriesOf(def));
+}
+
+/// The places of the events that --import, --add and --kind name. Absent without those flags.
 std::optional<std::vector<std::size_t>> addNamedEvents(const EventsOptions& options, Study& study,
                                                        const SeriesDef& def) {
     const Series series = study.seriesOf(def);
@@ -115,12 +130,16 @@ std::optional<std::vector<std::size_t>> addNamedEvents(const EventsOptions& opti
     for (const std::string& rows : options.added) {
         lists.push_back({ListedEvent{parseRange(series, rows)}});
     }
+    // Labelled first, or they could be taken for other events on the same rows.
+    for (ListedEvent& event : lists | std::views::join) {
+        event.label = namesSome(options) ? event.label : options.label.value_or(event.label);
+    }
+    // A kind means the same events each time, so a second label replaces the first.
+    for (const std::string& kind : options.kinds) {
+        lists.push_back(eventsOfKind(study, def, kind));
+    }
     std::vector<std::size_t> places;
-    for (std::vector<ListedEvent>& list : lists) {
-        // Labelled first, or they could be taken for other events on the same rows.
-        for (ListedEvent& event : list) {
-            event.label = namesSome(options) ? event.label : options.label.value_or(event.label);
-        }
+    for (const std::vector<ListedEvent>& list : lists) {
         places = addEvents(study, def, list);
     }
     // A later list moves the places of an earlier one. Adding it again changes nothing, and finds them.

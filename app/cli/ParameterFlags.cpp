@@ -122,7 +122,14 @@ std::optional<SettingValue> resolveText(ParameterType type, const std::vector<st
 void addParameterFlags(CLI::App& command, ParameterFlags& flags) {
     std::map<std::string_view, CLI::Option*> options;
     for (const Parameter& parameter : flags.parameters) {
+        if (!parameter.marks.empty()) {
+            continue;
+        }
         CLI::Option* option = options[parameter.name] = addParameterFlag(command, parameter, flags);
+        if (std::ranges::count(flags.parameters, parameter.name, &Parameter::marks) > 0) {
+            std::string help = option->get_description();
+            option->description(help.insert(help.size() - 1, ", and every confident anomaly"));
+        }
         for (const std::string_view other : parameter.excludes) {
             option->excludes(options.at(other));
         }
@@ -135,7 +142,7 @@ void addParameterFlags(CLI::App& command, ParameterFlags& flags) {
 Settings resolveSettings(const ParameterFlags& flags, Study& study, const ImportFlags& input, int threads,
                          const std::stop_token& stop) {
     const Series series = study.seriesOf(study.currentSeries().def);
-    Settings settings = flags.given;
+    Settings settings = withMarks(flags.parameters, flags.given);
     for (const Parameter& parameter : flags.parameters) {
         if (const auto texts = flags.texts.find(parameter.name); parameter.type == ParameterType::SeriesList) {
             settings.set(parameter.name, parsedEach(texts->second, [&](const std::string& file) {

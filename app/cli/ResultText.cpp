@@ -14,31 +14,6 @@
 namespace refrain::cli {
 namespace {
 
-struct CellAsText {
-    const Field& field;
-
-    std::string operator()(std::monostate /*absent*/) const { return {}; }
-    std::string operator()(bool isOn) const { return isOn ? "yes" : "no"; }
-    std::string operator()(std::int64_t number) const { return std::to_string(number); }
-    std::string operator()(double number) const {
-        return field.type == FieldType::Time ? fmt::to_string(number)
-               : field.decimals              ? fmt::format("{:.{}f}", number, *field.decimals)
-                                             : fmt::format("{:.6g}", number);
-    }
-    std::string operator()(const std::string& text) const { return printable(text); }
-    std::string operator()(const std::vector<std::string>& texts) const {
-        return texts.empty() ? "" : printable(texts[0]);
-    }
-    /// JSON and CSV have them all.
-    template <typename Number>
-    std::string operator()(const std::vector<Number>& numbers) const {
-        constexpr std::size_t maxShown = 8;
-        const std::string shown =
-            fmt::to_string(fmt::join(std::span(numbers).first(std::min(numbers.size(), maxShown)), " "));
-        return numbers.size() > maxShown ? fmt::format("{} and {} more", shown, numbers.size() - maxShown) : shown;
-    }
-};
-
 void writeRows(std::ostream& out, std::span<const Field> fields, std::span<const Entry> entries) {
     std::vector<TextRow> rows(1, TextRow(fields.size()));
     std::ranges::transform(fields, rows[0].begin(), [](const Field& field) { return std::string(field.caption); });
@@ -47,7 +22,7 @@ void writeRows(std::ostream& out, std::span<const Field> fields, std::span<const
         rows.emplace_back(fields.size());
         for (std::size_t column = 0; column < fields.size(); ++column) {
             const Cell cell = fields[column].of(entry);
-            rows[row][column] = std::visit(CellAsText{fields[column]}, cell);
+            rows[row][column] = printable(cellText(fields[column], cell));
             // Each further text of a list has a line of its own.
             const auto* texts = std::get_if<std::vector<std::string>>(&cell);
             for (std::size_t line = 1; texts != nullptr && line < texts->size(); ++line) {
@@ -59,14 +34,15 @@ void writeRows(std::ostream& out, std::span<const Field> fields, std::span<const
 }
 
 void writeListing(std::ostream& out, const Listing& listing, const Entry& holder) {
-    const std::vector<Entry> entries = listing.text.empty() ? std::vector<Entry>() : listing.entriesIn(holder);
+    const std::vector<Field> fields = fieldsOf(holder.result, listing.text);
+    const std::vector<Entry> entries = fields.empty() ? std::vector<Entry>() : listing.entriesIn(holder);
     if (!listing.heading.empty()) {
         out << '\n' << listing.heading << '\n' << (entries.empty() ? "None found.\n" : "");
     }
     // A further table of one row says no more than the summary.
     if (entries.size() > (listing.isFurther ? 1 : 0)) {
         out << (listing.heading.empty() ? "\n" : "");
-        writeRows(out, fieldsOf(holder.result, listing.text), entries);
+        writeRows(out, fields, entries);
     }
     for (const Field& field : listing.beside) {
         const Cell cell = field.of(holder);

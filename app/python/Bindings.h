@@ -49,6 +49,7 @@ nb::object arrayOf(std::vector<Value> values) {
 
 /// In the layout that its analysis declares for JSON.
 /// Its `findings` and further `tables` as lists of dicts, and its `members`, `summary`, `notices` and `curves`.
+/// One that has scores also gives `scores`, `column_scores` and `threshold`.
 nb::dict resultAsDict(const Entry& whole, std::span<const std::string> laterNotices);
 
 /// The nearest neighbours by SCAMP's conventions, which differ from ours in two ways: a constant window matches

@@ -66,6 +66,15 @@ nb::dict resultAsDict(const Entry& whole, std::span<const std::string> laterNoti
     answer["summary"] = result.summary;
     answer["notices"] = notices;
     answer["curves"] = curves;
+    if (const std::shared_ptr<const RowScores>& scores = result.scores) {
+        nb::dict columns;
+        for (std::size_t at = 0; at < scores->columns.size(); ++at) {
+            columns[nb::cast(whole.series.table().label(result.channels[at]))] = arrayOf(scores->columns[at]);
+        }
+        answer["scores"] = arrayOf(scores->rows);
+        answer["column_scores"] = columns;
+        answer["threshold"] = scores->threshold;
+    }
     return answer;
 }
 

@@ -39,7 +39,17 @@ nb::dict describedAnalyses() {
     for (const Analysis& analysis : allAnalyses()) {
         nb::list parameters;
         for (const Parameter& parameter : analysis.parameters) {
-            parameters.append(described(parameter));
+            if (!parameter.marks.empty()) {
+                continue;
+            }
+            nb::dict about = described(parameter);
+            // Its default must be told from the same number, given.
+            if (std::ranges::count(analysis.parameters, parameter.name, &Parameter::marks) > 0) {
+                about["help"] = fmt::format("{} (default: {}, and every confident anomaly)", parameter.help,
+                                            nb::cast<std::int64_t>(about["default"]));
+                about["default"] = nb::none();
+            }
+            parameters.append(about);
         }
         nb::dict about;
         about["purpose"] = analysis.purpose;
@@ -121,7 +131,7 @@ Settings settingsFrom(std::span<const Parameter> parameters, const nb::dict& giv
             throw InputError(fmt::format("{} needs {}.", spelt(parameter.name), spelt(parameter.needs)));
         }
     }
-    return completeSettings(parameters, settings);
+    return completeSettings(parameters, withMarks(parameters, settings));
 }
 
 /// The result, or each of its parts, as resultAsDict() gives it.

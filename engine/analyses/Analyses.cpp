@@ -90,11 +90,12 @@ Recipe recipeFor(const Study& study, const SeriesDef& series, std::string_view a
             throw InputError(fmt::format("The analysis \"{}\" has no setting \"{}\".", analysis, name));
         }
     }
+    const Settings marked = withMarks(parameters, given);
     const Settings shared = study.settingsOf(series);
     const OpenAnalysis* open = study.opened(analysis);
     Settings settings = open != nullptr ? open->settings : Settings();
     for (const Parameter& parameter : parameters) {
-        if (const auto own = given.values.find(parameter.name); own != given.values.end()) {
+        if (const auto own = marked.values.find(parameter.name); own != marked.values.end()) {
             settings.set(parameter.name, own->second);
         } else if (const auto found = shared.values.find(parameter.name);
                    found != shared.values.end() && parameter.scope == ParameterScope::Series) {

@@ -72,7 +72,12 @@ std::vector<Parameter> normalParameters() {
              .type = ParameterType::RowsList,
              .help = "These anomalies are of no interest, nor are their look-alikes",
              .scope = ParameterScope::Series,
-             .spelling = "reject"}};
+             .spelling = "reject"},
+            {.name = setting::topIsGiven,
+             .type = ParameterType::Switch,
+             .help = "Cut the list even where its anomalies are confident",
+             .scope = ParameterScope::Series,
+             .marks = setting::top}};
 }
 
 Field distance() {

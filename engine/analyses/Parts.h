@@ -20,7 +20,8 @@ std::vector<Parameter> withMasks(std::vector<Parameter> parameters);
 /// `parameters`, and then the two that widen an analysis to several columns.
 std::vector<Parameter> withColumns(std::vector<Parameter> parameters);
 
-/// The rows and the recording that are known to be normal, and the anomalies that are rejected.
+/// What only the anomaly list takes: the rows and the recording that are known to be normal, the anomalies that are
+/// rejected, and whether it may be cut.
 std::vector<Parameter> normalParameters();
 
 /// Finding::value, as the distance to the match.

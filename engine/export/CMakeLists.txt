@@ -1,2 +1,2 @@
-target_sources(refrain_engine PRIVATE ProfileExport.cpp SvgPlot.cpp)
+target_sources(refrain_engine PRIVATE ProfileExport.cpp ScoresExport.cpp SvgPlot.cpp)
 refrain_add_cold_sources(ReportSections.cpp ResultJson.cpp ResultSheets.cpp StudyReport.cpp)

@@ -1,18 +1,14 @@
 #include "engine/export/ProfileExport.h"
 
 #include "engine/core/Errors.h"
-#include "engine/io/write/CsvText.h"
+#include "engine/export/CsvRows.h"
 #include "engine/study/JsonParts.h"
-
-#include <fmt/compile.h>
 
 #include <cstdint>
 #include <ostream>
 
 namespace refrain {
 namespace {
-
-constexpr std::size_t bytesPerWrite = 1 << 16;
 
 /// A window, one of a window's neighbours, or a cell of a summary.
 struct Row {
@@ -29,11 +25,8 @@ class ProfileTable {
 public:
     ProfileTable(const Series& series, const Series& neighbours, const ProfileResult& result, Readout readout)
         : m_series(series), m_neighbours(neighbours), m_result(result), m_kind(result.spec.kind), m_readout(readout),
-          m_hasIndex(m_kind != ProfileKind::NearestDistance && m_kind != ProfileKind::Sum) {
-        for (std::int64_t position = 0; position < series.size() && !m_hasSourceRow; ++position) {
-            m_hasSourceRow = series.sourceRow(position) != position;
-        }
-    }
+          m_hasIndex(m_kind != ProfileKind::NearestDistance && m_kind != ProfileKind::Sum),
+          m_hasSourceRow(hasOtherSourceRows(series)) {}
 
     [[nodiscard]] std::int64_t size() const {
         const Profile& profile = m_result.profile;
@@ -95,32 +88,7 @@ private:
     ProfileKind m_kind;
     Readout m_readout;
     bool m_hasIndex;
-    bool m_hasSourceRow = false;
-};
-
-struct CsvHeader {
-    std::string text;
-
-    void integer(std::string_view name, std::int64_t /*value*/) { text.append(name).push_back(','); }
-    void number(std::string_view name, double /*value*/) { integer(name, 0); }
-    void time(std::string_view name, const Series& /*series*/, std::int64_t /*position*/) { integer(name, 0); }
-};
-
-/// Each cell ends with a comma, the last of which the caller replaces.
-struct CsvCells {
-    fmt::memory_buffer text;
-
-    void integer(std::string_view /*name*/, std::int64_t value) {
-        fmt::format_to(fmt::appender(text), FMT_COMPILE("{},"), value);
-    }
-    void number(std::string_view /*name*/, double value) {
-        // A NaN may carry a sign, which would be printed.
-        fmt::format_to(fmt::appender(text), FMT_COMPILE("{},"), std::isnan(value) ? std::abs(value) : value);
-    }
-    void time(std::string_view /*name*/, const Series& series, std::int64_t position) {
-        text.append(position == noNeighbour ? std::string() : series.timeText(position));
-        text.push_back(',');
-    }
+    bool m_hasSourceRow;
 };
 
 struct JsonCells {
@@ -135,25 +103,6 @@ struct JsonCells {
         writeCell(json.key(name), timeCell(series, position));
     }
 };
-
-void writeCsv(std::ostream& out, const ProfileTable& table, bool approximate, const std::stop_token& stop) {
-    CsvHeader header;
-    table.visit(Row(), header);
-    header.text.pop_back();
-    out << header.text << csvHeaderEnd(approximate);
-
-    CsvCells cells;
-    for (std::int64_t row = 0; row < table.size() && out; ++row) {
-        throwIfStopped(stop);
-        table.visit(table.row(row), cells);
-        cells.text.resize(cells.text.size() - 1);
-        cells.text.append(csvRowEnd(approximate));
-        if (cells.text.size() >= bytesPerWrite || row + 1 == table.size()) {
-            out.write(cells.text.data(), static_cast<std::streamsize>(cells.text.size()));
-            cells.text.clear();
-        }
-    }
-}
 
 /// The first window of `cell` along a side that divides `windows` into `cells`. For `cells` itself, `windows`.
 constexpr std::int64_t firstWindowOfCell(int cell, int cells, std::int64_t windows) {
@@ -203,7 +152,7 @@ void writeProfile(std::ostream& out, ExportFormat format, const Series& series, 
         throw InputError("A profile is not written as a workbook. Choose CSV or JSON.");
     }
     if (format == ExportFormat::Csv) {
-        writeCsv(out, table, result.plan.variant.precision() == Precision::Single, stop);
+        writeCsvRows(out, table, result.plan.variant.precision() == Precision::Single, stop);
         return;
     }
     JsonWriter json(out);

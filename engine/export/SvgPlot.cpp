@@ -39,6 +39,11 @@ struct Frame {
     double top;
     double width;
     double height;
+
+    [[nodiscard]] double xOf(std::int64_t position, const Series& series) const {
+        return left + width * static_cast<double>(position) / static_cast<double>(series.size());
+    }
+    [[nodiscard]] double yOf(double share) const { return top + height * (1 - share); }
 };
 
 std::string_view colourOf(FindingKind kind) {
@@ -62,7 +67,7 @@ std::string tracePath(std::span<const double> values, std::size_t rows, const Fr
             pen = 'M';
             continue;
         }
-        const auto y = [&](double value) { return frame.top + frame.height * (1 - range.shareOf(value)); };
+        const auto y = [&](double value) { return frame.yOf(range.shareOf(value)); };
         path += fmt::format("{}{:.1f} {:.1f}V{:.1f}", std::exchange(pen, 'L'),
                             frame.left + frame.width * static_cast<double>(first) / static_cast<double>(rows),
                             y(column.low), y(column.high));
@@ -74,6 +79,38 @@ std::string svgText(double x, double y, std::string_view anchor, std::string_vie
                     std::string_view colour = "#667085") {
     return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" fill="{}">{}</text>)", x, y, anchor, colour,
                        escaped(text));
+}
+
+/// The labels of the time axis, for a part of a series that begins at position `origin` of the whole.
+std::string timeLabels(const Series& series, const Frame& frame, std::int64_t origin) {
+    std::string labels;
+    for (const auto& [position, anchor] :
+         {std::pair{std::int64_t{0}, "start"}, {series.size() / 2, "middle"}, {series.size() - 1, "end"}}) {
+        const std::string time = series.timeText(position);
+        labels += svgText(frame.xOf(position, series), frame.top + frame.height + 16, anchor,
+                          time.empty() ? std::to_string(origin + position) : time);
+    }
+    return labels;
+}
+
+/// Whether a label at `x` leaves the earlier ones free. It then joins them.
+bool takeRoom(std::vector<double>& labelled, double x) {
+    const bool isFree = labelled.size() < maxLabelledMarks &&
+                        std::ranges::none_of(labelled, [&](double other) { return std::abs(other - x) < 26; });
+    labelled.insert(labelled.end(), isFree ? 1 : 0, x);
+    return isFree;
+}
+
+/// The highest of each of `count` equal parts, or of each value when there are fewer.
+std::vector<double> highestOf(std::span<const double> values, std::size_t count) {
+    std::vector<double> highest(std::min(count, values.size()), std::nan(""));
+    for (std::size_t part = 0; part < highest.size(); ++part) {
+        for (std::size_t at = part * values.size() / highest.size(); at < (part + 1) * values.size() / highest.size();
+             ++at) {
+            highest[part] = values[at] > highest[part] || std::isnan(highest[part]) ? values[at] : highest[part];
+        }
+    }
+    return highest;
 }
 
 } // namespace
@@ -91,9 +128,7 @@ std::string timePlot(const Series& series, const std::vector<std::span<const dou
                      std::span<const Finding> marks, std::int64_t origin) {
     const Frame frame{plotLeft, 16, plotWidth, 140};
     constexpr std::array<std::string_view, 4> colours{"#3563c9", "#00917c", "#b7791f", "#7a55c9"};
-    const auto xOf = [&](std::int64_t position) {
-        return frame.left + frame.width * static_cast<double>(position) / static_cast<double>(series.size());
-    };
+    const auto xOf = [&](std::int64_t position) { return frame.xOf(position, series); };
     std::string picture = R"(<svg viewBox="0 0 960 178" font-size="11">)";
     std::vector<double> labelled;
     for (const Finding& mark : marks.first(std::min(marks.size(), 100 * maxLabelledMarks))) {
@@ -104,9 +139,7 @@ std::string timePlot(const Series& series, const std::vector<std::span<const dou
         picture +=
             fmt::format(R"(<rect x="{:.1f}" y="{}" width="{:.1f}" height="{}" fill="{}" opacity=".2"/>)", x, frame.top,
                         std::max(xOf(mark.position + mark.length) - x, 2.0), frame.height, colourOf(mark.kind));
-        if (marks.size() <= maxLabelledMarks &&
-            std::ranges::none_of(labelled, [&](double other) { return std::abs(other - x) < 22; })) {
-            labelled.push_back(x);
+        if (marks.size() <= maxLabelledMarks && takeRoom(labelled, x)) {
             picture += svgText(x, frame.top - 4, "middle", mark.label, colourOf(mark.kind));
         }
     }
@@ -119,19 +152,83 @@ std::string timePlot(const Series& series, const std::vector<std::span<const dou
         picture += svgText(frame.left - 6, frame.top + 8, "end", fmt::format("{:.5g}", range.high));
         picture += svgText(frame.left - 6, frame.top + frame.height, "end", fmt::format("{:.5g}", range.low));
     }
-    for (const auto& [position, anchor] :
-         {std::pair{std::int64_t{0}, "start"}, {series.size() / 2, "middle"}, {series.size() - 1, "end"}}) {
-        const std::string time = series.timeText(position);
-        picture += svgText(xOf(position), 172, anchor, time.empty() ? std::to_string(origin + position) : time);
+    return picture + timeLabels(series, frame, origin) + "</svg>";
+}
+
+std::string scorePlot(const Series& series, const RowScores& scores, std::span<const Finding> marks) {
+    const Frame frame{plotLeft, 20, plotWidth, 90};
+    std::vector<double> curve = highestOf(scores.rows, static_cast<std::size_t>(plotWidth) - 1);
+    ValueRange range;
+    range.add(curve);
+    const double highest = range.high;
+    range = {0, scores.topOfPlot(highest)};
+    std::ranges::replace_if(curve, [&](double score) { return score > range.high; }, range.high);
+    const std::string_view colour = colourOf(FindingKind::Anomaly);
+    const double line = frame.yOf(range.shareOf(scores.threshold));
+    std::string picture = R"(<svg viewBox="0 0 960 132" font-size="11">)" +
+                          tracePath(curve, curve.size(), frame, range, "#667085") +
+                          fmt::format(R"(<path d="M{} {:.1f}h{}" stroke="{}" stroke-dasharray="5 4"/>)", frame.left,
+                                      line, frame.width, colour);
+    std::vector<double> labelled;
+    for (const Finding& mark : marks.first(std::min(marks.size(), 100 * maxLabelledMarks))) {
+        const double x = frame.xOf(scores.peakIn(mark.rows()), series);
+        const double y = frame.yOf(range.shareOf(std::min(scores.rows[scores.peakIn(mark.rows())], range.high)));
+        if (std::isnan(y)) {
+            continue;
+        }
+        picture += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.5" stroke="{}" fill="{}"/>)", x, y, colour,
+                               mark.value >= scores.threshold ? colour : "#ffffff");
+        picture += takeRoom(labelled, x) ? svgText(std::min(x, 945.0), y - 7, "middle", mark.label, colour) : "";
+    }
+    return picture +
+           svgText(frame.left - 6, frame.top + 4, "end",
+                   fmt::format("{}{:.3g}", highest > range.high ? "over " : "", range.high)) +
+           svgText(frame.left - 6, line + 4, "end", fmt::format("{:.3g}", scores.threshold), colour) +
+           svgText(frame.left - 6, frame.top + frame.height + 4, "end", "0") + timeLabels(series, frame, 0) + "</svg>";
+}
+
+std::string columnScoreMap(const Series& series, const Result& result) {
+    constexpr std::size_t maxBands = 12;
+    constexpr double bandHeight = 22;
+    constexpr double stripHeight = 8; // Under the column's name.
+    const RowScores& scores = *result.scores;
+    std::vector<std::pair<std::size_t, std::vector<double>>> bands;
+    bands.reserve(scores.columns.size());
+    for (std::size_t at = 0; at < scores.columns.size(); ++at) {
+        bands.emplace_back(result.channels[at], highestOf(scores.columns[at], 220));
+    }
+    if (bands.size() > maxBands) {
+        std::ranges::stable_sort(bands, std::greater(),
+                                 [](const auto& band) { return std::fmax(highestOf(band.second, 1)[0], 0); });
+        bands.resize(maxBands);
+    }
+    std::string picture =
+        fmt::format(R"(<svg viewBox="0 0 960 {}" font-size="11" fill="{}" shape-rendering="crispEdges">)",
+                    bandHeight * static_cast<double>(bands.size()) + 2, colourOf(FindingKind::Anomaly));
+    double top = 1;
+    for (const auto& [column, cells] : bands) {
+        const double width = plotWidth / static_cast<double>(cells.size());
+        picture += fmt::format(R"(<rect x="{}" y="{}" width="{}" height="{}" fill="#f2f4f7"/>)", plotLeft, top + 13,
+                               plotWidth, stripHeight);
+        for (std::size_t at = 0; at < cells.size(); ++at) {
+            if (const double shade = scores.shadeOf(cells[at]); shade > 0) {
+                picture += fmt::format(R"(<rect x="{:.1f}" y="{}" width="{:.1f}" height="{}" opacity="{:.2f}"/>)",
+                                       plotLeft + width * static_cast<double>(at), top + 13, width, stripHeight, shade);
+            }
+        }
+        picture += svgText(plotLeft, top + 10, "start", series.table().label(column));
+        top += bandHeight;
     }
     return picture + "</svg>";
 }
 
-std::string shapePlot(const std::vector<std::span<const double>>& windows, FindingKind kind) {
+std::string shapePlot(const std::vector<std::span<const double>>& windows, FindingKind kind, bool normalised) {
     std::vector<std::vector<double>> shapes(windows.size());
     ValueRange range;
     for (std::size_t i = 0; i < windows.size(); ++i) {
-        if (!normaliseWindow(windows[i], shapes[i])) {
+        if (!normalised) {
+            shapes[i].assign(windows[i].begin(), windows[i].end());
+        } else if (!normaliseWindow(windows[i], shapes[i])) {
             shapes[i].clear();
         }
         range.add(shapes[i]);

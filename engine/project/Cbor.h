@@ -18,7 +18,7 @@ using Document = nlohmann::json;
 
 template <typename Value>
 concept Bytes = std::same_as<Value, std::vector<double>> || std::same_as<Value, std::vector<std::int64_t>> ||
-                std::same_as<Value, std::string>;
+                std::same_as<Value, std::vector<float>> || std::same_as<Value, std::string>;
 
 template <typename Value>
 concept Nullable = requires(Value value) {

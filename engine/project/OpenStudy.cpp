@@ -143,6 +143,13 @@ bool profileFits(const ProfileResult& result, std::int64_t rows, std::int64_t ot
            profile.index.size() == (result.spec.kind == ProfileKind::NearestDistance ? 0 : profile.distance.size());
 }
 
+bool scoresFit(const Result& result, std::int64_t rows) {
+    const auto hasAllRows = [&](const std::vector<double>& scores) { return std::ssize(scores) == rows; };
+    const RowScores* scores = result.scores.get();
+    return scores == nullptr || (hasAllRows(scores->rows) && std::ranges::all_of(scores->columns, hasAllRows) &&
+                                 (scores->columns.empty() || scores->columns.size() == result.channels.size()));
+}
+
 bool resultFits(const Result& result, const Series& series) {
     const std::vector<Column>& columns = series.table().columns;
     const auto isChannel = [&](std::size_t column) {
@@ -162,7 +169,7 @@ bool resultFits(const Result& result, const Series& series) {
                                    [&](const Finding& row) { return row.length == 0 || findingFits(row); });
     };
     return std::ranges::all_of(result.channels, isChannel) && std::ranges::all_of(result.findings, findingFits) &&
-           std::ranges::all_of(result.tables, tableFits);
+           std::ranges::all_of(result.tables, tableFits) && scoresFit(result, series.size());
 }
 
 void checkResults(const Study& study) {

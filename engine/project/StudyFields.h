@@ -113,6 +113,25 @@ void fields(Is<Finding> auto& it, auto& field) {
     field("parts", it.parts);
 }
 
+/// In single precision. Beyond some size the columns' scores are left out, or a project would be as large as its data.
+void fields(Is<RowScores> auto& it, auto& field) {
+    constexpr std::size_t maxColumnScores = 4'000'000;
+    std::vector<float> rows(it.rows.begin(), it.rows.end());
+    std::vector<std::vector<float>> columns;
+    for (std::size_t at = 0; at < it.columns.size() && it.columns.size() * rows.size() <= maxColumnScores; ++at) {
+        columns.emplace_back(it.columns[at].begin(), it.columns[at].end());
+    }
+    field("rows", rows);
+    field("columns", columns);
+    field("threshold", it.threshold);
+    if constexpr (!std::is_const_v<std::remove_reference_t<decltype(it)>>) {
+        it.rows.assign(rows.begin(), rows.end());
+        for (const std::vector<float>& column : columns) {
+            it.columns.emplace_back(column.begin(), column.end());
+        }
+    }
+}
+
 void fields(Is<Result> auto& it, auto& field) {
     field("analysis", it.recipe.analysis);
     field("series", it.recipe.series);
@@ -129,6 +148,7 @@ void fields(Is<Result> auto& it, auto& field) {
     field("is_picked", it.isPicked);
     field("tables", it.tables);
     field("cells", it.cells);
+    field("scores", it.scores);
 }
 
 void fields(Is<ReportItem> auto& it, auto& field) {

@@ -38,32 +38,6 @@ std::vector<double> binMeans(std::span<const double> values, std::int64_t width)
     return means;
 }
 
-std::vector<double> binPeaks(std::span<const double> values, std::int64_t width, double sign) {
-    std::vector<double> peaks(values.size() / width);
-    for (std::size_t bin = 0; bin < peaks.size(); ++bin) {
-        double peak = -HUGE_VAL;
-        for (const double value : values.subspan(bin * width, width)) {
-            peak = sign * value > peak ? sign * value : peak;
-        }
-        peaks[bin] = std::isinf(peak) ? absent : peak;
-    }
-    return peaks;
-}
-
-std::vector<double> movingPeaks(std::span<const double> values, std::int64_t width) {
-    std::vector<double> peaks(std::max<std::int64_t>(std::ssize(values) - width + 1, 0));
-    for (std::size_t first = 0; first < peaks.size(); ++first) {
-        double peak = -HUGE_VAL;
-        double sum = 0;
-        for (const double value : values.subspan(first, width)) {
-            peak = std::max(peak, value);
-            sum += value;
-        }
-        peaks[first] = std::isnan(sum) ? absent : peak;
-    }
-    return peaks;
-}
-
 std::vector<double> smoothed(std::span<const double> values, std::int64_t width) {
     const std::int64_t size = std::ssize(values);
     std::vector<double> means(size);

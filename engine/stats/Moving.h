@@ -17,12 +17,6 @@ std::vector<double> standardise(std::span<const double> column);
 /// One value for every `width` in turn, missing where more than half of those are. A last short bin is left out.
 std::vector<double> binMeans(std::span<const double> values, std::int64_t width);
 
-/// The same for the highest of `sign` times each value.
-std::vector<double> binPeaks(std::span<const double> values, std::int64_t width, double sign = 1);
-
-/// One value for each window of `width`, missing where any in it is.
-std::vector<double> movingPeaks(std::span<const double> values, std::int64_t width);
-
 /// Each value that is present becomes the mean of those present in the `width` around it.
 std::vector<double> smoothed(std::span<const double> values, std::int64_t width);
 

@@ -100,6 +100,15 @@ Settings completeSettings(std::span<const Parameter> parameters, const Settings&
     return complete;
 }
 
+Settings withMarks(std::span<const Parameter> parameters, Settings given) {
+    for (const Parameter& parameter : parameters) {
+        if (!parameter.marks.empty() && given.has(parameter.marks)) {
+            given.set(parameter.name, true);
+        }
+    }
+    return given;
+}
+
 bool lacksWindow(const Parameter& parameter, const Settings& given) {
     return parameter.type == ParameterType::Window && !parameter.mayStayUnset && !given.has(parameter.name) &&
            (parameter.needs.empty() || given.has(parameter.needs));

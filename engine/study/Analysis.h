@@ -55,8 +55,9 @@ struct Parameter {
     std::string_view needs = {};                 ///< An earlier parameter without which it has no meaning.
     std::string_view forChoice = {};             ///< It matters only while another parameter has this choice.
     std::string_view spelling = {};              ///< What commands call it, when that is not `name`.
-    bool mayStayUnset = false;                   ///< Of a Window. Any other is given the suggested one.
-    bool isOperand = false; ///< Of a SeriesList: a command takes it as its further files, with no flag.
+    std::string_view marks = {}; ///< Of a Switch that nobody types: it is on when this parameter is given.
+    bool mayStayUnset = false;   ///< Of a Window. Any other is given the suggested one.
+    bool isOperand = false;      ///< Of a SeriesList: a command takes it as its further files, with no flag.
 
     [[nodiscard]] std::string_view typedName() const { return spelling.empty() ? name : spelling; }
 };
@@ -114,6 +115,9 @@ struct Analysis {
 /// The declared ones among `given`, and the default of each that is not given. Throws InputError for a value of
 /// another type, out of range or not among the choices.
 Settings completeSettings(std::span<const Parameter> parameters, const Settings& given);
+
+/// What a user gave, and each switch that marks one of those.
+Settings withMarks(std::span<const Parameter> parameters, Settings given);
 
 /// Whether the parameter is a window that `given` lacks and must have.
 bool lacksWindow(const Parameter& parameter, const Settings& given);

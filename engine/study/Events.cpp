@@ -52,6 +52,14 @@ void editAnnotations(Study& study, const EventEdit& edit, const Predicate& isCho
     }
 }
 
+std::int64_t longestOf(std::span<const ListedEvent> events) {
+    std::int64_t longest = 0;
+    for (const ListedEvent& event : events) {
+        longest = std::max(longest, event.rows.size());
+    }
+    return longest;
+}
+
 /// It must cover half of the shorter of the two. Of equals, one with something to say comes first.
 std::optional<EventMark> markFor(RowRange rows, std::span<const ListedEvent> events, std::int64_t longest) {
     std::optional<EventMark> mark;
@@ -181,14 +189,15 @@ std::vector<std::string> eventsElsewhere(const Study& study, const SeriesDef& se
     return sentences;
 }
 
+std::optional<EventMark> eventOn(RowRange rows, std::span<const ListedEvent> events) {
+    return markFor(rows, events, longestOf(events));
+}
+
 Result withEventLabels(Result result, std::span<const ListedEvent> events) {
     for (std::shared_ptr<const Result>& part : result.parts) {
         part = events.empty() ? part : std::make_shared<const Result>(withEventLabels(*part, events));
     }
-    std::int64_t longest = 0;
-    for (const ListedEvent& event : events) {
-        longest = std::max(longest, event.rows.size());
-    }
+    const std::int64_t longest = longestOf(events);
     for (Finding& finding : result.findings) {
         if (events.empty() || !finding.events.empty() || finding.outside) {
             continue;

@@ -39,6 +39,9 @@ void editLostEvents(Study& study, SourceId source, const std::function<bool(cons
 /// A sentence for each file that has events which eventsOf() does not list.
 std::vector<std::string> eventsElsewhere(const Study& study, const SeriesDef& series);
 
+/// The label and the verdict of the event that covers the rows best. `events` are those of eventsOf().
+std::optional<EventMark> eventOn(RowRange rows, std::span<const ListedEvent> events);
+
 /// Gives each finding, and each occurrence of a motif, the label and the verdict of the event that covers it best.
 Result withEventLabels(Result result, std::span<const ListedEvent> events);
 

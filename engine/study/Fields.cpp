@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <variant>
 
 namespace refrain {
 namespace {
@@ -33,6 +34,29 @@ std::vector<std::string> channelNames(const Entry& entry) {
 bool hasEventMarks(const Result& result) {
     return std::ranges::any_of(result.findings, [](const Finding& finding) { return !finding.events.empty(); });
 }
+
+struct CellAsText {
+    const Field& field;
+
+    std::string operator()(std::monostate /*absent*/) const { return {}; }
+    std::string operator()(bool isOn) const { return isOn ? "yes" : "no"; }
+    std::string operator()(std::int64_t number) const { return std::to_string(number); }
+    std::string operator()(double number) const {
+        return field.type == FieldType::Time ? fmt::to_string(number)
+               : field.decimals              ? fmt::format("{:.{}f}", number, *field.decimals)
+                                             : fmt::format("{:.6g}", number);
+    }
+    std::string operator()(const std::string& text) const { return text; }
+    std::string operator()(const std::vector<std::string>& texts) const { return texts.empty() ? "" : texts[0]; }
+    /// JSON and CSV have them all.
+    template <typename Number>
+    std::string operator()(const std::vector<Number>& numbers) const {
+        constexpr std::size_t maxShown = 8;
+        const std::string shown =
+            fmt::to_string(fmt::join(std::span(numbers).first(std::min(numbers.size(), maxShown)), " "));
+        return numbers.size() > maxShown ? fmt::format("{} and {} more", shown, numbers.size() - maxShown) : shown;
+    }
+};
 
 } // namespace
 
@@ -67,6 +91,10 @@ std::vector<Field> fieldsOf(const Result& result, std::span<const Field> fields)
     std::ranges::copy_if(fields, std::back_inserter(present),
                          [&](const Field& field) { return field.appliesTo == nullptr || field.appliesTo(result); });
     return present;
+}
+
+std::string cellText(const Field& field, const Cell& cell) {
+    return std::visit(CellAsText{field}, cell);
 }
 
 Cell timeCell(const Series& series, std::int64_t position) {

@@ -96,6 +96,9 @@ Cell unlessEmpty(std::vector<Element> list) {
     return list.empty() ? Cell() : Cell(std::move(list));
 }
 
+/// As people read it. Of a list of texts, the first.
+std::string cellText(const Field& field, const Cell& cell);
+
 /// As a field of the type Time has it.
 Cell timeCell(const Series& series, std::int64_t position);
 

@@ -32,6 +32,12 @@ std::size_t Finding::columnIn(const Series& series) const {
     return series.table().columns[own].role == ColumnRole::Numeric ? own : series.column();
 }
 
+std::size_t Finding::columnIn(const Series& series, const Series& other) const {
+    return channels.empty()
+               ? other.column()
+               : other.table().numericColumnLabelled(series.table().label(columnIn(series))).value_or(other.column());
+}
+
 std::string onsetsText(const Series& series, const Finding& finding) {
     std::string text;
     for (const std::size_t column : finding.channelsByOnset()) {

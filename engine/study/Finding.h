@@ -80,6 +80,12 @@ struct Finding {
 
     /// The column whose values show it.
     [[nodiscard]] std::size_t columnIn(const Series& series) const;
+
+    /// The column of `other` in which matches that are elsewhere lie. One of several is found there by its label.
+    [[nodiscard]] std::size_t columnIn(const Series& series, const Series& other) const;
+
+    /// The label of its row among Result::kinds(). Empty when it belongs to none.
+    [[nodiscard]] std::string kindLabel() const { return cellOr(cells, "kind", std::string()); }
 };
 
 /// The labels of channelsByOnset(): "flow, pressure".

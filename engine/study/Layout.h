@@ -29,6 +29,8 @@ struct Listing {
     std::vector<Field> text = {};
     std::vector<Field> window = {};            ///< In the desktop program's list.
     std::optional<Field> badge = std::nullopt; ///< There, before the third column: a text, or a switch's caption.
+    std::vector<Field> subline = {};           ///< There and in a report, texts in a second line of each row.
+    std::vector<Field> report = {}; ///< In a report, between the label and the shape. Empty for the usual ones.
 
     /// `whole` has no finding, and its result has the rows.
     [[nodiscard]] std::vector<Entry> entriesIn(const Entry& whole) const;

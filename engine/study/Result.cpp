@@ -1,6 +1,7 @@
 #include "engine/study/Result.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace refrain {
 
@@ -23,6 +24,13 @@ std::vector<SeriesDef> Recipe::others() const {
     return all;
 }
 
+std::int64_t RowScores::peakIn(RowRange stretch) const {
+    const std::span<const double> own = std::span(rows).subspan(stretch.begin, stretch.size());
+    const auto first = std::ranges::max_element(own, {}, [](double score) { return std::isnan(score) ? -1 : score; });
+    const auto end = std::find_if(first, own.end(), [&](double score) { return score != *first; });
+    return stretch.begin + (first - own.begin()) + (end - first) / 2;
+}
+
 std::vector<std::int64_t> Result::positions() const {
     std::vector<std::int64_t> all(findings.size());
     std::ranges::transform(findings, all.begin(), &Finding::position);
@@ -39,6 +47,13 @@ Finding& Result::add(std::string_view prefix, Finding finding) {
 std::span<const Finding> Result::table(std::string_view name) const {
     const auto found = tables.find(name);
     return found != tables.end() ? std::span(found->second) : std::span<const Finding>();
+}
+
+std::vector<Finding> Result::ofKind(std::string_view label) const {
+    std::vector<Finding> members;
+    std::ranges::copy_if(findings, std::back_inserter(members),
+                         [&](const Finding& each) { return !label.empty() && each.kindLabel() == label; });
+    return members;
 }
 
 const Result* Result::part(std::string_view analysis) const {

@@ -6,6 +6,7 @@
 #include "engine/study/Settings.h"
 
 #include <any>
+#include <cmath>
 #include <map>
 #include <memory>
 #include <optional>
@@ -38,6 +39,27 @@ struct Curve {
     std::int64_t window = 0;
 };
 
+/// How unusual each row is: 0 or more, and NaN where it is masked.
+struct RowScores {
+    std::vector<double> rows;
+    std::vector<std::vector<double>> columns = {}; ///< One for each of Result::channels, or none.
+    double threshold = 0;                          ///< A finding is confident from this score.
+
+    /// The one of `stretch` that scores highest. Of several, the middle one of the first run.
+    [[nodiscard]] std::int64_t peakIn(RowRange stretch) const;
+
+    /// The top of a plot whose scores reach `highest`. A gross fault goes beyond it, or the threshold could not be
+    /// read.
+    [[nodiscard]] double topOfPlot(double highest) const {
+        return std::fmin(std::fmax(highest, 1.25 * threshold), 5 * threshold);
+    }
+
+    /// How strongly a score is shaded: 0 up to half the threshold, and 1 from twice the threshold.
+    [[nodiscard]] double shadeOf(double score) const {
+        return std::fmin(std::fmax((score / threshold - 0.5) / 1.5, 0), 1);
+    }
+};
+
 struct Result {
     Recipe recipe;
     std::int64_t window = 0; ///< 0 when it has none.
@@ -48,7 +70,8 @@ struct Result {
     std::map<std::string, std::vector<Finding>, std::less<>> tables = {}; ///< Further ones, by their keys.
     Cells cells = {};                                                     ///< What is about the whole result.
     std::vector<Curve> curves = {};
-    std::vector<std::size_t> channels = {}; ///< The columns to draw in place of the series.
+    std::vector<std::size_t> channels = {};       ///< The columns to draw in place of the series.
+    std::shared_ptr<const RowScores> scores = {}; ///< May be null. Shared, since results are copied and these are long.
 
     ProfileSpec spec = {};    ///< Of the profile behind the distances.
     bool selfJoin = true;     ///< Likewise.
@@ -67,6 +90,12 @@ struct Result {
 
     /// Empty when there is none.
     [[nodiscard]] std::span<const Finding> table(std::string_view name) const;
+
+    /// The groups of like findings. Each row is a typical member, and its matches are the others, aligned with it.
+    [[nodiscard]] std::span<const Finding> kinds() const { return table("kinds"); }
+
+    /// The members of one of those.
+    [[nodiscard]] std::vector<Finding> ofKind(std::string_view label) const;
 
     /// Null when there is none.
     [[nodiscard]] const Result* part(std::string_view analysis) const;

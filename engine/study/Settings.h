@@ -49,6 +49,7 @@ struct Settings {
 namespace setting {
 inline constexpr std::string_view window = "window";
 inline constexpr std::string_view top = "top";
+inline constexpr std::string_view topIsGiven = "top-is-given"; ///< Only then is a confident anomaly ever cut.
 inline constexpr std::string_view includeConstant = "include-constant";
 inline constexpr std::string_view maskFlat = "mask-flat";
 inline constexpr std::string_view maskBelow = "mask-below";
@@ -65,9 +66,9 @@ inline constexpr std::string_view normal = "normal";     ///< The last of those,
 inline constexpr std::string_view rejected = "rejected"; ///< The anomalies among its events that are rejected.
 inline constexpr std::string_view metric = "metric";     ///< That of its profile, when that is plain.
 
-inline constexpr std::array shared{window,  top,          includeConstant, maskFlat, maskBelow, against,
-                                   columns, allColumns,   normalFile,      sets,     anyLength, mask,
-                                   dismiss, normalRanges, normal,          rejected, metric};
+inline constexpr std::array shared{window,  top,     topIsGiven,   includeConstant, maskFlat, maskBelow,
+                                   against, columns, allColumns,   normalFile,      sets,     anyLength,
+                                   mask,    dismiss, normalRanges, normal,          rejected, metric};
 } // namespace setting
 
 /// Visits every series that they name, alone or in a list.

@@ -164,9 +164,9 @@ Settings Study::settingsOf(const SeriesDef& def) const {
 }
 
 void Study::applySettings(const SeriesDef& def, const Settings& settings) {
-    for (const std::string_view name : {setting::window, setting::top, setting::includeConstant, setting::maskFlat,
-                                        setting::maskBelow, setting::against, setting::columns, setting::allColumns,
-                                        setting::normalFile, setting::sets, setting::anyLength}) {
+    for (const std::string_view name : {setting::window, setting::top, setting::topIsGiven, setting::includeConstant,
+                                        setting::maskFlat, setting::maskBelow, setting::against, setting::columns,
+                                        setting::allColumns, setting::normalFile, setting::sets, setting::anyLength}) {
         if (const auto given = settings.values.find(name); given != settings.values.end()) {
             entry(def).settings.set(name, given->second);
         }

@@ -2,7 +2,7 @@
 """Counts how often the top entry of `anomalies` overlaps a known anomaly, for the merged list and each detector alone.
 
     bench_anomalies.py build/bin/refrain-cli            generated series
-    bench_anomalies.py build/bin/refrain-cli FOLDER     the files that FOLDER/labels.json lists
+    bench_anomalies.py build/bin/refrain-cli FOLDER     the files that FOLDER/labels.json lists, as for fit_anomalies.py
 """
 
 import json
@@ -27,7 +27,7 @@ def generated_files(folder: Path) -> Iterator[tuple[Path, Labels]]:
 
 def labelled_files(folder: Path) -> Iterator[tuple[Path, Labels]]:
     for name, entry in json.loads((folder / "labels.json").read_text()).items():
-        yield folder / name, [(first, last) for first, last in entry["windows"]]
+        yield folder / name, [(first, end - 1) for first, end in entry["ranges"]]
 
 
 def main() -> None:

@@ -178,3 +178,72 @@ def faultless_series(seeds: range) -> Iterator[tuple[str, Values, Labels]]:
     for seed, background in itertools.product(seeds, BACKGROUNDS):
         name = f"{background.__name__}-none-{seed}"
         yield name, background(random.Random(name))[0], []
+
+
+def ring(rng: random.Random, rows: int, shape: Callable[[float], float]) -> Values:
+    period, noise = rng.uniform(10, max(11, min(150, rows / 10))), rng.choice([0.01, 0.05, 0.15])
+    return [shape(row / period % 1) + rng.gauss(0, noise) for row in range(rows)]
+
+
+def switching(rng: random.Random, rows: int) -> Values:
+    values, usual = [], rng.randrange(4, 30)
+    while len(values) < rows:
+        values += [0.0] * usual + [1.0] * (usual + (rng.random() < 0.05))
+    return values[:rows]
+
+
+def counts(rng: random.Random, rows: int, rate: float) -> Values:
+    return [float(sum(rng.random() < rate / 20 for _ in range(20))) for _ in range(rows)]
+
+
+def filtered(rng: random.Random, rows: int, memory: float) -> Values:
+    return list(itertools.accumulate((rng.gauss(0, 1) for _ in range(rows + 50)), lambda a, b: memory * a + b))[50:]
+
+
+PLAIN_BACKGROUNDS: dict[str, Callable[[random.Random, int], Values]] = {
+    "noise": lambda rng, rows: filtered(rng, rows, 0),
+    "smooth": lambda rng, rows: filtered(rng, rows, rng.uniform(0.6, 0.95)),
+    "even": lambda rng, rows: [rng.random() for _ in range(rows)],
+    "sine": lambda rng, rows: ring(rng, rows, lambda phase: math.sin(2 * math.pi * phase)),
+    "pulses": lambda rng, rows: ring(rng, rows, lambda phase: 2 * bump(phase, 0.5, 0.1)),
+    "teeth": lambda rng, rows: ring(rng, rows, lambda phase: 2 * phase),
+    "switching": switching,
+    "counts": lambda rng, rows: counts(rng, rows, rng.choice([0.5, 2, 6])),
+    "rare": lambda rng, rows: counts(rng, rows, max(0.01, 10 / rows)),
+    "idle": lambda rng, rows: [0.0] * rows,
+}
+
+
+def plain_series(seeds: range) -> Iterator[tuple[str, Values, Labels]]:
+    """Tidy, and with no fault."""
+    for seed, background in itertools.product(seeds, PLAIN_BACKGROUNDS):
+        rng = random.Random(name := f"{background}-plain-{seed}")
+        yield name, PLAIN_BACKGROUNDS[background](rng, rng.choice([60, 100, 200, 500, 1500, 4000, 12_000, 20_000])), []
+
+
+def series_with_gross_faults(seeds: range) -> Iterator[tuple[str, Values, Labels]]:
+    """From one to thirty faults that lie far outside all else."""
+    for name, values, _ in plain_series(seeds):
+        rng = random.Random(name := name.replace("plain", "gross"))
+        span, count = max(values) - min(values) or 1, min(rng.choice([1, 3, 8, 30]), len(values) // 200 + 1)
+        part, labels = len(values) // count, []
+        length = rng.choice([1, rng.randint(3, max(3, min(200, part // 12)))])
+        size, steady = rng.choice([-1, 1]) * rng.uniform(2.5, 6) * span, rng.random() < 0.5 or length == 1
+        for start in (k * part + rng.randrange(length, part - length + 1) for k in range(count)):
+            for row in range(start, start + length):
+                values[row] += size * (1 if steady else rng.choice([-1, 1]) * rng.uniform(0.4, 1))
+            labels.append((start, start + length - 1))
+        yield name, values, labels
+
+
+def series_that_change(seeds: range) -> Iterator[tuple[str, Values, Labels]]:
+    """Every cycle after the first tenth of the rows has the same dent."""
+    for seed in seeds:
+        rng = random.Random(name := f"dented-{seed}")
+        period, noise = rng.randrange(30, 80), rng.uniform(0.005, 0.03)
+        values = [math.sin(2 * math.pi * row / period) + rng.gauss(0, noise) for row in range(ROWS)]
+        first, width = ROWS // 10 + rng.randrange(period), period // rng.randint(5, 10)
+        labels = [(start, start + width - 1) for start in range(first, ROWS - width, period)]
+        for row in (row for start, last in labels for row in range(start, last + 1)):
+            values[row] -= 20 * noise
+        yield name, values, labels

@@ -1,155 +1,126 @@
-"""Fits the weights of the anomaly score, and prints engine/analyses/anomalies/Weights.h.
+"""Fits the weights of the anomaly score, starting from the present ones, and rewrites Weights.h.
 
-    python3 tests/benchmarks/fit_anomalies.py build/bin/anomaly_features UCR NAB > Weights.h
+    python3 tests/benchmarks/fit_anomalies.py build/bin/anomaly_features FOLDER
 
-UCR and NAB are folders of series with a labels.json, which gives each file's `member` (its published name), its
-anomalous `ranges` and, for UCR, its `normal` rows. Generated series are added. The hits go to standard error, both as
-fitted and with each family of series left out of its own fit. Needs numpy and scipy.
+FOLDER holds tsb-u, tsb-m, nab and ucr. Each is a folder of series with a labels.json, which gives each file's `member`
+(its published name), its `rows`, its anomalous `ranges` and, for UCR, its `normal` rows. Generated series are added.
+It prints what each loss measures, as fitted and with each family of series left out of its own fit. Needs numpy and scipy.
 """
 
-import json
-import os
 import re
-import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
+import anomaly_cases
 import numpy as np
-from faulty_series import Labels, Values, faulty_series
-from scipy.optimize import minimize
+from anomaly_losses import Problem
+from anomaly_model import FEATURES, KNOTS, PER_PART, SOURCES, WEIGHED_AS, Sample, constant, sample_of
 
-Array = np.ndarray
-
-# Each weight is drawn towards the first and kept above the second, so that a cue which these series never needed
-# still counts.
-USUAL_WEIGHT, LEAST_WEIGHT = 0.3, 0.1
-PULL = 0.5
-UNFINDABLE_SHARE = 0.03
-IMPORTANCE = {"ucr": 1.0, "ucr-normal": 1.0, "nab": 2.0, "generated": 0.4}
-# Without the second, one glaring event would fill all the places.
-MOST_CANDIDATES, MOST_IN_ONE_PLACE, ROWS_IN_PLACE = 400, 10, 128
-LONGEST_CLEAN_RECORDING = 50_000
-FALSE_ALARMS, CONFIDENT_PRECISION = 0.09, 0.92
-CONFIDENT_SCORE = 10.0  # The weights are scaled to this, since lasting faults are scored beside them with no fit.
+WEIGHTS = SOURCES / "Weights.h"
+FOLDS = 4
 
 
-@dataclass(frozen=True)
-class Case:
-    task: str
-    family: str
-    features: Array  # A row for each candidate.
-    right: Array
+def even_guess(bulk: float, lead: float) -> np.ndarray:
+    return np.outer([bulk, lead], np.arange(PER_PART) < len(FEATURES)).astype(float)
 
 
-def case_of(task: str, family: str, path: Path, ranges: Labels, margin: int = 0, normal: int = 0) -> Case:
-    lines = subprocess.run([sys.argv[1], str(path), str(normal)], check=True, capture_output=True).stdout.splitlines()
-    table = np.array([line.split() for line in lines], float)
-    table = table[np.argsort(-table[:, 2:].sum(axis=1))]
-    place = (table[:, 0] + table[:, 1]) // 2 // ROWS_IN_PLACE
-    ahead_in_place = np.tril(place[:, None] == place, -1).sum(axis=1)
-    table = table[ahead_in_place < MOST_IN_ONE_PLACE][:MOST_CANDIDATES]
-    middle = (table[:, 0] + table[:, 1]) // 2
-    right = np.zeros(len(table), bool)
-    for begin, end in ranges:
-        right |= (begin - margin <= middle) & (middle < end + margin)
-    return Case(task, family, table[:, 2:], right)
+def present_weights() -> tuple[np.ndarray, float]:
+    """A feature that has none yet starts low."""
+    text, parameters = WEIGHTS.read_text(), even_guess(-4, -4)
+    for *numbers, name in re.findall(r"\{(\S+), (\S+), (\S+), (\S+)\}, +// (\w+)", text):
+        if name in FEATURES:
+            parameters[:, FEATURES.index(name) : 2 * len(FEATURES) : len(FEATURES)] = np.array(numbers, float).reshape(2, 2)
+    parameters[:, 2 * len(FEATURES) :] = np.array(re.findall(r"Weight\{(\S+), (\S+)\}", text), float).T
+    return parameters, float(re.search(r"confidentSum = ([\d.]+)", text)[1])
 
 
-def written_case(task: str, name: str, values: Values, labels: Labels) -> Case:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "series.txt"
-        path.write_text("".join(f"{value:.5f}\n" for value in values))
-        return case_of(task, name.partition("-")[0], path, labels, margin=30)
+def write_weights(parameters: np.ndarray, threshold: float, chance: np.ndarray) -> None:
+    """`chance` has the highest scores of series with no anomaly."""
 
+    def numbers(values: np.ndarray) -> str:
+        return "{" + ", ".join(f"{value:.2f}" for value in values.ravel()) + "}"
 
-def case_makers(ucr: Path, nab: Path) -> Iterator[Callable[[], Case]]:
-    for name, label in json.loads((ucr / "labels.json").read_text()).items():
-        family = re.sub(r"DISTORTED|NOISE|\d.*", "", label["member"].split("_")[3]).lower().removeprefix("italian")
-        yield partial(case_of, "ucr", family, ucr / name, label["ranges"], margin=100)
-        yield partial(case_of, "ucr-normal", family, ucr / name, label["ranges"], margin=100, normal=label["normal"])
-        if label["normal"] <= LONGEST_CLEAN_RECORDING:
-            yield partial(written_case, "clean-ucr", family, np.loadtxt(ucr / name)[: label["normal"]].tolist(), [])
-    for name, label in json.loads((nab / "labels.json").read_text()).items():
-        folder, file = label["member"].split("/")
-        yield partial(case_of, "nab", file[:6] if "AWS" in folder else folder, nab / name, label["ranges"])
-    yield from (partial(written_case, "generated", *made) for made in faulty_series(range(2)))
-
-
-def fit(cases: list[Case]) -> Array:
-    """Maximises the share that a softmax of the scores gives to each series' right candidates."""
-    cases = [case for case in cases if case.right.any()]
-    features = np.vstack([case.features for case in cases])
-    right = np.concatenate([case.right for case in cases])
-    owner = np.repeat(np.arange(len(cases)), [len(case.right) for case in cases])
-    starts = np.flatnonzero(np.diff(owner, prepend=-1))
-    importance = np.array([IMPORTANCE[case.task] for case in cases])
-
-    def loss(weights: Array) -> tuple[float, Array]:
-        scores = features @ weights
-        shares = np.exp(scores - np.maximum.reduceat(scores, starts)[owner])
-        shares /= np.add.reduceat(shares, starts)[owner]
-        won = np.add.reduceat(shares * right, starts)
-        slope = (importance / (won + UNFINDABLE_SHARE))[owner] * shares * (won[owner] - right)
-        excess = weights - USUAL_WEIGHT
-        return PULL * excess @ excess - importance @ np.log(won + UNFINDABLE_SHARE), slope @ features + 2 * PULL * excess
-
-    count = features.shape[1]
-    return minimize(loss, np.full(count, USUAL_WEIGHT), jac=True, bounds=[(LEAST_WEIGHT, None)] * count).x
-
-
-def first_of(case: Case, weights: Array) -> tuple[float, bool]:
-    scores = case.features @ weights
-    return float(scores.max()), bool(case.right[scores.argmax()])
-
-
-def main() -> None:
-    if len(sys.argv) != 4:
-        sys.exit(__doc__)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        cases = list(pool.map(lambda make: make(), case_makers(Path(sys.argv[2]), Path(sys.argv[3]))))
-    weights = fit(cases)
-    labelled = [case for case in cases if case.task in IMPORTANCE]
-    without = {name: fit([case for case in cases if case.family != name]) for name in {c.family for c in labelled}}
-    for task in IMPORTANCE:
-        own = [case for case in labelled if case.task == task]
-        fitted = sum(first_of(case, weights)[1] for case in own)
-        left_out = sum(first_of(case, without[case.family])[1] for case in own)
-        print(f"{task}: {fitted} of {len(own)} as fitted, {left_out} with its family left out", file=sys.stderr)
-
-    # Generated series raise almost no alarms, and would hide those of the recordings.
-    clean = np.array([first_of(case, weights)[0] for case in cases if case.task == "clean-ucr"])
-    scores, right = np.array([first_of(case, weights) for case in labelled if case.task != "generated"]).T
-    confident = next(
-        least
-        for least in np.arange(0, scores.max(), 0.1)
-        if (clean >= least).mean() <= FALSE_ALARMS and right[scores >= least].mean() >= CONFIDENT_PRECISION
+    rows = [numbers(parameters[:, at : 2 * len(FEATURES) : len(FEATURES)]) + "," for at in WEIGHED_AS]
+    features = "\n".join(f"    {row:<{max(map(len, rows))}} // {name}" for row, name in zip(rows, FEATURES, strict=True))
+    alone, among = (
+        "\n".join(f"    LengthWeight{numbers(each)}," for each in part.T) for part in np.split(parameters[:, 2 * len(FEATURES) :], 2, 1)
     )
-    weights, clean = weights * CONFIDENT_SCORE / confident, clean * CONFIDENT_SCORE / confident
-    chance = np.quantile(clean, 0.9)
-    per_rarity = np.log(10) * (clean[clean > chance] - chance).mean()
-    print(f"""// Detail: written by tests/benchmarks/fit_anomalies.py. docs/using/anomalies.md names the data.
+    usual = np.quantile(chance, 0.9)
+    WEIGHTS.write_text(f"""// Written by tests/benchmarks/fit_anomalies.py. docs/using/anomalies.md names the data.
 #pragma once
 
 #include <array>
 
 namespace refrain::anomalies {{
 
-/// One for each feature before Feature::Stuck, and then one for each Term.
-inline constexpr std::array<double, {len(weights)}> fittedWeights{{{", ".join(f"{w:.3f}" for w in weights)}}};
+/// All are logarithms. A slope is what a weight gains from a column whose shapes repeat to one whose shapes do not.
+struct FeatureWeight {{
+    double bulk, bulkSlope, lead, leadSlope;
+}};
+struct LengthWeight {{
+    double bulk, lead;
+}};
 
-/// An entry that scores this much is confident.
-inline constexpr double confidentScore = {CONFIDENT_SCORE};
+// clang-format off
+inline constexpr std::array<FeatureWeight, {len(FEATURES)}> featureWeights{{{{
+{features}
+}}}};
+
+/// Lengths, as powers of 2, and their weights for the features of a window alone, and among the others.
+inline constexpr std::array lengthKnots{numbers(KNOTS)};
+inline constexpr std::array lengthWeightsAlone{{
+{alone}
+}};
+inline constexpr std::array lengthWeightsAmong{{
+{among}
+}};
+// clang-format on
+
+/// The sum that is confident.
+inline constexpr double confidentSum = {threshold:.3f};
 
 /// Of series with no anomaly, one in ten has an entry above the first. Each second above that is ten times rarer.
-inline constexpr double chanceScore = {chance:.1f};
-inline constexpr double scorePerRarity = {per_rarity:.1f};
+inline constexpr double chanceScore = {usual:.1f};
+inline constexpr double scorePerRarity = {np.log(10) * (chance[chance > usual] - usual).mean():.1f};
 
-}} // namespace refrain::anomalies""")
+}} // namespace refrain::anomalies
+""")
+
+
+def sampled(case: anomaly_cases.Case) -> Sample:
+    sample = sample_of(case.read(sys.argv[1]), [present_weights()[0], even_guess(-3, -30), even_guess(-30, -3)])
+    return replace(sample, case=replace(case, odd=[]))
+
+
+def chance_scores(samples: list[Sample], parameters: np.ndarray, threshold: float) -> np.ndarray:
+    clean = Problem([each for each in samples if each.case.group in ("untidy", "plain")])
+    scores = clean.sums(parameters)[-1]
+    firsts = np.cumsum([0, *(len(each.rows) for each in clean.samples)])[:-1]
+    return np.maximum.reduceat(scores, firsts) * constant("confidentScore") / threshold
+
+
+def main() -> None:
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor() as pool:
+        cases = [*anomaly_cases.public_cases(Path(sys.argv[2]), Path(scratch)), *anomaly_cases.generated_cases(Path(scratch))]
+        cases += anomaly_cases.spoilt_cases([case for case in cases if case.group == "opening"])
+        samples = [each for each in pool.map(sampled, cases) if len(each.columns)]
+    whole = Problem(samples)
+    parameters, threshold = whole.fit(*present_weights())
+    write_weights(parameters, threshold, chance_scores(samples, parameters, threshold))
+
+    families = sorted({each.case.family for each in samples})
+    left_out: dict[str, list[float]] = {}
+    for some in (families[fold::FOLDS] for fold in range(FOLDS)):
+        without = Problem([each for each in samples if each.case.family not in some]).fit(even_guess(-3, -3), threshold, 240)
+        for name, measures in Problem([each for each in samples if each.case.family in some]).evaluate(*without)[2].items():
+            left_out.setdefault(name, []).extend(measures)
+    for name, measures in whole.evaluate(parameters, threshold)[2].items():
+        print(f"{name}: {np.mean(measures):.3f} as fitted, {np.mean(left_out[name]):.3f} with its family left out")
 
 
 if __name__ == "__main__":

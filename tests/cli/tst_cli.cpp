@@ -251,7 +251,7 @@ private slots:
 #endif
         QCOMPARE(cli("analyze weather.csv --window 12 --output out.xlsx").status, 0);
         const QJsonDocument sheet = cli("inspect out.xlsx --sheet Anomalies --json").json();
-        QCOMPARE(sheet["sheets"].toVariant().toStringList(), (QStringList{"Motifs", "Anomalies", "Regimes"}));
+        QCOMPARE(sheet["sheets"].toVariant().toStringList(), (QStringList{"Motifs", "Anomalies", "Kinds", "Regimes"}));
         QCOMPARE(sheet["rows"].toInt(), 3);
         QVERIFY(sheet["first_time"].toString().startsWith("2024-05-"));
     }

@@ -81,7 +81,8 @@ private slots:
                          output["summary"].toString();
         for (const auto& wanted : description["expect"].toArray()) {
             const auto isWanted = [&](const QJsonValue& value) { return meets(value, wanted); };
-            QVERIFY2(std::ranges::any_of(valuesAt(output, wanted.toObject()["path"].toString()), isWanted),
+            QVERIFY2(std::ranges::any_of(valuesAt(output, wanted.toObject()["path"].toString()), isWanted) !=
+                         wanted.toObject()["never"].toBool(),
                      qPrintable(description["what"].toString()));
         }
     }

@@ -1,5 +1,6 @@
 // Projects from the command line: no command loses what another has written.
 #include "tests/cli/CliRun.h"
+#include "tests/support/Spikes.h"
 #include "tests/support/TestData.h"
 
 #include <QFileInfo>
@@ -64,6 +65,55 @@ private slots:
         m_project = m_folder->filePath("p.refrain");
         QCOMPARE(save(writeWave("in.csv", 400)).status, 0);
         QCOMPARE(runCli(noteCommand("300:320", "Valve")).status, 0);
+    }
+
+    void everyConfidentAnomalyIsListedUnlessTopCutsThem() {
+        const QString data = write("spikes.csv", spikes::csv());
+        const QJsonObject all = runCli({"anomalies", data, "--json"}).json().object();
+        QCOMPARE(all["anomalies"].toArray().size(), 12);
+        QCOMPARE(all["kinds"].toArray().size(), 2);
+        QCOMPARE(all["kinds"][0]["count"].toInt(), 8);
+        QCOMPARE(all["kinds"][1]["what"].toString(), "dip");
+        QCOMPARE(all["anomalies"][0]["duration"].toDouble(), 60 * all["anomalies"][0]["length"].toDouble());
+
+        const CliRun cut = runCli({"anomalies", data, "--json", "--top", "10"});
+        QCOMPARE(cut.json()["anomalies"].toArray().size(), 10);
+        QCOMPARE(cut.json()["confident_anomalies"].toInt(), 12);
+        QVERIFY(cut.errors.contains("12 anomalies are confident, and the list is cut after 10"));
+    }
+
+    void theScoresHaveARowForEachRow() {
+        const QString data = write("spikes.csv", spikes::csv());
+        const QString path = m_folder->filePath("scores.csv");
+        const CliRun run = runCli({"anomalies", data, "--all-columns", "--mask", "0:10", "--json", "--scores", path});
+        const QByteArrayList lines = readFile(path).trimmed().split('\n');
+        QCOMPARE(lines.size(), spikes::rows + 1);
+        QCOMPARE(lines[0], "position,time,score,score_level,score_other");
+        QCOMPARE(lines[1], "0,2024-03-01T00:00:00Z,nan,nan,nan");
+        const QByteArrayList spike = lines[spikes::up[0] + 1].split(',');
+        const double threshold = run.json()["anomaly_threshold"].toDouble();
+        QVERIFY(spike[2].toDouble() >= threshold && spike[3].toDouble() >= threshold &&
+                spike[4].toDouble() < threshold);
+        QCOMPARE(runCli({"anomalies", data, "--scores", data}).status, 2);
+        QCOMPARE(runCli({"analyze", data, "--only", "motifs", "--scores", path}).status, 2);
+    }
+
+    void aKindIsLabelledAtOnceAndReported() {
+        m_project = m_folder->filePath("spikes.refrain");
+        QCOMPARE(runCli({"analyze", write("spikes.csv", spikes::csv()), "--save", m_project}).status, 0);
+        const auto labelled = [&](const QString& kind, const QString& label) {
+            const CliRun run = runCli({"events", m_project, "--kind", kind, "--label", label, "--format", "csv"});
+            return std::pair(run.output.count('\n') - 1, run.output.count('\n' + label.toUtf8() + ','));
+        };
+        QCOMPARE(labelled("K2", "dropout"), (std::pair<qsizetype, qsizetype>{4, 4}));
+        QCOMPARE(labelled("K1", "surge"), (std::pair<qsizetype, qsizetype>{12, 8}));
+        QCOMPARE(labelled("K2", "glitch"), (std::pair<qsizetype, qsizetype>{12, 4}));
+        QVERIFY(runCli({"events", m_project, "--kind", "K3"}).errors.contains("from K1 to K2"));
+
+        const QByteArray report = runCli({"report", m_project, "--include", "anomalies"}).output;
+        QCOMPARE(report.count("<circle"), 12);
+        QCOMPARE(report.count("K2 dip"), 4);
+        QVERIFY(report.contains("Anomaly score") && report.contains("<h3>Kinds</h3>"));
     }
 
     void savingAgainKeepsTheNotes() {

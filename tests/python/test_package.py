@@ -95,6 +95,26 @@ def test_analyze_agrees_with_the_command_line(pump, tmp_path):
     assert found.to_dataframe().query("list == 'anomalies'")["time"].iloc[0] == first.time
 
 
+def test_anomalies_have_a_score_for_every_row_and_column(pump, tmp_path):
+    pump.to_csv(tmp_path / "pump.csv")
+    cli("anomalies", tmp_path / "pump.csv", "--all-columns", "--scores", tmp_path / "scores.csv")
+    wanted = pd.read_csv(tmp_path / "scores.csv")
+    found = refrain.anomalies(pump, all_columns=True)
+    np.testing.assert_allclose(found.scores, wanted["score"], rtol=1e-6)
+    assert list(found.column_scores) == ["flow", 'pressure, "bar"']
+    for name, scores in found.column_scores.items():
+        np.testing.assert_allclose(scores, wanted[f"score_{name}"], rtol=1e-6)
+    assert np.nanmax(found.scores[1500:1512]) >= found.threshold and refrain.motifs(pump).scores is None
+
+
+def test_only_a_given_top_cuts_confident_anomalies():
+    values = np.sin(np.arange(6000) * 2 * np.pi / 50) + 0.05 * np.random.default_rng(4).normal(size=6000)
+    values[207::413] += 30
+    found = refrain.anomalies(values)
+    assert len(found) == 15 and [(each.kind, each.count) for each in found.kinds] == [("K1", 15)]
+    assert len(refrain.anomalies(values, top=10)) == 10
+
+
 def test_every_analysis_is_a_documented_function(pump):
     flow = pump["flow"].fillna(0)[1000:1700]
     needs = {

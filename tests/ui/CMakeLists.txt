@@ -9,7 +9,8 @@ refrain_add_test(tst_ui_tuning SOURCES tst_tuning.cpp LIBRARIES refrain_ui_test_
 # One program, since parsing Qt is most of the time that each would take to build and to lint.
 refrain_add_test(tst_ui
     SOURCES ../support/SuitesMain.cpp Recordings.cpp
-        tst_import.cpp tst_jobs.cpp tst_kinds.cpp tst_manual.cpp tst_outputs.cpp tst_plots.cpp tst_study.cpp tst_window.cpp
+        tst_import.cpp tst_jobs.cpp tst_kinds.cpp tst_manual.cpp tst_outputs.cpp tst_plots.cpp tst_scores.cpp
+        tst_study.cpp tst_window.cpp
     LIBRARIES refrain_ui_test_support refrain_cli_test_support LABELS ui)
 set_tests_properties(tst_ui PROPERTIES COST 100)
 

@@ -1,6 +1,6 @@
-// Times frames of the real window while panning and zooming a long series with a profile under it.
+// Times frames of the real window while panning and zooming a long series with a score and a profile under it.
 //
-//     QT_QPA_PLATFORM=offscreen build/bin/bench_pan_zoom [POINTS]     100 million unless given; needs 33 bytes a point
+//     QT_QPA_PLATFORM=offscreen build/bin/bench_pan_zoom [POINTS]     100 million unless given; needs 42 bytes a point
 //     QT_QPA_PLATFORM=offscreen build/bin/bench_pan_zoom POINTS LANES that many columns, as lanes
 //     QT_QPA_PLATFORM=offscreen build/bin/bench_pan_zoom FILE         also times the longest stall while opening it
 #include "tests/ui/WindowDriver.h"
@@ -59,6 +59,22 @@ void showMadeUpProfile(Workspace& workspace) {
     result.profile.index.resize(result.profile.distance.size());
     workspace.setProfile(makeSharedOffThread<ProfileData>(std::make_shared<const ProfileResult>(std::move(result)),
                                                           ProfileState::Running, 0.5, Readout::Distance, nullptr));
+}
+
+/// Five hundred anomalies, on a score that crosses its threshold in every column of pixels.
+void showMadeUpAnomalies(Workspace& workspace, int lanes) {
+    const std::int64_t rows = workspace.series()->series.size();
+    Result list{.recipe = {"anomalies"}};
+    for (std::int64_t at = 0; at < 500; ++at) {
+        list.add("A",
+                 {.kind = FindingKind::Anomaly, .position = at * 263 % 500 * (rows / 500), .length = 2, .value = 5});
+    }
+    for (int lane = 0; lanes > 1 && lane < lanes; ++lane) {
+        list.channels.push_back(lane);
+    }
+    list.scores = std::make_shared<const RowScores>(RowScores{noise(rows), {list.channels.size(), noise(rows)}, 4});
+    workspace.setList(FindingKind::Anomaly, makeSharedOffThread<ResultData>(
+                                                std::make_shared<const Result>(std::move(list)), workspace.series()));
 }
 
 void timeOpening(WindowDriver& app, const QString& path) {
@@ -132,6 +148,7 @@ int measure(const QString& argument, int lanes) {
     if (!app.settle()) {
         return 1;
     }
+    showMadeUpAnomalies(workspace, lanes);
 
     ViewRange& view = workspace.view();
     TimePlot& plot = lanes > 1 ? static_cast<TimePlot&>(app.find<ChannelsPlot>()) : app.find<SeriesPlot>();

@@ -243,7 +243,8 @@ private slots:
             &workspace, &ui::Workspace::listChanged, this,
             [&](FindingKind which) {
                 const auto& list = workspace.list(which);
-                if (list && list->partial && !list->findings().at(0).reasons.empty() && !selected) {
+                if (which == FindingKind::Anomaly && list && list->partial && list->findings().size() > 1 &&
+                    !selected) {
                     workspace.select(ui::Selection{which, 1});
                     selected = list->findings()[1].rows();
                     view = workspace.view().visible();
@@ -268,7 +269,7 @@ private slots:
         app.openAnalysis("Findings");
         QVERIFY(std::abs(app.anomalies().at(0).position - 2400) <= 150);
         app.clickRow("anomalies", 0);
-        QVERIFY(app.labelText("anomaliesDetail").contains("as usual"));
+        QVERIFY(app.labelText("anomaliesDetail").contains("at -2 for 20 rows"));
     }
 
     void stoppingLeavesTheAnalysisOpen() {

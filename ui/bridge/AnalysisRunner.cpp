@@ -35,6 +35,12 @@ bool isPicked(const Analysis& analysis, const Recipe& recipe) {
     return analysis.isPickedWith != nullptr && analysis.isPickedWith(recipe.settings);
 }
 
+/// An earlier Refrain saved no scores, and a project leaves out those of very many columns.
+bool lacksScores(const Analysis& analysis, const Result& result) {
+    return analysis.mainList == FindingKind::Anomaly &&
+           (!result.scores || (result.channels.size() > 1 && result.scores->columns.empty()));
+}
+
 } // namespace
 
 bool hasTab(const Analysis& analysis) {
@@ -45,6 +51,7 @@ AnalysisRunner::AnalysisRunner(StudyDocument& document, Workspace& workspace, co
     : m_document(document), m_workspace(workspace), m_profiles(profiles) {
     connect(&document, &StudyDocument::replaced, this, [this] {
         m_runs.clear();
+        m_hasRun = false;
         abandonWhatIsNotWanted();
     });
     connect(&document, &StudyDocument::changed, this, &AnalysisRunner::followStudy);
@@ -53,6 +60,7 @@ AnalysisRunner::AnalysisRunner(StudyDocument& document, Workspace& workspace, co
     connect(&workspace, &Workspace::tabChanged, this, &AnalysisRunner::schedule, Qt::QueuedConnection);
     connect(&profiles, &ProfileRunner::ended, this, &AnalysisRunner::schedule);
     connect(&profiles, &ProfileRunner::started, this, [this] {
+        m_hasRun = true;
         for (auto& [analysis, run] : m_runs) {
             run.requested = true;
             run.state = run.state == State::Stopped || run.state == State::Held ? State::Waiting : run.state;
@@ -223,7 +231,7 @@ void AnalysisRunner::follow(const Analysis& analysis, Run& run) {
 
 bool AnalysisRunner::isKept(const Analysis& analysis, const Run& run) const {
     const std::shared_ptr<const Result> kept = m_document.study().result(run.recipe.series, analysis.id);
-    return kept && kept->recipe == run.recipe && !run.afresh;
+    return kept && kept->recipe == run.recipe && !run.afresh && !(m_hasRun && lacksScores(analysis, *kept));
 }
 
 bool AnalysisRunner::mayStart(const Analysis& analysis, Run& run) const {

@@ -92,6 +92,7 @@ private:
     const ProfileRunner& m_profiles;
     std::map<const Analysis*, Run> m_runs;
     std::map<const Analysis*, JobLane> m_lanes;
+    bool m_hasRun = false; ///< A profile, since the study was opened.
 };
 
 /// Whether it has a tab of its own, as all do but the main lists and those that are made of others.

@@ -295,7 +295,9 @@ void SeriesLoader::bringIn(const Source& source, StartingChoices choices) {
     const RunChoices& chosen = m_profiles.choices();
     StudySeries fresh{.def = {}, .profile = {chosen.spec, chosen.precision, chosen.readout}};
     if (!m_document.isEmpty()) {
-        fresh.settings.set(setting::top, m_document.study().currentSeries().settings.find<std::int64_t>(setting::top));
+        const Settings& before = m_document.study().currentSeries().settings;
+        fresh.settings.set(setting::top, before.find<std::int64_t>(setting::top));
+        fresh.settings.set(setting::topIsGiven, before.has(setting::topIsGiven));
     }
     fresh.settings.set(setting::anyLength, !source.sample.empty());
     // A column that was asked for and is not there need not cost the user the whole reading.

@@ -85,6 +85,7 @@ void ChannelsPlot::paintData(QPainter& painter) const {
     std::vector<Lane> fromTheBack = shown;
     std::ranges::stable_partition(fromTheBack, [this](const Lane& lane) { return lane.color == colors().disabled; });
     for (const Lane& lane : fromTheBack) {
+        paintScore(painter, lane);
         paintTrace(painter, *lane.values, lane.scale, {.color = lane.color, .missingColor = colors().warning});
         painter.fillRect(QRectF(lane.scale.area.bottomLeft(), QSizeF(lane.scale.area.width(), 1)), colors().border);
         if (!m_isOverlaid || lane.column == axisColumn) {
@@ -121,6 +122,25 @@ void ChannelsPlot::paintAxis(QPainter& painter, const Lane& lane) const {
         }
     }
     painter.restore();
+}
+
+/// A strip along the foot of the lane, which is darker where the column's own anomaly score is higher.
+void ChannelsPlot::paintScore(QPainter& painter, const Lane& lane) const {
+    constexpr int cellWidth = 4;
+    constexpr int cellHeight = 4;
+    const ResultData* anomalies = workspace().tab() == nullptr ? workspace().list(FindingKind::Anomaly).get() : nullptr;
+    const MinMaxPyramid* scores = anomalies != nullptr && !m_isOverlaid ? anomalies->scoreOf(lane.column) : nullptr;
+    const QRect area = lane.scale.area.toRect();
+    const auto rowAt = [&](int x) {
+        return std::llround(lane.scale.positions.at(static_cast<double>(x) / area.width()));
+    };
+    for (int x = 0; scores != nullptr && x < area.width(); x += cellWidth) {
+        const Extent cell = scores->extent(rowAt(x), std::max(rowAt(x + cellWidth), rowAt(x) + 1));
+        if (const double shade = anomalies->result->scores->shadeOf(cell.high); shade > 0) {
+            painter.fillRect(area.left() + x, area.bottom() + 1 - cellHeight, cellWidth, cellHeight,
+                             withAlpha(colors().anomaly, shade));
+        }
+    }
 }
 
 void ChannelsPlot::paintCaptions(QPainter& painter, const std::vector<Lane>& lanes,

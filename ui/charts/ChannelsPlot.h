@@ -43,6 +43,7 @@ private:
     /// The lanes that were asked for or, failing those, the columns of the result in front. May be null.
     [[nodiscard]] const Lanes* source() const;
     void paintAxis(QPainter& painter, const Lane& lane) const;
+    void paintScore(QPainter& painter, const Lane& lane) const;
     void paintCaptions(QPainter& painter, const std::vector<Lane>& lanes, std::optional<std::int64_t> position) const;
     void paintOnsets(QPainter& painter, const std::vector<Lane>& lanes) const;
 

@@ -9,7 +9,9 @@
 namespace refrain::ui {
 namespace {
 
-constexpr std::size_t maxFlaggedFindings = 100;
+/// Of those in view, and of those that are looked at.
+constexpr int maxFlaggedFindings = 100;
+constexpr std::size_t maxVisitedFindings = 5000;
 
 /// Empty when the rows are out of view.
 QRectF bandOfRows(const PlotScale& scale, RowRange rows) {
@@ -151,13 +153,44 @@ void paintFlags(QPainter& painter, const Workspace& workspace, std::string_view 
         return;
     }
     const bool isBoundary = shown->analysis.pictures.marks == Pictures::Marks::Boundaries;
+    int flagged = 0;
     for (const Finding& finding :
-         std::span(shown->findings()).first(std::min(shown->findings().size(), maxFlaggedFindings))) {
-        if (finding.outside) {
+         std::span(shown->findings()).first(std::min(shown->findings().size(), maxVisitedFindings))) {
+        const RowRange rows{finding.position, finding.position + (isBoundary ? 1 : finding.length)};
+        if (finding.outside || bandOfRows(scale, rows).isEmpty()) {
             continue;
         }
-        flag({finding.position, finding.position + (isBoundary ? 1 : finding.length)}, nameText(finding.label),
-             finding.kind == FindingKind::Repeat ? colors.motif : colors.anomaly, isBoundary);
+        flag(rows, nameText(finding.label), finding.kind == FindingKind::Repeat ? colors.motif : colors.anomaly,
+             isBoundary);
+        if (++flagged == maxFlaggedFindings) {
+            return;
+        }
+    }
+}
+
+DotPainter::DotPainter(QPainter& painter, const QRectF& area, const ThemeColors& colors)
+    : m_painter(painter), m_area(area), m_colors(colors) {
+    painter.setRenderHint(QPainter::Antialiasing);
+}
+
+void DotPainter::operator()(const Dot& dot, std::string_view name) {
+    m_painter.setPen(QPen(dot.isHollow ? dot.color : m_colors.surface, 1.5));
+    m_painter.setBrush(dot.isHollow ? m_colors.surface : dot.color);
+    m_painter.drawEllipse(dot.point, dot.isHollow ? 3 : 4, dot.isHollow ? 3 : 4);
+
+    const QString text = fromUtf8(name);
+    QRectF label(0, 0, m_painter.fontMetrics().horizontalAdvance(text) + 8, m_painter.fontMetrics().height());
+    const double offset = label.height() / 2 + 6;
+    const bool below = dot.isNamedBelow && dot.point.y() + offset + label.height() / 2 <= m_area.bottom();
+    label.moveCenter({std::clamp(dot.point.x(), m_area.left() + label.width() / 2, m_area.right() - label.width() / 2),
+                      std::max(dot.point.y() + (below ? offset : -offset), m_area.top() + label.height() / 2)});
+    if (std::ranges::none_of(m_labels, [&](const QRectF& other) { return other.intersects(label); })) {
+        m_labels.push_back(label);
+        m_painter.setPen(Qt::NoPen);
+        m_painter.setBrush(dot.isSelected ? dot.color : withAlpha(m_colors.surface, 0.88));
+        m_painter.drawRoundedRect(label, 3, 3);
+        m_painter.setPen(dot.isSelected ? m_colors.surface : dot.color);
+        m_painter.drawText(label, Qt::AlignCenter, text);
     }
 }
 

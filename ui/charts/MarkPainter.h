@@ -3,6 +3,8 @@
 
 #include "ui/charts/TracePainter.h"
 
+#include <vector>
+
 namespace refrain::ui {
 
 struct ThemeColors;
@@ -19,5 +21,27 @@ void paintFlags(QPainter& painter, const Workspace& workspace, std::string_view 
 /// The notes about that column alone, for its lane.
 void paintColumnNotes(QPainter& painter, const Workspace& workspace, std::string_view column, const PlotScale& scale,
                       const ThemeColors& colors);
+
+/// Puts dots on a trace, and names each unless that would cover an earlier name. So better findings go first.
+class DotPainter {
+public:
+    struct Dot {
+        QPointF point;
+        QColor color;
+        bool isSelected = false;
+        bool isNamedBelow = false;
+        bool isHollow = false;
+    };
+
+    DotPainter(QPainter& painter, const QRectF& area, const ThemeColors& colors);
+
+    void operator()(const Dot& dot, std::string_view name);
+
+private:
+    QPainter& m_painter;
+    QRectF m_area;
+    const ThemeColors& m_colors;
+    std::vector<QRectF> m_labels;
+};
 
 } // namespace refrain::ui

@@ -1,5 +1,6 @@
 #include "ui/charts/ProfilePlot.h"
 
+#include "ui/charts/MarkPainter.h"
 #include "ui/models/Workspace.h"
 #include "ui/text/Formatting.h"
 #include "ui/text/ProfileText.h"
@@ -31,8 +32,8 @@ QString howToRead(const ProfileData& profile) {
     if (profile.against) {
         return isDistance ? ProfilePlot::tr("low: shared · high: new") : ProfilePlot::tr("high: shared · low: new");
     }
-    return isDistance ? ProfilePlot::tr("low: a repeated shape · high: an unusual one")
-                      : ProfilePlot::tr("high: a repeated shape · low: an unusual one");
+    return isDistance ? ProfilePlot::tr("low: a shape that repeats · high: no close match")
+                      : ProfilePlot::tr("high: a shape that repeats · low: no close match");
 }
 
 } // namespace
@@ -108,47 +109,26 @@ void ProfilePlot::paintMarkers(QPainter& painter) const {
     if (motifs == nullptr || anomalies == nullptr || workspace().tab() != nullptr) { // A tab has labels of its own.
         return;
     }
-    painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(scaledFont(font(), 0.8, true));
-    const QRectF area = plotArea();
     const ProfileData& profile = *workspace().profile();
-    std::vector<QRectF> labels;
+    DotPainter paintDot(painter, plotArea(), colors());
     const auto mark = [&](Selection finding, std::int64_t position, double distance) {
         const QPointF point(scale().x(static_cast<double>(position)), scale().y(profile.shown(distance)));
-        if (!area.contains(point)) {
-            return;
-        }
         const bool isMotif = finding.list == FindingKind::Repeat;
-        const QColor color = isMotif ? colors().motif : colors().anomaly;
-        painter.setPen(QPen(colors().surface, 1.5));
-        painter.setBrush(color);
-        painter.drawEllipse(point, 4, 4);
-
-        const QString name = fromUtf8(workspace().list(finding.list)->findings()[finding.rank].label);
-        QRectF label(0, 0, painter.fontMetrics().horizontalAdvance(name) + 8, painter.fontMetrics().height());
-        const double offset = label.height() / 2 + 6;
-        const bool below = isMotif == (profile.readout == Readout::Distance) &&
-                           point.y() + offset + label.height() / 2 <= area.bottom();
-        label.moveCenter({std::clamp(point.x(), area.left() + label.width() / 2, area.right() - label.width() / 2),
-                          std::max(point.y() + (below ? offset : -offset), area.top() + label.height() / 2)});
-        // Better findings come first, and keep their place.
-        if (std::none_of(labels.begin(), labels.end(), [&](const QRectF& other) { return other.intersects(label); })) {
-            labels.push_back(label);
-            const bool selected = workspace().selection() == finding;
-            painter.setPen(Qt::NoPen);
-            painter.setBrush(selected ? color : withAlpha(colors().surface, 0.88));
-            painter.drawRoundedRect(label, 3, 3);
-            painter.setPen(selected ? colors().surface : color);
-            painter.drawText(label, Qt::AlignCenter, name);
+        if (plotArea().contains(point)) {
+            paintDot({point, isMotif ? colors().motif : colors().anomaly, workspace().selection() == finding,
+                      isMotif == (profile.readout == Readout::Distance)},
+                     workspace().list(finding.list)->findings()[finding.rank].label);
         }
     };
-    // An anomaly or a set need not be a window of this profile, so its marker sits on the window that is centred on it.
+    // A set need not be a window of this profile, so its marker sits on the window that is centred on it.
     const auto markCentre = [&](Selection finding, std::int64_t position, std::int64_t length) {
         const std::int64_t centred =
             std::clamp<std::int64_t>(position + (length - profile.result.window) / 2, 0, profile.pyramid.size() - 1);
         mark(finding, centred, profile.result.profile.distance[centred * profile.result.profile.neighbours]);
     };
-    for (int rank = 0; rank < std::ssize(anomalies->findings()); ++rank) {
+    // Discords are peaks of this profile. Anomalies need not be, and are marked on their score.
+    for (int rank = 0; anomalies->result->isPicked && rank < std::ssize(anomalies->findings()); ++rank) {
         markCentre({FindingKind::Anomaly, rank}, anomalies->findings()[rank].position,
                    anomalies->findings()[rank].length);
     }

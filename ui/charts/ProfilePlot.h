@@ -1,4 +1,4 @@
-// The matrix profile, with a marker at each finding.
+// The matrix profile, with a marker at each motif and discord.
 #pragma once
 
 #include "ui/charts/TimePlot.h"

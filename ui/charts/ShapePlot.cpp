@@ -37,6 +37,10 @@ Plot::Heading ShapePlot::heading() const {
             .detail =
                 tr("typical of %1 and of %2").arg(fromUtf8(shown->typical[0].name), fromUtf8(shown->typical[1].name))};
     }
+    if (shown->role == Highlight::Role::Kind) {
+        const QString count = countText(std::ssize(shown->positions), tr("anomaly"), tr("anomalies"));
+        return {.title = shown->title, .detail = m_mean.empty() ? count : tr("%1 and their mean").arg(count)};
+    }
     if (shown->role != Highlight::Role::Repeats || shapeCount() == 1) {
         const ResultData* anomalies = m_workspace.list(FindingKind::Anomaly).get();
         const bool isNormal = m_workspace.tab() != nullptr || (anomalies != nullptr && !anomalies->result->isPicked);
@@ -81,7 +85,7 @@ void ShapePlot::paintData(QPainter& painter) const {
         if (i < m_workspace.highlight()->typical.size()) {
             style.color = colors().ofSpan(m_workspace.highlight()->typical[i].colour);
         } else if (!m_mean.empty()) {
-            style = {.color = withAlpha(colors().motif, i < 2 ? 0.7 : 0.25), .width = 1};
+            style = {.color = withAlpha(style.color, i < 2 ? 0.7 : 0.25), .width = 1};
         } else if (i == 1 && m_workspace.highlight()->role == Highlight::Role::Repeats) {
             style.color = colors().series;
         } else if (i >= 2) {
@@ -112,13 +116,13 @@ ShapePlot::Shape ShapePlot::measure(const MinMaxPyramid& values, std::int64_t po
 }
 
 void ShapePlot::measureMean() {
-    const bool hasMean = m_shapes.size() > 2 && m_workspace.highlight()->role == Highlight::Role::Repeats;
+    const bool hasMean = m_shapes.size() > 2 && m_workspace.highlight()->isOfEquals();
     m_mean.assign(hasMean ? std::min(m_window, maxMeanPoints) : 0, 0);
     for (std::int64_t point = 0; point < std::ssize(m_mean); ++point) {
         for (const Shape& shape : m_shapes) {
-            const double value =
-                shape.values->values()[shape.position +
-                                       point * (m_window - 1) / std::max<std::int64_t>(std::ssize(m_mean) - 1, 1)];
+            const std::int64_t row =
+                shape.position + point * (m_window - 1) / std::max<std::int64_t>(std::ssize(m_mean) - 1, 1);
+            const double value = shape.values->values()[std::clamp<std::int64_t>(row, 0, shape.values->size() - 1)];
             m_mean[point] += (value - shape.mean) / shape.deviation / static_cast<double>(m_shapes.size());
         }
     }
@@ -139,7 +143,8 @@ void ShapePlot::measureShapes() {
             m_shapes.push_back(measure(values, shown->positions[i] - shown->context));
         }
         if (shown->matchSeries) {
-            m_shapes.push_back(measure(shown->matchSeries->pyramid, shown->match));
+            m_shapes.push_back(measure(shown->matchValues ? *shown->matchValues : shown->matchSeries->pyramid,
+                                       shown->match - shown->context));
         }
     }
     measureMean();

@@ -240,7 +240,8 @@ QColor selectionColor(const Workspace& workspace, const ThemeColors& colors, std
     if (role == Highlight::Role::Repeats) {
         return colors.motif;
     }
-    return occurrence == 0 && role == Highlight::Role::Anomaly ? colors.anomaly : colors.muted;
+    return role == Highlight::Role::Kind || (occurrence == 0 && role == Highlight::Role::Anomaly) ? colors.anomaly
+                                                                                                  : colors.muted;
 }
 
 double zoomFactorOf(const QWheelEvent& event) {

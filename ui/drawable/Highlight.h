@@ -15,6 +15,7 @@ struct Highlight {
         Repeats,   ///< Occurrences of one shape, the closest pair first.
         Anomaly,   ///< An unusual window, and then what it is compared with.
         Neighbour, ///< Only for comparison.
+        Kind,      ///< Like anomalies, a typical one first.
     };
 
     QString title = {};
@@ -28,7 +29,11 @@ struct Highlight {
     std::vector<std::size_t> columns = {};                 ///< The channels that take part, if it is about several.
     std::shared_ptr<const MinMaxPyramid> values = nullptr; ///< The channel whose shapes to show; null for the open one.
     std::int64_t context = 0;                              ///< The rows on either side that the shape plot adds.
-    std::vector<NamedSpan> typical = {};                   ///< The shape plot shows these instead.
+    std::shared_ptr<const MinMaxPyramid> matchValues = nullptr; ///< As `values`, in `matchSeries`.
+    std::vector<NamedSpan> typical = {};                        ///< The shape plot shows these instead.
+
+    /// Whether no window is there only for comparison.
+    [[nodiscard]] bool isOfEquals() const { return role == Role::Repeats || role == Role::Kind; }
 
     bool operator==(const Highlight&) const = default;
 };

@@ -36,6 +36,18 @@ QImage windowPicture(const std::vector<Curve>& rows) {
     });
 }
 
+std::shared_ptr<const ScoreTraces> tracesOf(const Result& result) {
+    auto traces = std::make_shared<ScoreTraces>();
+    traces->rows = MinMaxPyramid(result.scores->rows);
+    for (const std::vector<double>& column : result.scores->columns) {
+        traces->columns.emplace_back(column);
+    }
+    for (const Finding& finding : result.findings) {
+        traces->peaks.push_back(result.scores->peakIn(finding.rows()));
+    }
+    return traces;
+}
+
 } // namespace
 
 ResultData::ResultData(std::shared_ptr<const Result> given, std::shared_ptr<const SeriesData> about,
@@ -69,6 +81,25 @@ ResultData::ResultData(std::shared_ptr<const Result> given, std::shared_ptr<cons
     for (const std::size_t column : result->channels) {
         channels.values.push_back(std::make_shared<const MinMaxPyramid>(series->table->columns[column].values));
     }
+    scores = result->scores ? tracesOf(*result) : nullptr;
+    for (const Finding& finding : findings()) {
+        if (other && finding.matchesAreElsewhere && !finding.channels.empty()) {
+            const std::size_t column = finding.columnIn(series->series, other->series);
+            auto& values = m_matchedColumns[column];
+            values = values ? values : std::make_shared<const MinMaxPyramid>(other->table->columns[column].values);
+        }
+    }
+}
+
+const MinMaxPyramid* ResultData::scoreOf(std::size_t column) const {
+    const std::size_t place = std::ranges::find(result->channels, column) - result->channels.begin();
+    return scores && place < scores->columns.size() ? &scores->columns[place] : nullptr;
+}
+
+Highlight ResultData::highlightOfKind(const Finding& kind) const {
+    Highlight shown = highlightOnSeries(kind);
+    shown.role = Highlight::Role::Kind;
+    return shown;
 }
 
 std::optional<Highlight> ResultData::highlightOf(std::size_t finding) const {
@@ -85,6 +116,10 @@ std::optional<Highlight> ResultData::highlightOf(std::size_t finding) const {
                          .match = chosen.position,
                          .normalised = result->spec.metric == Metric::Normalised};
     }
+    return highlightOnSeries(chosen);
+}
+
+Highlight ResultData::highlightOnSeries(const Finding& chosen) const {
     constexpr std::array roles{Highlight::Role::Repeats, Highlight::Role::Anomaly, Highlight::Role::Neighbour};
     Highlight shown{.title = nameText(chosen.label),
                     .role = roles.at(static_cast<std::size_t>(chosen.kind)),
@@ -108,6 +143,8 @@ std::optional<Highlight> ResultData::highlightOf(std::size_t finding) const {
                chosen.matches[0] + chosen.length <= other->series.size()) {
         shown.matchSeries = other;
         shown.match = chosen.matches[0];
+        const auto column = m_matchedColumns.find(chosen.columnIn(series->series, other->series));
+        shown.matchValues = column != m_matchedColumns.end() ? column->second : nullptr;
     }
     if (const std::string_view member = analysis.pictures.member; !member.empty()) {
         shown.title.prepend(fromUtf8(member) + u' ');

@@ -7,7 +7,15 @@
 
 #include <QImage>
 
+#include <map>
+
 namespace refrain::ui {
+
+struct ScoreTraces {
+    MinMaxPyramid rows;
+    std::vector<MinMaxPyramid> columns;
+    std::vector<std::int64_t> peaks; ///< The row of each finding that scores highest.
+};
 
 struct ResultData {
     ResultData(std::shared_ptr<const Result> given, std::shared_ptr<const SeriesData> about,
@@ -19,6 +27,12 @@ struct ResultData {
     /// The finding's stretch with whatever it is compared with. Absent for one that is not on the series.
     [[nodiscard]] std::optional<Highlight> highlightOf(std::size_t finding) const;
 
+    /// All members of one of the result's kinds.
+    [[nodiscard]] Highlight highlightOfKind(const Finding& kind) const;
+
+    /// Null when the column has no score of its own.
+    [[nodiscard]] const MinMaxPyramid* scoreOf(std::size_t column) const;
+
     std::shared_ptr<const Result> result;
     const Analysis& analysis;
     std::shared_ptr<const SeriesData> series;
@@ -27,12 +41,19 @@ struct ResultData {
     MinMaxPyramid curve;                                   ///< The first; empty when there is none.
     std::vector<MinMaxPyramid> overlays;                   ///< The curves after it that go over the series.
     Lanes channels;                                        ///< The result's.
+    std::shared_ptr<const ScoreTraces> scores;             ///< Null when the result has none.
     std::vector<std::shared_ptr<const SeriesData>> others; ///< Those of the recipe. Empty when they are not at hand.
     QImage windowMap;                                      ///< The longest window at the top.
     std::vector<NamedSpan> band;
     PeriodMap periods;
     QImage periodCells; ///< A column for each period, with its first phase at the top.
     Extent periodRange; ///< The values at the ends of its colours.
+
+private:
+    [[nodiscard]] Highlight highlightOnSeries(const Finding& chosen) const;
+
+    std::map<std::size_t, std::shared_ptr<const MinMaxPyramid>>
+        m_matchedColumns; ///< Those of `other` that hold matches.
 };
 
 } // namespace refrain::ui

@@ -1,9 +1,12 @@
 #include "ui/models/FindingsModel.h"
 
+#include "engine/study/Events.h"
 #include "ui/text/Formatting.h"
 #include "ui/text/ProfileText.h"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 namespace refrain::ui {
 namespace {
@@ -21,6 +24,10 @@ EventMark markOn(const Finding& finding) {
     return finding.eventAt(0).value_or(EventMark());
 }
 
+QString signOf(Verdict verdict) {
+    return QStringList{"", "✓ ", "✗ "}.at(static_cast<int>(verdict));
+}
+
 } // namespace
 
 void FindingsModel::setResult(std::shared_ptr<const ResultData> shown, std::shared_ptr<const ProfileData> profile,
@@ -30,6 +37,11 @@ void FindingsModel::setResult(std::shared_ptr<const ResultData> shown, std::shar
     m_profile = m_shown && m_shown->result->isPicked ? std::move(profile) : nullptr;
     m_fields =
         m_shown ? fieldsOf(*m_shown->result, m_shown->analysis.layout.listings.front().window) : std::vector<Field>();
+    m_firstInSubline = columnCount();
+    if (m_shown) {
+        std::ranges::copy(fieldsOf(*m_shown->result, m_shown->analysis.layout.listings.front().subline),
+                          std::back_inserter(m_fields));
+    }
     m_order.clear();
     for (std::size_t place = 0; m_shown && place < m_shown->findings().size(); ++place) {
         if (!eventLabel || markOn(m_shown->findings()[place]).label == eventLabel) {
@@ -38,6 +50,29 @@ void FindingsModel::setResult(std::shared_ptr<const ResultData> shown, std::shar
     }
     putInOrder();
     endResetModel();
+}
+
+void FindingsModel::narrowToKind(const std::string& label) {
+    beginResetModel();
+    m_order.clear();
+    for (std::size_t place = 0; m_shown && place < m_shown->findings().size(); ++place) {
+        if (label.empty() || m_shown->findings()[place].kindLabel() == label) {
+            m_order.push_back(place);
+        }
+    }
+    endResetModel();
+}
+
+void FindingsModel::setEvents(std::vector<ListedEvent> events) {
+    m_events = std::move(events);
+    if (rowCount() > 0) {
+        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1), {SublineRole});
+    }
+}
+
+int FindingsModel::rowOf(std::size_t place) const {
+    const auto found = std::ranges::find(m_order, place);
+    return found != m_order.end() ? static_cast<int>(found - m_order.begin()) : -1;
 }
 
 void FindingsModel::sort(int column, Qt::SortOrder order) {
@@ -94,6 +129,8 @@ QVariant FindingsModel::data(const QModelIndex& index, int role) const {
         return static_cast<int>(markOn(finding).verdict);
     case KindRole:
         return static_cast<int>(finding.kind);
+    case SublineRole:
+        return subline(finding);
     default:
         return {};
     }
@@ -131,7 +168,7 @@ QString FindingsModel::text(const Finding& finding, int column) const {
     if (const auto* words = std::get_if<std::string>(&cell)) {
         shown = column == Label ? nameText(*words).left(longestLabel) : fromUtf8(*words).simplified();
         if (field.key == field::eventLabel.key) {
-            shown.prepend(QStringList{"", "✓ ", "✗ "}.at(static_cast<int>(markOn(finding).verdict)));
+            shown.prepend(signOf(markOn(finding).verdict));
         }
     } else if (const auto* number = std::get_if<double>(&cell)) {
         shown = numberText(field, *number);
@@ -170,6 +207,20 @@ QString FindingsModel::numberText(const Field& field, double number) const {
         return percentText(number + 0.005);
     }
     return field.decimals ? QString::number(number, 'f', *field.decimals) : distanceText(number);
+}
+
+QString FindingsModel::subline(const Finding& finding) const {
+    QStringList parts;
+    for (int column = m_firstInSubline; column < std::ssize(m_fields); ++column) {
+        parts << text(finding, column);
+    }
+    if (const std::optional<EventMark> mark = eventOn(finding.rows(), m_events)) {
+        parts << QString(signOf(mark->verdict) +
+                         (mark->label.empty() ? QString() : u'“' + nameText(mark->label) + u'”'))
+                     .trimmed();
+    }
+    parts.removeAll(QString());
+    return parts.join(u" · ");
 }
 
 QString FindingsModel::description(const Finding& finding) const {

@@ -98,13 +98,21 @@ void Workspace::setList(FindingKind which, std::shared_ptr<const ResultData> sho
     if (selected) {
         point(std::nullopt, std::nullopt, Reveal::No);
     }
+    if (which == FindingKind::Anomaly) {
+        chooseKind({});
+    }
     const std::shared_ptr<const ResultData> before = std::exchange(m_lists.at(static_cast<std::size_t>(which)), list);
     emit listChanged(which);
     if (selected && list) {
         const RowRange rows{selected->positions[0], selected->positions[0] + selected->window};
-        const auto same = std::ranges::find_if(list->findings(),
-                                               [&](const Finding& each) { return !each.rows().within(rows).empty(); });
-        select(Selection{which, static_cast<int>(same - list->findings().begin())}, Reveal::No);
+        // One finding may lie inside another, so the one that fits best is the same.
+        const auto same = std::ranges::max_element(list->findings(), {}, [&](const Finding& each) {
+            return static_cast<double>(each.rows().within(rows).size()) /
+                   static_cast<double>(each.length + rows.size());
+        });
+        if (same != list->findings().end() && overlap(same->rows(), rows)) {
+            select(Selection{which, static_cast<int>(same - list->findings().begin())}, Reveal::No);
+        }
         if (!m_selection && before->partial) {
             Highlight dropped = *selected;
             dropped.title = tr("No longer listed");
@@ -146,9 +154,43 @@ void Workspace::select(std::optional<Selection> selection, Reveal reveal) {
         const ResultData* shown = list(selection->list).get();
         if (shown == nullptr || selection->rank < 0 || selection->rank >= std::ssize(shown->findings())) {
             selection.reset();
+        } else if (!isListed(*selection)) {
+            setKind({});
         }
     }
     point(selection, selection ? list(selection->list)->highlightOf(selection->rank) : std::nullopt, reveal);
+}
+
+void Workspace::chooseKind(const std::string& label) {
+    const ResultData* anomalies = list(FindingKind::Anomaly).get();
+    const std::span<const Finding> kinds =
+        anomalies != nullptr ? anomalies->result->kinds() : std::span<const Finding>();
+    const auto chosen = std::ranges::find(kinds, label, &Finding::label);
+    setKind(chosen != kinds.end() ? label : std::string());
+    if (anomalies != nullptr && chosen != kinds.end()) {
+        showTab(nullptr);
+        setMarked(std::nullopt);
+        setHighlight(anomalies->highlightOfKind(*chosen), Reveal::No);
+    } else if (m_highlight && m_highlight->role == Highlight::Role::Kind) {
+        setHighlight(std::nullopt);
+    }
+}
+
+void Workspace::setKind(const std::string& label) {
+    if (label != m_kind) {
+        m_kind = label;
+        emit kindChanged();
+    }
+}
+
+bool Workspace::isListed(Selection finding) const {
+    return finding.list != FindingKind::Anomaly || m_kind.empty() ||
+           list(finding.list)->findings()[finding.rank].kindLabel() == m_kind;
+}
+
+void Workspace::setPointedLane(std::optional<std::size_t> column) {
+    m_pointedLane = column;
+    emit lanePointed();
 }
 
 void Workspace::point(std::optional<Selection> selection, std::optional<Highlight> highlight, Reveal reveal) {
@@ -250,9 +292,9 @@ void Workspace::setResult(std::shared_ptr<const ResultData> result) {
 }
 
 void Workspace::bringIntoView(std::int64_t firstPosition, std::int64_t lastPosition) {
-    const auto window = static_cast<double>(m_highlight->window);
-    m_view.jumpTo({static_cast<double>(firstPosition) - contextWindows * window,
-                   static_cast<double>(lastPosition) + (contextWindows + 1) * window});
+    const double margin = contextWindows * static_cast<double>(m_highlight->window + 2 * m_highlight->context);
+    m_view.jumpTo({static_cast<double>(firstPosition) - margin,
+                   static_cast<double>(lastPosition + m_highlight->window) + margin});
 }
 
 } // namespace refrain::ui

@@ -14,6 +14,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace refrain::ui {
@@ -89,6 +90,13 @@ public:
     /// Also shows the main lists, and brings the finding into view.
     void select(std::optional<Selection> selection, Reveal reveal = Reveal::Yes);
 
+    /// The kind of anomaly to which the list is narrowed. Empty for all, and again whenever the list changes.
+    [[nodiscard]] const std::string& kind() const { return m_kind; }
+    /// Also highlights all its members.
+    void chooseKind(const std::string& label);
+    /// Whether that leaves the finding of this rank in its list.
+    [[nodiscard]] bool isListed(Selection finding) const;
+
     /// Brings the next (+1) or the previous (-1) of the selected windows into view, in time order.
     void stepOccurrence(int direction);
 
@@ -107,7 +115,7 @@ public:
     void setLanes(std::shared_ptr<const Lanes> lanes);
     /// The column of the lane that was last clicked.
     [[nodiscard]] std::optional<std::size_t> pointedLane() const { return m_pointedLane; }
-    void setPointedLane(std::optional<std::size_t> column) { m_pointedLane = column; }
+    void setPointedLane(std::optional<std::size_t> column);
 
     /// The rows that were dragged over. `marking` says that the drag goes on.
     [[nodiscard]] std::optional<RowRange> marked() const { return m_marked; }
@@ -143,6 +151,8 @@ signals:
     void markedChanged();
     void eventChoiceChanged();
     void lanesChanged();
+    void lanePointed();
+    void kindChanged();
     void tabChanged();
     void resultChanged();
     void selectionChanged();
@@ -150,6 +160,7 @@ signals:
 
 private:
     void point(std::optional<Selection> selection, std::optional<Highlight> highlight, Reveal reveal);
+    void setKind(const std::string& label);
     void bringIntoView(std::int64_t firstPosition, std::int64_t lastPosition);
 
     std::shared_ptr<const SeriesData> m_series;
@@ -158,6 +169,7 @@ private:
     std::array<std::shared_ptr<const ResultData>, 2> m_lists;
     ViewRange m_view;
     std::optional<Selection> m_selection;
+    std::string m_kind;
     std::optional<Highlight> m_highlight;
     std::int64_t m_occurrence = 0; ///< The selected window that was last brought into view.
     std::optional<std::int64_t> m_cursor;

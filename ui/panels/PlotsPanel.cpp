@@ -5,6 +5,7 @@
 #include "ui/charts/PeriodPlots.h"
 #include "ui/charts/ProfilePlot.h"
 #include "ui/charts/ResultPlot.h"
+#include "ui/charts/ScorePlot.h"
 #include "ui/charts/SeriesPlot.h"
 #include "ui/context/AppContext.h"
 #include "ui/panels/Boxes.h"
@@ -21,6 +22,7 @@ namespace refrain::ui {
 
 PlotsPanel::PlotsPanel(AppContext& context)
     : m_context(context), m_seriesPlot(new SeriesPlot(context.workspace, context.theme)),
+      m_scorePlot(new ScorePlot(context.workspace, context.theme)),
       m_profilePlot(new ProfilePlot(context.workspace, context.theme)),
       m_resultPlot(new ResultPlot(context.workspace, context.theme)),
       m_channelsPlot(new ChannelsPlot(context.workspace, context.theme)),
@@ -36,9 +38,10 @@ PlotsPanel::PlotsPanel(AppContext& context)
     setMinimumWidth(32 * fontMetrics().height());
     setLayout(vBox({makeReadout(),
                     rule(),
-                    {m_seriesPlot, 11},
-                    {m_channelsPlot, 32},
-                    {m_profilePlot, 9},
+                    {m_seriesPlot, 12},
+                    {m_channelsPlot, 24},
+                    {m_scorePlot, 9},
+                    {m_profilePlot, 8},
                     {m_resultPlot, 9},
                     m_overview,
                     {m_otherPlot, 9},
@@ -48,14 +51,20 @@ PlotsPanel::PlotsPanel(AppContext& context)
     m_otherPlot->setObjectName("otherPlot");
     m_otherPlot->hide();
     m_resultPlot->hide();
+    m_scorePlot->hide();
     m_channelsPlot->hide();
-    for (QWidget* plot : std::initializer_list<QWidget*>{m_seriesPlot, m_channelsPlot, m_profilePlot, m_resultPlot}) {
+    for (QWidget* plot :
+         std::initializer_list<QWidget*>{m_seriesPlot, m_channelsPlot, m_scorePlot, m_profilePlot, m_resultPlot}) {
         plot->addActions({context.actions.analysis("similar"), context.actions[Command::EditNote],
                           context.actions[Command::MaskRows], context.actions[Command::MarkNormal],
                           context.actions[Command::LabelEvents]});
     }
     offerLanes();
     connect(m_resultPlot, &ResultPlot::windowClicked, &context.runner, &ProfileRunner::runWith);
+    connect(m_scorePlot, &ScorePlot::anomalyClicked, this,
+            [this](int rank) { m_context.workspace.select(Selection{FindingKind::Anomaly, rank}, Reveal::No); });
+    connect(&context.workspace, &Workspace::listChanged, this, &PlotsPanel::placeScore);
+    connect(&context.workspace, &Workspace::tabChanged, this, &PlotsPanel::placeScore);
     connect(&context.workspace, &Workspace::resultChanged, this, &PlotsPanel::arrangePlots);
     connect(&context.workspace, &Workspace::seriesChanged, this, &PlotsPanel::arrangePlots);
     const auto followLanes = [this] {
@@ -141,6 +150,15 @@ void PlotsPanel::arrangePlots() {
     m_periods->setVisible(hasPeriods);
     m_profilePlot->setVisible(!isSummary && !m_resultPlot->hasContent() && !hasPeriods);
     m_resultPlot->setVisible(m_resultPlot->hasContent());
+}
+
+/// While the anomalies are ranked again, the plots keep their places.
+void PlotsPanel::placeScore() {
+    const ResultData* anomalies = m_context.workspace.list(FindingKind::Anomaly).get();
+    if (anomalies != nullptr && !anomalies->partial) {
+        m_hasScores = anomalies->scores != nullptr;
+    }
+    m_scorePlot->setVisible(m_hasScores && m_context.workspace.tab() == nullptr);
 }
 
 void PlotsPanel::showMatch() {

@@ -1,4 +1,5 @@
-// The series over its profile on one time axis, with the crosshair's readout above and the overview below.
+// The series over its anomaly score and its profile on one time axis, with the crosshair's readout above and the
+// overview below.
 // Matches that lie in a second series, or in a summary's columns, get a plot of their own.
 #pragma once
 
@@ -16,6 +17,7 @@ class ResultPlot;
 class ChannelsPlot;
 class OverviewStrip;
 class ProfilePlot;
+class ScorePlot;
 class SeriesPlot;
 
 class PlotsPanel : public QFrame {
@@ -26,6 +28,7 @@ public:
     ~PlotsPanel() override;
 
     [[nodiscard]] SeriesPlot& seriesPlot() const { return *m_seriesPlot; }
+    [[nodiscard]] ScorePlot& scorePlot() const { return *m_scorePlot; }
     [[nodiscard]] ProfilePlot& profilePlot() const { return *m_profilePlot; }
     [[nodiscard]] ResultPlot& resultPlot() const { return *m_resultPlot; }
     [[nodiscard]] ChannelsPlot& channelsPlot() const { return *m_channelsPlot; }
@@ -38,10 +41,13 @@ private:
     void offerLanes();
     void showReadout();
     void arrangePlots();
+    void placeScore();
     void showMatch();
 
     AppContext& m_context;
     SeriesPlot* m_seriesPlot;
+    ScorePlot* m_scorePlot;
+    bool m_hasScores = false; ///< The last finished anomaly list had some.
     ProfilePlot* m_profilePlot;
     ResultPlot* m_resultPlot;
     ChannelsPlot* m_channelsPlot;

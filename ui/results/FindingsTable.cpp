@@ -14,7 +14,10 @@ FindingsTable::FindingsTable(const Theme& theme, const char* name, const QString
     setObjectName(name);
     setAccessibleName(title);
     QTableView::setModel(m_model);
-    styleCells(*this, [&theme](QStyleOptionViewItem& option, const QModelIndex& index) {
+    styleCells(*this, [this, &theme](QStyleOptionViewItem& option, const QModelIndex& index) {
+        if (hasSublines()) {
+            option.text += QChar(QChar::LineSeparator) + QStringLiteral(" "); // Leaves the second line free.
+        }
         if (index.column() != FindingsModel::Start) {
             option.textElideMode = Qt::ElideRight;
         }
@@ -33,6 +36,10 @@ FindingsTable::FindingsTable(const Theme& theme, const char* name, const QString
 
 void FindingsTable::setResult(std::shared_ptr<const ResultData> shown, std::shared_ptr<const ProfileData> profile) {
     m_model->setResult(std::move(shown), std::move(profile));
+    for (int column = 0; column < m_model->columnCount(); ++column) {
+        setColumnHidden(column, column >= m_model->firstInSubline());
+    }
+    verticalHeader()->setDefaultSectionSize((hasSublines() ? 2 : 1) * fontMetrics().height() + 9);
     horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     horizontalHeader()->setSectionResizeMode(m_model->listsDetail() ? FindingsModel::Value : FindingsModel::Start,
                                              QHeaderView::Stretch);
@@ -70,6 +77,24 @@ void FindingsTable::paintEvent(QPaintEvent* event) {
         QPainter painter(viewport());
         painter.setPen(m_theme.colors().muted);
         painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap, m_placeholder);
+    } else if (hasSublines()) {
+        paintSublines();
+    }
+}
+
+void FindingsTable::paintSublines() {
+    constexpr int inset = 7;
+    QPainter painter(viewport());
+    painter.setPen(m_theme.colors().muted);
+    painter.setFont(scaledFont(font(), 0.9));
+    for (int row = std::max(rowAt(0), 0); row < m_model->rowCount() && rowViewportPosition(row) < viewport()->height();
+         ++row) {
+        const QModelIndex start = m_model->index(row, FindingsModel::Start);
+        QRect place = visualRect(start);
+        place.setCoords(place.left() + inset, place.center().y(), viewport()->width() - inset, place.bottom() - 3);
+        painter.drawText(place, Qt::AlignVCenter | Qt::TextSingleLine,
+                         painter.fontMetrics().elidedText(start.data(FindingsModel::SublineRole).toString(),
+                                                          Qt::ElideRight, place.width()));
     }
 }
 

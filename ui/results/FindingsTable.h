@@ -17,6 +17,8 @@ public:
 
     void setResult(std::shared_ptr<const ResultData> shown, std::shared_ptr<const ProfileData> profile = nullptr);
 
+    [[nodiscard]] FindingsModel& findings() const { return *m_model; }
+
     /// Shown while there are no rows.
     void setPlaceholder(const QString& text);
 
@@ -34,6 +36,9 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    [[nodiscard]] bool hasSublines() const { return m_model->firstInSubline() < m_model->columnCount(); }
+    void paintSublines();
+
     const Theme& m_theme;
     FindingsModel* m_model;
     QString m_placeholder;

@@ -8,6 +8,7 @@
 #include "ui/text/ProfileText.h"
 
 #include <QComboBox>
+#include <QPushButton>
 #include <QSpinBox>
 
 namespace refrain::ui {
@@ -18,6 +19,33 @@ constexpr int longestMainList = 100;
 /// The profile's discords, in the place of an anomaly list that there will not be.
 bool standsInForAnomalies(const ResultData* list) {
     return list != nullptr && !list->partial && hasTab(list->analysis);
+}
+
+/// How many confident anomalies Top has cut off.
+std::int64_t cutFrom(const ResultData* list) {
+    return list != nullptr
+               ? cellOr(list->result->cells, "confident_anomalies", std::int64_t{0}) - std::ssize(list->findings())
+               : 0;
+}
+
+QString usualNoteOn(const ResultData* anomalies) {
+    if (anomalies == nullptr) {
+        return MainListCard::tr("what is unusual, and why");
+    }
+    if (!anomalies->scores) {
+        return MainListCard::tr("press Run to score every row");
+    }
+    const std::int64_t confident = cellOr(anomalies->result->cells, "confident_anomalies", std::int64_t{0});
+    return confident > 0 ? MainListCard::tr("%1 confident").arg(countText(confident))
+                         : MainListCard::tr("none is confident");
+}
+
+QString captionOfKind(const Finding& kind, const ResultData& list) {
+    QString words = fromUtf8(kind.label + ' ' + cellOr(kind.cells, "what", std::string()));
+    if (kind.column && list.result->channels.size() > 1) {
+        words = MainListCard::tr("%1 in %2").arg(words, nameText(list.series->table->label(*kind.column)));
+    }
+    return QStringLiteral("%1 (%2)").arg(words, countText(std::ssize(kind.matches) + 1));
 }
 
 } // namespace
@@ -36,9 +64,13 @@ MainListCard::MainListCard(AppContext& context, FindingKind which)
     QLayout* heading = hBox({m_title, {m_note, 1}}, {{8, isMotifs ? 0 : 5, 4, isMotifs ? 0 : 5}, 10});
     if (isMotifs) {
         heading->addWidget(makeRankingChooser());
-        heading->addWidget(makeTopChooser());
     }
-    setLayout(vBox({heading, {m_table, 1}, m_detail}, {{5, 5, 5, 4}, 0}));
+    heading->addWidget(isMotifs ? makeTopChooser() : makeAllButton());
+    QBoxLayout* rows = vBox({heading, {m_table, 1}, m_detail}, {{5, 5, 5, 4}, 0});
+    if (!isMotifs) {
+        rows->insertWidget(1, makeKindChooser());
+    }
+    setLayout(rows);
 
     Workspace& workspace = context.workspace;
     QAction* similar = context.actions.analysis("similar");
@@ -46,12 +78,23 @@ MainListCard::MainListCard(AppContext& context, FindingKind which)
                          context.actions[isMotifs ? Command::DismissMotif : Command::MaskRows],
                          context.actions[Command::KeepEvents], context.actions[Command::LabelEvents],
                          context.actions[Command::AcceptEvents], context.actions[Command::RejectEvents]});
+    if (!isMotifs) {
+        m_table->insertAction(context.actions[Command::AcceptEvents], context.actions[Command::LabelKind]);
+        connect(&workspace, &Workspace::annotationsChanged, this,
+                [this] { m_table->findings().setEvents(m_context.workspace.annotations().events); });
+        connect(&workspace, &Workspace::kindChanged, this, [this] {
+            m_table->findings().narrowToKind(m_context.workspace.kind());
+            showSelection();
+        });
+    }
     connect(m_table, &QTableView::activated, similar, &QAction::trigger);
     // The arrow keys then go on from the row that M or A has selected.
     connect(context.actions[isMotifs ? Command::NextMotif : Command::NextAnomaly], &QAction::triggered, m_table,
             qOverload<>(&QWidget::setFocus), Qt::QueuedConnection);
-    connect(m_table, &FindingsTable::chosen, this,
-            [&workspace, which](int row) { workspace.select(Selection{which, row}); });
+    connect(m_table, &FindingsTable::chosen, this, [this](int row) {
+        m_context.workspace.select(
+            Selection{m_which, row >= 0 ? static_cast<int>(m_table->findings().placeAt(row)) : -1});
+    });
     connect(&workspace, &Workspace::listChanged, this, [this](FindingKind changed) {
         if (changed == m_which) {
             showList();
@@ -94,7 +137,8 @@ QWidget* MainListCard::makeTopChooser() {
     auto* top = new QSpinBox;
     top->setObjectName("top");
     top->setAccessibleName(tr("Findings to list"));
-    top->setToolTip(tr("How many findings to list and export"));
+    top->setToolTip(
+        tr("How many findings to list and export. Until you choose, every confident anomaly is listed too."));
     top->setPrefix(tr("Top "));
     top->setRange(1, longestMainList);
     top->setValue(usualTop);
@@ -103,6 +147,7 @@ QWidget* MainListCard::makeTopChooser() {
         if (!m_context.document.isEmpty()) {
             const auto edit = [count](Study& study) {
                 study.currentSeries().settings.set(setting::top, std::int64_t{count});
+                study.currentSeries().settings.set(setting::topIsGiven, true);
             };
             m_context.document.change(tr("the length of the lists"), edit, {}, true);
         }
@@ -112,6 +157,54 @@ QWidget* MainListCard::makeTopChooser() {
         top->setValue(m_context.workspace.annotations().picking.top);
     });
     return top;
+}
+
+QWidget* MainListCard::makeAllButton() {
+    QPushButton* all = linkButton(tr("Show all"), "allAnomalies");
+    all->setToolTip(tr("List every confident anomaly, whatever Top says"));
+    all->hide();
+    connect(all, &QPushButton::clicked, this, [this] {
+        m_context.document.change(tr("the length of the lists"),
+                                  [](Study& study) { study.currentSeries().settings.set(setting::topIsGiven, false); });
+    });
+    connect(&m_context.workspace, &Workspace::listChanged, all,
+            [this, all] { all->setVisible(cutFrom(m_context.workspace.list(m_which).get()) > 0); });
+    return all;
+}
+
+/// It is there only while some anomalies are alike.
+QWidget* MainListCard::makeKindChooser() {
+    constexpr std::size_t maxKindsOffered = 100;
+    Workspace& workspace = m_context.workspace;
+    QComboBox* kinds =
+        comboBox("anomalyKinds", tr("Like anomalies, with their number. Choose a kind to see it alone."));
+    kinds->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    QAction* labelKind = m_context.actions[Command::LabelKind];
+    QPushButton* label = linkButton(tr("Label kind…"), "labelKind", labelKind);
+    label->setEnabled(false);
+    connect(labelKind, &QAction::enabledChanged, label, &QWidget::setEnabled);
+    QWidget* row = widgetOf(hBox({{kinds, 1}, label}, {{6, 0, 4, 3}, 10}));
+    row->hide();
+    connect(kinds, &QComboBox::activated, this, [this, kinds] {
+        m_context.workspace.chooseKind(kinds->currentData().toString().toStdString());
+        m_table->setFocus(); // Or the chooser would swallow the single-key shortcuts.
+    });
+    connect(&workspace, &Workspace::kindChanged, kinds,
+            [&workspace, kinds] { kinds->setCurrentIndex(std::max(kinds->findData(fromUtf8(workspace.kind())), 0)); });
+    connect(&workspace, &Workspace::listChanged, kinds, [this, kinds, row, maxKindsOffered](FindingKind changed) {
+        if (changed != m_which) {
+            return;
+        }
+        const ResultData* list = m_context.workspace.list(m_which).get();
+        const std::span<const Finding> all = list != nullptr ? list->result->kinds() : std::span<const Finding>();
+        kinds->clear();
+        kinds->addItem(all.size() == 1 ? tr("All anomalies") : tr("All %1 kinds").arg(countText(std::ssize(all))));
+        for (std::size_t at = 0; list != nullptr && at < std::min(all.size(), maxKindsOffered); ++at) {
+            kinds->addItem(captionOfKind(all[at], *list), fromUtf8(all[at].label));
+        }
+        row->setVisible(!all.empty() && !all.front().matches.empty());
+    });
+    return row;
 }
 
 void MainListCard::showList() {
@@ -144,6 +237,8 @@ void MainListCard::showStanding() {
     } else if (isFirstLook || wasStopped) {
         m_note->setText(isFirstLook ? (isMotifs ? tr("a first list") : tr("a first list, still being checked"))
                                     : tr("press Run to rank the anomalies"));
+    } else if (cutFrom(list) > 0) {
+        m_note->setText(tr("%1 more are confident").arg(countText(cutFrom(list))));
     } else if (picking.mask != Mask() || (isMotifs && !picking.dismissed.empty())) {
         m_note->setText(picking.mask != Mask() ? tr("some are masked") : tr("some are dismissed"));
     } else if (profile != nullptr && profile->against) {
@@ -153,7 +248,7 @@ void MainListCard::showStanding() {
     } else if (standsInForAnomalies(list)) {
         m_note->setText(tr("of this kind of profile"));
     } else {
-        m_note->setText(isMotifs ? QString() : tr("what is unusual, and why"));
+        m_note->setText(isMotifs ? QString() : usualNoteOn(list));
     }
     restyle(*m_note, "tone", partial || approximate || isFirstLook || wasStopped ? "warning" : "muted");
     m_table->setPlaceholder(whyEmpty());
@@ -165,15 +260,15 @@ void MainListCard::showSelection() {
     const ResultData* list = m_context.workspace.list(m_which).get();
     const bool isSelected =
         selection && selection->list == m_which && list != nullptr && selection->rank < std::ssize(list->findings());
-    m_table->markRow(isSelected ? selection->rank : -1);
+    m_table->markRow(isSelected ? m_table->findings().rowOf(selection->rank) : -1);
     QStringList sentences;
     if (list != nullptr) {
         sentences = textsOf(isSelected ? list->findings()[selection->rank].reasons : list->result->notices);
     }
-    // The strongest reasons come first, and the row's tooltip has them all.
+    // An anomaly's first reason says what happened, and the row's tooltip has them all.
     const QString onsets =
         isSelected ? fromUtf8(onsetsSentence(list->series->series, list->findings()[selection->rank])) : QString();
-    m_detail->setText(sentences.mid(0, onsets.isEmpty() ? 2 : 1).join(u' ') + onsets);
+    m_detail->setText(sentences.mid(0, isSelected && m_which == FindingKind::Anomaly ? 1 : 2).join(u' ') + onsets);
     m_detail->setVisible(!sentences.isEmpty());
 }
 

@@ -21,6 +21,8 @@ public:
 private:
     QWidget* makeRankingChooser();
     QWidget* makeTopChooser();
+    QWidget* makeKindChooser();
+    QWidget* makeAllButton();
     void showList();
     void showStanding();
     void showSelection();

@@ -33,7 +33,7 @@ ResultsPanel::ResultsPanel(AppContext& context)
     QWidget* analysis = new AnalysisCard(context);
     QWidget* events = new EventsCard(context);
     setLayout(
-        vBox({m_tabs, {motifs, 11}, {anomalies, 14}, {summary, 28}, {analysis, 25}, {events, 30}, {makeShapes(), 11}},
+        vBox({m_tabs, {motifs, 9}, {anomalies, 16}, {summary, 28}, {analysis, 25}, {events, 30}, {makeShapes(), 11}},
              {QMargins(), 8}));
 
     // A summary has no lists, and its heat map takes their place.

@@ -17,7 +17,17 @@ bool actsOnSelection(const Workspace& workspace) {
     return workspace.showsEvents() && !workspace.marked();
 }
 
-/// The marked rows, the selected events, or the highlighted finding with any further occurrences.
+bool highlightsKind(const Workspace& workspace) {
+    return workspace.highlight() && workspace.highlight()->role == Highlight::Role::Kind;
+}
+
+/// That of the selected anomaly, or else the one that is listed alone. Empty for none.
+std::string kindInHand(const Workspace& workspace) {
+    const Finding* finding = workspace.selection() ? workspace.highlightedFinding() : nullptr;
+    return workspace.tab() != nullptr ? "" : (finding != nullptr ? finding->kindLabel() : workspace.kind());
+}
+
+/// The marked rows, the selected events, the highlighted kind, or the highlighted finding with any further occurrences.
 std::vector<ListedEvent> eventsInHand(const Workspace& workspace) {
     if (workspace.marked()) {
         return {{*workspace.marked()}};
@@ -27,6 +37,9 @@ std::vector<ListedEvent> eventsInHand(const Workspace& workspace) {
         for (const std::size_t place : workspace.eventChoice().selected) {
             events.push_back(workspace.annotations().events.at(place));
         }
+    } else if (highlightsKind(workspace)) {
+        events = eventsFrom(workspace.list(FindingKind::Anomaly)->result->ofKind(workspace.kind()),
+                            workspace.series()->series);
     } else if (const Finding* finding = workspace.highlightedFinding()) {
         const bool isMotif = workspace.selection() && workspace.selection()->list == FindingKind::Repeat;
         events = eventsFrom({finding, 1}, workspace.series()->series, isMotif);
@@ -36,10 +49,11 @@ std::vector<ListedEvent> eventsInHand(const Workspace& workspace) {
     return events;
 }
 
-/// A list is kept whole, but a motif by itself, since each is a list of its own.
+/// A list is kept whole, but a motif or a kind by itself, since each is a list of its own.
 std::vector<ListedEvent> eventsToKeep(const Workspace& workspace) {
     const ResultData* front = workspace.inFront();
-    if (workspace.marked() || (workspace.selection() && workspace.selection()->list == FindingKind::Repeat)) {
+    if (workspace.marked() || highlightsKind(workspace) ||
+        (workspace.selection() && workspace.selection()->list == FindingKind::Repeat)) {
         return eventsInHand(workspace);
     }
     return front != nullptr && !workspace.showsEvents() ? eventsFrom(front->findings(), workspace.series()->series)
@@ -113,6 +127,7 @@ void updateEventCommands(const AppContext& context) {
     const ResultData* front = workspace.inFront();
     context.actions[Command::KeepEvents]->setEnabled(
         workspace.marked() || (front != nullptr && !front->findings().empty() && !workspace.showsEvents()));
+    context.actions[Command::LabelKind]->setEnabled(!kindInHand(workspace).empty());
     context.actions[Command::RemoveEvents]->setEnabled(isAnySelected);
     context.actions[Command::ImportEvents]->setEnabled(workspace.series() != nullptr);
 }
@@ -126,6 +141,10 @@ void connectEventCommands(AppContext& context, QWidget& window) {
     };
     actions.handle(Command::KeepEvents, &window, [&context] { keepEvents(context); });
     actions.handle(Command::LabelEvents, &window, [&context, &window] { askForLabel(context, window); });
+    actions.handle(Command::LabelKind, &window, [&context, &window] {
+        context.workspace.chooseKind(kindInHand(context.workspace));
+        askForLabel(context, window);
+    });
     actions.handle(Command::AcceptEvents, &window, changing(QObject::tr("accepting"), {.verdict = Verdict::Accepted}));
     actions.handle(Command::RejectEvents, &window, changing(QObject::tr("rejecting"), {.verdict = Verdict::Rejected}));
     actions.handle(Command::ReopenEvents, &window, changing(QObject::tr("the verdict"), {.verdict = Verdict::Open}));
@@ -144,8 +163,9 @@ void connectEventCommands(AppContext& context, QWidget& window) {
                      });
 
     const auto update = [&context] { updateEventCommands(context); };
-    for (const auto signal : {&Workspace::seriesChanged, &Workspace::selectionChanged, &Workspace::markedChanged,
-                              &Workspace::tabChanged, &Workspace::resultChanged, &Workspace::eventChoiceChanged}) {
+    for (const auto signal :
+         {&Workspace::seriesChanged, &Workspace::selectionChanged, &Workspace::markedChanged, &Workspace::tabChanged,
+          &Workspace::resultChanged, &Workspace::eventChoiceChanged, &Workspace::kindChanged}) {
         QObject::connect(&context.workspace, signal, &window, update);
     }
     QObject::connect(&context.workspace, &Workspace::listChanged, &window, update);

@@ -3,6 +3,7 @@
 #include "engine/core/Errors.h"
 #include "engine/export/ProfileExport.h"
 #include "engine/export/ResultExport.h"
+#include "engine/export/ScoresExport.h"
 #include "engine/export/StudyReport.h"
 #include "engine/io/DataEndings.h"
 #include "engine/io/write/FileEndings.h"
@@ -136,6 +137,15 @@ void exportResult(AppContext& context, QWidget& window, const std::shared_ptr<co
              });
 }
 
+void exportScores(AppContext& context, QWidget& window) {
+    askWhere(context, window, "scores", {"csv"},
+             [list = context.workspace.list(FindingKind::Anomaly)](const QString&) -> Exporter::Writer {
+                 return [list](std::ostream& out, const std::stop_token& stop) {
+                     writeScores(out, list->series->series, *list->result, stop);
+                 };
+             });
+}
+
 void composeReport(AppContext& context, QWidget& window) {
     auto* dialog = openOnce(new ReportDialog(context.document.study(), &window));
     QObject::connect(dialog, &QDialog::accepted, &window, [&context, &window, dialog] {
@@ -181,6 +191,9 @@ void updateExportCommands(const AppContext& context) {
     // A first list would be another list than that of the command line.
     actions[Command::ExportAnomalies]->setEnabled(anomalies != nullptr && !anomalies->partial &&
                                                   hasDiscords(anomalies->result->spec));
+    const bool hasScores = anomalies != nullptr && !anomalies->partial && anomalies->scores;
+    actions[Command::ExportScores]->setEnabled(hasScores);
+    actions[Command::ExportScorePlot]->setEnabled(hasScores && workspace.tab() == nullptr);
     actions[Command::ExportProfile]->setEnabled(profile != nullptr && profile->state != ProfileState::Running);
     const ResultData* shown = workspace.result().get();
     const bool showsCurve = shown != nullptr && shown->hasCurves();
@@ -217,6 +230,7 @@ QMenu* connectExportCommands(AppContext& context, QWidget& window, std::initiali
     };
     offer(Command::ExportMotifs, [&] { exportResult(context, window, workspace.list(FindingKind::Repeat)); });
     offer(Command::ExportAnomalies, [&] { exportResult(context, window, workspace.list(FindingKind::Anomaly)); });
+    offer(Command::ExportScores, [&] { exportScores(context, window); });
     offer(Command::ExportProfile, [&] { exportProfile(context, window); });
     offer(Command::ExportResult, [&] { exportResult(context, window, workspace.result()); });
     offer(Command::ExportReport, [&] { composeReport(context, window); });
@@ -231,7 +245,7 @@ QMenu* connectExportCommands(AppContext& context, QWidget& window, std::initiali
 
     const auto update = [&context] { updateExportCommands(context); };
     for (const auto signal : {&Workspace::seriesChanged, &Workspace::profileChanged, &Workspace::selectionChanged,
-                              &Workspace::resultChanged, &Workspace::lanesChanged}) {
+                              &Workspace::resultChanged, &Workspace::lanesChanged, &Workspace::tabChanged}) {
         QObject::connect(&workspace, signal, &window, update);
     }
     QObject::connect(&workspace, &Workspace::listChanged, &window, update);

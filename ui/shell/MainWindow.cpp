@@ -5,6 +5,7 @@
 #include "ui/charts/HeatMap.h"
 #include "ui/charts/ProfilePlot.h"
 #include "ui/charts/ResultPlot.h"
+#include "ui/charts/ScorePlot.h"
 #include "ui/charts/SeriesPlot.h"
 #include "ui/charts/ShapePlot.h"
 #include "ui/context/AppContext.h"
@@ -64,6 +65,7 @@ MainWindow::MainWindow(AppContext& context) : m_context(context) {
 
     QMenu* exports = connectExportCommands(context, *this,
                                            {{Command::ExportSeriesPlot, plots->seriesPlot(), "series"},
+                                            {Command::ExportScorePlot, plots->scorePlot(), "score"},
                                             {Command::ExportProfilePlot, plots->profilePlot(), "profile"},
                                             {Command::ExportSummaryPlot, results->summaryMap(), "summary"},
                                             {Command::ExportShapePlot, results->shapePlot(), "shapes"},
@@ -164,8 +166,8 @@ void MainWindow::buildMenus(QMenu* recent, QMenu* exports, const QMenu& steps) {
 
     QMenu* events = menuBar()->addMenu(tr("Eve&nts"));
     addGroup(events, {Command::KeepEvents, Command::ImportEvents});
-    addGroup(events, {Command::LabelEvents, Command::AcceptEvents, Command::RejectEvents, Command::ReopenEvents,
-                      Command::RemoveEvents});
+    addGroup(events, {Command::LabelEvents, Command::LabelKind, Command::AcceptEvents, Command::RejectEvents,
+                      Command::ReopenEvents, Command::RemoveEvents});
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     addGroup(view, {Command::ZoomIn, Command::ZoomOut, Command::ZoomAll});

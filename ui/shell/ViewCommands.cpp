@@ -18,8 +18,11 @@ int lengthOfList(const Workspace& workspace, FindingKind which) {
 
 void selectNext(Workspace& workspace, FindingKind which) {
     const std::optional<Selection> current = workspace.selection();
-    workspace.select(
-        Selection{which, current && current->list == which ? (current->rank + 1) % lengthOfList(workspace, which) : 0});
+    Selection next{which, current && current->list == which ? current->rank : -1};
+    do {
+        next.rank = (next.rank + 1) % lengthOfList(workspace, which);
+    } while (!workspace.isListed(next));
+    workspace.select(next);
 }
 
 /// The first press marks from the middle of the view, and each moves the end by a fiftieth of it.

@@ -1,7 +1,7 @@
 """What an analysis gives."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, overload
 
@@ -74,6 +74,9 @@ class Findings(Sequence[Finding]):
         summary: One sentence about the list.
         notices: What you should know about it.
         curves: Arrays by name, such as the distance to a pattern at every position.
+        scores: Of anomalies: how unusual each row is, with NaN where it is masked. None for other lists.
+        column_scores: The same for each column, by its label, when several were searched.
+        threshold: The score from which an anomaly is confident.
 
     Each further table of the analysis's JSON is an attribute too, under the same name.
     """
@@ -89,6 +92,12 @@ class Findings(Sequence[Finding]):
         self.summary: str = answer["summary"]
         self.notices: list[str] = answer["notices"]
         self.curves: dict[str, NDArray[np.floating[Any]]] = answer["curves"]
+        self.scores: NDArray[np.float64] | None = answer.get("scores")
+        labels = {str(label): label for label in data.labels}
+        self.column_scores: dict[Hashable, NDArray[np.float64]] = {
+            labels[name]: scores for name, scores in answer.get("column_scores", {}).items()
+        }
+        self.threshold: float | None = answer.get("threshold")
 
     def __getattr__(self, name: str) -> list[Any]:
         if name not in self.__dict__.get("_tables", ()):

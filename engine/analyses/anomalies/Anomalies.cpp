@@ -1,19 +1,25 @@
 #include "engine/analyses/anomalies/Anomalies.h"
 
-#include "engine/analyses/anomalies/Readings.h"
+#include "engine/analyses/anomalies/Columns.h"
+#include "engine/analyses/anomalies/Constants.h"
+#include "engine/analyses/anomalies/Outages.h"
+#include "engine/analyses/anomalies/Ranges.h"
 #include "engine/analyses/anomalies/Reasons.h"
 #include "engine/analyses/anomalies/Relations.h"
 #include "engine/analyses/anomalies/SearchInput.h"
-#include "engine/analyses/anomalies/Weights.h"
 #include "engine/analyses/forecast/Training.h"
+#include "engine/core/Errors.h"
 #include "engine/profile/InParallel.h"
 #include "engine/series/SuggestWindow.h"
+#include "engine/series/WindowLength.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <iterator>
+#include <bit>
+#include <cmath>
+#include <map>
 #include <stdexcept>
 
 namespace refrain {
@@ -23,159 +29,189 @@ using namespace anomalies;
 
 /// Of the progress.
 constexpr double forecastShare = 0.5;
-constexpr double firstListShare = 0.25;
 
-/// From this many rows a search takes long enough for a first list.
-constexpr std::int64_t longSeries = 50'000;
-
-/// A fault in one column also breaks its relations, and is better named for what it is.
-constexpr double relationWeight = 0.8;
-
-/// Another column takes part in an entry when it scores this share of the leading one, and more than chance would.
-constexpr double minColumnShare = 0.4;
-constexpr double minColumnScore = 3;
 constexpr std::size_t maxReasons = 6;
 
-/// A fault lasts from the first column that clearly shows it to the last, as far as no other entry is in the way.
-void widenOver(Anomaly& host, const Anomaly& part, std::span<const Anomaly> entries) {
-    const RowRange both = hullOf(host.rows(), part.rows());
-    const auto overlapping =
-        std::ranges::count_if(entries, [&](const Anomaly& entry) { return overlap(both, entry.rows()); });
-    if (part.score >= confidentScore && 3 * std::min(host.length, part.length) >= 2 * both.size() && overlapping == 1) {
-        host.position = both.begin;
-        host.length = both.size();
-    }
-}
-
-/// Makes one entry of what the columns saw at the same time. The second adds half its score, the third a quarter.
-std::vector<Anomaly> acrossColumns(std::vector<Anomaly> found) {
-    std::ranges::stable_sort(found, std::greater(), &Anomaly::score);
-    std::vector<Anomaly> merged;
-    std::vector<std::pair<double, double>> scoreAndWeight;
-    for (Anomaly& anomaly : found) {
-        const auto host =
-            std::ranges::find_if(merged, [&](const Anomaly& other) { return overlap(other.rows(), anomaly.rows()); });
-        if (host == merged.end()) {
-            scoreAndWeight.emplace_back(anomaly.score, 1);
-            anomaly.onsets.assign(anomaly.columns.size(), anomaly.position);
-            merged.push_back(std::move(anomaly));
-            continue;
-        }
-        auto& [firstScore, weight] = scoreAndWeight[host - merged.begin()];
-        if (anomaly.score < std::max(minColumnShare * firstScore, minColumnScore)) {
-            continue;
-        }
-        const bool isRelation = anomaly.evidence.front().detector == Detector::Relation;
-        const std::size_t known = host->columns.size();
-        std::ranges::copy_if(anomaly.columns, std::back_inserter(host->columns), [&](std::size_t column) {
-            return !isRelation && std::ranges::count(host->columns, column) == 0;
-        });
-        host->onsets.resize(host->columns.size(), anomaly.position);
-        if (host->columns.size() > known) {
-            host->score += (weight /= 2) * anomaly.score;
-            widenOver(*host, anomaly, merged);
-            if (host->reasons.size() < maxReasons) {
-                host->reasons.push_back(anomaly.reasons.front());
-                host->evidence.push_back(anomaly.evidence.front());
-            }
-        }
-    }
-    std::ranges::stable_sort(merged, std::greater(), &Anomaly::score);
-    return merged;
-}
+/// What the memo keeps of a column.
+struct Searched {
+    std::shared_ptr<const ColumnEntries> found;
+    bool isConstant = false;
+    bool hasTwoValues = false;
+};
 
 class AnomalySearch {
 public:
     AnomalySearch(const Series& series, const AnomalyOptions& options, std::int64_t window)
         : m_series(series), m_options(options), m_input(series, options),
-          m_plan(series.size(), window, options.detectors, m_input.columns.size()), m_top(std::max(options.top, 0)) {
-        m_list.windows = m_plan.windows;
+          m_plan(m_input.rows.count, window, options.detectors, m_input.columns.size()),
+          m_kept(std::bit_ceil(std::max<unsigned>(std::max(options.top, 0), fewestEntries))),
+          m_memo(options.memo.within(fmt::format("window {}, top {}", window, m_kept))), m_step(secondsPerRow(series)) {
+        m_list.windows.assign(m_plan.lengths.begin() + 1, m_plan.lengths.end());
+        m_list.threshold = confidentScore;
     }
 
-    /// Matches within the smallest blocks.
-    AnomalyList runRoughly(const Task& task) {
-        m_plan.maxPairs = 1;
-        return run(task);
-    }
-
-    AnomalyList run(const Task& task) {
+    AnomalyList run(const Task& task) && {
         const double split = m_plan.uses(Detector::Forecast) ? forecastShare : 0;
         const std::vector<double> surprise = split > 0 ? surpriseOf(task.part(0, split)) : std::vector<double>();
-        const Task reading = task.part(split, 1);
-        const std::vector<Relation> relations = m_plan.uses(Detector::Relation)
-                                                    ? relationsAmong(m_input.values, m_input.rows, reading)
-                                                    : std::vector<Relation>();
-        const std::int64_t columns = std::ssize(m_input.columns);
-        const std::int64_t parts = columns + std::ssize(relations);
-        std::vector<std::vector<Anomaly>> found(parts);
-        const auto search = [&](std::int64_t part, const Task& each) {
-            found[part] = part < columns ? inColumn(part, surprise, each) : inRelation(relations[part - columns], each);
-        };
-        if (parts > 1 && m_series.size() < longSeries) {
-            inParallel(reading, parts, m_input.rows.count, search);
-        } else { // Each fills the cores by itself.
-            const auto shareOf = [&](std::int64_t part) {
-                return static_cast<double>(part) / static_cast<double>(parts);
-            };
-            for (std::int64_t part = 0; part < parts; ++part) {
-                search(part, reading.part(shareOf(part), shareOf(part + 1)));
+        const std::vector<Origin> origins = originsOf(surprise, task.part(split, 1));
+        Combined all = acrossColumns(origins, m_input.rows.judged);
+        const auto confident =
+            std::ranges::count_if(all.incidents, [](const Incident& each) { return each.score >= confidentScore; });
+        all.incidents.resize(
+            std::min<std::size_t>(all.incidents.size(), std::max<std::int64_t>({m_options.top, confident, 0})));
+        m_ordinary = ordinaryRows(std::span(all.incidents).first(confident));
+        for (const Incident& incident : all.incidents) {
+            throwIfStopped(task.stop);
+            if (!m_input.inSeries(incident.rows).empty()) {
+                m_list.anomalies.push_back(anomalyOf(incident));
             }
         }
-        for (std::vector<Anomaly>& some : found) {
-            std::ranges::move(some, std::back_inserter(m_list.anomalies));
+        m_list.scores = m_input.forSeries(std::move(all.scores));
+        if (m_list.anomalies.empty()) {
+            m_list.notices.emplace_back("There are no anomalies: every row is ordinary, masked, normal or missing.");
+        } else if (confident == 0) {
+            m_list.notices.emplace_back("No anomaly stands out from the rest, so even the first may be chance.");
         }
         task.advance(1);
-        m_list.anomalies = acrossColumns(std::move(m_list.anomalies));
-        m_list.anomalies.resize(std::min<std::size_t>(m_list.anomalies.size(), m_top));
-        judge();
         return std::move(m_list);
     }
 
 private:
-    [[nodiscard]] std::string nameAt(std::size_t at) const { return m_series.table().label(m_input.columns[at]); }
-
-    /// Among many columns some always have a glitch.
-    [[nodiscard]] double briefWeight() const { return 0.5 + 0.5 / static_cast<double>(m_input.columns.size()); }
-
-    [[nodiscard]] std::vector<Anomaly> inColumn(std::size_t at, std::span<const double> surprise,
-                                                const Task& task) const {
-        const Signal signal(m_input.values[at], m_input.rows);
-        const std::vector<Reading> readings =
-            readingsOf(signal, m_plan, m_input.columns[at] == m_series.column() ? surprise : surprise.first(0),
-                       m_options.memo.within(fmt::format("column {}", at)), task);
-        const std::string where = m_input.columns.size() > 1 ? ", in " + nameAt(at) : "";
-        std::vector<Anomaly> found;
-        for (const Event& event : eventsOf(signal, readings, m_top, briefWeight())) {
-            Anomaly& anomaly = found.emplace_back(describe(event, signal, where));
-            anomaly.columns.assign(m_options.columns.empty() ? 0 : 1, m_input.columns[at]);
+    [[nodiscard]] Searched search(std::span<const double> values, const ReadingPlan& plan,
+                                  std::span<const double> surprise, const Task& task) const {
+        const Signal signal(values, m_input.rows);
+        const Reader reader(signal, plan, surprise);
+        std::vector<Layer> layers =
+            layersOf(reader, std::span(plan.lengths).first(signal.isConstant ? 0 : plan.lengths.size()),
+                     m_input.rows.count, gainOf(m_plan), task.part(0, 0.9));
+        ColumnEntries found = cutEntries(signal, std::move(layers),
+                                         signal.isConstant ? std::vector<Stretch>() : reader.stretches(), m_kept, task);
+        if (plan.uses(Detector::Outage)) {
+            addOutages(signal, found);
         }
-        return found;
+        return {std::make_shared<const ColumnEntries>(std::move(found)), signal.isConstant, signal.hasTwoValues};
     }
 
-    [[nodiscard]] std::vector<Anomaly> inRelation(const Relation& relation, const Task& task) const {
-        const std::vector<double> values = relation.restOf(m_input.values);
-        const Signal rest(values, m_input.rows);
-        ReadingPlan plan = m_plan;
-        plan.detectors = {Detector::Level, Detector::Spread, Detector::Plain};
-        plan.maxPairs /= 4;
-        std::vector<std::size_t> columns{m_input.columns[relation.column]};
-        std::vector<std::string> partners;
-        for (const std::size_t partner : relation.partners) {
-            columns.push_back(m_input.columns[partner]);
-            partners.push_back(nameAt(partner));
-        }
-        const Memo memo = m_options.memo.within(fmt::format("relation {}", relation.column));
-        std::vector<Anomaly> found;
-        for (const Event& event : eventsOf(rest, readingsOf(rest, plan, {}, memo, task), m_top, briefWeight())) {
-            Anomaly anomaly =
-                describeRelation(event, rest, nameAt(relation.column), fmt::to_string(fmt::join(partners, " and ")));
-            anomaly.score *= relationWeight;
-            anomaly.columns = columns;
-            if (anomaly.evidence.front().timesUsual > 1.5) {
-                found.push_back(std::move(anomaly));
+    std::vector<Origin> originsOf(std::span<const double> surprise, const Task& task) {
+        const std::vector<Relation> relations = m_plan.uses(Detector::Relation)
+                                                    ? relationsAmong(m_input.values, m_input.rows, task)
+                                                    : std::vector<Relation>();
+        ReadingPlan ofRelations = m_plan;
+        ofRelations.detectors = {Detector::Level, Detector::Spread, Detector::Roughness, Detector::Spike};
+        ofRelations.matches = false;
+        const std::size_t columns = m_input.columns.size();
+        std::vector<Searched> searched(columns + relations.size());
+        const auto searchPart = [&](std::size_t part, const Task& each) {
+            searched[part] = m_memo.once(std::to_string(part), task.stop, [&] {
+                return part >= columns
+                           ? search(relations[part - columns].restOf(m_input.values), ofRelations, {}, each)
+                           : search(m_input.values[part], m_plan,
+                                    m_input.columns[part] == m_series.column() ? surprise : surprise.first(0), each);
+            });
+        };
+        if (std::ssize(searched) >= 4 * task.threadCount() || (columns > 1 && m_series.size() < 50'000)) {
+            inParallel(task, std::ssize(searched), 8 * m_input.rows.count, searchPart);
+        } else { // Each fills the cores by itself.
+            const auto shareOf = [&](std::size_t part) {
+                return static_cast<double>(part) / static_cast<double>(searched.size());
+            };
+            for (std::size_t part = 0; part < searched.size(); ++part) {
+                searchPart(part, task.part(shareOf(part), shareOf(part + 1)));
             }
         }
-        return found;
+
+        // Among many switches, some always flip.
+        const auto switches = std::ranges::count_if(std::span(searched).first(columns), [](const Searched& each) {
+            return each.hasTwoValues && !each.isConstant;
+        });
+        std::vector<Origin> origins;
+        for (std::size_t part = 0; part < searched.size(); ++part) {
+            const Searched& own = searched[part];
+            if (part >= columns) {
+                origins.push_back(
+                    {relations[part - columns].column, relations[part - columns].partners, own.found, relationWeight});
+                continue;
+            }
+            const double weight = own.isConstant ? 0 : (own.hasTwoValues ? 1 / std::sqrt(switches) : 1);
+            origins.push_back({part, {}, own.found, weight});
+            if (columns > 1) {
+                m_list.columnScores.push_back(m_input.forSeries({own.found->scores.begin(), own.found->scores.end()}));
+            }
+        }
+        return origins;
+    }
+
+    /// The normal rows, or else those outside the `confident` entries.
+    [[nodiscard]] std::vector<RowRange> ordinaryRows(std::span<const Incident> confident) const {
+        std::vector<RowRange> taken{{m_input.rows.count, m_input.rows.count + 1}};
+        std::ranges::transform(confident, std::back_inserter(taken), &Incident::rows);
+        std::vector<RowRange> rest;
+        std::int64_t begin = 0;
+        for (const RowRange rows : mergedRanges(std::move(taken))) {
+            rest.push_back({std::exchange(begin, rows.end), rows.begin});
+        }
+        rest = m_input.rows.normal.empty() ? mergedRanges(std::move(rest)) : m_input.rows.normal;
+        return rest.empty() ? std::vector<RowRange>{{0, m_input.rows.count}} : rest;
+    }
+
+    [[nodiscard]] std::string nameAt(std::size_t at) const {
+        const bool isNameless =
+            m_input.columns.size() == 1 && m_series.table().columns[m_input.columns[at]].name.empty();
+        return isNameless ? "The value" : m_series.table().label(m_input.columns[at]);
+    }
+
+    Reason reasonOf(const Part& part, RowRange rows) {
+        const Sign& first = part.entry->signs.front();
+        const std::string span =
+            spanText(rows, m_series, m_step, first.feature == Feature::Outage ? std::llround(first.value) : 0);
+        const std::size_t column = part.origin->column;
+        if (part.origin->partners.empty()) {
+            return m_describers.try_emplace(column, nameAt(column), m_input.values[column], m_ordinary)
+                .first->second.describe(*part.entry, span);
+        }
+        std::vector<std::string> partners;
+        std::ranges::transform(part.origin->partners, std::back_inserter(partners),
+                               [this](std::size_t at) { return nameAt(at); });
+        return {"broken relation", fmt::format("{} did not follow {} for {}, as it usually does.", nameAt(column),
+                                               fmt::join(partners, " and "), span)};
+    }
+
+    Anomaly anomalyOf(const Incident& incident) {
+        const RowRange rows = m_input.inSeries(incident.rows);
+        Anomaly anomaly{rows.begin,
+                        rows.size(),
+                        incident.score,
+                        {},
+                        {},
+                        rarityOf(incident.score),
+                        incident.score >= confidentScore};
+        for (const Part& part : incident.parts) {
+            const RowRange own = m_input.inSeries(part.entry->rows);
+            const bool isFirst = &part == incident.parts.data();
+            const bool isRelation = !part.origin->partners.empty();
+            std::vector<std::size_t> columns = part.origin->partners;
+            columns.insert(columns.begin(), part.origin->column);
+            for (const std::size_t at : columns) {
+                if (!m_options.columns.empty() && std::ranges::count(anomaly.columns, m_input.columns[at]) == 0) {
+                    anomaly.columns.push_back(m_input.columns[at]);
+                    anomaly.onsets.push_back(own.begin);
+                }
+            }
+            if (own.empty() || anomaly.reasons.size() >= maxReasons) {
+                continue;
+            }
+            Reason reason = reasonOf(part, own);
+            anomaly.what = isFirst ? reason.what : anomaly.what;
+            anomaly.reasons.push_back(std::move(reason.sentence));
+            for (const Sign& sign :
+                 std::span(part.entry->signs).first(isFirst && !isRelation ? part.entry->signs.size() : 1)) {
+                const RowRange seen = m_input.inSeries(sign.rows);
+                anomaly.evidence.push_back({isRelation ? Detector::Relation : sign.detector(), seen.begin, seen.size(),
+                                            sign.value, sign.usual > 0 ? sign.value / sign.usual : 1, sign.score,
+                                            rarityOf(sign.score)});
+            }
+        }
+        return anomaly;
     }
 
     /// Empty when the forecaster cannot learn.
@@ -196,28 +232,22 @@ private:
         if (std::ssize(forecast.surprise) != m_series.size()) {
             throw std::invalid_argument("The forecast does not belong to this series. Compute it again.");
         }
-        return forecast.surprise;
-    }
-
-    void judge() {
-        for (Anomaly& anomaly : m_list.anomalies) {
-            anomaly.rarity = rarityOf(anomaly.score);
-            anomaly.confident = anomaly.score >= confidentScore;
+        std::vector<double> surprise(m_input.rows.count, absent);
+        for (std::int64_t row = 0; row < m_series.size(); ++row) {
+            surprise[m_input.placeOf(row)] = forecast.surprise[row];
         }
-        if (m_list.anomalies.empty()) {
-            m_list.notices.emplace_back(
-                "There are no anomalies: every window is constant, masked, normal, holds a missing "
-                "value, or has either an exact match or none at all.");
-        } else if (!m_list.anomalies.front().confident) {
-            m_list.notices.emplace_back("No anomaly stands out from the rest, so even the first may be chance.");
-        }
+        return surprise;
     }
 
     const Series& m_series;
     const AnomalyOptions& m_options;
     SearchInput m_input;
     ReadingPlan m_plan;
-    int m_top;
+    std::int64_t m_kept;
+    Memo m_memo;
+    std::optional<double> m_step;
+    std::vector<RowRange> m_ordinary;
+    std::map<std::size_t, Describer> m_describers;
     AnomalyList m_list;
 };
 
@@ -225,19 +255,13 @@ private:
 
 AnomalyList findAnomalies(const Series& series, const AnomalyOptions& options, const Task& task) {
     if (!options.window && series.size() < shortestWindow) {
-        return {{}, {}, {fmt::format("There are no anomalies: the series has fewer than {} rows.", shortestWindow)}};
+        return {.notices = {fmt::format("There are no anomalies: the series has fewer than {} rows.", shortestWindow)},
+                .scores = std::vector<double>(series.size()),
+                .threshold = confidentScore};
     }
     const std::int64_t window = options.window ? *options.window : suggestWindow(series.values()).window;
     checkWindow(window, series.size());
-    // Once a search has ended, the memo makes the next one quicker than a first list.
-    const bool isSlow = options.detectors.empty() && series.size() >= longSeries && !options.memo.has("ended");
-    const double split = options.onFirstList && isSlow ? firstListShare : 0;
-    if (split > 0) {
-        options.onFirstList(AnomalySearch(series, options, window).runRoughly(task.part(0, split)));
-    }
-    AnomalyList list = AnomalySearch(series, options, window).run(task.part(split, 1));
-    options.memo.once("ended", task.stop, [] { return true; });
-    return list;
+    return AnomalySearch(series, options, window).run(task);
 }
 
 } // namespace refrain

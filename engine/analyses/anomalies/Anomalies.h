@@ -30,17 +30,18 @@ enum class Detector {
     Stuck,
     Season,   ///< Values that are unusual for their time of day or week.
     Relation, ///< A column that stops following others.
+    Outage,   ///< A long gap.
 };
 
 inline constexpr std::array allDetectors{
     Detector::Shape,     Detector::Plain,  Detector::KthNeighbour, Detector::Forecast, Detector::Steps,
     Detector::Roughness, Detector::Level,  Detector::Spread,       Detector::Trend,    Detector::Spike,
-    Detector::Stuck,     Detector::Season, Detector::Relation};
+    Detector::Stuck,     Detector::Season, Detector::Relation,     Detector::Outage};
 
 constexpr std::string_view nameOf(Detector detector) {
     constexpr std::array<std::string_view, allDetectors.size()> names{
         "shape",  "plain", "kth-neighbour", "forecast", "steps",  "roughness", "level",
-        "spread", "trend", "spike",         "stuck",    "season", "relation"};
+        "spread", "trend", "spike",         "stuck",    "season", "relation",  "outage"};
     return names.at(static_cast<std::size_t>(detector));
 }
 
@@ -59,22 +60,27 @@ struct Anomaly {
     std::int64_t position = 0; ///< With `length`, the extent of the anomaly.
     std::int64_t length = 0;
     double score = 0;
-    std::vector<Evidence> evidence;   ///< Strongest first, at most one for a detector and column.
-    std::vector<std::string> reasons; ///< A sentence for each piece of evidence.
+    std::vector<Evidence> evidence;   ///< The most telling first, at most one for a detector and column.
+    std::vector<std::string> reasons; ///< A sentence for each of the first columns.
     double rarity = 0;                ///< 2 means that about one series in 100 has such an entry by chance.
     bool confident = false;
     std::vector<std::size_t> columns =
         {}; ///< Of AnomalyOptions::columns, those that take part, the most involved first.
     std::vector<std::int64_t> onsets = {}; ///< Where it starts in each of those.
+    std::string what = {};                 ///< A word or two, such as "spike" or "stuck".
 
     [[nodiscard]] RowRange rows() const { return {position, position + length}; }
 };
 
 struct AnomalyList {
-    std::vector<Anomaly> anomalies; ///< Best first. No two overlap.
-    std::vector<std::int64_t> windows;
-    std::vector<std::string> notices;
-    std::shared_ptr<const Forecast> forecast = {}; ///< The one that the search made, for AnomalyOptions::forecast.
+    std::vector<Anomaly> anomalies =
+        {}; ///< Best first: all that are confident, and others up to `top`. A brief one may lie within a lasting one.
+    std::vector<std::int64_t> windows = {};
+    std::vector<std::string> notices = {};
+    std::shared_ptr<const Forecast> forecast = {};      ///< The one that the search made, for AnomalyOptions::forecast.
+    std::vector<double> scores = {};                    ///< For each row. NaN where it is missing or masked.
+    std::vector<std::vector<double>> columnScores = {}; ///< The same for each of several columns.
+    double threshold = 0;                               ///< A score is confident from here.
 };
 
 struct AnomalyOptions {
@@ -87,9 +93,7 @@ struct AnomalyOptions {
     std::vector<RowRange> normal = {};  ///< These rows are the reference, and are never reported.
     std::optional<Series> normalSeries = std::nullopt; ///< Likewise. Several columns are found in it by name.
     std::vector<std::size_t> columns = {}; ///< Of the series' table, for one list over all. Empty for the series alone.
-    /// A long search first gives this a list from nearby matches alone, on the calling thread.
-    std::function<void(const AnomalyList&)> onFirstList = {};
-    Memo memo = {}; ///< Of searches that differ only in `top` and `window`.
+    Memo memo = {};                        ///< Of searches that differ only in `top` and `window`.
 };
 
 /// A series that is too short, flat or broken for a detector gives a notice, never an error. Throws Stopped, and

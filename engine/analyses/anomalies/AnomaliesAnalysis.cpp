@@ -1,156 +1,174 @@
 // The one anomaly list, from every detector.
 #include "engine/analyses/Parts.h"
 #include "engine/analyses/anomalies/Anomalies.h"
-#include "engine/analyses/anomalies/LookAlikes.h"
+#include "engine/analyses/anomalies/AnomalyLayout.h"
+#include "engine/analyses/anomalies/Kinds.h"
+#include "engine/analyses/anomalies/Reasons.h"
 #include "engine/profile/InParallel.h"
-#include "engine/profile/search/Discords.h"
+#include "engine/series/WindowLength.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 
 namespace refrain::analyses {
 namespace {
 
-void addAnomalies(Result& result, const AnomalyList& list, const Series& series) {
+std::vector<Finding> findingsOf(const AnomalyList& list, const Series& series) {
+    const std::optional<double> step = secondsPerRow(series);
+    std::vector<Finding> findings;
     for (const Anomaly& anomaly : list.anomalies) {
-        Finding& finding =
-            result.add("A", {.kind = FindingKind::Anomaly,
-                             .position = anomaly.position,
-                             .length = anomaly.length,
-                             .value = anomaly.score,
-                             .reasons = anomaly.reasons,
-                             .channels = anomaly.columns,
-                             .onsets = anomaly.onsets,
-                             .column = anomaly.columns.empty() ? std::nullopt : std::optional(anomaly.columns.front()),
-                             .cells = {{"rarity", anomaly.rarity}, {"confident", anomaly.confident}}});
+        const std::optional<double> seconds = refrain::anomalies::secondsOver(anomaly.rows(), series, step);
+        findings.push_back({.kind = FindingKind::Anomaly,
+                            .position = anomaly.position,
+                            .length = anomaly.length,
+                            .value = anomaly.score,
+                            .reasons = anomaly.reasons,
+                            .channels = anomaly.columns,
+                            .onsets = anomaly.onsets,
+                            .column = anomaly.columns.empty() ? std::nullopt : std::optional(anomaly.columns.front()),
+                            .cells = {{"rarity", anomaly.rarity},
+                                      {"confident", anomaly.confident},
+                                      {"what", anomaly.what},
+                                      {"duration", seconds ? Cell(*seconds) : Cell()}}});
         for (const Evidence& evidence : anomaly.evidence) {
-            finding.parts.push_back({.label = std::string(nameOf(evidence.detector)),
-                                     .position = evidence.position,
-                                     .length = evidence.length,
-                                     .value = evidence.value,
-                                     .cells = {{"times_usual", evidence.timesUsual},
-                                               {"score", evidence.score},
-                                               {"rarity", evidence.rarity}}});
+            findings.back().parts.push_back({.label = std::string(nameOf(evidence.detector)),
+                                             .position = evidence.position,
+                                             .length = evidence.length,
+                                             .value = evidence.value,
+                                             .cells = {{"times_usual", evidence.timesUsual},
+                                                       {"score", evidence.score},
+                                                       {"rarity", evidence.rarity}}});
         }
     }
-    result.cells["anomaly_windows"] = list.windows;
-    result.notices = list.notices;
-    result.summary = "Shape, level, spread and more, at every window length, on one scale.";
-    mentionMissingData(series, result);
+    return findings;
 }
 
-/// Gives each finding its nearest window that overlaps no finding and none of `masked`.
-void matchWithNormal(Result& result, const Series& series, std::vector<RowRange> masked, const Task& task) {
-    for (const Finding& finding : result.findings) {
-        masked.push_back(finding.rows());
+/// Cuts it only at a number that the user gave, and labels what stays.
+void settleList(Result& result, const Inputs& inputs) {
+    std::vector<Finding>& findings = result.findings;
+    const std::int64_t confident = std::ranges::count_if(findings, isConfident);
+    if (const int top = inputs.picking().top; inputs.settings.has(setting::topIsGiven) && top < std::ssize(findings)) {
+        findings.resize(top);
+        if (top < confident) {
+            result.notices.push_back(
+                fmt::format("{} anomalies are confident, and the list is cut after {}, as asked.", confident, top));
+        }
     }
-    const DiscordOptions normal{.picking = {.mask = {std::move(masked)}}};
-    inParallel(task, std::ssize(result.findings), series.size(), [&](std::int64_t at, const Task& each) {
-        Finding& finding = result.findings[at];
-        // A few rows alone match anything.
-        const RowRange rows = widened(finding.rows(), contextOf(finding.length)).within({0, series.size()});
-        Discord discord{rows.begin};
-        addNormalMatches({&discord, 1}, series.withColumn(finding.columnIn(series)).values(), rows.size(), normal,
-                         each);
-        finding.matches.assign(discord.normalMatch == noNeighbour ? 0 : 1,
-                               discord.normalMatch + finding.position - rows.begin);
-    });
+    for (std::size_t rank = 0; rank < findings.size(); ++rank) {
+        findings[rank].label = fmt::format("A{}", rank + 1);
+    }
+    result.cells["confident_anomalies"] = confident;
+    result.summary =
+        confident == 0 ? "No anomaly is confident." : counted(confident, "anomaly is", "anomalies are") + " confident.";
+    mentionMissingData(inputs.series, result);
 }
 
-void runAnomalies(const Inputs& inputs, Result& result, const Task& task) {
+/// Gives each finding its normal match, where that is wanted. Returns the looks of the confident ones, by their ranks.
+std::vector<std::optional<Looks>> compareWithNormal(Result& result, const Inputs& inputs, const NormalMatcher& matcher,
+                                                    const Task& task) {
+    std::vector<std::optional<Looks>> looks(result.findings.size());
+    inParallel(task, std::ssize(result.findings), inputs.series.size(), [&](std::int64_t rank, const Task& each) {
+        Finding& finding = result.findings[rank];
+        const bool isNeeded = inputs.wantsMatches || isConfident(finding);
+        const NormalMatch match = isNeeded ? matcher.matchOf(finding, each) : NormalMatch();
+        finding.matches.assign(match.position ? 1 : 0, match.position.value_or(0));
+        finding.matchesAreElsewhere = match.isElsewhere;
+        if (isConfident(finding)) {
+            looks[rank] = looksOf(finding, inputs.series, match);
+        }
+    });
+    return looks;
+}
+
+void addKinds(Result& result, std::span<const std::optional<Looks>> looks, std::int64_t rows,
+              const std::stop_token& stop) {
+    std::vector<Looks> grouped;
+    std::vector<Finding*> findings;
+    for (std::size_t rank = 0; rank < looks.size(); ++rank) {
+        if (looks[rank]) {
+            grouped.push_back(*looks[rank]);
+            findings.push_back(&result.findings[rank]);
+        }
+    }
+    std::vector<Finding>& table = result.tables["kinds"];
+    for (const Kind& kind : kindsOf(grouped, stop)) {
+        Finding& row = table.emplace_back(*findings[kind.typical]);
+        row.label = fmt::format("K{}", table.size());
+        row.matches.clear();
+        row.matchesAreElsewhere = false;
+        std::vector<std::string> labels;
+        for (std::size_t at = 0; at < kind.members.size(); ++at) {
+            Finding& member = *findings[kind.members[at]];
+            member.cells["kind"] = row.label;
+            labels.push_back(member.label);
+            if (kind.members[at] != kind.typical) {
+                row.matches.push_back(std::clamp<std::int64_t>(kind.aligned[at], 0, rows - row.length));
+            }
+        }
+        row.cells["typical"] = findings[kind.typical]->label;
+        row.cells["count"] = std::ssize(labels);
+        row.cells["members"] = std::move(labels);
+    }
+}
+
+AnomalyOptions searchOptionsIn(const Inputs& inputs) {
     const FindingOptions picking = inputs.picking();
-    const auto* kept =
-        inputs.earlier ? std::any_cast<std::shared_ptr<const Forecast>>(&inputs.earlier->reusable) : nullptr;
-    const std::shared_ptr<const Forecast> known = kept != nullptr ? *kept : nullptr;
-    AnomalyOptions options{.top = picking.top,
-                           .window = inputs.settings.find<std::int64_t>(setting::window),
-                           .mask = picking.mask,
-                           .includeConstantWindows = picking.includeConstantWindows,
-                           .forecast = known.get(),
-                           .normal = inputs.settings.get<std::vector<RowRange>>(setting::normalRanges),
-                           .normalSeries = inputs.other,
-                           .columns = columnsInScope(inputs),
-                           .memo = inputs.memo("anomalies", {setting::top, setting::window, setting::rejected})};
+    AnomalyOptions options{
+        .top = picking.top,
+        .window = inputs.settings.find<std::int64_t>(setting::window),
+        .mask = picking.mask,
+        .includeConstantWindows = picking.includeConstantWindows,
+        .normal = inputs.settings.get<std::vector<RowRange>>(setting::normalRanges),
+        .normalSeries = inputs.other,
+        .columns = columnsInScope(inputs),
+        .memo = inputs.memo("anomalies", {setting::top, setting::topIsGiven, setting::window, setting::rejected})};
     for (const std::string& name : inputs.settings.get<std::vector<std::string>>("detectors")) {
         options.detectors.push_back(*std::ranges::find(allDetectors, name, [](Detector each) { return nameOf(each); }));
     }
-    result.channels = options.columns;
-    const auto rejected = inputs.settings.get<std::vector<RowRange>>(setting::rejected);
-    if (!rejected.empty()) {
+    if (const auto rejected = inputs.settings.get<std::vector<RowRange>>(setting::rejected); !rejected.empty()) {
         constexpr std::int64_t spareForLookAlikes = 100;
         options.top = static_cast<int>(std::min<std::int64_t>(picking.top + std::ssize(rejected) + spareForLookAlikes,
                                                               std::numeric_limits<int>::max()));
-    } else if (inputs.onPartial) {
-        options.onFirstList = [&](const AnomalyList& list) {
-            Result first = result;
-            addAnomalies(first, list, inputs.series);
-            inputs.onPartial(first);
-        };
     }
-    const double split = inputs.wantsMatches ? 0.97 : 1;
-    AnomalyList list = findAnomalies(inputs.series, options, task.part(0, split));
-    if (!rejected.empty()) {
-        const std::size_t alike =
-            dropLookAlikes(list.anomalies, picking.top, inputs.series, rejected, task.part(split, split));
-        list.notices.push_back("Left out: " + counted(rejected.size(), "rejected anomaly", "rejected anomalies") +
-                               " and " + counted(alike, "look-alike") + '.');
-    }
-    addAnomalies(result, list, inputs.series);
+    return options;
+}
+
+void runAnomalies(const Inputs& inputs, Result& result, const Task& task) {
+    const auto* kept =
+        inputs.earlier ? std::any_cast<std::shared_ptr<const Forecast>>(&inputs.earlier->reusable) : nullptr;
+    const std::shared_ptr<const Forecast> known = kept != nullptr ? *kept : nullptr;
+    const auto rejected = inputs.settings.get<std::vector<RowRange>>(setting::rejected);
+    AnomalyOptions options = searchOptionsIn(inputs);
+    options.forecast = known.get();
+    result.channels = options.columns;
+    AnomalyList list = findAnomalies(inputs.series, options, task.part(0, 0.96));
+    result.findings = findingsOf(list, inputs.series);
+    result.cells["anomaly_windows"] = list.windows;
+    result.notices = list.notices;
+    result.scores = std::make_shared<const RowScores>(
+        RowScores{std::move(list.scores), std::move(list.columnScores), list.threshold});
     result.reusable = known ? known : list.forecast;
-    if (inputs.wantsMatches) {
-        matchWithNormal(result, inputs.series, picking.mask.ranges, task.part(split, 1));
+
+    KnownRows rows{options.normal, options.normalSeries, options.mask.ranges};
+    rows.leftOut.insert(rows.leftOut.end(), rejected.begin(), rejected.end());
+    const NormalMatcher matcher(inputs.series, result.findings, rows);
+    if (!rejected.empty()) {
+        const std::size_t alike = dropLookAlikes(result.findings, inputs.picking().top, inputs.series, rejected,
+                                                 matcher, task.part(0.96, 0.98));
+        result.notices.push_back("Left out: " + counted(rejected.size(), "rejected anomaly", "rejected anomalies") +
+                                 " and " + counted(alike, "look-alike") + '.');
     }
+    settleList(result, inputs);
+    addKinds(result, compareWithNormal(result, inputs, matcher, task.part(0.98, 1)), inputs.series.size(), task.stop);
 }
 
 Overlay anomalyOverlay(const Result& /*result*/, const Finding& anomaly) {
-    if (anomaly.parts.empty()) {
-        return {};
-    }
     // Normalising would hide what any other detector saw.
-    const std::string& first = anomaly.parts.front().label;
+    const std::string_view first = anomaly.parts.empty() ? std::string_view() : anomaly.parts.front().label;
     return {first == nameOf(Detector::Shape) || first == nameOf(Detector::KthNeighbour), contextOf(anomaly.length)};
-}
-
-Layout anomalyLayout() {
-    using namespace field;
-    const Field score = value("score", "Score", "How unusual it is; higher is more so", 1);
-    constexpr Field rarity{.key = "rarity",
-                           .help = "2 means that about one series in 100 has such an entry by chance, 3 one in 1,000"};
-    constexpr Field confident{.key = "confident",
-                              .type = FieldType::Switch,
-                              .caption = "Confident",
-                              .help = "Whether it is unlikely to be chance"};
-    constexpr Field detectors =
-        derived("detectors", FieldType::Texts, {}, "The detectors that saw it, the strongest first",
-                [](const Entry& entry) -> Cell {
-                    std::vector<std::string> names(entry.finding->parts.size());
-                    std::ranges::transform(entry.finding->parts, names.begin(), &Finding::label);
-                    return names;
-                });
-    constexpr Field evidence{.key = "evidence", .type = FieldType::Parts, .help = "What each detector saw"};
-    return {{},
-            {{.key = "anomalies",
-              .sheet = "Anomalies",
-              .heading = "Anomalies",
-              .values = {score},
-              .csv = {rank, position, length, score, reasons, detectors, field::time, endTime, sourceRow, column,
-                      firstSeenIn, eventLabel, verdict},
-              .json = {position, length, score, rarity, confident, field::channels.named("columns"), onsets, eventLabel,
-                       verdict, reasons, evidence, field::time, endTime, sourceRow},
-              .parts = {label.named("detector").meaning("The detector's name"),
-                        position,
-                        length,
-                        value("value", {}, "The detector's own measure"),
-                        {.key = "times_usual", .help = "That value over the one of an ordinary window"},
-                        {.key = "score", .help = "Its part in the anomaly's score"},
-                        rarity.meaning("The anomaly's rarity, were this its only evidence")},
-              .beside = {{.key = "anomaly_windows",
-                          .type = FieldType::Wholes,
-                          .help = "The windows that were searched",
-                          .unit = "rows"}},
-              .text = {rank, score, position, length, field::time, confident, reasons},
-              .window = {label, position.captioned("Starts at"), score},
-              .badge = confident.captioned("confident")}}};
 }
 
 } // namespace

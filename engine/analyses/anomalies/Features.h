@@ -1,110 +1,96 @@
-// The measures that the anomaly search reads off one column, and what each found.
+// The features: what the anomaly search measures. A higher value is always the more unusual.
 #pragma once
 
 #include "engine/analyses/anomalies/Anomalies.h"
-#include "engine/analyses/anomalies/Signal.h"
+#include "engine/analyses/anomalies/Windows.h"
+#include "engine/profile/Task.h"
 
-#include <span>
+#include <array>
+#include <functional>
+#include <string_view>
 
 namespace refrain::anomalies {
 
-enum class Feature {
-    Shape,         ///< The normalised distance to the nearest window, damped where the window is quiet.
-    Plain,         ///< The plain distance to the nearest window.
-    RelativeShape, ///< Over that window's own, which discounts stretches that are always noisy.
-    RelativePlain,
-    NormalShape, ///< To the nearest window of the normal rows.
-    NormalPlain,
-    Larger, ///< These four compare a window with its nearest by shape.
-    Smaller,
-    Rougher,
-    Smoother,
-    Wide, ///< The range of the values.
-    Narrow,
-    Jump, ///< The largest step from row to row.
-    Bend, ///< The largest distance of a row from the line through its neighbours.
-    Rough,
-    Smooth,
-    Level, ///< The distance of the mean from the median.
-    Spike, ///< The same for one row.
+enum class Feature : std::uint8_t {
+#define FEATURE(name, detector, topic) name,
+#include "engine/analyses/anomalies/Features.inc"
+#undef FEATURE
+};
+
+/// What an entry's sentence is about.
+enum class Topic : std::uint8_t {
+    Level,
+    Surroundings,
     Season,
-    Rare,  ///< The distance to the third nearest window.
-    Steps, ///< The plain distance between the changes from row to row.
-    Surprise,
-    Stuck, ///< This and the rest have no window.
-    LevelShift,
-    SpreadShift,
-    TrendShift,
+    Swing,
+    Roughness,
+    Jump,
+    Shape,
+    Forecast,
+    Stuck,
+    Trend,
+    Change,
+    Outage
 };
 
-Detector detectorOf(Feature feature);
+struct FeatureRow {
+    std::string_view name;
+    Detector detector;
+    Topic topic;
+};
 
-/// As in Anomaly.
-double rarityOf(double score);
+inline constexpr std::array featureTable{
+#define FEATURE(name, detector, topic) FeatureRow{#name, Detector::detector, Topic::topic},
+#include "engine/analyses/anomalies/Features.inc"
+#undef FEATURE
+};
 
-/// A feature is judged by this many of its highest peaks, and the one after them.
-inline constexpr int tailPeaks = 40;
+constexpr const FeatureRow& rowOf(Feature feature) {
+    return featureTable.at(static_cast<std::size_t>(feature));
+}
 
-/// An anomaly that happens up to this many times still counts as rare.
-inline constexpr int rareRepeats = 3;
+constexpr bool isOfStretch(Feature feature) {
+    return feature >= Feature::Stuck;
+}
 
-/// In rows, however short the window.
-inline constexpr std::int64_t closestPeaks = 16;
+constexpr Detector detectorOf(Feature feature, std::int64_t window) {
+    const Detector detector = rowOf(feature).detector;
+    return window == 1 && (detector == Detector::Level || detector == Detector::Roughness) ? Detector::Spike : detector;
+}
 
-/// A peak of a feature.
-struct Peak {
+/// A feature in the windows of one length. One that looks both up and down gives two.
+struct FeatureCurve {
+    Feature feature = Feature::Level;
+    std::vector<float> values; ///< One for each window, NaN where it has none.
+    double negligible = 0;
+};
+
+using CurveSink = std::function<void(FeatureCurve)>;
+
+void localFeatures(const Windows& windows, const CurveSink& take);
+
+/// The first curve is Feature::Shape.
+void matchFeatures(const Windows& windows, double maxPairs, const Task& task, const CurveSink& take);
+
+/// What a mean over so many rows may differ by for no reason but the column's resolution.
+double negligibleOver(const Signal& signal, std::int64_t rows);
+
+/// Up to `most` of those that are not NaN, from all over.
+std::vector<double> sampleOf(std::span<const float> values, std::size_t most);
+
+/// About their median.
+double usualOf(std::span<const float> values);
+
+/// Empty for a column that follows neither the day nor the week.
+std::vector<double> lessTheSeason(const Signal& signal);
+
+/// A feature that finds its own start and end.
+struct Stretch {
+    Feature feature = Feature::Stuck;
     RowRange rows;
-    double value = 0;
+    double units = 0; ///< It is confident from 1.
 };
 
-/// One feature at one window length.
-struct Reading {
-    Feature feature = Feature::Shape;
-    std::int64_t window = 0; ///< 0 for a feature whose peaks have lengths of their own.
-    std::vector<Peak> peaks; ///< Highest first.
-    double negligible = 0;   ///< Values below this differ only by rounding or by chance.
-    double usual = 0;        ///< The feature's value in an ordinary window.
-    double common = 0;       ///< Of stuck runs: a length that is reached too often to be rare.
-};
-
-/// Of a curve with a value for the window at every `step`-th row, NaN where there is none.
-Reading readCurve(Feature feature, std::span<const double> curve, std::int64_t window, std::int64_t step,
-                  double negligible);
-
-// The features that need matches.
-
-/// What is left of a window after decimation.
-std::int64_t pointsIn(std::int64_t window);
-
-/// `maxPairs` is for each profile behind them.
-struct MatchScale {
-    const Signal& signal;
-    std::int64_t window = 0;
-    double maxPairs = 0;
-};
-
-std::vector<Reading> shapeFeatures(const MatchScale& scale, const Task& task);
-std::vector<Reading> plainFeatures(const MatchScale& scale, const Task& task);
-std::vector<Reading> rareFeatures(const MatchScale& scale, const Task& task);
-std::vector<Reading> stepFeatures(const MatchScale& scale, const Task& task);
-
-// Those that need none.
-
-/// The range, steps, bends and level of each window.
-std::vector<Reading> windowFeatures(const Signal& signal, std::int64_t window);
-
-/// Single rows far from the median, and runs of one value.
-std::vector<Reading> rowFeatures(const Signal& signal);
-
-/// The distance from what is usual for the time of day, and for the weekday once there are four weeks. Empty without
-/// timestamps, or when the time says little about the values.
-std::vector<Reading> seasonFeatures(const Signal& signal);
-
-/// `surprise` has a value for each row.
-Reading surpriseFeature(const Signal& signal, std::span<const double> surprise, std::int64_t window);
-
-/// A peak's value is the square of its t statistic, against noise that may drift. One that lasts to the last row ends
-/// there.
-std::vector<Reading> shiftFeatures(const Signal& signal);
+std::vector<Stretch> stretchFeatures(const Signal& signal);
 
 } // namespace refrain::anomalies

@@ -1,159 +1,132 @@
 // The features that need no match. Each takes time in proportion to the length.
 #include "engine/analyses/anomalies/Features.h"
 
+#include "engine/analyses/anomalies/Constants.h"
 #include "engine/stats/Quantile.h"
-#include "engine/stats/Runs.h"
 
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numbers>
 
 namespace refrain::anomalies {
 namespace {
 
-constexpr std::int64_t binsInWindow = 8;
-constexpr double negligibleValue = 0.001; ///< In the column's spread.
-
-std::int64_t stepFor(std::int64_t window) {
-    return std::max<std::int64_t>(window / binsInWindow, 1);
-}
-
-template <typename Function>
-std::vector<double> curveOf(const Signal& signal, std::int64_t window, const Function& valueOver) {
-    const std::int64_t step = stepFor(window);
-    std::vector<double> curve((signal.rows.count - window) / step + 1);
-    for (std::int64_t at = 0; at < std::ssize(curve); ++at) {
-        curve[at] = valueOver(RowRange{at * step, at * step + window});
-    }
-    return curve;
-}
-
-Reading read(const Signal& signal, Feature feature, std::vector<double> curve, std::int64_t window,
-             double negligible = negligibleValue) {
-    signal.ruleOut(curve, window, stepFor(window));
-    return readCurve(feature, curve, window, stepFor(window), negligible);
+std::vector<float> negated(std::vector<float> values) {
+    std::ranges::transform(values, values.begin(), std::negate());
+    return values;
 }
 
 /// How many times smaller than usual each value is.
-Reading readInverse(const Signal& signal, Feature feature, std::vector<double> curve, std::int64_t window) {
-    const double usual = sampledMedian(curve);
-    const double least = usual / 50 + negligibleValue / 10;
-    std::ranges::transform(curve, curve.begin(), [&](double value) { return (usual + least) / (value + least); });
-    return read(signal, feature, std::move(curve), window, 0.05);
+std::vector<float> inverted(std::vector<float> values, double negligible) {
+    const double usual = usualOf(values);
+    const auto least = static_cast<float>(usual / 50 + negligible);
+    std::ranges::transform(values, values.begin(),
+                           [&](float value) { return (static_cast<float>(usual) + least) / (value + least); });
+    return values;
 }
 
-double meanSizeOf(std::span<const double> values) {
-    std::vector<double> sizes(values.size());
-    std::ranges::transform(values, sizes.begin(), [](double value) { return std::abs(value); });
-    return RunningMean(sizes).over({0, std::ssize(sizes)});
-}
-
-Reading stuckFeature(const Signal& signal) {
-    constexpr double chanceRun = 8;
-    Reading reading{Feature::Stuck, 0, {}, chanceRun, 1};
-    for (const Run& run : stuckRuns(signal.raw)) {
-        if (!signal.isMasked(run.rows)) {
-            reading.peaks.push_back({run.rows, static_cast<double>(run.rows.size())});
+/// Each value less the median of those around it, on its own side of any gap.
+std::vector<float> lessTheSurroundings(const Windows& windows, std::vector<float> means) {
+    constexpr std::int64_t reach = 8;
+    const std::int64_t skip = windows.length > 1 ? 2 : 1;
+    const std::int64_t spacing = reach * skip / 2;
+    const std::vector<float> given = means;
+    const auto medianAt = [&](std::int64_t middle, RowRange side) {
+        std::array<float, 2 * reach + 1> near{};
+        std::size_t count = 0;
+        for (std::int64_t at = middle - reach * skip; at <= middle + reach * skip; at += skip) {
+            if (at >= side.begin && at < side.end && !std::isnan(given[at])) {
+                near[count++] = given[at];
+            }
         }
-    }
-    std::vector<double> lengths(rareRepeats + 1);
-    forEachRun(signal.raw, [&](const Run& run) {
-        if (run.rows.size() > 2 && !signal.isMasked(run.rows)) {
-            lengths.push_back(static_cast<double>(run.rows.size()));
-        }
-    });
-    reading.common = nthSmallest(lengths, lengths.size() - 1 - rareRepeats);
-    std::ranges::stable_sort(reading.peaks, std::greater(), &Peak::value);
-    reading.peaks.resize(std::min<std::size_t>(reading.peaks.size(), tailPeaks + 1));
-    return reading;
-}
-
-std::vector<double> lessTheUsualForItsTime(const Signal& signal, std::int64_t period, std::int64_t slotSeconds) {
-    const auto slotOf = [&](std::size_t row) {
-        return (signal.rows.seconds[row] % period + period) % period / slotSeconds;
+        std::nth_element(near.begin(), near.begin() + count / 2, near.begin() + count);
+        return count > 0 ? near[count / 2] : std::nanf("");
     };
-    std::vector<std::vector<double>> slots(period / slotSeconds + 1);
-    for (std::size_t row = 0; row < signal.values.size(); ++row) {
-        slots[slotOf(row)].push_back(signal.values[row]);
+    std::vector<RowRange> gaps = windows.signal.brokenStarts(std::max<std::int64_t>(windows.length, 2 * windowsPerGap));
+    gaps.push_back({windows.rows, windows.rows});
+    std::int64_t first = 0;
+    for (const RowRange gap : gaps) {
+        const std::int64_t edge =
+            std::min(gap.end, gap.begin + std::max<std::int64_t>(windows.length, 2 * windowsPerGap) - 1);
+        const RowRange side = windows.startingIn({first, edge});
+        float before = medianAt(side.begin, side);
+        for (std::int64_t from = side.begin; from < side.end; from += spacing) {
+            const float after = medianAt(std::min(from + spacing, side.end - 1), side);
+            for (std::int64_t at = from; at < std::min(from + spacing, side.end); ++at) {
+                // Beside a step, each side is its own surroundings.
+                means[at] -= std::min(std::max(means[at], std::min(before, after)), std::max(before, after));
+            }
+            before = after;
+        }
+        first = edge;
     }
-    std::vector<double> usual(slots.size());
-    std::ranges::transform(slots, usual.begin(), [](const std::vector<double>& slot) {
-        return slot.size() < 4 ? absent : sampledMedian(slot);
-    });
-    std::vector<double> rest = signal.values;
-    for (std::size_t row = 0; row < rest.size(); ++row) {
-        rest[row] -= usual[slotOf(row)];
-    }
-    return rest;
+    return means;
 }
 
 } // namespace
 
-std::vector<Reading> windowFeatures(const Signal& signal, std::int64_t window) {
-    const std::int64_t step = stepFor(window);
-    const std::int64_t bins = window / step;
-    window = bins * step;
-    std::vector<double> ranges = movingPeaks(binPeaks(signal.values, step), bins);
-    std::ranges::transform(ranges, movingPeaks(binPeaks(signal.values, step, -1), bins), ranges.begin(), std::plus());
-    const std::vector<double> roughness = curveOf(signal, window, [&](RowRange rows) { return signal.bendOver(rows); });
-    const std::vector<double> levels =
-        curveOf(signal, window, [&](RowRange rows) { return std::abs(signal.meanOver(rows)); });
-    std::vector<Reading> readings{read(signal, Feature::Wide, ranges, window),
-                                  read(signal, Feature::Rough, roughness, window),
-                                  read(signal, Feature::Level, levels, window, 0.1)};
-    // A few rows are often calm by chance, or by rounding.
-    if (window >= 12) {
-        readings.push_back(readInverse(signal, Feature::Narrow, ranges, window));
-        readings.push_back(readInverse(signal, Feature::Smooth, roughness, window));
-    }
-    return readings;
+double negligibleOver(const Signal& signal, std::int64_t rows) {
+    return negligibleValue + signal.habits.resolution / std::sqrt(static_cast<double>(rows + 3));
 }
 
-std::vector<Reading> rowFeatures(const Signal& signal) {
-    return {read(signal, Feature::Spike,
-                 curveOf(signal, 1, [&](RowRange row) { return std::abs(signal.values[row.begin]); }), 1),
-            read(signal, Feature::Jump, signal.steps, 2), read(signal, Feature::Bend, signal.bends, 1),
-            stuckFeature(signal)};
-}
-
-std::vector<Reading> seasonFeatures(const Signal& signal) {
-    constexpr std::int64_t day = 86400;
-    const std::vector<std::int64_t>& seconds = signal.rows.seconds;
-    if (seconds.size() < 2 || seconds.size() != signal.values.size()) {
-        return {};
-    }
-    const std::int64_t span = std::ranges::max(seconds) - std::ranges::min(seconds);
-    const std::int64_t slotSeconds = std::clamp<std::int64_t>(span / (std::ssize(seconds) - 1), 900, day);
-    std::vector<double> best;
-    double toBeat = 0.8 * meanSizeOf(signal.values);
-    for (const std::int64_t period : {day, 7 * day}) {
-        if (span >= 4 * period) {
-            std::vector<double> rest = lessTheUsualForItsTime(signal, period, slotSeconds);
-            if (const double size = meanSizeOf(rest); size < toBeat) {
-                best = std::move(rest);
-                toBeat = 0.85 * size;
-            }
+std::vector<double> sampleOf(std::span<const float> values, std::size_t most) {
+    const std::size_t count = std::min(values.size(), most);
+    const double width = static_cast<double>(values.size()) / static_cast<double>(std::max<std::size_t>(count, 1));
+    std::vector<double> sample;
+    sample.reserve(count);
+    double offset = 0; // Uneven steps cannot fall in with a cycle.
+    for (std::size_t taken = 0; taken < count; ++taken) {
+        const float value = values[std::min(static_cast<std::size_t>((static_cast<double>(taken) + offset) * width),
+                                            values.size() - 1)];
+        offset += std::numbers::phi - (offset < 2 - std::numbers::phi ? 1 : 2);
+        if (!std::isnan(value)) {
+            sample.push_back(value);
         }
     }
-    std::vector<Reading> readings;
-    const RunningMean means(best);
-    for (std::int64_t window = 2; window <= std::ssize(best) / 16 && window <= 2048; window *= 4) {
-        readings.push_back(read(signal, Feature::Season,
-                                curveOf(signal, window, [&](RowRange rows) { return std::abs(means.over(rows)); }),
-                                window, 0.02));
-    }
-    return readings;
+    return sample;
 }
 
-Reading surpriseFeature(const Signal& signal, std::span<const double> surprise, std::int64_t window) {
-    std::vector<double> squares(surprise.size());
-    std::ranges::transform(surprise, squares.begin(), [](double value) {
-        return std::isfinite(value) ? std::pow(std::min(value, 1e4), 2) : absent;
-    });
-    const RunningMean means(squares);
-    return read(signal, Feature::Surprise,
-                curveOf(signal, window, [&](RowRange rows) { return std::sqrt(std::max(means.over(rows), 0.0)); }),
-                window, 0.1);
+double usualOf(std::span<const float> values) {
+    return medianOf(sampleOf(values, 501));
+}
+
+void localFeatures(const Windows& windows, const CurveSink& take) {
+    using enum Feature;
+    const Signal& signal = windows.signal;
+    const double ofOne = negligibleOver(signal, 1);
+    const double ofAll = negligibleOver(signal, windows.length);
+    const auto over = [&](double (Signal::*measure)(RowRange) const) {
+        return windows.each([&](std::int64_t at) { return (signal.*measure)(windows.rowsOf(at)); });
+    };
+    const auto usable = [&](const std::vector<float>& values) {
+        return windows.each([&](std::int64_t at) { return values[at]; });
+    };
+    const auto bothWays = [&](Feature up, Feature down, std::vector<float> values, double negligible) {
+        take({down, negated(values), negligible});
+        take({up, std::move(values), negligible});
+    };
+    const std::vector<float> means = windows.length > 1 ? over(&Signal::meanOver) : usable(signal.values);
+    bothWays(Level, Level, means, ofAll);
+    bothWays(Rise, Rise, lessTheSurroundings(windows, means), ofAll);
+    if (windows.length == 1) {
+        take({Jump, usable(signal.steps), ofOne});
+        take({Rough, usable(signal.bends), ofOne});
+        return;
+    }
+    const std::vector<float> spreads = over(&Signal::spreadOver);
+    const std::vector<float> bends = over(&Signal::bendOver);
+    take({Wide, spreads, ofAll});
+    take({Rough, bends, ofAll});
+    take({Busy, over(&Signal::stepOver), ofAll});
+    take({Jump, usable(windows.highest(signal.steps, 1)), ofOne});
+    bothWays(Extreme, Shortfall, usable(windows.tops), ofOne);
+    bothWays(Extreme, Shortfall, usable(windows.depths), ofOne);
+    // A few rows are often calm by chance.
+    if (windows.length >= 16) {
+        take({Narrow, inverted(spreads, ofAll), negligibleRatio});
+        take({Smooth, inverted(bends, ofAll - 0.9 * negligibleValue), negligibleRatio});
+    }
 }
 
 } // namespace refrain::anomalies

@@ -1,109 +1,88 @@
 #include "engine/analyses/anomalies/Readings.h"
 
-#include "engine/profile/InParallel.h"
-
-#include <fmt/format.h>
+#include "engine/analyses/anomalies/Constants.h"
+#include "engine/analyses/anomalies/Ranges.h"
+#include "engine/core/Errors.h"
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
+#include <utility>
 
 namespace refrain::anomalies {
-namespace {
 
-struct Reader {
-    std::string step; ///< Its name in the memo. Empty for one that is not remembered.
-    double cost = 0;  ///< Roughly, where matching every row is 1.
-    std::function<std::vector<Reading>(const Task&)> read;
-};
-
-constexpr std::array<std::int64_t, 16> ladder{8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1536, 3072};
-
-/// With fewer windows than this in the series, there are too few peaks to judge one by.
-constexpr std::int64_t minWindows = 10;
-
-/// All of a series of 100,000 rows. A longer one is matched in blocks, of at least the second.
-constexpr double pairsInProfile = 5e9;
-constexpr double minRowsToMatch = 16384;
-
-/// Of reading every row, with no matches.
-constexpr double localCost = 0.02;
-
-/// The slowest first.
-std::vector<Reader> readersOf(const Signal& signal, const ReadingPlan& plan, std::span<const double> surprise) {
-    std::vector<Reader> readers;
-    const auto match = [&](std::string_view name, auto features, std::int64_t window) {
-        readers.push_back({fmt::format("{} {} {}", name, window, plan.maxPairs),
-                           localCost + static_cast<double>(pointsIn(window)) / static_cast<double>(window),
-                           std::bind_front(features, MatchScale{signal, window, plan.maxPairs})});
+ReadingPlan::ReadingPlan(std::int64_t rows, std::int64_t window, std::vector<Detector> named, std::size_t columns)
+    : lengths(ladder.begin(), ladder.end()), detectors(std::move(named)),
+      maxPairs(pairsPerLength / static_cast<double>(columns)) {
+    const auto farFromWindow = [&](std::int64_t length) {
+        return std::abs(std::log(static_cast<double>(length) / static_cast<double>(window)));
     };
-    const auto local = [&](std::string step, auto read) {
-        readers.push_back({std::move(step), localCost, [read](const Task&) { return read(); }});
-    };
-    if (plan.uses(Detector::KthNeighbour) && plan.window >= shortestWindow && 5 * plan.window <= signal.rows.count) {
-        match("rare", rareFeatures, plan.window);
+    if (2 * rows >= minWindows * window) {
+        *std::ranges::min_element(lengths, {}, farFromWindow) = window;
     }
-    for (const std::int64_t window : plan.windows) {
-        if (plan.uses(Detector::Shape)) {
-            match("shape", shapeFeatures, window);
-        }
-        if (plan.uses(Detector::Plain)) {
-            match("plain", plainFeatures, window);
-        }
-        if (!plan.detectors.empty() && plan.uses(Detector::Steps)) {
-            match("steps", stepFeatures, window);
-        }
-    }
-    for (const std::int64_t window : plan.windows) {
-        local(fmt::format("window {}", window), [&signal, window] { return windowFeatures(signal, window); });
-        if (!surprise.empty()) {
-            local({}, [&signal, surprise, window] { return std::vector{surpriseFeature(signal, surprise, window)}; });
-        }
-    }
-    local("rows", [&signal] { return rowFeatures(signal); });
-    local("season", [&signal] { return seasonFeatures(signal); });
-    local("shifts", [&signal] { return shiftFeatures(signal); });
-    return readers;
-}
-
-} // namespace
-
-ReadingPlan::ReadingPlan(std::int64_t rows, std::int64_t mainWindow, std::vector<Detector> wanted, std::size_t columns)
-    : window(mainWindow), detectors(std::move(wanted)),
-      maxPairs(std::max(pairsInProfile, static_cast<double>(rows) * minRowsToMatch / 2) /
-               static_cast<double>(columns)) {
-    const std::size_t stride = columns > 48 ? 4 : (columns > 16 ? 2 : 1);
-    for (std::size_t rung = stride / 2; rung < ladder.size(); rung += stride) {
-        const double ratio = static_cast<double>(ladder[rung]) / static_cast<double>(mainWindow);
-        if (ladder[rung] <= rows / minWindows && std::abs(std::log(ratio)) > 0.18) {
-            windows.push_back(ladder[rung]);
-        }
-    }
-    windows.insert(std::ranges::lower_bound(windows, mainWindow), mainWindow);
+    std::erase_if(lengths,
+                  [&](std::int64_t length) { return (length == window ? 2 : 1) * rows < minWindows * length; });
+    lengths.insert(lengths.begin(), 1);
 }
 
 bool ReadingPlan::uses(Detector detector) const {
     return detectors.empty() ? detector != Detector::Forecast : std::ranges::count(detectors, detector) > 0;
 }
 
-std::vector<Reading> readingsOf(const Signal& signal, const ReadingPlan& plan, std::span<const double> surprise,
-                                const Memo& memo, const Task& task) {
-    const std::vector<Reader> readers = readersOf(signal, plan, surprise);
-    std::vector<std::vector<Reading>> found(readers.size());
-    std::vector<double> costs(readers.size());
-    std::ranges::transform(readers, costs.begin(), &Reader::cost);
-    const auto read = [&](std::int64_t item, const Task& each) {
-        const Reader& reader = readers[item];
-        found[item] =
-            (reader.step.empty() ? Memo() : memo).once(reader.step, each.stop, [&] { return reader.read(each); });
-    };
-    inParallel(task, std::ssize(readers), signal.rows.count, read, costs);
-    std::vector<Reading> readings;
-    for (const std::vector<Reading>& some : found) {
-        std::ranges::copy_if(some, std::back_inserter(readings),
-                             [&](const Reading& reading) { return plan.uses(detectorOf(reading.feature)); });
+Reader::Reader(const Signal& signal, const ReadingPlan& plan, std::span<const double> surprise)
+    : m_signal(signal), m_plan(plan) {
+    if (const std::vector<double> rest = plan.uses(Detector::Season) ? lessTheSeason(signal) : std::vector<double>();
+        !rest.empty()) {
+        m_unseasonal.emplace(rest);
     }
-    return readings;
+    if (!surprise.empty()) {
+        m_surprise.emplace(surprise);
+    }
+}
+
+LengthReadings Reader::at(std::int64_t length, const Task& task) const {
+    const Windows windows(m_signal, length);
+    LengthReadings found{windows, std::vector<bool>(windows.count)};
+    for (std::int64_t at = 0; at < windows.count; ++at) {
+        found.usable[at] = windows.isUsable(at);
+    }
+    const auto isWanted = [&](Feature feature) { return m_plan.uses(detectorOf(feature, length)); };
+    const CurveSink take = [&](const FeatureCurve& curve) {
+        throwIfStopped(task.stop);
+        if (curve.feature == Feature::Shape) {
+            found.disorder = usualOf(curve.values);
+        }
+        if (isWanted(curve.feature)) {
+            found.readings.push_back(readingOf(curve, windows));
+        }
+    };
+    const auto takeMeans = [&](Feature feature, const std::optional<RunningMean>& means, double negligible) {
+        if (means) {
+            take({feature, windows.each([&](std::int64_t at) { return std::abs(means->over(windows.rowsOf(at))); }),
+                  negligible});
+        }
+    };
+    localFeatures(windows, take);
+    takeMeans(Feature::Season, m_unseasonal, negligibleOver(m_signal, length));
+    takeMeans(Feature::Surprise, m_surprise, negligibleValue);
+    using enum Feature;
+    if (m_plan.matches && length >= shortestMatch &&
+        std::ranges::any_of(std::array{Shape, Plain, RareShape, Larger, Rougher}, isWanted)) {
+        matchFeatures(windows, m_plan.maxPairs, task, take);
+    }
+    return found;
+}
+
+std::vector<Stretch> Reader::stretches() const {
+    std::vector<Stretch> found = stretchFeatures(m_signal);
+    const auto isQuiet = [&](RowRange rows) {
+        const auto [low, high] = std::ranges::minmax(std::span(m_signal.values).subspan(rows.begin, rows.size()));
+        return (high - low) * m_signal.unit < m_signal.rows.mask.minAmplitude;
+    };
+    std::erase_if(found, [&](const Stretch& each) {
+        return !m_plan.uses(rowOf(each.feature).detector) ||
+               (m_signal.rows.mask.minAmplitude > 0 && isQuiet(widened(each.rows, 1).within({0, m_signal.rows.count})));
+    });
+    return found;
 }
 
 } // namespace refrain::anomalies

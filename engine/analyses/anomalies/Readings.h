@@ -1,25 +1,46 @@
-// Reads every wanted feature off one column, at every window length, on all threads.
+// Reads the features of one column that a search has asked for.
 #pragma once
 
-#include "engine/analyses/anomalies/Features.h"
+#include "engine/analyses/anomalies/Excess.h"
+#include "engine/stats/Moving.h"
+
+#include <optional>
 
 namespace refrain::anomalies {
 
 struct ReadingPlan {
-    /// `mainWindow` takes the place of the nearest length on a fixed ladder. `columns` share the time for matching,
-    /// and many of them use fewer of its rungs.
-    ReadingPlan(std::int64_t rows, std::int64_t mainWindow, std::vector<Detector> wanted, std::size_t columns = 1);
+    /// `window` takes the place of the nearest length. No `named` detector means all but the forecaster.
+    ReadingPlan(std::int64_t rows, std::int64_t window, std::vector<Detector> named, std::size_t columns = 1);
 
     [[nodiscard]] bool uses(Detector detector) const;
 
-    std::int64_t window;
-    std::vector<std::int64_t> windows;
-    std::vector<Detector> detectors; ///< Empty for the usual ones.
-    double maxPairs;                 ///< For each profile.
+    std::vector<std::int64_t> lengths; ///< In order, from 1.
+    std::vector<Detector> detectors;
+    double maxPairs;     ///< For each length.
+    bool matches = true; ///< Whether windows are compared with each other.
 };
 
-/// `surprise` is the forecaster's, or empty. `memo` is that of this signal.
-std::vector<Reading> readingsOf(const Signal& signal, const ReadingPlan& plan, std::span<const double> surprise,
-                                const Memo& memo, const Task& task);
+struct LengthReadings {
+    Lattice lattice;
+    std::vector<bool> usable;
+    double disorder =
+        absent; ///< The usual distance to the nearest shape: from 0, where shapes repeat exactly, to about 1.
+    std::vector<Reading> readings = {};
+};
+
+class Reader {
+public:
+    /// Borrows `signal` and `plan`. `surprise` is empty, or has a value for each row.
+    Reader(const Signal& signal, const ReadingPlan& plan, std::span<const double> surprise);
+
+    [[nodiscard]] LengthReadings at(std::int64_t length, const Task& task) const;
+    [[nodiscard]] std::vector<Stretch> stretches() const;
+
+private:
+    const Signal& m_signal;
+    const ReadingPlan& m_plan;
+    std::optional<RunningMean> m_unseasonal;
+    std::optional<RunningMean> m_surprise;
+};
 
 } // namespace refrain::anomalies

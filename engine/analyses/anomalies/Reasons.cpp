@@ -1,185 +1,268 @@
 #include "engine/analyses/anomalies/Reasons.h"
 
 #include "engine/core/Words.h"
-#include "engine/series/TimeAxis.h"
+#include "engine/series/TimeOrder.h"
 #include "engine/stats/Quantile.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
+#include <utility>
 
 namespace refrain::anomalies {
 namespace {
 
-std::string timesText(double factor) {
-    if (!(factor < 100)) {
-        return "over 100 times";
-    }
-    return factor < 0.01 ? "under 0.01 times" : fmt::format("{:.{}f} times", factor, factor < 0.95 ? 2 : 1);
+/// The usual range leaves out this share at each end. A value is outside it from this share of its width on.
+constexpr double tailShare = 0.01;
+constexpr double rangeMargin = 0.1;
+/// Up to so many rows are a spike or a dip, however even they are.
+constexpr std::int64_t briefRows = 5;
+
+/// To two digits of `scale`, and at least three of its own, with no exponent that people would not write.
+std::string rounded(double value, double scale) {
+    const double finest = std::fmin(std::abs(value) / 10, scale > 0 ? scale : std::abs(value) / 1000);
+    const double step = std::pow(10.0, std::floor(std::log10(std::fmax(finest, scale / 10))) - 1);
+    return fmt::format("{:.12g}", std::isnormal(step) ? std::round(value / step) * step + 0.0 : value);
 }
 
-std::string spanText(const Rows& all, RowRange rows) {
-    std::string count = counted(rows.size(), "row");
-    if (all.seconds.empty() || rows.size() < 2) {
-        return count;
-    }
-    const std::int64_t between = all.seconds[std::min(rows.end, all.judged) - 1] - all.seconds[rows.begin];
-    const double seconds =
-        static_cast<double>(between) * static_cast<double>(rows.size()) / static_cast<double>(rows.size() - 1);
-    const double unit = seconds >= 6 * 3600 ? 3600 : (seconds >= 600 ? 60 : 1);
-    return seconds < 10 ? count : durationText(std::round(seconds / unit) * unit);
-}
-
-/// The median of `measure` over stretches as long as `rows`, or pieces of that, away from them.
-template <typename Measure>
-double usualOf(const Signal& signal, RowRange rows, const Measure& measure) {
-    constexpr std::int64_t samples = 401;
-    const std::int64_t length = std::min(rows.size(), std::max<std::int64_t>(signal.rows.count / 8, 3));
-    std::vector<double> found;
-    for (std::int64_t sample = 0; sample < samples; ++sample) {
-        const std::int64_t begin = (signal.rows.count - length) * sample / (samples - 1);
-        const RowRange other{begin, begin + length};
-        if (other.within(rows).empty() && (signal.rows.normal.empty() || signal.rows.touchesNormal(other))) {
-            found.push_back(measure(other));
-        }
-    }
-    const double usual = sampledMedian(found);
-    return std::isnan(usual) ? std::fmax(measure({0, signal.rows.count}), 0.0) : usual;
-}
-
-class Describer {
-public:
-    Describer(const Sign& sign, const Signal& signal, bool staysOn)
-        : m_sign(sign), m_signal(signal), m_span(spanText(signal.rows, sign.rows)),
-          m_lasting(staysOn && sign.feature > Feature::Stuck ? "from here to the end" : "for " + m_span) {}
-
-    [[nodiscard]] double timesUsual() const { return m_sign.usual > 0 ? m_sign.value / m_sign.usual : 1; }
-
-    [[nodiscard]] std::string sentence() const {
-        switch (m_sign.feature) {
-        case Feature::Shape:
-        case Feature::NormalShape:
-            return farOff("Unusual shape");
-        case Feature::Plain:
-        case Feature::NormalPlain:
-            return farOff("Unusual level or size");
-        case Feature::Steps:
-            return farOff("Unusual jumps");
-        case Feature::RelativeShape:
-        case Feature::RelativePlain:
-            return fmt::format("Unusual {} {}: the closest match is {} as far off as that match's own",
-                               m_sign.feature == Feature::RelativeShape ? "shape" : "level or size", m_lasting,
-                               timesText(m_sign.value));
-        case Feature::Rare:
-            return fmt::format("Rare shape {}: at most two other stretches are like it", m_lasting);
-        case Feature::Larger:
-        case Feature::Smaller:
-            return besideMatch("Spread", m_sign.feature == Feature::Larger);
-        case Feature::Rougher:
-        case Feature::Smoother:
-            return besideMatch("Roughness", m_sign.feature == Feature::Rougher);
-        case Feature::Wide:
-        case Feature::Narrow:
-            return besideUsual("Spread", &Signal::spreadOver);
-        case Feature::SpreadShift:
-            return besideUsual("Spread from row to row", &Signal::roughnessOver);
-        case Feature::Rough:
-        case Feature::Smooth:
-            return besideUsual("Roughness", &Signal::bendOver);
-        case Feature::Jump:
-            return fmt::format("A jump of {:.4g} in one row, where {:.3g} is usual", m_sign.value * m_signal.unit,
-                               m_sign.usual * m_signal.unit);
-        case Feature::Bend:
-            return fmt::format("One row lies {:.4g} off the line through its neighbours, where {:.3g} is usual",
-                               m_sign.value * m_signal.unit, m_sign.usual * m_signal.unit);
-        case Feature::Spike:
-            return fmt::format("A value of {:.5g}, where {:.5g} is usual", m_signal.raw[m_sign.rows.begin],
-                               m_signal.centre);
-        case Feature::Level:
-        case Feature::LevelShift:
-            return fmt::format(
-                "Level {:.5g} {}, where {:.5g} is usual", inUnits(m_signal.meanOver(m_sign.rows)), m_lasting,
-                inUnits(usualOf(m_signal, m_sign.rows, [this](RowRange rows) { return m_signal.meanOver(rows); })));
-        case Feature::Season:
-            return fmt::format("Unusual for this time of day or week: {:.4g} from the usual level {}",
-                               m_sign.value * m_signal.unit, m_lasting);
-        case Feature::Stuck:
-            return fmt::format("Stuck at {:.6g} {}", inUnits(m_signal.values[m_sign.rows.begin]), m_lasting);
-        case Feature::TrendShift:
-            return trend();
-        default:
-            return fmt::format("Unexpected: the forecasts miss by {} as much as usual {}", timesText(timesUsual()),
-                               m_lasting);
-        }
-    }
-
-private:
-    [[nodiscard]] double inUnits(double value) const { return m_signal.centre + m_signal.unit * value; }
-
-    [[nodiscard]] std::string farOff(std::string_view what) const {
-        const bool isNormal = m_sign.feature == Feature::NormalShape || m_sign.feature == Feature::NormalPlain;
-        if (m_sign.usual == 0) {
-            return fmt::format("{} {}: it has no {}match, where most stretches have an exact one", what, m_lasting,
-                               isNormal ? "normal " : "");
-        }
-        return fmt::format("{} {}: the closest {}match is {} as far off as usual", what, m_lasting,
-                           isNormal ? "normal " : "", timesText(m_sign.value / m_sign.usual));
-    }
-
-    [[nodiscard]] std::string besideMatch(std::string_view what, bool isMore) const {
-        return fmt::format("{} {} that of the closest match {}", what,
-                           timesText(isMore ? m_sign.value : 1 / m_sign.value), m_lasting);
-    }
-
-    [[nodiscard]] std::string besideUsual(std::string_view what, double (Signal::*measure)(RowRange) const) const {
-        const auto over = [&](RowRange rows) { return (m_signal.*measure)(rows); };
-        return fmt::format("{} {} the usual {}", what,
-                           timesText(over(m_sign.rows) / usualOf(m_signal, m_sign.rows, over)), m_lasting);
-    }
-
-    [[nodiscard]] std::string trend() const {
-        const RowRange rows = m_sign.rows;
-        const std::int64_t ends = std::max<std::int64_t>(rows.size() / 10, 1);
-        const double from = inUnits(m_signal.meanOver({rows.begin, rows.begin + ends}));
-        const double to = inUnits(m_signal.meanOver({rows.end - ends, rows.end}));
-        return fmt::format("Another trend {}: from {:.5g} to {:.5g}", m_lasting, from, to);
-    }
-
-    const Sign& m_sign;
-    const Signal& m_signal;
-    std::string m_span;
-    std::string m_lasting;
-};
-
-Evidence evidenceOf(const Sign& sign, Detector detector, double timesUsual) {
-    return {detector,   sign.rows.begin, sign.rows.size(),       sign.value,
-            timesUsual, sign.strength,   rarityOf(sign.strength)};
+std::string amount(double value) {
+    return rounded(value, value);
 }
 
 } // namespace
 
-Anomaly describe(const Event& event, const Signal& signal, const std::string& where) {
-    Anomaly anomaly{event.rows.begin, event.rows.size(), event.score, {}, {}};
-    for (const Sign& sign : event.signs) {
-        const Describer describer(sign, signal, event.staysOn);
-        anomaly.evidence.push_back(evidenceOf(sign, detectorOf(sign.feature), describer.timesUsual()));
-        anomaly.reasons.push_back(describer.sentence() + where + '.');
+std::optional<double> secondsOver(RowRange rows, const Series& series, std::optional<double> step) {
+    if (!step) {
+        return {};
     }
-    return anomaly;
+    const TimeAxis& time = series.table().time;
+    const double between = timeBetween(time, series.firstRow() + rows.begin, series.firstRow() + rows.end - 1);
+    const double seconds = std::abs(between) / (time.hasTimestamps() ? 1e9 : 1) + *step;
+    return std::isfinite(seconds) ? std::optional(std::round(seconds * 1e9) / 1e9) : std::nullopt;
 }
 
-Anomaly describeRelation(const Event& event, const Signal& rest, const std::string& column,
-                         const std::string& partners) {
-    const auto missOver = [&](RowRange rows) { return std::hypot(rest.meanOver(rows), rest.spreadOver(rows)); };
-    const RowRange rows = event.staysOn ? event.signs.front().rows : event.rows;
-    const double times = missOver(rows) / usualOf(rest, rows, missOver);
-    return {event.rows.begin,
-            event.rows.size(),
-            event.score,
-            {evidenceOf(event.signs.front(), Detector::Relation, std::isfinite(times) ? times : 1)},
-            {fmt::format("{} does not follow {} as it usually does: it is off by {} the usual for {}.", column,
-                         partners, timesText(times), spanText(rest.rows, rows))}};
+std::string spanText(RowRange rows, const Series& series, std::optional<double> step, std::int64_t absentRows) {
+    const std::optional<double> seconds =
+        absentRows > 0 && step ? static_cast<double>(absentRows) * *step : secondsOver(rows, series, step);
+    if (!seconds || *seconds <= 0) {
+        return counted(absentRows > 0 ? absentRows : rows.size(), "row");
+    }
+    double unit = *seconds >= 10 ? 1 : std::pow(10.0, std::floor(std::log10(*seconds)) - 1);
+    for (const double larger : {60, 3600, 86400}) {
+        unit = *seconds >= 10 * larger ? larger : unit;
+    }
+    return durationText(std::round(*seconds / unit) * unit);
+}
+
+struct Describer::Summary {
+    double low = absent;
+    double high = absent;
+    double swing = absent;
+    double mean = absent;
+    double step = absent; ///< The mean from one row to the next.
+    double jumpFrom = absent;
+    double jumpTo = absent;
+    double above = 0; ///< The share of the rows that lie above the usual range.
+    double below = 0;
+};
+
+Describer::Describer(std::string name, std::span<const double> values, std::vector<RowRange> ordinary)
+    : m_name(std::move(name)), m_values(values), m_ordinary(std::move(ordinary)) {
+    for (const RowRange rows : m_ordinary) {
+        m_ends.push_back((m_ends.empty() ? 0 : m_ends.back()) + rows.size());
+    }
+    std::vector<double> sample(std::min<std::int64_t>(m_ends.back(), 4001));
+    for (std::int64_t at = 0; at < std::ssize(sample); ++at) {
+        sample[at] = values[ordinaryRow(at, std::ssize(sample))];
+    }
+    std::erase_if(sample, [](double value) { return !std::isfinite(value); });
+    m_low = quantileOf(sample, tailShare);
+    m_high = quantileOf(std::move(sample), 1 - tailShare);
+}
+
+std::int64_t Describer::ordinaryRow(std::int64_t part, std::int64_t parts) const {
+    const std::int64_t width = std::max<std::int64_t>(m_ends.back() / parts, 1);
+    const std::int64_t place = part * m_ends.back() / parts + part * part % width;
+    const auto range = std::ranges::upper_bound(m_ends, place) - m_ends.begin();
+    return m_ordinary[range].end - (m_ends[range] - place);
+}
+
+Describer::Summary Describer::summaryOf(RowRange rows) const {
+    const double margin = rangeMargin * (m_high - m_low);
+    Summary own{.mean = 0, .step = 0};
+    double count = 0;
+    double last = absent;
+    rows = rows.within({0, std::ssize(m_values)});
+    for (const double value : m_values.subspan(rows.begin, std::max<std::int64_t>(rows.size(), 0))) {
+        if (!std::isfinite(value)) {
+            continue;
+        }
+        own.low = std::fmin(own.low, value);
+        own.high = std::fmax(own.high, value);
+        own.mean += (value - own.mean) / ++count;
+        own.above += value > m_high + margin ? 1 : 0;
+        own.below += value < m_low - margin ? 1 : 0;
+        if (count > 1) {
+            own.step += (std::abs(value - last) - own.step) / (count - 1);
+            if (!(std::abs(value - last) <= std::abs(own.jumpTo - own.jumpFrom))) {
+                own.jumpFrom = last;
+                own.jumpTo = value;
+            }
+        }
+        last = value;
+    }
+    own.mean = count > 0 ? own.mean : absent;
+    own.swing = own.high - own.low;
+    own.above /= count;
+    own.below /= count;
+    return own;
+}
+
+double Describer::usualOver(std::int64_t length, double Summary::* measure) const {
+    constexpr std::int64_t samples = 31;
+    std::vector<double> found;
+    for (std::int64_t sample = 0; sample < samples; ++sample) {
+        const std::int64_t first = ordinaryRow(sample, samples);
+        found.push_back(summaryOf({first, first + std::min(length, m_ends.back() / 4 + 2)}).*measure);
+    }
+    return std::fmax(medianOf(std::move(found)), 0.0);
+}
+
+std::string Describer::number(double value, double toTellFrom) const {
+    return rounded(value, std::fmin(m_high > m_low ? m_high - m_low : HUGE_VAL, std::abs(value - toTellFrom)));
+}
+
+std::string Describer::usualRange() const {
+    return m_low == m_high ? rounded(m_low, 0) : number(m_low, m_high) + " to " + number(m_high, m_low);
+}
+
+std::optional<Reason> Describer::outsideTheRange(const Summary& own, std::int64_t rows, const std::string& span) const {
+    const auto reason = [&](const char* what, const std::string& did) {
+        return Reason{what, fmt::format("{} {}; it is usually {}.", m_name, did, usualRange())};
+    };
+    const bool isHigh = own.high - m_high >= m_low - own.low;
+    const double edge = isHigh ? m_high : m_low;
+    const double share = isHigh ? own.above : own.below;
+    if (std::min(own.above, own.below) >= 0.1 && rows > briefRows) {
+        return reason("large swings", fmt::format("swung between {} and {} for {}", number(own.low, m_low),
+                                                  number(own.high, m_high), span));
+    }
+    if (rows == 1 ? share > 0 : share >= 0.6 && rows > briefRows) {
+        const bool isEven = own.swing <= std::abs(own.mean - edge) / 20;
+        return reason(rows == 1 ? (isHigh ? "spike" : "dip") : (isHigh ? "high level" : "low level"),
+                      fmt::format("was {}{} for {}", isEven ? "" : "about ", number(own.mean, edge), span));
+    }
+    // Among many rows, some lie a little outside by chance.
+    const double farthest = isHigh ? own.high : own.low;
+    if (share > 0 && std::abs(farthest - edge) > (share >= 0.2 ? 0 : (m_high - m_low) / 2)) {
+        return reason(isHigh ? "spike" : "dip",
+                      fmt::format("{} to {} within {}", isHigh ? "rose" : "fell", number(farthest, edge), span));
+    }
+    return std::nullopt;
+}
+
+Reason Describer::withinTheRange(const ColumnEntry& entry, const Summary& own, const std::string& span) const {
+    const Sign& sign = entry.signs.front();
+    const RowRange rows = entry.rows;
+    const Topic topic = rowOf(sign.feature).topic;
+    const auto reason = [&](const char* what, const std::string& did) {
+        return Reason{what, m_name + ' ' + did + '.'};
+    };
+    const std::string mean = rows.size() > 1 ? "was about" : "was";
+    const auto level = [&](double usual, const std::string& when) {
+        const bool isBrief = rows.size() <= briefRows;
+        return reason(
+            own.mean > usual ? (isBrief ? "spike" : "high level") : (isBrief ? "dip" : "low level"),
+            fmt::format("{} {} for {}; {} {}", mean, number(own.mean, usual), span, when, number(usual, own.mean)));
+    };
+    const std::int64_t reach = std::max<std::int64_t>(rows.size(), 2);
+    const Summary before = summaryOf({rows.begin - reach, rows.begin});
+    const Summary after = summaryOf({rows.end, rows.end + reach});
+    const Summary wider = summaryOf(widened(rows, 1));
+    const double around = (std::fmin(before.mean, after.mean) + std::fmax(before.mean, after.mean)) / 2;
+    if (topic == Topic::Season) {
+        return reason("out of season", fmt::format("{} {} for {}, which is unusual for that time of the day or week",
+                                                   mean, number(own.mean, m_low), span));
+    }
+    if ((topic == Topic::Jump || rows.size() <= briefRows) && 2 * std::abs(after.mean - before.mean) > wider.swing &&
+        wider.swing > 0) {
+        return reason("jump", fmt::format("jumped from {} to {}; it usually moves by {} from one row to the next",
+                                          number(wider.jumpFrom, wider.jumpTo), number(wider.jumpTo, wider.jumpFrom),
+                                          amount(usualOver(64, &Summary::step))));
+    }
+    if (topic == Topic::Level && rows.size() > briefRows) {
+        std::vector<double> means;
+        for (std::int64_t sample = 0, samples = 31; sample < samples; ++sample) {
+            means.push_back(summaryOf({ordinaryRow(sample, samples),
+                                       ordinaryRow(sample, samples) + std::min(rows.size(), m_ends.back() / 4 + 1)})
+                                .mean);
+        }
+        const double spread = quantileOf(means, 0.9) - quantileOf(means, 0.1);
+        if (const double usual = medianOf(std::move(means)); std::abs(own.mean - usual) > spread / 2) {
+            return level(usual, "over such a time it is usually about");
+        }
+    }
+    if (std::abs(own.mean - around) >
+        own.swing * (topic == Topic::Surroundings || rows.size() <= briefRows ? 0.25 : 2)) {
+        return level(around, "before and after, it was about");
+    }
+    const auto differs = [](double a, double b) { return std::max(a, b) > 1.5 * std::min(a, b); };
+    if (const double usual = topic == Topic::Swing ? usualOver(rows.size(), &Summary::swing) : own.swing;
+        differs(own.swing, usual)) {
+        return reason(own.swing > usual ? "large swings" : "small swings",
+                      fmt::format("varied by {} over {}; it usually varies by {} in that time", amount(own.swing), span,
+                                  amount(usual)));
+    }
+    if (const double usual =
+            topic == Topic::Roughness || topic == Topic::Jump ? usualOver(rows.size(), &Summary::step) : own.step;
+        differs(own.step, usual)) {
+        return reason(own.step > usual ? "noise" : "calm",
+                      fmt::format("moved by {} from one row to the next for {}; it usually moves by {}",
+                                  amount(own.step), span, amount(usual)));
+    }
+    return reason(topic == Topic::Forecast ? "unexpected" : "unusual shape",
+                  fmt::format("{} for {}, between {} and {}",
+                              topic == Topic::Forecast ? "left its forecast" : "had an unusual shape", span,
+                              number(own.low, own.high), number(own.high, own.low)));
+}
+
+Reason Describer::describe(const ColumnEntry& entry, const std::string& span) const {
+    const Topic topic = rowOf(entry.signs.front().feature).topic;
+    if (topic == Topic::Outage) {
+        return {"outage", fmt::format("{} was not recorded for {}.", m_name, span)};
+    }
+    const RowRange rows = entry.rows;
+    const Summary own = summaryOf(rows);
+    if (topic == Topic::Stuck && m_high > m_low) {
+        const RowRange run = entry.signs.front().rows;
+        return {"stuck", fmt::format("{} was stuck at {} for {}; it is usually {}.", m_name,
+                                     rounded(summaryOf(run).low, 0), span, usualRange())};
+    }
+    if (topic == Topic::Change) {
+        const Summary before = summaryOf({0, rows.begin + 1});
+        const Summary after = summaryOf({rows.end - 1, std::ssize(m_values)});
+        return {"change",
+                entry.signs.front().feature == Feature::LevelChange
+                    ? fmt::format("{} changed from about {} to about {}, and stayed there.", m_name,
+                                  number(before.mean, after.mean), number(after.mean, before.mean))
+                    : fmt::format("{} moved by {} from one row to the next until here, and by {} from here to the end.",
+                                  m_name, amount(before.step), amount(after.step))};
+    }
+    if (topic == Topic::Trend) {
+        const std::int64_t ends = std::max<std::int64_t>(rows.size() / 10, 1);
+        const double from = summaryOf({rows.begin, rows.begin + ends}).mean;
+        const double to = summaryOf({rows.end - ends, rows.end}).mean;
+        if (std::isfinite(to - from)) {
+            return {"drift",
+                    fmt::format("{} drifted from {} to {} over {}.", m_name, number(from, to), number(to, from), span)};
+        }
+    }
+    if (std::optional<Reason> reason = outsideTheRange(own, rows.size(), span)) {
+        return *std::move(reason);
+    }
+    return withinTheRange(entry, own, span);
 }
 
 } // namespace refrain::anomalies

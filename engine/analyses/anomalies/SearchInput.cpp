@@ -1,88 +1,166 @@
 #include "engine/analyses/anomalies/SearchInput.h"
 
+#include "engine/analyses/anomalies/Constants.h"
+#include "engine/analyses/anomalies/Ranges.h"
 #include "engine/core/Errors.h"
+#include "engine/stats/Moving.h"
+#include "engine/stats/Quantile.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
 
 namespace refrain::anomalies {
 namespace {
 
-/// Too long to be bridged.
-constexpr std::int64_t rowsBetweenFiles = 16;
-
-std::vector<RowRange> inOrderAndApart(std::vector<RowRange> ranges, std::int64_t rows) {
-    std::ranges::sort(ranges, {}, &RowRange::begin);
-    std::vector<RowRange> merged;
-    for (const RowRange range : ranges) {
-        if (range.empty() || range.begin < 0 || range.end > rows) {
-            throw InputError(fmt::format("The normal rows {}:{} are not within the {} rows of the series.", range.begin,
-                                         range.end, rows));
-        }
-        if (!merged.empty() && range.begin <= merged.back().end) {
-            merged.back().end = std::max(merged.back().end, range.end);
-        } else {
-            merged.push_back(range);
-        }
-    }
-    return merged;
+double timeFrom(const TimeAxis& time, std::int64_t from, std::int64_t to) {
+    return time.hasTimestamps()
+               ? static_cast<double>(time.nanoseconds[to]) - static_cast<double>(time.nanoseconds[from])
+               : time.elapsed[to] - time.elapsed[from];
 }
 
-/// Adds the series' times and the breaks in them, as rows from `first` on.
-void addTimes(Rows& rows, const Series& series, std::int64_t first) {
-    for (const Gap& gap : series.table().gaps) {
-        const std::int64_t row = gap.rowBefore - series.firstRow();
-        if (gap.rowAfter == gap.rowBefore + 1 && row >= 0 && row + 1 < series.size()) {
-            rows.breaks.push_back(first + row);
+std::int64_t insertedInto(const Gap& gap) {
+    return gap.rowAfter - gap.rowBefore - 1;
+}
+
+/// The gaps that the table has too few rows for, by the rows of the series. A late sample is no gap.
+std::vector<Gap> openGaps(const Series& series) {
+    const Table& table = series.table();
+    const RowRange own{series.firstRow(), series.firstRow() + series.size()};
+    std::vector<Gap> gaps;
+    for (const Gap& gap : table.gaps) {
+        if (insertedInto(gap) < gap.absentRows && gap.rowBefore >= own.begin && gap.rowAfter < own.end) {
+            gaps.push_back({gap.rowBefore - own.begin, gap.rowAfter - own.begin, gap.absentRows});
         }
     }
-    const TimeAxis& time = series.table().time;
-    if (time.hasTimestamps() && (first == 0 || !rows.seconds.empty())) {
-        rows.seconds.resize(first, first > 0 ? rows.seconds.back() : 0);
-        for (const std::int64_t moment : std::span(time.nanoseconds).subspan(series.firstRow(), series.size())) {
-            rows.seconds.push_back(moment / 1'000'000'000);
-        }
+    if (gaps.empty() || table.time.kind == TimeKind::None) {
+        return gaps;
     }
+    std::vector<double> steps;
+    for (std::int64_t row = own.begin; row + 4 < own.end; row += own.size() / 1000 + 1) {
+        steps.push_back(timeFrom(table.time, row, row + 4) / 4);
+    }
+    const double step = medianOf(std::move(steps));
+    std::erase_if(gaps, [&](const Gap& gap) {
+        const RowRange near =
+            widened({gap.rowBefore + own.begin, gap.rowAfter + own.begin}, 1).within({own.begin, own.end - 1});
+        return timeFrom(table.time, near.begin, near.end) < (static_cast<double>(near.size()) + 0.6) * step &&
+               gap.absentRows == 1;
+    });
+    return gaps;
 }
 
 } // namespace
 
 SearchInput::SearchInput(const Series& series, const AnomalyOptions& options)
-    : rows{.count = series.size(),
-           .judged = series.size(),
-           .normal = inOrderAndApart(options.normal, series.size()),
-           .mask = options.mask,
-           .includeConstant = options.includeConstantWindows} {
-    for (const std::size_t column : options.columns.empty() ? std::vector{series.column()} : options.columns) {
-        if (std::ranges::count(columns, column) == 0) {
-            columns.push_back(column);
-            values.push_back(series.withColumn(column).values());
+    : rows{.mask = options.mask, .includeConstant = options.includeConstantWindows} {
+    m_places = append(series);
+    rows.judged = rows.count;
+    for (const RowRange range : options.normal) {
+        if (range.empty() || range.begin < 0 || range.end > series.size()) {
+            throw InputError(fmt::format("The normal rows {}:{} are not within the {} rows of the series.", range.begin,
+                                         range.end, series.size()));
         }
+        rows.normal.push_back(placesOf(range, series.size()));
     }
-    addTimes(rows, series, 0);
+    for (RowRange& range : rows.mask.ranges) {
+        range = placesOf(range, series.size());
+    }
+    std::vector<std::int64_t> normalPlaces;
     if (options.normalSeries) {
-        appendNormalSeries(series, *options.normalSeries, !options.columns.empty());
+        rows.breaks.push_back(rows.count);
+        normalPlaces = append(*options.normalSeries);
+        rows.normal.push_back({rows.judged, rows.count});
+    }
+    rows.normal = mergedRanges(std::move(rows.normal));
+
+    for (const std::size_t column : options.columns.empty() ? std::vector{series.column()} : options.columns) {
+        if (std::ranges::count(columns, column) > 0) {
+            continue;
+        }
+        columns.push_back(column);
+        values.push_back(series.withColumn(column).values());
+        if (rows.count == series.size()) {
+            continue;
+        }
+        std::vector<double>& copy = m_copies.emplace_back(rows.count, absent);
+        for (std::int64_t row = 0; row < series.size(); ++row) {
+            copy[placeOf(row)] = values.back()[row];
+        }
+        if (const std::optional<Series>& normal = options.normalSeries) {
+            const std::string& name = series.table().columns[column].name;
+            const std::size_t same = options.columns.empty()
+                                         ? normal->column()
+                                         : normal->table().findColumn(name.empty() ? std::to_string(column) : name);
+            const std::span<const double> more = normal->withColumn(same).values();
+            for (std::int64_t row = 0; row < normal->size(); ++row) {
+                copy[normalPlaces.empty() ? rows.judged + row : normalPlaces[row]] = more[row];
+            }
+        }
+        values.back() = copy;
     }
 }
 
-void SearchInput::appendNormalSeries(const Series& series, const Series& normal, bool byName) {
-    const std::int64_t first = series.size() + rowsBetweenFiles;
-    for (std::size_t at = 0; at < columns.size(); ++at) {
-        const std::string& name = series.table().columns[columns[at]].name;
-        const std::span<const double> more =
-            normal
-                .withColumn(byName ? normal.table().findColumn(name.empty() ? std::to_string(columns[at]) : name)
-                                   : normal.column())
-                .values();
-        std::vector<double>& joined = m_joined.emplace_back(values[at].begin(), values[at].end());
-        joined.resize(first, absent);
-        joined.insert(joined.end(), more.begin(), more.end());
-        values[at] = joined;
+std::vector<std::int64_t> SearchInput::append(const Series& series) {
+    const std::vector<Gap> gaps = openGaps(series);
+    std::int64_t dropped = 0;
+    for (const Gap& gap : gaps) {
+        dropped += gap.absentRows <= longestDropout ? gap.absentRows : 0;
     }
-    rows.count = first + normal.size();
-    rows.normal.push_back({series.size(), rows.count});
-    addTimes(rows, normal, first);
+    // Where the short gaps outweigh the rows, the rows have no even step to restore.
+    const bool isEven = dropped <= series.size();
+    const std::int64_t first = rows.count;
+    std::vector<std::int64_t> places(dropped > 0 && isEven ? series.size() : 0);
+    std::int64_t row = 0;
+    const auto placeUpTo = [&](std::int64_t end) {
+        if (!places.empty()) {
+            std::iota(places.begin() + row, places.begin() + end, rows.count);
+        }
+        rows.count += end - row;
+        row = end;
+    };
+    for (const Gap& gap : gaps) {
+        placeUpTo(gap.rowAfter);
+        if (gap.absentRows > longestDropout) {
+            const std::int64_t begin = rows.count - insertedInto(gap);
+            rows.breaks.insert(rows.breaks.end(), begin < rows.count ? 1 : 0, begin);
+            rows.breaks.push_back(rows.count);
+            rows.holes.push_back({{begin - 1, rows.count + 1}, gap.absentRows});
+        } else if (isEven) {
+            rows.count += gap.absentRows - insertedInto(gap);
+        }
+    }
+    placeUpTo(series.size());
+
+    const TimeAxis& time = series.table().time;
+    if (time.hasTimestamps() && std::ssize(rows.seconds) == first) {
+        for (std::int64_t at = 0; at < series.size(); ++at) {
+            rows.seconds.resize((places.empty() ? first + at : places[at]) + 1,
+                                time.nanoseconds[series.firstRow() + at] / 1'000'000'000);
+        }
+    }
+    return places;
+}
+
+RowRange SearchInput::placesOf(RowRange range, std::int64_t count) const {
+    range = range.within({0, count});
+    return range.empty() ? RowRange() : RowRange{placeOf(range.begin), placeOf(range.end - 1) + 1};
+}
+
+std::vector<double> SearchInput::forSeries(std::vector<double> each) const {
+    std::ranges::transform(m_places, each.begin(), [&](std::int64_t place) { return each[place]; });
+    each.resize(m_places.empty() ? each.size() : m_places.size());
+    return each;
+}
+
+RowRange SearchInput::inSeries(RowRange places) const {
+    const auto rowFrom = [this](std::int64_t place) {
+        return std::ranges::lower_bound(m_places, place) - m_places.begin();
+    };
+    return m_places.empty() ? places : RowRange{rowFrom(places.begin), rowFrom(places.end)};
 }
 
 } // namespace refrain::anomalies

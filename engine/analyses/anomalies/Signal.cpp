@@ -1,8 +1,9 @@
 #include "engine/analyses/anomalies/Signal.h"
 
+#include "engine/analyses/anomalies/Constants.h"
+#include "engine/analyses/anomalies/Ranges.h"
 #include "engine/analyses/forecast/ScaledSeries.h"
 #include "engine/stats/Quantile.h"
-#include "engine/stats/Runs.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,105 +11,110 @@
 namespace refrain::anomalies {
 namespace {
 
-/// In the column's spread. Keeps running sums of squares accurate.
+/// In the column's unit. Keeps the running sums of squares accurate.
 constexpr double farthest = 1e4;
 
-std::vector<double> scaledValues(std::span<const double> raw, double& centre, double& unit) {
-    ForecastModel units;
-    forecasting::chooseScale(raw, units);
-    std::vector<double> values(raw.size());
-    std::ranges::transform(raw, values.begin(), [](double value) { return std::isfinite(value) ? value : absent; });
-    centre = sampledMedian(values);
-    unit = units.scale;
-    for (double& value : values) {
-        // Beyond the limit a logarithm keeps far values in order.
-        const double scaled = std::clamp((value / 2 - centre / 2) / unit * 2, -1e300, 1e300);
-        value = std::abs(scaled) > farthest
-                    ? std::copysign(farthest * std::sqrt(1 + std::log(std::abs(scaled) / farthest)), scaled)
-                    : scaled;
-    }
-    for (const RowRange gap : missingRanges(values)) {
-        if (gap.size() <= maxDropout && gap.begin > 0 && gap.end < std::ssize(values)) {
-            for (std::int64_t row = gap.begin; row < gap.end; ++row) {
-                values[row] = std::lerp(values[gap.begin - 1], values[gap.end],
-                                        static_cast<double>(row - gap.begin + 1) / static_cast<double>(gap.size() + 1));
-            }
+std::vector<RowRange> maskedRanges(std::span<const double> raw, const Mask& mask) {
+    std::vector<RowRange> ranges;
+    const std::vector<bool> masked = mask == Mask() ? std::vector<bool>() : maskedRows(raw, mask);
+    for (std::int64_t row = 0; row < std::ssize(masked); ++row) {
+        if (masked[row] && (ranges.empty() || ranges.back().end < row)) {
+            ranges.push_back({row, row + 1});
+        } else if (masked[row]) {
+            ++ranges.back().end;
         }
     }
-    return values;
-}
-
-/// Missing beside a bridged row or a break in time.
-std::vector<double> differencesOf(std::span<const double> values, std::span<const double> raw, const Rows& rows,
-                                  bool second) {
-    std::vector<double> sizes(values.size(), absent);
-    for (std::size_t row = second ? 1 : 0; row + 1 < values.size(); ++row) {
-        if (std::isfinite(raw[row]) && std::isfinite(raw[row + 1]) && (!second || std::isfinite(raw[row - 1]))) {
-            sizes[row] = std::abs(second ? (values[row - 1] + values[row + 1]) / 2 - values[row]
-                                         : values[row + 1] - values[row]);
-        }
-    }
-    for (const std::int64_t row : rows.breaks) {
-        sizes[row] = sizes[second ? row + 1 : row] = absent;
-    }
-    return sizes;
-}
-
-std::vector<double> squaresOf(std::vector<double> values) {
-    std::ranges::transform(values, values.begin(), [](double value) { return value * value; });
-    return values;
+    return ranges;
 }
 
 } // namespace
 
-bool Rows::touchesNormal(RowRange rows) const {
-    const auto next = std::ranges::upper_bound(normal, rows.begin, {}, &RowRange::end);
-    return next != normal.end() && next->begin < rows.end;
+bool Rows::hasNormalFor(std::int64_t window) const {
+    std::int64_t windows = 0;
+    for (const RowRange range : normal) {
+        windows += range.size() / window;
+    }
+    return windows >= minWindows;
 }
 
 Signal::Signal(std::span<const double> given, const Rows& shared)
-    : rows(shared), raw(given), values(scaledValues(raw, centre, unit)),
-      steps(differencesOf(values, raw, shared, false)), bends(differencesOf(values, raw, shared, true)),
-      m_values(values), m_squares(squaresOf(values)), m_steps(steps), m_bends(bends),
-      m_masked(tallyOf(rows.count, [masked = maskedRows(raw, rows.mask)](std::int64_t row) { return masked[row]; })),
-      m_missing(tallyOf(rows.count, [this](std::int64_t row) { return std::isnan(values[row]); })),
-      m_changes(tallyOf(rows.count, [this](std::int64_t row) { return row > 0 && values[row] != values[row - 1]; })) {}
-
-bool Signal::holds(const Tally& tally, RowRange range) {
-    range = range.within({0, std::ssize(tally) - 1});
-    return !range.empty() && tally[range.end] > tally[range.begin];
+    : rows(shared), raw(given), missing(missingRanges(given)), masked(maskedRanges(given, shared.mask)),
+      m_values(given.size() + 1), m_squares(m_values), m_steps(m_values), m_bends(m_values) {
+    scaleValues();
+    takeDifferences();
+    habits = habitsOf(values, 1 / unit);
 }
 
-void Signal::ruleOut(std::span<double> curve, std::int64_t window, std::int64_t step) const {
-    const std::vector<bool> loud = rows.mask.minAmplitude > 0 && window >= shortestWindow && window <= rows.count
-                                       ? allowedWindows(raw, window, {.minAmplitude = rows.mask.minAmplitude}, true)
-                                       : std::vector<bool>();
-    for (std::int64_t at = 0; at < std::ssize(curve); ++at) {
-        const RowRange own{at * step, at * step + window};
-        const bool isLeftOut = window > 1 && !rows.includeConstant && !holds(m_changes, {own.begin + 1, own.end});
-        if (own.end > rows.count || isLeftOut || isMasked(own) || holds(m_missing, own) ||
-            (loud.empty() ? isQuiet({own.begin - 1, own.end + 1}) : !loud[own.begin])) {
-            curve[at] = absent;
+void Signal::scaleValues() {
+    ForecastModel units;
+    isConstant = !forecasting::chooseScale(raw, units);
+    centre = units.centre;
+    unit = units.scale;
+    values.resize(raw.size());
+    double other = centre;
+    for (std::size_t row = 0; row < raw.size(); ++row) {
+        const double value = std::isfinite(raw[row]) ? raw[row] : centre;
+        other = other == centre ? value : other;
+        hasTwoValues = hasTwoValues && (value == centre || value == other);
+        // Beyond the limit a logarithm keeps far values in order.
+        const double scaled = std::clamp((value / 2 - centre / 2) / unit * 2, -1e300, 1e300);
+        values[row] = static_cast<float>(
+            std::abs(scaled) > farthest
+                ? std::copysign(farthest * std::sqrt(1 + std::log(std::abs(scaled) / farthest)), scaled)
+                : scaled);
+    }
+    for (const RowRange gap : missing) {
+        const float before = values[gap.begin > 0 ? gap.begin - 1 : std::min(gap.end, rows.count - 1)];
+        const float after = gap.end < rows.count ? values[gap.end] : before;
+        for (std::int64_t row = gap.begin; row < gap.end; ++row) {
+            values[row] =
+                std::lerp(before, after, static_cast<float>(row - gap.begin + 1) / static_cast<float>(gap.size() + 1));
         }
     }
 }
 
-bool Signal::isQuiet(RowRange range) const {
-    if (rows.mask.minAmplitude <= 0) {
-        return false;
+void Signal::takeDifferences() {
+    steps.resize(raw.size());
+    bends.resize(raw.size());
+    for (std::int64_t row = 1; row < rows.count; ++row) {
+        steps[row] = std::abs(values[row] - values[row - 1]);
     }
-    double low = HUGE_VAL;
-    double high = -HUGE_VAL;
-    range = range.within({0, rows.count});
-    for (std::int64_t row = range.begin; row < range.end; ++row) {
-        low = std::fmin(low, raw[row]);
-        high = std::fmax(high, raw[row]);
+    for (std::int64_t row = 1; row + 1 < rows.count; ++row) {
+        bends[row] = std::abs((values[row - 1] + values[row + 1]) / 2 - values[row]);
     }
-    return high - low < rows.mask.minAmplitude;
+    for (const RowRange starts : brokenStarts(2)) {
+        std::fill(steps.begin() + starts.begin + 1, steps.begin() + starts.end + 1, 0.0F);
+        std::fill(bends.begin() + starts.begin, bends.begin() + starts.end + 1, 0.0F);
+    }
+    for (std::int64_t row = 0; row < rows.count; ++row) {
+        const double value = values[row];
+        m_values[row + 1] = m_values[row] + value;
+        m_squares[row + 1] = m_squares[row] + value * value;
+        m_steps[row + 1] = m_steps[row] + steps[row];
+        m_bends[row + 1] = m_bends[row] + bends[row];
+    }
+}
+
+std::vector<RowRange> Signal::brokenStarts(std::int64_t window) const {
+    std::vector<RowRange> starts;
+    const auto add = [&](RowRange gap) {
+        const RowRange own = RowRange{gap.begin - window + 1, gap.end}.within({0, rows.count - window + 1});
+        starts.insert(starts.end(), own.empty() ? 0 : 1, own);
+    };
+    for (const RowRange gap : missing) {
+        if (gap.size() * windowsPerGap > window) {
+            add(gap);
+        }
+    }
+    for (const std::int64_t row : rows.breaks) {
+        add({row, row});
+    }
+    return mergedRanges(std::move(starts));
 }
 
 double Signal::spreadOver(RowRange range) const {
-    return std::sqrt(std::max(m_squares.over(range) - std::pow(m_values.over(range), 2), 0.0));
+    const double mean = meanOver(range);
+    return std::sqrt(std::max(over(m_squares, range) - mean * mean, 0.0));
 }
 
 } // namespace refrain::anomalies

@@ -43,9 +43,8 @@ std::vector<Candidate> seedsOf(const Recording& recording, std::int64_t length, 
         if (!recording.changes(column)) {
             continue;
         }
-        const Profile nearest =
-            nearestWithin(binnedValues(recording, column, width), points, Metric::Normalised,
-                          maxSeedPairs / static_cast<double>(recording.columns()), task, Sought::Closest);
+        const Profile nearest = nearestWithin(binnedValues(recording, column, width), points, Metric::Normalised,
+                                              maxSeedPairs / static_cast<double>(recording.columns()), task);
         std::vector<double> closeness(nearest.index.size(), absent);
         for (std::int64_t at = 0; at < std::ssize(closeness); ++at) {
             if (std::abs(nearest.index[at] - at) >= points - sharedRowsOf(points) &&

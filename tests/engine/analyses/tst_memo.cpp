@@ -61,7 +61,9 @@ private slots:
         Settings settings = with({{"window", 40}, {"top", 3}});
         settings.set("all-columns", allColumns);
         settings.set("any-length", id == "motifs");
-        QVERIFY_THROWS_EXCEPTION(InputError, listOf(study, id, settings, noProfiles));
+        if (id == "motifs") { // The anomalies need no profile.
+            QVERIFY_THROWS_EXCEPTION(InputError, listOf(study, id, settings, noProfiles));
+        }
         listOf(study, id, settings, oneThread);
 
         const auto isAsFresh = [&](const Task& task) {

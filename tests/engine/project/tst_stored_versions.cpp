@@ -77,6 +77,7 @@ private slots:
             QCOMPARE(notesOf(study, def).size(), std::min(version, 2));
             for (const std::string_view id : {"anomalies", "regimes"}) {
                 QVERIFY(study.result(def, id)->recipe == recipeFor(study, def, id));
+                QVERIFY(!study.result(def, id)->scores);
             }
         }
     }

@@ -42,7 +42,7 @@ private slots:
         values[700] = NAN;
         const Anomaly top = findAnomalies(seriesOf(values), {.window = 100}).anomalies.at(0);
         QVERIFY(std::abs(top.position - 2500) <= 50 && top.length >= 60 && top.position + top.length <= 2610);
-        QVERIFY2(top.confident && top.reasons[0].starts_with("Roughness 0."), top.reasons[0].c_str());
+        QVERIFY2(top.confident && (top.what == "calm" || top.what == "small swings"), top.reasons[0].c_str());
 
         std::ranges::generate(values, [step = 0]() mutable { return 1e6 + 0.1 * ++step; });
         QVERIFY(findAnomalies(seriesOf(values), {.detectors = {Detector::Roughness}}).anomalies.empty());
@@ -62,17 +62,17 @@ private slots:
             return std::ranges::find_if(list.anomalies, [&](const Anomaly& a) { return overlaps(a, rows); });
         };
         for (const RowRange rows : {RowRange{1500, 1650}, RowRange{3010, 3022}, RowRange{4510, 4522}}) {
-            QVERIFY(entryAt(rows) - list.anomalies.begin() < 3);
+            QVERIFY(entryAt(rows) - list.anomalies.begin() < 4);
             QVERIFY(entryAt(rows)->length <= 2 * rows.size() + 32);
         }
-        QVERIFY(cites(*entryAt({1500, 1650}), Detector::Plain));
-        QVERIFY(!list.anomalies.at(3).confident);
+        QVERIFY(
+            overlaps(findAnomalies(seriesOf(values), {.detectors = {Detector::Plain}}).anomalies.at(0), {1500, 1650}));
+        QVERIFY(entryAt({5210, 5270})->what == "outage" && !list.anomalies.at(4).confident);
         for (const Detector detector : {Detector::KthNeighbour, Detector::Forecast}) {
             const AnomalyList alone = findAnomalies(seriesOf(values), {.top = 3, .detectors = {detector}});
             QVERIFY(std::ranges::any_of(
                 alone.anomalies, [&](const Anomaly& a) { return overlaps(a, {2990, 3040}) && cites(a, detector); }));
         }
-        QVERIFY(entryAt({5210, 5270}) == list.anomalies.end());
 
         const AnomalyList masked = findAnomalies(seriesOf(values), {.mask = {{{1400, 1750}}}});
         QVERIFY(std::ranges::none_of(masked.anomalies, [](const Anomaly& a) { return overlaps(a, {1400, 1750}); }));

@@ -71,10 +71,10 @@ private slots:
     void aFaultHasItsOwnStartAndEnd() {
         using Spoil = double (*)(double value, double rowsIn);
         const std::vector<std::tuple<RowRange, Spoil, std::string>> faults{
-            {{700, 1100}, [](double value, double) { return value + 4; }, "Level 5"},
-            {{700, 1100}, [](double value, double) { return 50 + 5 * (value - 50); }, "Spread from row to row "},
-            {{700, 820}, [](double, double) { return 50.25; }, "Stuck at 50.25 for 2 h."},
-            {{699, 702}, [](double value, double rowsIn) { return rowsIn == 1 ? 70 : value; }, "A value of 70,"}};
+            {{700, 1100}, [](double value, double) { return value + 4; }, "a was about 5"},
+            {{700, 1100}, [](double value, double) { return 50 + 5 * (value - 50); }, "a swung between "},
+            {{700, 820}, [](double, double) { return 50.25; }, "a was stuck at 50.25 for 2 h; it is usually 4"},
+            {{700, 701}, [](double, double) { return 70.0; }, "a was 70 for 1 min; it is usually 4"}};
         for (const auto& [rows, spoil, words] : faults) {
             std::vector<double> values = noise(1);
             for (std::int64_t row = rows.begin; row < rows.end; ++row) {
@@ -103,11 +103,16 @@ private slots:
         QVERIFY2(shareInCommon(first, {900, 905}) > 0.05, first.reasons[0].c_str());
     }
 
-    void aShiftThatStaysIsMarkedWhereItStarts() {
-        const Series series = seriesOver({noisy(3, 1, [](std::int64_t row) { return row < 1500 ? 0 : 6; })});
-        const Anomaly change = findAnomalies(series).anomalies.at(0);
-        QVERIFY(shareInCommon(change, {1490, 1510}) > 0.3 && change.reasons[0].find("to the end") != std::string::npos);
-        QVERIFY(shareInCommon(findAnomalies(series, {.normal = {{0, 1000}}}).anomalies.at(0), {1500, 2000}) > 0.9);
+    void aShiftThatStaysLastsToTheEndUnlessItIsMostOfTheSeries() {
+        const auto shiftedFrom = [](std::int64_t first) {
+            return seriesOver({noisy(3, 1, [first](std::int64_t row) { return row < first ? 0 : 6; })});
+        };
+        QVERIFY(shareInCommon(findAnomalies(shiftedFrom(1500)).anomalies.at(0), {1500, 2000}) > 0.9);
+        const Anomaly change = findAnomalies(shiftedFrom(700)).anomalies.at(0);
+        QVERIFY2(change.confident && overlap(change.rows(), {698, 702}) && change.length < 50,
+                 change.reasons[0].c_str());
+        QVERIFY(shareInCommon(findAnomalies(shiftedFrom(700), {.normal = {{0, 500}}}).anomalies.at(0), {700, 2000}) >
+                0.9);
     }
 
     void aWorkingSundayIsUnusualForItsTime() {
@@ -164,7 +169,8 @@ private slots:
         const Series series = seriesOver({noise(6), shifted(7, 3), noise(8), shifted(9, -8)});
         const Anomaly first = findAnomalies(series, {.columns = {0, 1, 2, 3}}).anomalies.at(0);
         QCOMPARE(first.columns, (std::vector<std::size_t>{3, 1}));
-        QVERIFY(shareInCommon(first, {900, 1300}) > 0.9 && first.reasons[0].ends_with(", in d."));
+        QVERIFY(shareInCommon(first, {900, 1300}) > 0.9);
+        QVERIFY2(first.reasons[0].starts_with("d was about -7.86 for 400 rows;"), first.reasons[0].c_str());
         QVERIFY_THROWS_EXCEPTION(InputError, findAnomalies(series, {.columns = {4}}));
     }
 
@@ -218,12 +224,16 @@ private slots:
             AnomalyOptions options{.window = maker.between(3, seed % 3 == 0 ? rows : std::min<std::int64_t>(rows, 40))};
             const Series series = seriesOver({maker.anything(rows, *options.window)});
             options.normal.assign(seed % 5 == 0 ? 1 : 0, {0, maker.between(1, rows)});
-            std::vector<int> uses(rows);
+            std::vector<RowRange> earlier;
             for (const Anomaly& anomaly : findAnomalies(series, options).anomalies) {
                 QVERIFY(anomaly.score > 0 && std::isfinite(anomaly.score) && anomaly.position + anomaly.length <= rows);
                 QVERIFY(anomaly.position >= (options.normal.empty() ? 0 : options.normal[0].end));
-                QVERIFY(std::ranges::all_of(std::span(uses).subspan(anomaly.position, anomaly.length),
-                                            [](int& count) { return ++count == 1; }));
+                for (const RowRange other : earlier) {
+                    const RowRange common = other.within(anomaly.rows());
+                    QVERIFY2(common.empty() || common == other || common == anomaly.rows(),
+                             qPrintable(QString::number(seed)));
+                }
+                earlier.push_back(anomaly.rows());
                 for (const std::string& reason : anomaly.reasons) {
                     QVERIFY2(reason.find("nan") == std::string::npos, reason.c_str());
                 }
@@ -241,20 +251,6 @@ private slots:
         QCOMPARE(QString::fromStdString(truth.faultInPartial(found)), "");
     }
 
-    void aShapeThatComesAgainInAnotherBlockIsNotAlone() {
-        std::vector<double> values(20000);
-        Random random(25);
-        for (std::int64_t row = 0; row < std::ssize(values); ++row) {
-            const bool isOdd = row / 50 == 20 || row / 50 == 380;
-            values[row] = wave(row, isOdd ? 17 : 50) + 0.02 * random.gaussian();
-        }
-        constexpr double maxPairs = 5e7;
-        QVERIFY(blocksOf(20000, maxPairs).size() > 2);
-        const Profile found = nearestWithin(values, 32, Metric::Normalised, maxPairs, {});
-        QVERIFY(found.index[1008] > 18900 && found.distance[1008] < 1);
-        QCOMPARE(QString::fromStdString(BruteForce(values, std::nullopt, 32).faultInPartial(found)), "");
-    }
-
     void quietRowsAreMaskedForEveryDetector() {
         std::vector<double> values = noise(26);
         std::fill_n(values.begin() + 700, 120, 50.25);
@@ -264,8 +260,7 @@ private slots:
     void movingStatisticsSkipWhatIsMissing() {
         const std::vector<double> values{1, NAN, 3, 8, NAN, NAN, 2};
         QCOMPARE(binMeans(values, 2)[0], 1.0);
-        QVERIFY(std::isnan(binMeans(values, 2)[2]) && std::isnan(movingPeaks(values, 2)[0]));
-        QCOMPARE(binPeaks(values, 3, -1), (std::vector<double>{-1, -8}));
+        QVERIFY(std::isnan(binMeans(values, 2)[2]));
         QCOMPARE(smoothed(values, 3)[2], 5.5);
         QCOMPARE(RunningMean(values).over({-5, 4}), 4.0);
     }

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/series/Rows.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace refrain::anomalies {
+
+/// The same rows, as ranges that are in order and apart.
+inline std::vector<RowRange> mergedRanges(std::vector<RowRange> ranges) {
+    std::erase_if(ranges, [](RowRange range) { return range.empty(); });
+    std::ranges::sort(ranges, {}, &RowRange::begin);
+    std::vector<RowRange> merged;
+    for (const RowRange range : ranges) {
+        if (!merged.empty() && range.begin <= merged.back().end) {
+            merged.back().end = std::max(merged.back().end, range.end);
+        } else {
+            merged.push_back(range);
+        }
+    }
+    return merged;
+}
+
+/// Whether any of `ranges`, which are in order and apart, holds one of `rows`.
+inline bool touches(const std::vector<RowRange>& ranges, RowRange rows) {
+    const auto next = std::ranges::upper_bound(ranges, rows.begin, {}, &RowRange::end);
+    return next != ranges.end() && next->begin < rows.end;
+}
+
+} // namespace refrain::anomalies

@@ -1,0 +1,1 @@
+target_sources(refrain_kernels PRIVATE NearestSketch.cpp)
