@@ -21,8 +21,9 @@ namespace {
 /// Each list has stretches that use one core, so the three gain by running side by side. On the CPU that would exceed
 /// a limit on the threads.
 bool canShareDevice(const Series& series, const Task& task) {
-    constexpr std::int64_t maxRows = 2'000'000;
-    return series.size() <= maxRows && task.job.memoryLimit == 0 && task.job.workers.empty() &&
+    constexpr std::int64_t maxRowsPerThread = 1'000'000; // It takes more memory, which larger machines have.
+    return series.size() <= maxRowsPerThread * std::max(task.threadCount(), 2) && task.job.memoryLimit == 0 &&
+           task.job.workers.empty() &&
            (task.threadCount() >= std::max(kernels::cpuDevice().cores, 2) ||
             (task.threadCount() >= 4 && deviceFor(task.device, 0).kind == kernels::DeviceKind::Gpu));
 }
