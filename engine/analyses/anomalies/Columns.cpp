@@ -103,6 +103,13 @@ Combined acrossColumns(std::span<const Origin> origins, std::int64_t rows) {
         }
     }
     std::ranges::stable_sort(all.incidents, std::greater(), &Incident::score);
+    for (const Incident& incident : all.incidents) {
+        const Part& first = incident.parts.front();
+        if (incident.score >= confidentScore && isOfStretch(first.entry->signs.front().feature)) {
+            // The other columns took nothing from its score, which its peak must show.
+            all.scores[first.entry->peak] = std::fmax(all.scores[first.entry->peak], incident.score);
+        }
+    }
     return all;
 }
 

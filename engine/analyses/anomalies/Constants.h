@@ -92,6 +92,9 @@ inline constexpr std::int64_t manyChanges = 50;
 inline constexpr std::int64_t fewChanges = 3;
 inline constexpr std::int64_t rowsPerRareChange = 150;
 
+/// A change below this share of the next is jitter.
+inline constexpr double jitterShare = 0.02;
+
 /// Differences that no plot would show: in the column's unit, and in a ratio.
 inline constexpr double negligibleValue = 0.001;
 inline constexpr double negligibleRatio = 0.05;

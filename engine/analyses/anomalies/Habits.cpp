@@ -18,7 +18,10 @@ double resolutionOf(std::span<const float> values, double one) {
     for (std::size_t row = 3; row < values.size(); ++row) {
         const float held = values[row - 1];
         if (values[row] != held && values[row - 2] == held && values[row - 3] == held && values[row] != left) {
-            changes.push_back(std::abs(values[row] - held));
+            // A coarse reading that was interpolated onto the clock begins its change with a tiny one.
+            const double first = std::abs(values[row] - held);
+            const double next = std::abs(values[std::min(row + 1, values.size() - 1)] - held);
+            changes.push_back(first < jitterShare * next ? next : first);
             left = held;
         }
     }

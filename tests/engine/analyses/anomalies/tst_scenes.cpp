@@ -161,6 +161,26 @@ private slots:
         }
     }
 
+    void aCoarseSensorMayFlickerWithJitter() {
+        Random random(5);
+        std::vector<double> values(1200, 32);
+        for (std::size_t row = 1; row < values.size(); ++row) {
+            if (const double chance = random.uniform(); chance < 0.33) {
+                const double step = chance < 0.03 ? 1 : -1;
+                values[row] += 0.998 * step;
+                values[row - 1] += random.uniform() < 0.6 ? 0.002 * step : 0;
+            }
+        }
+        QCOMPARE(missIn(confidentIn(seriesOf(values)), {}), "");
+    }
+
+    void aShiftInOneOfSeveralColumnsScoresInFull() {
+        std::vector<double> flow = sineOf(4000);
+        add(flow, {2000, 3000}, 3);
+        const AnomalyList list = findAnomalies(pairOf(flow, sineOf(4000, 77, 2)), {.columns = {0, 1}});
+        QVERIFY(std::abs(std::ranges::max(list.scores) - list.anomalies.at(0).score) < 1e-3);
+    }
+
     void aSwitchMayStayHighOneRowLonger() {
         std::vector<double> values;
         for (int cycle = 0; cycle < 100; ++cycle) {
