@@ -6,7 +6,7 @@ import random
 import re
 import subprocess
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import faulty_series
@@ -26,6 +26,10 @@ class Case:
     normal: int = 0
     heads: np.ndarray = field(default_factory=lambda: np.zeros(0, HEADER))
     odd: list[np.ndarray] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return self.group + " told" * (self.normal > 0)
 
     def read(self, program: str, *more: str) -> "Case":
         data = subprocess.run([program, self.path, str(self.normal), *more], check=True, capture_output=True).stdout
@@ -54,7 +58,7 @@ def public_cases(folder: Path, scratch: Path) -> Iterator[Case]:
             path, family = folder / group / name, family_of(group, label["member"])
             yield Case(group, family, path, label["rows"], label["ranges"])
             if group == "ucr":
-                yield Case("ucr-normal", family, path, label["rows"], label["ranges"], label["normal"])
+                yield Case(group, family, path, label["rows"], label["ranges"], label["normal"])
                 opening = path.read_text().split()[: min(label["normal"], 30_000)]
                 (scratch / name).write_text("\n".join(opening))
                 yield Case("opening", family, scratch / name, len(opening), [])
@@ -79,7 +83,7 @@ def generated_cases(scratch: Path) -> Iterator[Case]:
         "slight": faulty_series.faulty_series(range(2)),
         "untidy": faulty_series.faultless_series(range(12)),
         "plain": faulty_series.plain_series(range(60)),
-        "gross": faulty_series.series_with_gross_faults(range(60, 110)),
+        "gross": [*faulty_series.series_with_gross_faults(range(60, 110)), *faulty_series.series_with_many_spikes(range(110, 120))],
         "dented": faulty_series.series_that_change(range(12)),
     }
     for group, series in groups.items():
@@ -87,3 +91,12 @@ def generated_cases(scratch: Path) -> Iterator[Case]:
             np.save(path := scratch / f"{name}.npy", values)
             normal = len(values) // 10 if group == "dented" else 0
             yield Case(group, name.split("-")[0], path, len(values), [(a, b + 1) for a, b in labels], normal)
+
+
+def told_cases(cases: list[Case]) -> Iterator[Case]:
+    """Some of them again, with up to a third of their rows named as normal."""
+    steps = {"tsb-u": 1, "untidy": 1, "slight": 2, "opening": 2, "gross": 2, "spoilt": 2, "plain": 3}
+    for number, case in enumerate(cases):
+        normal = min([case.rows // random.Random(number).choice([3, 5, 10]), *(first - 10 for first, _ in case.labels)])
+        if case.group in steps and number % steps[case.group] == 0 and normal >= case.rows // 12:
+            yield replace(case, normal=normal)

@@ -61,18 +61,18 @@ LOSSES = {
     "tsb-u": [(precision_loss, 9), (event_loss, 1.5)],
     "tsb-m": [(precision_loss, 4), (event_loss, 0.5)],
     "ucr": [(first_loss, 6)],
-    "ucr-normal": [(first_loss, 3)],
     "spoilt": [(first_loss, 3)],
     "nab": [(first_loss, 0.6)],
     "slight": [(first_loss, 0.3), (event_loss, 0.3)],
     "opening": [(quiet_loss, 0.4)],
     "untidy": [(quiet_loss, 0.6)],
     "plain": [(quiet_loss, 10)],
-    "gross": [(loud_loss, 3)],
-    "dented": [(loud_loss, 0.1)],
+    "gross": [(loud_loss, 6)],
+    "dented": [(loud_loss, 3)],
 }
+TOLD_SHARE = 0.5  # Of those, for the cases that are told their normal rows.
 # How hard the weights are drawn toward each other, and the slopes and the lengths' toward 0: of the bulk, and of the leads.
-STIFFNESS = 0.006 * np.repeat([[1, 2, 1], [2, 4, 20]], [len(FEATURES), len(FEATURES), 10], axis=1)
+STIFFNESS = 0.006 * np.repeat([[1, 2, 0.5, 1], [2, 4, 4, 20]], [len(FEATURES)] * 3 + [10], axis=1)
 
 
 class Problem:
@@ -80,7 +80,7 @@ class Problem:
         self.samples = samples
         self.parts = [sparse.block_diag([each.parts[part] for each in samples], "csr") for part in (0, 1)]
         self.design = sparse.vstack([each.design for each in samples], "csr")
-        self.sizes = Counter(each.case.group for each in samples)
+        self.sizes = Counter(each.case.title for each in samples)
 
     def sums(self, parameters: np.ndarray) -> tuple[np.ndarray, ...]:
         """Each curve's weights, and each row's bulk, its lead, and both in one."""
@@ -99,10 +99,10 @@ class Problem:
                 kind = int(loss is not precision_loss)
                 own = scores[kind, first:end].reshape(len(sample.columns), -1)
                 gradient, measure = loss(sample, (own[0] if len(own) == 1 else combined(own, sample.columns)).astype(float))
-                measures.setdefault(f"{group} {loss.__name__[:-5]}", []).append(measure)
+                measures.setdefault(f"{sample.case.title} {loss.__name__[:-5]}", []).append(measure)
                 leads = np.arange(len(own))[:, None] == (own * sample.columns[:, None]).argmax(0)
                 shares = sample.columns[:, None] * ((1 - MEAN_SHARE) * leads + MEAN_SHARE / sample.columns.sum())
-                pull[kind, first:end] += (gradient * weight / self.sizes[group] * shares).ravel()
+                pull[kind, first:end] += (gradient * weight * (TOLD_SHARE if sample.case.normal else 1) / self.sizes[sample.case.title] * shares).ravel()
             first = end
         pulls = ((pull[0] + pull[1] * (bulk / both) ** 3) / np.exp(bulk), pull[1] * (lead / both) ** 3)
         by_part = [self.design.T @ (weights[part] * (self.parts[part].T @ each.astype("f4"))) for part, each in enumerate(pulls)]
@@ -116,7 +116,8 @@ class Problem:
             parameters = state[:-1].reshape(2, -1)
             gradient, by_threshold, _ = self.evaluate(parameters, np.exp(state[-1]))
             spread = parameters.copy()
-            spread[:, : len(FEATURES)] -= spread[:, : len(FEATURES)].mean(1, keepdims=True)
+            for own in np.split(spread[:, : 3 * len(FEATURES)], 3, 1)[::2]:
+                own -= own.mean(1, keepdims=True)
             whole = np.r_[(gradient + STIFFNESS * spread).ravel(), by_threshold]
             mean, square = 0.8 * mean + 0.2 * whole, 0.98 * square + 0.02 * whole**2
             move = 0.15 * (1.05 - step / steps) * mean / (1 - 0.8**step) / (np.sqrt(square / (1 - 0.98**step)) + 1e-4)

@@ -14,7 +14,9 @@ FIRST_MATCH = FEATURES.index("Shape")
 # Few series have timestamps. So what is left of the season takes the weights of the level, which is the same measure.
 WEIGHED_AS = np.array([FEATURES.index("Level" if name == "Season" else name) for name in FEATURES])
 KNOTS = np.array([0, 3, 6, 8, 11.6])  # Of log2 of the length.
-PER_PART = 2 * len(FEATURES) + 2 * len(KNOTS)  # A weight and a slope for each feature, and the lengths' for two kinds of them.
+# Each feature has a weight, a slope, and what it gains when told the normal rows. The lengths have weights for two kinds of them.
+FIRST_KNOT = 3 * len(FEATURES)
+PER_PART = FIRST_KNOT + 2 * len(KNOTS)
 
 
 def constant(name: str) -> float:
@@ -25,19 +27,20 @@ WARM_UP, COLD_BULK, MEAN_SHARE = map(constant, ("warmUp", "coldBulk", "meanShare
 SHORTEST_CYCLE, CLOSE_SHAPES, FAR_SHAPES = map(constant, ("shortestCycle", "closeShapes", "farShapes"))
 
 
-def design(heads: np.ndarray) -> sparse.csr_matrix:
+def design(case: Case) -> sparse.csr_matrix:
     """Gives the logarithm of each curve's weight, from one part's parameters."""
+    heads = case.heads
     feature, at = WEIGHED_AS[heads["feature"]], np.arange(len(heads))
     place = np.interp(np.log2(heads["length"]), KNOTS, np.arange(len(KNOTS))).clip(max=len(KNOTS) - 1.001)
-    knot = 2 * len(FEATURES) + len(KNOTS) * (feature >= FIRST_MATCH) + place.astype(int)
+    knot = FIRST_KNOT + len(KNOTS) * (feature >= FIRST_MATCH) + place.astype(int)
     disorder = np.zeros(len(at))
     for column in np.unique(heads["column"]):
         own = heads["column"] == column
         if len(known := heads["disorder"][own & (heads["length"] >= SHORTEST_CYCLE) & (heads["disorder"] >= 0)]):
             disorder[own] = np.clip((known.min() - CLOSE_SHAPES) / (FAR_SHAPES - CLOSE_SHAPES), 0, 1) - 0.5
-    values = np.r_[np.ones(len(at)), disorder, 1 - place % 1, place % 1]
-    columns = np.r_[feature, len(FEATURES) + feature, knot, knot + 1]
-    return sparse.csr_matrix((values.astype("f4"), (np.tile(at, 4), columns)), (len(at), PER_PART))
+    values = np.r_[np.ones(len(at)), disorder, case.normal // heads["length"] >= constant("minWindows"), 1 - place % 1, place % 1]
+    columns = np.r_[feature, len(FEATURES) + feature, 2 * len(FEATURES) + feature, knot, knot + 1]
+    return sparse.csr_matrix((values.astype("f4"), (np.tile(at, 5), columns)), (len(at), PER_PART))
 
 
 def covering(head: np.void, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -70,7 +73,7 @@ def combined(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
 def row_scores(case: Case, parameters: np.ndarray) -> np.ndarray:
     """Before they are divided by the threshold."""
     rows = np.arange(case.rows)
-    weights = np.exp(design(case.heads) @ parameters.T).T
+    weights = np.exp(design(case) @ parameters.T).T
     columns, of_columns = column_weights(case)
     scores = []
     for column in columns:
@@ -155,4 +158,4 @@ def sample_of(case: Case, guesses: list[np.ndarray]) -> Sample:
         values, row, curve = map(np.concatenate, zip(*some, strict=True)) if some else (np.zeros(0),) * 3
         parts.append(sparse.csr_matrix((values.astype("f4"), (row, curve)), shape))
     stands_for = np.concatenate([np.zeros(len(peaks)), *counts])
-    return Sample(case, rows, label[rows], stands_for, np.arange(len(rows)) < len(peaks), of_columns, parts, design(case.heads))
+    return Sample(case, rows, label[rows], stands_for, np.arange(len(rows)) < len(peaks), of_columns, parts, design(case))

@@ -236,6 +236,18 @@ def series_with_gross_faults(seeds: range) -> Iterator[tuple[str, Values, Labels
         yield name, values, labels
 
 
+def series_with_many_spikes(seeds: range) -> Iterator[tuple[str, Values, Labels]]:
+    """One row in forty is far off."""
+    for name, values, _ in plain_series(seeds):
+        if len(values) >= 1500 and not name.startswith(("idle", "rare", "switching")):
+            rng = random.Random(name := name.replace("plain", "spiky"))
+            rows = [row + rng.randrange(32) for row in range(0, len(values) - 40, 40)]
+            size = rng.choice([-1, 1]) * rng.uniform(20, 200) * (max(values) - min(values))
+            for row in rows:
+                values[row] += size
+            yield name, values, [(row, row) for row in rows]
+
+
 def series_that_change(seeds: range) -> Iterator[tuple[str, Values, Labels]]:
     """Every cycle after the first tenth of the rows has the same dent."""
     for seed in seeds:

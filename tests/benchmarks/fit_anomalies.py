@@ -17,7 +17,7 @@ from pathlib import Path
 import anomaly_cases
 import numpy as np
 from anomaly_losses import Problem
-from anomaly_model import FEATURES, KNOTS, PER_PART, SOURCES, WEIGHED_AS, Sample, constant, sample_of
+from anomaly_model import FEATURES, FIRST_KNOT, KNOTS, PER_PART, SOURCES, WEIGHED_AS, Sample, constant, sample_of
 
 WEIGHTS = SOURCES / "Weights.h"
 FOLDS = 4
@@ -30,10 +30,10 @@ def even_guess(bulk: float, lead: float) -> np.ndarray:
 def present_weights() -> tuple[np.ndarray, float]:
     """A feature that has none yet starts low."""
     text, parameters = WEIGHTS.read_text(), even_guess(-4, -4)
-    for *numbers, name in re.findall(r"\{(\S+), (\S+), (\S+), (\S+)\}, +// (\w+)", text):
+    for numbers, name in re.findall(r"\{(.+)\}, +// (\w+)", text):
         if name in FEATURES:
-            parameters[:, FEATURES.index(name) : 2 * len(FEATURES) : len(FEATURES)] = np.array(numbers, float).reshape(2, 2)
-    parameters[:, 2 * len(FEATURES) :] = np.array(re.findall(r"Weight\{(\S+), (\S+)\}", text), float).T
+            parameters[:, FEATURES.index(name) : FIRST_KNOT : len(FEATURES)] = np.array(numbers.split(","), float).reshape(2, 3)
+    parameters[:, FIRST_KNOT :] = np.array(re.findall(r"Weight\{(\S+), (\S+)\}", text), float).T
     return parameters, float(re.search(r"confidentSum = ([\d.]+)", text)[1])
 
 
@@ -43,10 +43,10 @@ def write_weights(parameters: np.ndarray, threshold: float, chance: np.ndarray) 
     def numbers(values: np.ndarray) -> str:
         return "{" + ", ".join(f"{value:.2f}" for value in values.ravel()) + "}"
 
-    rows = [numbers(parameters[:, at : 2 * len(FEATURES) : len(FEATURES)]) + "," for at in WEIGHED_AS]
+    rows = [numbers(parameters[:, at : FIRST_KNOT : len(FEATURES)]) + "," for at in WEIGHED_AS]
     features = "\n".join(f"    {row:<{max(map(len, rows))}} // {name}" for row, name in zip(rows, FEATURES, strict=True))
     alone, among = (
-        "\n".join(f"    LengthWeight{numbers(each)}," for each in part.T) for part in np.split(parameters[:, 2 * len(FEATURES) :], 2, 1)
+        "\n".join(f"    LengthWeight{numbers(each)}," for each in part.T) for part in np.split(parameters[:, FIRST_KNOT :], 2, 1)
     )
     usual = np.quantile(chance, 0.9)
     WEIGHTS.write_text(f"""// Written by tests/benchmarks/fit_anomalies.py. docs/using/anomalies.md names the data.
@@ -57,8 +57,9 @@ def write_weights(parameters: np.ndarray, threshold: float, chance: np.ndarray) 
 namespace refrain::anomalies {{
 
 /// All are logarithms. A slope is what a weight gains from a column whose shapes repeat to one whose shapes do not.
+/// It gains the third where it is measured against normal rows.
 struct FeatureWeight {{
-    double bulk, bulkSlope, lead, leadSlope;
+    double bulk, bulkSlope, bulkTold, lead, leadSlope, leadTold;
 }};
 struct LengthWeight {{
     double bulk, lead;
@@ -96,7 +97,7 @@ def sampled(case: anomaly_cases.Case) -> Sample:
 
 
 def chance_scores(samples: list[Sample], parameters: np.ndarray, threshold: float) -> np.ndarray:
-    clean = Problem([each for each in samples if each.case.group in ("untidy", "plain")])
+    clean = Problem([each for each in samples if each.case.group in ("untidy", "plain") and not each.case.normal])
     scores = clean.sums(parameters)[-1]
     firsts = np.cumsum([0, *(len(each.rows) for each in clean.samples)])[:-1]
     return np.maximum.reduceat(scores, firsts) * constant("confidentScore") / threshold
@@ -108,6 +109,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor() as pool:
         cases = [*anomaly_cases.public_cases(Path(sys.argv[2]), Path(scratch)), *anomaly_cases.generated_cases(Path(scratch))]
         cases += anomaly_cases.spoilt_cases([case for case in cases if case.group == "opening"])
+        cases += list(anomaly_cases.told_cases(cases))
         samples = [each for each in pool.map(sampled, cases) if len(each.columns)]
     whole = Problem(samples)
     parameters, threshold = whole.fit(*present_weights())

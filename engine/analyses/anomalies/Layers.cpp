@@ -13,7 +13,7 @@ namespace {
 
 static_assert(featureWeights.size() == static_cast<std::size_t>(Feature::Stuck), "Fit the weights again.");
 
-Sum weightsOf(Feature feature, std::int64_t length, double disorder) {
+Sum weightsOf(Feature feature, std::int64_t length, double disorder, bool isTold) {
     const FeatureWeight& own = featureWeights.at(static_cast<std::size_t>(feature));
     const auto& ofLengths = feature < Feature::Shape ? lengthWeightsAlone : lengthWeightsAmong;
     const double place = std::min(std::log2(length), lengthKnots.back());
@@ -23,7 +23,8 @@ Sum weightsOf(Feature feature, std::int64_t length, double disorder) {
         return static_cast<float>(std::exp(logarithm + slope * disorder +
                                            std::lerp(ofLengths[next - 1].*part, ofLengths[next].*part, share)));
     };
-    return {weight(own.bulk, own.bulkSlope, &LengthWeight::bulk), weight(own.lead, own.leadSlope, &LengthWeight::lead)};
+    return {weight(own.bulk + (isTold ? own.bulkTold : 0), own.bulkSlope, &LengthWeight::bulk),
+            weight(own.lead + (isTold ? own.leadTold : 0), own.leadSlope, &LengthWeight::lead)};
 }
 
 /// Some features also rise beside a fault, or where a window's match lies in one.
@@ -48,7 +49,7 @@ Layer::Layer(const LengthReadings& found, double disorder, Sum gain) : lattice(f
     std::vector<float> greatest(lattice.count);
     for (const Reading& reading : found.readings) {
         usual.at(static_cast<std::size_t>(reading.feature)) = reading.usual;
-        const Sum fitted = weightsOf(reading.feature, lattice.length, disorder);
+        const Sum fitted = weightsOf(reading.feature, lattice.length, disorder, found.isTold);
         const Sum weights{gain.bulk * fitted.bulk, gain.lead * fitted.lead};
         const bool locates = saysWhere(reading.feature, lattice.length);
         for (const OddWindow& odd : reading.odd) {

@@ -42,6 +42,7 @@ Reader::Reader(const Signal& signal, const ReadingPlan& plan, std::span<const do
 LengthReadings Reader::at(std::int64_t length, const Task& task) const {
     const Windows windows(m_signal, length);
     LengthReadings found{windows, std::vector<bool>(windows.count)};
+    found.isTold = m_signal.rows.hasNormalFor(length);
     for (std::int64_t at = 0; at < windows.count; ++at) {
         found.usable[at] = windows.isUsable(at);
     }

@@ -26,6 +26,7 @@ struct LengthReadings {
     double disorder =
         absent; ///< The usual distance to the nearest shape: from 0, where shapes repeat exactly, to about 1.
     std::vector<Reading> readings = {};
+    bool isTold = false; ///< Whether they are measured against normal rows.
 };
 
 class Reader {
