@@ -1,10 +1,9 @@
 #include "engine/analyses/anomalies/AnomalyLayout.h"
 
+#include "engine/analyses/anomalies/Reasons.h"
 #include "engine/core/Words.h"
-#include "engine/series/TimeAxis.h"
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 #include <vector>
 
@@ -26,13 +25,7 @@ bool hasLikeAnomalies(const Result& result) {
 }
 
 Cell lastingText(const Entry& entry) {
-    const double seconds = cellOr(entry.finding->cells, "duration", 0.0);
-    if (seconds <= 0) {
-        return counted(entry.finding->length, "row");
-    }
-    const double unit = std::pow(10.0, std::floor(std::log10(seconds)) - 2); // Three digits are enough to read.
-    const double step = seconds >= 86400 ? 3600 : (seconds >= 3600 ? 60 : unit);
-    return durationText(std::round(seconds / step) * step);
+    return refrain::anomalies::spanText(entry.finding->length, cellOr(entry.finding->cells, "duration", 0.0));
 }
 
 Cell kindText(const Entry& entry) {

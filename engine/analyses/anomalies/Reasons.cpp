@@ -46,14 +46,18 @@ std::optional<double> secondsOver(RowRange rows, const Series& series, std::opti
 std::string spanText(RowRange rows, const Series& series, std::optional<double> step, std::int64_t absentRows) {
     const std::optional<double> seconds =
         absentRows > 0 && step ? static_cast<double>(absentRows) * *step : secondsOver(rows, series, step);
-    if (!seconds || *seconds <= 0) {
-        return counted(absentRows > 0 ? absentRows : rows.size(), "row");
+    return spanText(absentRows > 0 ? absentRows : rows.size(), seconds.value_or(0));
+}
+
+std::string spanText(std::int64_t rows, double seconds) {
+    if (seconds <= 0) {
+        return counted(rows, "row");
     }
-    double unit = *seconds >= 10 ? 1 : std::pow(10.0, std::floor(std::log10(*seconds)) - 1);
+    double unit = seconds >= 10 ? 1 : std::pow(10.0, std::floor(std::log10(seconds)) - 1);
     for (const double larger : {60, 3600, 86400}) {
-        unit = *seconds >= 10 * larger ? larger : unit;
+        unit = seconds >= 10 * larger ? larger : unit;
     }
-    return durationText(std::round(*seconds / unit) * unit);
+    return durationText(std::round(seconds / unit) * unit);
 }
 
 struct Describer::Summary {

@@ -19,6 +19,9 @@ std::optional<double> secondsOver(RowRange rows, const Series& series, std::opti
 /// "3 rows" or "4 h". `absentRows` is for a gap in time, which has fewer rows than it lacks.
 std::string spanText(RowRange rows, const Series& series, std::optional<double> step, std::int64_t absentRows = 0);
 
+/// The same from the seconds, which are 0 without times.
+std::string spanText(std::int64_t rows, double seconds);
+
 class Describer {
 public:
     /// Borrows `values`. What is usual is taken from the `ordinary` rows, which are in order and not empty.
