@@ -171,8 +171,9 @@ std::string scorePlot(const Series& series, const RowScores& scores, std::span<c
                                       line, frame.width, colour);
     std::vector<double> labelled;
     for (const Finding& mark : marks.first(std::min(marks.size(), 100 * maxLabelledMarks))) {
-        const double x = frame.xOf(scores.peakIn(mark.rows()), series);
-        const double y = frame.yOf(range.shareOf(std::min(scores.rows[scores.peakIn(mark.rows())], range.high)));
+        const std::int64_t peak = scores.peakIn(mark.rows());
+        const double x = frame.xOf(peak, series);
+        const double y = frame.yOf(range.shareOf(std::min(scores.rows[peak], range.high)));
         if (std::isnan(y)) {
             continue;
         }

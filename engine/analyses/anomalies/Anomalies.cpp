@@ -144,14 +144,12 @@ private:
 
     /// The normal rows, or else those outside the `confident` entries.
     [[nodiscard]] std::vector<RowRange> ordinaryRows(std::span<const Incident> confident) const {
-        std::vector<RowRange> taken{{m_input.rows.count, m_input.rows.count + 1}};
-        std::ranges::transform(confident, std::back_inserter(taken), &Incident::rows);
-        std::vector<RowRange> rest;
-        std::int64_t begin = 0;
-        for (const RowRange rows : mergedRanges(std::move(taken))) {
-            rest.push_back({std::exchange(begin, rows.end), rows.begin});
+        if (!m_input.rows.normal.empty()) {
+            return m_input.rows.normal;
         }
-        rest = m_input.rows.normal.empty() ? mergedRanges(std::move(rest)) : m_input.rows.normal;
+        std::vector<RowRange> taken;
+        std::ranges::transform(confident, std::back_inserter(taken), &Incident::rows);
+        const std::vector<RowRange> rest = rowsOutside(std::move(taken), m_input.rows.count);
         return rest.empty() ? std::vector<RowRange>{{0, m_input.rows.count}} : rest;
     }
 

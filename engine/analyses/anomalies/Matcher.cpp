@@ -55,14 +55,9 @@ public:
             barred.push_back({end, normal.begin});
             end = std::max(end, normal.end - windows.length + 1);
         }
-        barred.push_back({end, windows.rows + 1});
-        std::int64_t begin = 0;
-        for (const RowRange range : mergedRanges(std::move(barred))) {
-            if (begin < range.begin) {
-                m_ranges.push_back({begin, range.begin});
-                m_ends.push_back(m_count += range.begin - begin);
-            }
-            begin = range.end;
+        m_ranges = rowsOutside(std::move(barred), end);
+        for (const RowRange range : m_ranges) {
+            m_ends.push_back(m_count += range.size());
         }
         m_useful = m_count == 0 ? 0 : (m_count - 1) / std::max<std::int64_t>(windows.length / startsPerLength, 1) + 1;
     }

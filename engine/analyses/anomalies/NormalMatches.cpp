@@ -1,5 +1,6 @@
 #include "engine/analyses/anomalies/NormalMatches.h"
 
+#include "engine/analyses/anomalies/Ranges.h"
 #include "engine/profile/search/DistanceProfile.h"
 
 #include <algorithm>
@@ -10,21 +11,6 @@ namespace {
 /// The anomalies share the first, and each gets at least the second.
 constexpr std::int64_t rowsForAllMatches = 2'000'000;
 constexpr std::int64_t minRowsForMatch = 2000;
-
-/// The rows up to `rows` that none of `taken` holds.
-std::vector<RowRange> rowsBetween(std::vector<RowRange> taken, std::int64_t rows) {
-    taken.push_back({rows, rows});
-    std::ranges::sort(taken, {}, &RowRange::begin);
-    std::vector<RowRange> free;
-    std::int64_t from = 0;
-    for (const RowRange range : taken) {
-        if (const RowRange between{from, std::min(range.begin, rows)}; !between.empty()) {
-            free.push_back(between);
-        }
-        from = std::max(from, range.end);
-    }
-    return free;
-}
 
 /// The row that is nearest to `own` among the ranges that have room for it.
 std::optional<std::int64_t> nearestRoom(std::span<const RowRange> free, RowRange own) {
@@ -46,13 +32,14 @@ NormalMatcher::NormalMatcher(const Series& series, std::span<const Finding> anom
           std::max(rowsForAllMatches / std::max<std::int64_t>(std::ranges::count_if(anomalies, isConfident), 10),
                    minRowsForMatch)) {
     for (const bool avoidsAll : {true, false}) {
-        std::vector<RowRange> taken = known.normal.empty() ? known.normal : rowsBetween(known.normal, series.size());
+        std::vector<RowRange> taken =
+            known.normal.empty() ? known.normal : refrain::anomalies::rowsOutside(known.normal, series.size());
         taken.insert(taken.end(), known.leftOut.begin(), known.leftOut.end());
         for (const Finding& anomaly : anomalies) {
             taken.insert(taken.end(), avoidsAll || isConfident(anomaly) ? 1 : 0, anomaly.rows());
         }
         if (!known.normal.empty() || !known.normalSeries) {
-            m_grounds.push_back({series, rowsBetween(std::move(taken), series.size())});
+            m_grounds.push_back({series, refrain::anomalies::rowsOutside(std::move(taken), series.size())});
         }
     }
     if (known.normalSeries) {

@@ -3,6 +3,8 @@
 #include "engine/series/Rows.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace refrain::anomalies {
@@ -20,6 +22,20 @@ inline std::vector<RowRange> mergedRanges(std::vector<RowRange> ranges) {
         }
     }
     return merged;
+}
+
+/// The rows from 0 up to `end` that none of `taken` holds, as ranges that are in order and apart.
+inline std::vector<RowRange> rowsOutside(std::vector<RowRange> taken, std::int64_t end) {
+    taken.push_back({end, end + 1});
+    std::vector<RowRange> free;
+    std::int64_t from = 0;
+    for (const RowRange range : mergedRanges(std::move(taken))) {
+        if (const RowRange between{from, std::min(range.begin, end)}; !between.empty()) {
+            free.push_back(between);
+        }
+        from = std::max(from, range.end);
+    }
+    return free;
 }
 
 /// Whether any of `ranges`, which are in order and apart, holds one of `rows`.

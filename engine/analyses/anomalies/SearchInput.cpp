@@ -3,6 +3,7 @@
 #include "engine/analyses/anomalies/Constants.h"
 #include "engine/analyses/anomalies/Ranges.h"
 #include "engine/core/Errors.h"
+#include "engine/series/TimeOrder.h"
 #include "engine/stats/Moving.h"
 #include "engine/stats/Quantile.h"
 
@@ -15,12 +16,6 @@
 
 namespace refrain::anomalies {
 namespace {
-
-double timeFrom(const TimeAxis& time, std::int64_t from, std::int64_t to) {
-    return time.hasTimestamps()
-               ? static_cast<double>(time.nanoseconds[to]) - static_cast<double>(time.nanoseconds[from])
-               : time.elapsed[to] - time.elapsed[from];
-}
 
 std::int64_t insertedInto(const Gap& gap) {
     return gap.rowAfter - gap.rowBefore - 1;
@@ -41,13 +36,13 @@ std::vector<Gap> openGaps(const Series& series) {
     }
     std::vector<double> steps;
     for (std::int64_t row = own.begin; row + 4 < own.end; row += own.size() / 1000 + 1) {
-        steps.push_back(timeFrom(table.time, row, row + 4) / 4);
+        steps.push_back(timeBetween(table.time, row, row + 4) / 4);
     }
     const double step = medianOf(std::move(steps));
     std::erase_if(gaps, [&](const Gap& gap) {
         const RowRange near =
             widened({gap.rowBefore + own.begin, gap.rowAfter + own.begin}, 1).within({own.begin, own.end - 1});
-        return timeFrom(table.time, near.begin, near.end) < (static_cast<double>(near.size()) + 0.6) * step &&
+        return timeBetween(table.time, near.begin, near.end) < (static_cast<double>(near.size()) + 0.6) * step &&
                gap.absentRows == 1;
     });
     return gaps;
