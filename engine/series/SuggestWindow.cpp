@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <optional>
 #include <vector>
 
@@ -124,14 +125,6 @@ std::optional<WindowSuggestion> cleanPeriodOf(std::span<const double> series) {
     return best;
 }
 
-WindowSuggestion strongestOf(const std::vector<WindowSuggestion>& periods, std::span<const double> series) {
-    if (periods.empty()) {
-        return cleanPeriodOf(series).value_or(
-            WindowSuggestion{std::clamp<std::int64_t>(std::ssize(series) / 4, shortestWindow, defaultWindow), false});
-    }
-    return std::ranges::max(periods, {}, &WindowSuggestion::strength);
-}
-
 /// Leaves out the echoes of a shorter period, which are no stronger than it, and the lesser bumps on one peak.
 std::vector<WindowSuggestion> distinctPeriods(const std::vector<WindowSuggestion>& periods) {
     std::vector<WindowSuggestion> distinct;
@@ -184,6 +177,39 @@ std::int64_t sharpenPeriod(std::span<const double> series, std::int64_t rough, s
     return rough;
 }
 
+/// Those beyond `periodLimit`, from ever coarser means. `beat` is a shorter period, or 0.
+std::vector<WindowSuggestion> longPeriodsOf(std::span<const double> series, std::int64_t beat) {
+    std::vector<WindowSuggestion> periods;
+    std::vector<double> coarse = blockMeans(series);
+    for (std::int64_t scale = coarsening; coarse.size() * coarsening > 10 * periodLimit; scale *= coarsening) {
+        for (const WindowSuggestion& period : distinctPeriods(periodsOf(coarse))) {
+            if (static_cast<std::size_t>(period.window) * coarsening >= periodLimit) {
+                periods.push_back({sharpenPeriod(series, period.window * scale, scale, beat), true, period.strength});
+            }
+        }
+        coarse = blockMeans(coarse);
+    }
+    return periods;
+}
+
+WindowSuggestion strongestOf(const std::vector<WindowSuggestion>& periods, std::span<const double> series) {
+    if (!periods.empty()) {
+        WindowSuggestion strongest = std::ranges::max(periods, {}, &WindowSuggestion::strength);
+        strongest.shortest = std::ranges::find_if(periods, [&](const WindowSuggestion& each) {
+                                 return each.strength >= strongest.strength - std::abs(strongest.strength) / 2;
+                             })->window;
+        return strongest;
+    }
+    if (const std::optional<WindowSuggestion> clean = cleanPeriodOf(series)) {
+        return *clean;
+    }
+    const std::vector<WindowSuggestion> longer = longPeriodsOf(series, 0);
+    return longer.empty()
+               ? WindowSuggestion{std::clamp<std::int64_t>(std::ssize(series) / 4, shortestWindow, defaultWindow),
+                                  false}
+               : longer.front();
+}
+
 } // namespace
 
 WindowSuggestion suggestWindow(std::span<const double> series) {
@@ -194,16 +220,7 @@ std::vector<WindowSuggestion> suggestWindows(std::span<const double> series) {
     const std::vector<WindowSuggestion> periods = periodsOf(series);
     std::vector<WindowSuggestion> others = distinctPeriods(periods);
     const WindowSuggestion strongest = strongestOf(periods, series);
-    const std::int64_t beat = strongest.isPeriod ? strongest.window : 0;
-    std::vector<double> coarse = blockMeans(series);
-    for (std::int64_t scale = coarsening; coarse.size() * coarsening > 10 * periodLimit; scale *= coarsening) {
-        for (const WindowSuggestion& period : distinctPeriods(periodsOf(coarse))) {
-            if (static_cast<std::size_t>(period.window) * coarsening >= periodLimit) {
-                others.push_back({sharpenPeriod(series, period.window * scale, scale, beat), true, period.strength});
-            }
-        }
-        coarse = blockMeans(coarse);
-    }
+    std::ranges::copy(longPeriodsOf(series, strongest.isPeriod ? strongest.window : 0), std::back_inserter(others));
     std::ranges::stable_sort(others, std::greater<>(), &WindowSuggestion::strength);
 
     std::vector<WindowSuggestion> suggestions{strongest};
