@@ -11,7 +11,7 @@ namespace refrain {
 namespace {
 
 constexpr double stretchStep = 0.04;
-constexpr std::int64_t maxWarpedCandidates = 2000;
+constexpr std::int64_t minWarpedCandidates = 2000; ///< Warping changes their order.
 
 std::vector<double> resampled(std::span<const double> values, std::int64_t length) {
     std::vector<double> points(length);
@@ -73,7 +73,8 @@ Matches findWarpedMatches(std::span<const double> series, std::span<const double
                           const Task& task) {
     const std::int64_t window = std::ssize(pattern);
     const int steps = static_cast<int>(std::ceil(std::log1p(options.warp) / stretchStep));
-    const MatchOptions rigid{.maxCount = maxWarpedCandidates, .mask = options.mask, .metric = options.metric};
+    const std::int64_t candidates = std::max(options.maxCount, minWarpedCandidates);
+    const MatchOptions rigid{.maxCount = candidates, .mask = options.mask, .metric = options.metric};
     Matches matches{{}, std::vector(series.size() - window + 1, HUGE_VAL)};
     for (int step = -steps; step <= steps; ++step) {
         const double stretch = std::pow(1 + options.warp, static_cast<double>(step) / steps);
@@ -90,7 +91,7 @@ Matches findWarpedMatches(std::span<const double> series, std::span<const double
             matches.distances[at] = std::min(matches.distances[at], even.distances[at] * scale);
         }
     }
-    keepApart(matches.found, std::ssize(series), maxWarpedCandidates);
+    keepApart(matches.found, std::ssize(series), candidates);
     const std::vector<double> wanted = asCompared({pattern.begin(), pattern.end()}, options.metric);
     const auto band = static_cast<std::int64_t>(std::ceil(options.warp * static_cast<double>(window) / 2));
     inParallel(task.part(0.8, 1), std::ssize(matches.found), window, [&](std::int64_t at, const Task& each) {
