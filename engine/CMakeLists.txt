@@ -1,4 +1,4 @@
-add_library(refrain_engine STATIC core/Paths.cpp core/Job.cpp)
+add_library(refrain_engine STATIC core/Paths.cpp core/Job.cpp core/Words.cpp)
 target_link_libraries(refrain_engine
     PUBLIC refrain_kernels Threads::Threads
     PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt ZLIB::ZLIB $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -24,6 +24,9 @@ std::string counted(std::integral auto count, const std::string& noun, const std
     return std::to_string(count) + ' ' + (count == 1 ? noun : (plural.empty() ? noun + 's' : plural));
 }
 
+/// To two digits of `scale`, and at least three of its own, with no exponent that people would not write.
+std::string roundedText(double value, double scale);
+
 /// "a, b, c and 4 more", with at most `most` named.
 inline std::string someOf(std::span<const std::string> items, std::size_t most) {
     std::string text;

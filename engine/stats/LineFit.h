@@ -34,9 +34,28 @@ public:
         }
     }
 
+    /// Takes in all the points of another, as in Chan, Golub and LeVeque (1979).
+    void add(const LineFit& other) {
+        if (other.m_count > 0) {
+            const double timeStep = other.m_time - m_time;
+            const double valueStep = other.m_mean - m_mean;
+            const double share = other.m_count / (m_count + other.m_count);
+            const double weight = m_count * share;
+            m_count += other.m_count;
+            m_time += timeStep * share;
+            m_mean += valueStep * share;
+            m_times += other.m_times + weight * timeStep * timeStep;
+            m_products += other.m_products + weight * timeStep * valueStep;
+            m_squares += other.m_squares + weight * valueStep * valueStep;
+        }
+    }
+
+    [[nodiscard]] double count() const { return m_count; }
     [[nodiscard]] double mean() const { return m_mean; }
     [[nodiscard]] double slope() const { return m_times > 0 ? m_products / m_times : 0; }
     [[nodiscard]] double at(double time) const { return m_mean + slope() * (time - m_time); }
+    /// About the mean.
+    [[nodiscard]] double squares() const { return m_squares; }
     [[nodiscard]] double residualSquares() const { return std::max(m_squares - slope() * m_products, 0.0); }
     /// Of the values about the line.
     [[nodiscard]] double deviation() const { return std::sqrt(residualSquares() / std::max(m_count, 1.0)); }

@@ -79,6 +79,21 @@ std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window)
     return peaks;
 }
 
+kernels::Range richestRange(std::span<const double> values) {
+    kernels::Range best;
+    double most = 0;
+    double sum = 0;
+    for (std::int64_t begin = 0, at = 0; at < std::ssize(values); ++at) {
+        begin = sum > 0 ? begin : at;
+        sum = std::fmax(sum, 0.0) + values[at];
+        if (sum > most) {
+            most = sum;
+            best = {begin, at + 1};
+        }
+    }
+    return best;
+}
+
 RunningMean::RunningMean(std::span<const double> values) : m_sums(values.size() + 1), m_counts(values.size() + 1) {
     for (std::size_t at = 0; at < values.size(); ++at) {
         m_sums[at + 1] = m_sums[at] + (std::isnan(values[at]) ? 0 : values[at]);

@@ -28,6 +28,9 @@ struct Peak {
 /// The finite values that are the highest within `window` on either side, highest first. Of equals, the first.
 std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window);
 
+/// The range with the greatest sum. Empty when no value is positive.
+kernels::Range richestRange(std::span<const double> values);
+
 /// The mean of any range, in constant time.
 class RunningMean {
 public:

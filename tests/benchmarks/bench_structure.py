@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Times `motifs` and `regimes` beside motiflets and claspy, on generated series with known answers.
+"""Times `motifs` and `regimes` beside motiflets, claspy and ruptures, on generated series with known answers.
 
     bench_structure.py build/bin/refrain-cli POINTS [--peers]
 
 Refrain is timed as a whole process, and told nothing. The peers are timed after a first call has compiled them, and
-motiflets is told the length.
+motiflets is told the length. ruptures runs its fastest exact search, for changes of the mean, with the BIC penalty.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 Values = NDArray[np.float64]
 MOTIF_LENGTH = 200
 OCCURRENCES = 8
+STRETCHES = 12
 
 
 def with_motif(points: int) -> tuple[Values, list[int]]:
@@ -39,6 +40,12 @@ def with_regimes(points: int) -> tuple[Values, list[int]]:
     cuts = [points * 3 // 10, points * 7 // 10]
     overtone = 2 + np.searchsorted(cuts, np.arange(points), side="right")
     return np.sin(phase) + 0.6 * np.sin(overtone * phase) + np.random.default_rng(2).normal(0, 0.2, points), cuts
+
+
+def with_steps(points: int) -> tuple[Values, list[int]]:
+    random = np.random.default_rng(3)
+    cuts = [int(points * (at + random.uniform(-0.3, 0.3)) / STRETCHES) for at in range(1, STRETCHES)]
+    return random.normal(5 * (np.searchsorted(cuts, np.arange(points), side="right") % 2)), cuts
 
 
 def by_refrain(cli: str, command: str, path: Path) -> list[int]:
@@ -64,6 +71,13 @@ def by_claspy(values: Values) -> list[int]:
     return [int(cut) for cut in BinaryClaSPSegmentation(n_jobs=os.cpu_count()).fit_predict(values)]
 
 
+def by_ruptures(values: Values) -> list[int]:
+    import ruptures
+
+    search = ruptures.KernelCPD(kernel="linear", min_size=5)
+    return [int(cut) for cut in search.fit_predict(values, pen=2 * np.log(values.size))[:-1]]
+
+
 def report(name: str, find: Callable[..., list[int]], *arguments: object) -> None:
     start = time.perf_counter()
     found = find(*arguments)
@@ -76,7 +90,12 @@ def main() -> None:
     parser.add_argument("points", type=int)
     parser.add_argument("--peers", action="store_true")
     options = parser.parse_args()
-    for command, make, peer in (("motifs", with_motif, by_motiflets), ("regimes", with_regimes, by_claspy)):
+    jobs = (
+        ("motifs", with_motif, by_motiflets),
+        ("regimes", with_regimes, by_claspy),
+        ("regimes", with_steps, by_ruptures),
+    )
+    for command, make, peer in jobs:
         values, truth = make(options.points)
         print(f"{command}: the truth is {truth}")
         with tempfile.TemporaryDirectory() as scratch:

@@ -20,15 +20,8 @@ constexpr double rangeMargin = 0.1;
 /// Up to so many rows are a spike or a dip, however even they are.
 constexpr std::int64_t briefRows = 5;
 
-/// To two digits of `scale`, and at least three of its own, with no exponent that people would not write.
-std::string rounded(double value, double scale) {
-    const double finest = std::fmin(std::abs(value) / 10, scale > 0 ? scale : std::abs(value) / 1000);
-    const double step = std::pow(10.0, std::floor(std::log10(std::fmax(finest, scale / 10))) - 1);
-    return fmt::format("{:.12g}", std::isnormal(step) ? std::round(value / step) * step + 0.0 : value);
-}
-
 std::string amount(double value) {
-    return rounded(value, value);
+    return roundedText(value, value);
 }
 
 } // namespace
@@ -135,11 +128,11 @@ double Describer::usualOver(std::int64_t length, double Summary::* measure) cons
 }
 
 std::string Describer::number(double value, double toTellFrom) const {
-    return rounded(value, std::fmin(m_high > m_low ? m_high - m_low : HUGE_VAL, std::abs(value - toTellFrom)));
+    return roundedText(value, std::fmin(m_high > m_low ? m_high - m_low : HUGE_VAL, std::abs(value - toTellFrom)));
 }
 
 std::string Describer::usualRange() const {
-    return m_low == m_high ? rounded(m_low, 0) : number(m_low, m_high) + " to " + number(m_high, m_low);
+    return m_low == m_high ? roundedText(m_low, 0) : number(m_low, m_high) + " to " + number(m_high, m_low);
 }
 
 std::optional<Reason> Describer::outsideTheRange(const Summary& own, std::int64_t rows, const std::string& span) const {
@@ -242,7 +235,7 @@ Reason Describer::describe(const ColumnEntry& entry, const std::string& span) co
     if (topic == Topic::Stuck && m_high > m_low) {
         const RowRange run = entry.signs.front().rows;
         return {"stuck", fmt::format("{} was stuck at {} for {}; it is usually {}.", m_name,
-                                     rounded(summaryOf(run).low, 0), span, usualRange())};
+                                     roundedText(summaryOf(run).low, 0), span, usualRange())};
     }
     if (topic == Topic::Change) {
         const Summary before = summaryOf({0, rows.begin + 1});

@@ -1,9 +1,10 @@
 #include "engine/analyses/regimes/Naming.h"
 
-#include "engine/analyses/regimes/ChangePoints.h"
+#include "engine/analyses/regimes/Shifts.h"
+#include "engine/stats/Quantile.h"
 
 #include <algorithm>
-#include <map>
+#include <cmath>
 
 namespace refrain {
 
@@ -19,61 +20,62 @@ std::string regimeName(int regime) {
 namespace regimes {
 namespace {
 
-/// Stretches far apart always differ a little, so this is looser than the test for a boundary.
-constexpr double maxAlikeInformedness = 0.3;
+/// One column's line through each stretch.
+class Levels {
+public:
+    Levels(std::span<const double> column, std::span<const std::int64_t> edges) {
+        const std::vector<double> values = standardise(column);
+        std::vector<double> steps;
+        for (std::size_t at = 1; at < edges.size(); ++at) {
+            m_lines.emplace_back(values, RowRange{edges[at - 1], edges[at]});
+            steps.push_back(at == 1 ? absent : std::abs(m_lines[at - 1].mean() - m_lines[at - 2].mean()));
+        }
+        // What is small beside the usual step at a boundary makes no other regime.
+        m_negligible = std::fmax(medianOf(std::move(steps)) / 6, 0.0);
+    }
+
+    [[nodiscard]] bool areAlike(std::size_t a, std::size_t b) const {
+        return arePlainlyAlike(m_lines[a], m_lines[b], m_negligible);
+    }
+
+private:
+    std::vector<LineFit> m_lines;
+    double m_negligible = 0;
+};
 
 } // namespace
 
-std::vector<RegimeStretch> nameStretches(std::span<const std::int64_t> boundaries, std::int64_t rows,
-                                         const ArcCounts& arcCounts, std::span<const std::span<const double>> columns) {
+std::vector<RegimeStretch> nameStretches(std::span<const std::int64_t> edges, const ShapeChanges& shapes,
+                                         double shapeChange, std::span<const std::span<const double>> columns,
+                                         std::int64_t window) {
+    std::vector<Levels> levels;
+    for (const std::span<const double> column : columns) {
+        levels.emplace_back(column, edges);
+    }
+    std::vector<std::size_t> longest; // Of each regime's stretches.
     std::vector<RegimeStretch> stretches;
-    int regimes = 0;
-    for (std::size_t at = 0; at <= boundaries.size(); ++at) {
-        RegimeStretch own{
-            {at == 0 ? 0 : boundaries[at - 1], at == boundaries.size() ? rows : boundaries[at]}, regimes, {}};
-        double closest = maxAlikeInformedness;
-        for (const RegimeStretch& earlier : stretches) {
-            const double informedness = arcCounts.separationOf(earlier.rows, own.rows).informedness;
-            if (informedness < closest && earlier.regime != stretches.back().regime &&
-                std::ranges::all_of(
-                    columns,
-                    [&](std::span<const double> column) { return arePlainlyAlike(column, earlier.rows, own.rows); })) {
-                closest = informedness;
-                own.regime = earlier.regime;
+    for (std::size_t at = 0; at + 1 < edges.size(); ++at) {
+        const RowRange rows{edges[at], edges[at + 1]};
+        std::pair closest(shapeChange / 2, static_cast<int>(longest.size()));
+        for (int regime = 0; regime < std::ssize(longest); ++regime) {
+            if (regime != stretches.back().regime &&
+                std::ranges::all_of(levels, [&](const Levels& each) { return each.areAlike(longest[regime], at); })) {
+                closest = std::min(closest, {shapes.distanceOf(stretches[longest[regime]].rows, rows), regime});
             }
         }
-        regimes += own.regime == regimes ? 1 : 0;
-        stretches.push_back(own);
-    }
-    return stretches;
-}
-
-void addTypicalWindows(std::vector<RegimeStretch>& stretches, std::span<const Arcs> arcs, std::int64_t window) {
-    const auto stretchAt = [&](std::int64_t row) -> const RegimeStretch& {
-        return *std::ranges::upper_bound(stretches, row, {}, [](const RegimeStretch& each) { return each.rows.end; });
-    };
-    std::vector<double> drawn(stretches.back().rows.end / window + 1);
-    for (const Arcs& column : arcs) {
-        for (const Arc& arc : column.all) {
-            drawn[arc.to / window] += stretchAt(arc.from).regime == stretchAt(arc.to).regime ? arc.weight : 0;
-        }
-    }
-    std::map<int, std::pair<double, RowRange>> best;
-    for (const RegimeStretch& stretch : stretches) {
-        auto& [most, typical] =
-            best.try_emplace(stretch.regime, 0, stretch.rows.within({stretch.rows.begin, stretch.rows.begin + window}))
-                .first->second;
-        for (std::int64_t at = (stretch.rows.begin + window - 1) / window; (at + 1) * window <= stretch.rows.end;
-             ++at) {
-            if (drawn[at] > most) {
-                most = drawn[at];
-                typical = {at * window, (at + 1) * window};
-            }
+        stretches.push_back({rows, closest.second, {}});
+        if (closest.second == std::ssize(longest)) {
+            longest.push_back(at);
+        } else if (rows.size() > stretches[longest[closest.second]].rows.size()) {
+            longest[closest.second] = at;
         }
     }
     for (RegimeStretch& stretch : stretches) {
-        stretch.typical = best.at(stretch.regime).second;
+        const RowRange rows = stretches[longest[stretch.regime]].rows;
+        const std::int64_t begin = shapes.typicalRow(rows, window) - window / 2;
+        stretch.typical = rows.within({begin, begin + window});
     }
+    return stretches;
 }
 
 } // namespace regimes

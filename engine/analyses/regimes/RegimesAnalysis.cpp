@@ -1,22 +1,32 @@
 // Where the behaviour changes.
 #include "engine/analyses/Parts.h"
+#include "engine/analyses/regimes/BoundaryText.h"
 #include "engine/analyses/regimes/Segmentation.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace refrain::analyses {
 namespace {
 
-std::string reasonFor(const RegimeBoundary& boundary, std::span<const RegimeStretch> stretches) {
-    constexpr std::array changes{"shapes change", "level changes", "spread changes", "trend changes"};
+constexpr std::size_t maxColumnsDescribed = 3;
+
+std::string reasonFor(const RegimeBoundary& boundary, std::span<const RegimeStretch> stretches, const Series& series,
+                      std::span<const std::size_t> channels) {
     const auto after =
         std::ranges::find(stretches, boundary.row, [](const RegimeStretch& each) { return each.rows.begin; });
-    return fmt::format("From {} to {}: the {}{}.", regimeName(std::prev(after)->regime), regimeName(after->regime),
-                       changes.at(static_cast<std::size_t>(boundary.change)),
-                       boundary.clear ? "" : ", perhaps by chance");
+    const std::vector<std::span<const double>> columns = valuesOf(series, channels);
+    std::string changes;
+    for (const std::size_t column : boundary.columns | std::views::take(maxColumnsDescribed)) {
+        changes += (changes.empty() ? "" : "; ") +
+                   (channels.empty() ? "" : fmt::format("in {}, ", series.table().label(channels[column]))) +
+                   regimes::changeText(columns[column], std::prev(after)->rows, after->rows, boundary.change);
+    }
+    return fmt::format("From {} to {}: {}{}.", regimeName(std::prev(after)->regime), regimeName(after->regime), changes,
+                       boundary.isClear() ? "" : ", perhaps by chance");
 }
 
 void runRegimes(const Inputs& inputs, Result& result, const Task& task) {
@@ -28,15 +38,16 @@ void runRegimes(const Inputs& inputs, Result& result, const Task& task) {
                              ? segmentByFluss(inputs.series.values(), result.window, asked, task)
                              : segmentSeries(valuesOf(inputs.series, result.channels), {asked, result.window}, task);
     for (const RegimeBoundary& boundary : found.boundaries) {
-        result.add("B",
-                   {.position = boundary.row,
-                    .length = std::min(result.window, inputs.series.size() - boundary.row),
-                    .value = boundary.crossings,
-                    .reasons = isFluss ? std::vector<std::string>() : std::vector{reasonFor(boundary, found.stretches)},
-                    .channels = columnsAt(result.channels, boundary.columns)});
+        result.add("B", {.position = boundary.row,
+                         .length = std::min(result.window, inputs.series.size() - boundary.row),
+                         .value = boundary.crossings,
+                         .reasons = isFluss ? std::vector<std::string>()
+                                            : std::vector{reasonFor(boundary, found.stretches, inputs.series,
+                                                                    result.channels)},
+                         .channels = columnsAt(result.channels, boundary.columns)});
     }
     found.crossings.resize(inputs.series.size() - result.window + 1);
-    result.curves.push_back({"Neighbours that cross", std::move(found.crossings)});
+    result.curves.push_back({isFluss ? "Neighbours that cross" : "Shapes in common", std::move(found.crossings)});
     for (const RegimeStretch& stretch : found.stretches) {
         result.tables["stretches"].push_back(
             {.label = regimeName(stretch.regime),
@@ -50,7 +61,7 @@ void runRegimes(const Inputs& inputs, Result& result, const Task& task) {
     const std::int64_t kinds =
         stretches.empty() ? count : std::llround(std::ranges::max(stretches, {}, &Finding::value).value) + 1;
     result.summary = count == 1 ? "One regime: the behaviour shows no clear change."
-                                : fmt::format("{} regimes{}. The fewer neighbours cross a boundary, the clearer it is.",
+                                : fmt::format("{} regimes{}. The fewer crossings a boundary has, the clearer it is.",
                                               kinds, kinds < count ? fmt::format(" in {} stretches", count) : "");
     if (count < wanted) {
         result.notices.push_back(fmt::format("There is no room for {} regimes. Choose fewer{}.", wanted,
@@ -95,9 +106,8 @@ Overlay boundaryOverlay(const Result& result, const Finding& boundary) {
 
 Layout regimeLayout() {
     using namespace field;
-    Layout layout =
-        entries({value("crossings", "Crossings",
-                       "How many neighbours cross it, as a share of what chance would give; lower is clearer", 2)});
+    Layout layout = entries(
+        {value("crossings", "Crossings", "How much its two sides have in common, from 0 to 1; lower is clearer", 2)});
     Listing& boundaries = layout.listings[0];
     std::ranges::find(boundaries.json, field::channels.key, &Field::key)->key = "columns";
     *std::ranges::find(boundaries.text, column.key, &Field::key) = channelsText.captioned(column.caption);
@@ -134,9 +144,9 @@ Analysis regimes() {
                  {.name = "method",
                   .type = ParameterType::Choice,
                   .caption = "Method",
-                  .help = "By nearest neighbours at several lengths and plain shifts, or by FLUSS",
+                  .help = "By the mix of shapes and by plain shifts, or by FLUSS",
                   .defaultValue = std::string("neighbours"),
-                  .choices = {{"neighbours", "Neighbours and shifts"}, {"fluss", "FLUSS"}}}}),
+                  .choices = {{"neighbours", "Shapes and shifts"}, {"fluss", "FLUSS"}}}}),
             .layout = regimeLayout(),
             .pictures = {.marks = Pictures::Marks::Boundaries,
                          .showsWhole = true,

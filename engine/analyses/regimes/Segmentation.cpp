@@ -1,195 +1,194 @@
 #include "engine/analyses/regimes/Segmentation.h"
 
-#include "engine/analyses/regimes/ChangePoints.h"
 #include "engine/analyses/regimes/Naming.h"
+#include "engine/analyses/regimes/Shifts.h"
 #include "engine/profile/InParallel.h"
 #include "engine/series/SuggestWindow.h"
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace refrain {
 namespace {
 
 using namespace regimes;
+using Boundaries = std::vector<RegimeBoundary>;
 
-constexpr std::int64_t minArcPoints = 4096;
-constexpr std::int64_t usualArcPoints = 20'000;
+/// From this clarity, a change of shape is a better guess than the straightest pieces.
+constexpr double nearlyClear = 0.8;
 
-/// Below this, the arcs say nothing of where a boundary that was asked for should go.
-constexpr double telltaleDeviations = 3;
+/// In order, with both ends.
+std::vector<std::int64_t> edgesOf(const Boundaries& boundaries, std::int64_t rows) {
+    std::vector<std::int64_t> edges{0, rows};
+    for (const RegimeBoundary& boundary : boundaries) {
+        edges.push_back(boundary.row);
+    }
+    std::ranges::sort(edges);
+    return edges;
+}
+
+/// Of a boundary that is among the edges.
+std::pair<RowRange, RowRange> sidesOf(std::span<const std::int64_t> edges, std::int64_t row) {
+    const auto at = std::ranges::lower_bound(edges, row);
+    return {{at[-1], row}, {row, at[1]}};
+}
+
+/// A boundary, and how near another must be to be the same change.
+struct Found {
+    RegimeBoundary boundary;
+    std::int64_t reach = 0;
+};
+
+/// One for each change: the clearest, with the others' columns.
+Boundaries merged(std::vector<Found> all) {
+    std::ranges::stable_sort(all, std::greater(), [](const Found& each) { return each.boundary.clarity; });
+    std::vector<Found> kept;
+    for (Found& own : all) {
+        const auto same = std::ranges::find_if(kept, [&](const Found& other) {
+            return std::abs(own.boundary.row - other.boundary.row) <= std::max(own.reach, other.reach);
+        });
+        if (same == kept.end()) {
+            kept.push_back(std::move(own));
+            continue;
+        }
+        RegimeBoundary& first = same->boundary;
+        // A change of level or spread changes the mix of shapes too, and says more.
+        first.change = first.change == Change::Shape ? own.boundary.change : first.change;
+        for (const std::size_t column : own.boundary.columns) {
+            if (std::ranges::count(first.columns, column) == 0) {
+                first.columns.push_back(column);
+            }
+        }
+    }
+    Boundaries boundaries(kept.size());
+    std::ranges::transform(kept, boundaries.begin(), &Found::boundary);
+    return boundaries;
+}
 
 class Segmenter {
 public:
     Segmenter(const std::vector<std::span<const double>>& columns, const SegmentationOptions& options)
         : m_columns(columns), m_options(options), m_rows(std::ssize(columns.front())),
-          m_cycle(suggestWindow(columns.front())), m_window(options.window.value_or(m_cycle.window)),
-          m_windows(arcWindowsFor(m_window, m_rows)), m_arcs(columns.size()), m_shifts(columns.size()),
-          m_arcCounts(m_rows, cycleRows()) {}
+          m_cycle(suggestWindow(columns.front())), m_mixes(columns.size()) {}
 
     Segmentation run(const Task& task) {
-        readColumns(task.part(0, 0.7));
-        std::vector<std::int64_t> cuts = m_arcCounts.clearCuts();
-        std::vector<RegimeBoundary> plain = plainBoundaries(cuts);
+        const ShapeChanges shapes = readColumns(task.part(0, 0.9));
+        const Boundaries ofShape = shapes.clearBoundaries();
+        Segmentation found{withShifts(shapes, ofShape), {}, {}};
         if (m_options.count) {
-            meetTheCount(cuts, plain);
+            meetTheCount(shapes, found.boundaries);
         }
-        sharpen(cuts, task.part(0.7, 1));
-        Segmentation found{std::move(plain), {}, std::vector<double>(m_rows, 1)};
-        for (std::size_t at = 0; at < cuts.size(); ++at) {
-            found.boundaries.push_back(shapeBoundary(cuts, at));
-        }
-        cuts.resize(found.boundaries.size());
-        std::ranges::transform(found.boundaries, cuts.begin(), &RegimeBoundary::row);
-        std::ranges::sort(cuts);
+        task.advance(0.95);
         std::ranges::stable_sort(found.boundaries, {},
-                                 [](const RegimeBoundary& each) { return std::pair(!each.clear, each.crossings); });
-        found.stretches = nameStretches(cuts, m_rows, m_arcCounts, changedColumns(found.boundaries));
-        addTypicalWindows(found.stretches, m_pooled, m_window);
-        drawCrossings(found.crossings, cuts);
+                                 [](const RegimeBoundary& each) { return std::pair(!each.isClear(), each.crossings); });
+        const std::vector<std::int64_t> edges = edgesOf(found.boundaries, m_rows);
+        found.stretches = nameStretches(edges, shapes, leastDistanceAcross(shapes, ofShape),
+                                        changedColumns(found.boundaries), m_options.window.value_or(m_cycle.window));
+        found.crossings = likenessCurve(shapes, edges);
         return found;
     }
 
 private:
-    [[nodiscard]] std::int64_t cycleRows() const { return m_cycle.isPeriod ? m_cycle.window : 0; }
-    [[nodiscard]] double minShift() const {
-        return chanceShiftStatistic + 3 * std::log(static_cast<double>(m_columns.size()));
-    }
+    [[nodiscard]] std::int64_t period() const { return m_cycle.isPeriod ? m_cycle.window : 0; }
 
-    /// Pools the arcs of the columns that change by themselves, or of all if none does.
-    void readColumns(const Task& task) {
-        const double share =
-            std::sqrt(std::max(1.0, static_cast<double>(m_rows) / 2e5) / static_cast<double>(m_columns.size()));
-        const std::int64_t maxPoints =
-            std::clamp(static_cast<std::int64_t>(usualArcPoints * share), minArcPoints, 3 * usualArcPoints);
-        std::vector<char> changes(m_columns.size());
-        inParallel(task, std::ssize(m_columns), m_rows, [&](std::int64_t column, const Task& each) {
-            m_arcs[column] = arcsOf(m_columns[column], {0, m_rows}, m_windows, maxPoints, each);
-            m_shifts[column] = changePointsOf(m_columns[column], cycleRows(), minShift());
-            ArcCounts own(m_rows, cycleRows());
-            own.add(m_arcs[column]);
-            changes[column] = own.clearCuts().empty() ? 0 : 1;
+    /// Pools the shapes of the columns that change by themselves, or of all if none does.
+    ShapeChanges readColumns(const Task& task) {
+        const std::int64_t columns = std::ssize(m_columns);
+        std::vector<Boundaries> shifts(columns);
+        std::vector<char> changes(columns);
+        inParallel(task, 2 * columns, m_rows, [&](std::int64_t item, const Task& each) {
+            const std::int64_t column = item / 2;
+            if (item % 2 == 1) {
+                shifts[column] = clearShifts(m_columns[column]);
+                return;
+            }
+            m_mixes[column].emplace(m_columns[column], cellsFor(m_rows), each);
+            changes[column] = static_cast<char>(
+                columns > 1 && !ShapeChanges({&*m_mixes[column]}, m_rows, period()).clearBoundaries().empty());
         });
         const bool anyChanges = std::ranges::count(changes, 1) > 0;
-        for (std::size_t column = 0; column < m_columns.size(); ++column) {
+        std::vector<const ShapeMix*> pooled;
+        for (std::int64_t column = 0; column < columns; ++column) {
+            addShifts(shifts[column], column);
             if (changes[column] == 1 || !anyChanges) {
-                m_arcCounts.add(m_arcs[column]);
-                m_pooled.push_back(std::move(m_arcs[column]));
+                pooled.push_back(&*m_mixes[column]);
                 m_pooledColumns.push_back(column);
             }
         }
+        return {std::move(pooled), m_rows, period()};
     }
 
-    [[nodiscard]] bool areClose(std::int64_t a, std::int64_t b) const {
-        return std::abs(a - b) < std::max({m_rows / 50, 2 * cycleRows(), std::int64_t{12}});
-    }
-
-    /// The clearest first, without those near a change of shape.
-    [[nodiscard]] std::vector<RegimeBoundary> plainBoundaries(std::span<const std::int64_t> cuts) const {
-        std::vector<std::pair<PlainShift, std::size_t>> shifts;
-        for (std::size_t column = 0; column < m_columns.size(); ++column) {
-            for (const PlainShift& shift : m_shifts[column]) {
-                shifts.emplace_back(shift, column);
+    /// A shift is placed to within a share of its shorter side.
+    void addShifts(const Boundaries& shifts, std::size_t column) {
+        for (const bool isSpread : {false, true}) {
+            Boundaries own = shifts;
+            std::erase_if(own, [&](const RegimeBoundary& each) { return (each.change == Change::Spread) != isSpread; });
+            const std::vector<std::int64_t> edges = edgesOf(own, m_rows);
+            for (RegimeBoundary& shift : own) {
+                const auto [before, after] = sidesOf(edges, shift.row);
+                const auto shorter = static_cast<double>(std::min(before.size(), after.size()));
+                shift.columns = {column};
+                m_shifts.push_back(
+                    {shift, 2 + static_cast<std::int64_t>(shorter * 0.3 / std::max(shift.clarity, 1.0))});
             }
         }
-        std::ranges::stable_sort(shifts, std::greater(), [](const auto& each) { return each.first.statistic; });
-        std::vector<RegimeBoundary> boundaries;
-        for (const auto& [shift, column] : shifts) {
-            const auto isNear = [this, row = shift.row](std::int64_t other) { return areClose(row, other); };
-            if (const auto same = std::ranges::find_if(boundaries, isNear, &RegimeBoundary::row);
-                same != boundaries.end()) {
-                if (std::ranges::count(same->columns, column) == 0) {
-                    same->columns.push_back(column);
-                }
-            } else if (std::ranges::none_of(cuts, isNear)) {
-                boundaries.push_back(
-                    {shift.row, shift.change, 1 - shift.explained, shift.statistic >= minShift(), {column}});
-            }
-        }
-        return boundaries;
     }
 
-    /// Clear changes of shape come first, then clear plain ones, and then whatever is best.
-    void meetTheCount(std::vector<std::int64_t>& cuts, std::vector<RegimeBoundary>& plain) {
-        const auto wanted = static_cast<std::size_t>(std::max(*m_options.count - 1, 0));
-        const std::vector<std::vector<std::int64_t>> best = m_arcCounts.bestCuts(static_cast<int>(wanted));
-        const bool arcsTell =
-            !cuts.empty() ||
-            (best.size() > 1 &&
-             m_arcCounts.separationOf({0, best[1][0]}, {best[1][0], m_rows}).deviations >= telltaleDeviations);
-        if (!arcsTell && plain.size() < wanted) {
-            m_shifts[0] = changePointsOf(m_columns[0], cycleRows(), minShift(), wanted);
+    [[nodiscard]] Boundaries withShifts(const ShapeChanges& shapes, const Boundaries& ofShape) const {
+        const std::vector<std::int64_t> edges = edgesOf(ofShape, m_rows);
+        std::vector<Found> all = m_shifts;
+        for (RegimeBoundary boundary : ofShape) {
+            const auto [before, after] = sidesOf(edges, boundary.row);
+            boundary.row = shapes.sharpened(before, after);
+            std::ranges::transform(boundary.columns, boundary.columns.begin(),
+                                   [this](std::size_t place) { return m_pooledColumns[place]; });
+            all.push_back({boundary, 2 * shapes.shortestRows() / 3});
         }
-        for (std::size_t count = std::min(cuts.size(), wanted); count < best.size(); ++count) {
-            cuts = best[count];
-            plain = plainBoundaries(cuts);
-            if (count + plain.size() >= wanted) {
-                break;
-            }
-        }
-        plain.resize(std::min(plain.size(), wanted - cuts.size()));
+        return merged(std::move(all));
     }
 
-    /// From the nearest cell to the row. Where excerpts stood in for the series, its rows near the cut are matched.
-    void sharpen(std::vector<std::int64_t>& cuts, const Task& task) const {
-        const std::vector<std::int64_t> rough = cuts;
-        inParallel(task, std::ssize(cuts), usualArcPoints, [&](std::int64_t at, const Task& each) {
-            const auto [before, after] = sidesOf(rough, at, m_rows);
-            const RowRange inner{before.end - before.size() / 3, after.begin + after.size() / 3};
-            std::int64_t& cut = cuts[at];
-            const auto moveCut = [&](std::span<const Arcs> arcs, RowRange rows, std::int64_t reach) {
-                const std::int64_t step = rows.size() / 50'000 + 1;
-                const std::vector<double> curve = informednessCurve(arcs, rows, step);
-                const RowRange allowed = RowRange{cut - reach, cut + reach + 1}.within(inner).within(rows);
-                const auto near = std::span(curve).subspan((allowed.begin - rows.begin) / step, allowed.size() / step);
-                if (const auto top = std::ranges::max_element(near); top != near.end() && *top > 0) {
-                    cut = allowed.begin + step * (top - near.begin());
-                }
-            };
-            std::int64_t resolution = m_pooled.front().resolution;
-            moveCut(m_pooled, {before.begin, after.end}, 2 * m_arcCounts.rowsInCell() + resolution);
-            for (std::int64_t last = m_rows;
-                 !m_windows.empty() && resolution > m_windows.back() && resolution < last;) {
-                const RowRange rows =
-                    RowRange{cut - 5 * resolution, cut + 5 * resolution}.within({before.begin, after.end});
-                std::vector<Arcs> near;
-                for (const std::size_t column :
-                     std::span(m_pooledColumns).first(std::min<std::size_t>(m_pooledColumns.size(), 4))) {
-                    near.push_back(arcsOf(m_columns[column], rows, m_windows, 2 * minArcPoints, each));
-                }
-                moveCut(near, rows, resolution);
-                last = std::exchange(resolution, near.front().resolution);
+    /// Whichever cuts are the clearest: of shape, with the clear shifts, or the straightest pieces.
+    void meetTheCount(const ShapeChanges& shapes, Boundaries& boundaries) {
+        const std::int64_t wanted = std::max(*m_options.count - 1, 0);
+        const auto worthOf = [](const Boundaries& some) {
+            double clarity = 0;
+            for (const RegimeBoundary& each : some) {
+                clarity += std::log(each.clarity + 1e-3);
             }
-        });
+            return std::tuple(some.size(), std::ranges::count_if(some, &RegimeBoundary::isClear), clarity);
+        };
+        const auto consider = [&](Boundaries some) {
+            some.resize(std::min(std::ssize(some), wanted));
+            if (worthOf(some) > worthOf(boundaries)) {
+                boundaries = std::move(some);
+            }
+        };
+        boundaries.resize(std::min(std::ssize(boundaries), wanted));
+        consider(withShifts(shapes, shapes.bestBoundaries(wanted)));
+        if (std::ssize(boundaries) < wanted || std::ranges::none_of(boundaries, [](const RegimeBoundary& each) {
+                return each.change == Change::Shape && each.clarity > nearlyClear;
+            })) {
+            Boundaries straight = bestShifts(m_columns.front(), wanted);
+            for (RegimeBoundary& each : straight) {
+                each.columns = {0};
+            }
+            consider(std::move(straight));
+        }
     }
 
-    [[nodiscard]] RegimeBoundary shapeBoundary(std::span<const std::int64_t> cuts, std::size_t at) const {
-        const auto [before, after] = sidesOf(cuts, at, m_rows);
-        const Separation pooled = m_arcCounts.separationOf(before, after);
-        RegimeBoundary boundary{cuts[at], Change::Shape, std::min(1 - pooled.informedness, 1.0),
-                                m_arcCounts.isBoundary(before, after)};
-        for (const PlainShift& shift : m_shifts[m_pooledColumns.front()]) {
-            boundary.change =
-                boundary.change == Change::Shape && areClose(shift.row, cuts[at]) ? shift.change : boundary.change;
+    [[nodiscard]] double leastDistanceAcross(const ShapeChanges& shapes, const Boundaries& ofShape) const {
+        const std::vector<std::int64_t> edges = edgesOf(ofShape, m_rows);
+        double least = HUGE_VAL;
+        for (const RegimeBoundary& boundary : ofShape) {
+            const auto [before, after] = sidesOf(edges, boundary.row);
+            least = std::min(least, shapes.distanceOf(before, after));
         }
-        std::vector<std::pair<double, std::size_t>> ranked;
-        for (std::size_t place = 0; place < m_pooled.size(); ++place) {
-            const std::vector<double> curve =
-                informednessCurve({&m_pooled[place], 1}, {before.begin, after.end}, before.size());
-            ranked.emplace_back(curve[1], m_pooledColumns[place]);
-        }
-        std::ranges::sort(ranked, std::greater());
-        for (const auto& [informedness, column] : ranked) {
-            if (boundary.columns.empty() || informedness > ranked.front().first / 2) {
-                boundary.columns.push_back(column);
-            }
-        }
-        return boundary;
+        return least;
     }
 
-    [[nodiscard]] std::vector<std::span<const double>>
-    changedColumns(std::span<const RegimeBoundary> boundaries) const {
+    [[nodiscard]] std::vector<std::span<const double>> changedColumns(const Boundaries& boundaries) const {
         std::vector<std::span<const double>> changed;
         for (std::size_t column = 0; column < m_columns.size(); ++column) {
             if (std::ranges::any_of(boundaries,
@@ -200,36 +199,29 @@ private:
         return changed;
     }
 
-    /// Each row takes the curve of its nearest boundary.
-    void drawCrossings(std::vector<double>& crossings, std::span<const std::int64_t> cuts) const {
-        const auto draw = [&](RowRange rows, RowRange drawn) {
-            const std::int64_t step = rows.size() / 50'000 + 1;
-            const std::vector<double> curve = informednessCurve(m_pooled, rows, step);
-            for (std::int64_t row = drawn.begin; row < drawn.end; ++row) {
-                crossings[row] = std::clamp(1 - curve[(row - rows.begin) / step], 0.0, 1.0);
+    /// Each row takes the two stretches around its nearest boundary, and cuts them there instead.
+    [[nodiscard]] std::vector<double> likenessCurve(const ShapeChanges& shapes,
+                                                    std::span<const std::int64_t> edges) const {
+        std::vector<double> curve(m_rows);
+        const std::int64_t step = m_rows / cellsFor(m_rows);
+        std::size_t at = 1;
+        for (std::int64_t row = 0; row < m_rows; row += step) {
+            while (at + 2 < edges.size() && 2 * row > edges[at] + edges[at + 1]) {
+                ++at;
             }
-        };
-        if (cuts.empty()) {
-            draw({0, m_rows}, {0, m_rows});
+            const RowRange rows{edges[at - 1], edges[std::min(at + 1, edges.size() - 1)]};
+            std::fill_n(curve.begin() + row, std::min(step, m_rows - row), shapes.likenessAcross(rows, row + step / 2));
         }
-        for (std::size_t at = 0; at < cuts.size(); ++at) {
-            const auto [before, after] = sidesOf(cuts, at, m_rows);
-            draw({before.begin, after.end}, {at == 0 ? 0 : (before.begin + before.end) / 2,
-                                             at + 1 == cuts.size() ? m_rows : (after.begin + after.end) / 2});
-        }
+        return curve;
     }
 
     const std::vector<std::span<const double>>& m_columns;
     const SegmentationOptions& m_options;
     std::int64_t m_rows;
     WindowSuggestion m_cycle;
-    std::int64_t m_window;
-    std::vector<std::int64_t> m_windows;
-    std::vector<Arcs> m_arcs;
-    std::vector<std::vector<PlainShift>> m_shifts;
-    ArcCounts m_arcCounts; ///< This and the next two are of the pooled columns.
-    std::vector<Arcs> m_pooled;
+    std::vector<std::optional<ShapeMix>> m_mixes;
     std::vector<std::size_t> m_pooledColumns;
+    std::vector<Found> m_shifts;
 };
 
 } // namespace

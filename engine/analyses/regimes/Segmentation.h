@@ -12,11 +12,13 @@ enum class Change { Shape, Level, Spread, Trend };
 struct RegimeBoundary {
     std::int64_t row = 0; ///< The first of the new regime.
     Change change = Change::Shape;
-    /// Of a change of shape: the neighbours that cross it, as a share of those that chance would give. Of any other:
-    /// the share of the variance that it leaves.
+    /// Of a change of shape: how alike the two sides' shapes are, from 0 to 1. Of any other: the share of the variance
+    /// that it leaves.
     double crossings = 1;
-    bool clear = false;                    ///< It passes the significance test.
+    double clarity = 0;                    ///< From 1 up, chance is unlikely to give it.
     std::vector<std::size_t> columns = {}; ///< Places in the list given: those that change here, the clearest first.
+
+    [[nodiscard]] bool isClear() const { return clarity >= 1; }
 };
 
 struct RegimeStretch {

@@ -23,7 +23,7 @@ private slots:
         QCOMPARE(run("regimes", waves({1}, 6000), with({{"window", 40}, {"regimes", 4}})).findings.size(), 3U);
         const Settings fluss = with({{"window", 40}, {"regimes", 2}, {"method", std::string("fluss")}});
         QCOMPARE(run("regimes", waves({1}, 300), fluss).notices.size(), 1U);
-        QCOMPARE(run("regimes", waves({1}, 300), with({{"window", 40}, {"regimes", 9}})).notices.size(), 1U);
+        QCOMPARE(run("regimes", waves({1}, 300), with({{"window", 40}, {"regimes", 90}})).notices.size(), 1U);
     }
 };
 

@@ -1,6 +1,8 @@
-// Regimes by nearest neighbours and by plain shifts.
-#include "engine/analyses/regimes/ArcCounts.h"
+// Regimes by the mix of shapes and by plain shifts.
+#include "engine/analyses/regimes/BoundaryText.h"
 #include "engine/analyses/regimes/Segmentation.h"
+#include "engine/stats/LineFit.h"
+#include "engine/stats/Partition.h"
 #include "tests/support/AwkwardSeries.h"
 #include "tests/support/Planted.h"
 #include "tests/support/Suites.h"
@@ -35,7 +37,94 @@ class TestSegmentation : public QObject {
         });
     }
 
+    /// `count` stretches of `shortest` to four times as many rows. `valueAt` is given the row and its stretch's number.
+    template <typename Function>
+    static auto stretchesOf(int count, std::int64_t shortest, double noise, const Function& valueAt) {
+        Random random(count);
+        std::vector<std::int64_t> edges{0};
+        while (std::ssize(edges) <= count) {
+            edges.push_back(edges.back() + std::llround(static_cast<double>(shortest) * (1 + 3 * random.uniform())));
+        }
+        std::vector<double> values = withNoise(edges.back(), count, noise, [&](double row) {
+            return valueAt(row,
+                           static_cast<int>(std::ranges::upper_bound(edges, std::llround(row)) - edges.begin()) - 1);
+        });
+        return std::pair(std::move(values), std::vector(edges.begin() + 1, edges.end() - 1));
+    }
+
 private slots:
+    void anyNumberOfStepsIsFound() {
+        for (const int count : {2, 8, 300}) {
+            const auto [values, cuts] = stretchesOf(count, 40, 1, [](double, int stretch) { return stretch % 2 * 8; });
+            const Segmentation found = segmentSeries({values});
+            QVERIFY(areNear(rowsOf(found), cuts, 2));
+            QVERIFY(std::ranges::all_of(found.stretches, [](const RegimeStretch& each) { return each.regime < 2; }));
+        }
+        const std::vector<double> even =
+            withNoise(6000, 0, 1, [](double row) { return std::fmod(row, 2000) < 1000 ? 0 : 20; });
+        QCOMPARE(namesOf(segmentSeries({even})), "ABABAB");
+        const std::vector<double> brief = withNoise(20, 1, 1, [](double row) { return row < 11 ? 0 : 30; });
+        QCOMPARE(rowsOf(segmentSeries({brief})), std::vector<std::int64_t>{11});
+        const std::vector<double> unequal =
+            withNoise(50'000, 2, 1, [](double row) { return row >= 31'000 && row < 31'040 ? 9 : 0; });
+        QVERIFY(areNear(rowsOf(segmentSeries({unequal})), {31'000, 31'040}, 1));
+    }
+
+    void spreadsTrendsAndShapesMayAlternate() {
+        Random random(5);
+        const auto [loud, loudCuts] =
+            stretchesOf(24, 60, 0, [&](double, int stretch) { return random.gaussian() * (stretch % 2 * 7 + 1); });
+        QVERIFY(areNear(rowsOf(segmentSeries({loud})), loudCuts, 10));
+        double level = 0;
+        const auto [zigzag, turns] =
+            stretchesOf(12, 300, 1, [&](double, int stretch) { return level += stretch % 2 == 0 ? 0.05 : -0.05; });
+        QVERIFY(areNear(rowsOf(segmentSeries({zigzag})), turns, 50));
+        const auto [speeds, changes] = stretchesOf(48, 300, 0.04, [](double row, int stretch) {
+            return sine(row, std::array{11.0, 29.0, 17.0}.at(stretch % 3));
+        });
+        const Segmentation found = segmentSeries({speeds});
+        QVERIFY(areNear(rowsOf(found), changes, 50));
+        QVERIFY(namesOf(found).starts_with("ABCABCABC"));
+    }
+
+    void aCycleIsOneRegime() {
+        for (const double period : {12.5, 20.01, 61.98, 300.0}) {
+            const std::vector<double> smooth = withNoise(5000, 3, 0.02, [&](double row) { return sine(row, period); });
+            QCOMPARE(namesOf(segmentSeries({smooth})), "A");
+            const std::vector<double> saw =
+                withNoise(5000, 4, 0.02, [&](double row) { return std::fmod(row / period, 1); });
+            QCOMPARE(namesOf(segmentSeries({saw})), "A");
+        }
+    }
+
+    void aCountCutsNoNoiseWhileAChangeIsLeft() {
+        const auto [values, cuts] = stretchesOf(8, 100, 1, [](double, int stretch) { return stretch % 2 * 6; });
+        for (const int count : {3, 8, 11}) {
+            const std::vector<std::int64_t> rows = rowsOf(segmentSeries({values}, {count}));
+            QCOMPARE(std::ssize(rows), count - 1);
+            QCOMPARE(std::ranges::count_if(cuts,
+                                           [&](std::int64_t cut) {
+                                               return std::ranges::any_of(
+                                                   rows, [cut](std::int64_t row) { return std::abs(row - cut) <= 2; });
+                                           }),
+                     std::min(count - 1, 7));
+        }
+    }
+
+    void aBoundarySaysWhatChangesAndByHowMuch() {
+        const auto textOf = [](Change found, const auto& valueAt) {
+            return regimes::changeText(withNoise(800, 0, 0, valueAt), {0, 400}, {400, 800}, found);
+        };
+        QCOMPARE(textOf(Change::Level, [](double row) { return row < 400 ? 41 : 47; }), "the mean rises from 41 to 47");
+        QCOMPARE(textOf(Change::Trend, [](double row) { return row < 400 ? row : 600 - row / 2; }),
+                 "the slope falls from 1 to -0.5 a row");
+        QCOMPARE(
+            textOf(Change::Spread, [](double row) { return std::cos(row * std::numbers::pi) * (row < 400 ? 2 : 9); }),
+            "the standard deviation rises from 2 to 9");
+        QCOMPARE(textOf(Change::Shape, [](double row) { return sine(row, row < 400 ? 29 : 11); }),
+                 "the cycle shortens from 29 to 11 rows");
+    }
+
     void aRegimeThatReturnsKeepsItsName() {
         for (const std::int64_t rows : {4000, 120'000}) {
             const std::vector<double> values = returning(rows, 1);
@@ -92,23 +181,39 @@ private slots:
         }
     }
 
-    void theCurveAndTheGridCountTheArcsThatCross() {
-        const std::array arcs{
-            regimes::arcsOf(returning(2048, 11), {0, 2048}, std::array<std::int64_t, 2>{12, 24}, 20000, {})};
-        const std::vector<double> curve = regimes::informednessCurve(arcs, {256, 1792}, 1);
-        regimes::ArcCounts arcCounts(2048, 0);
-        arcCounts.add(arcs[0]);
-        for (std::int64_t cut = 320; cut < 1792; cut += 192) {
-            Eigen::Array22d table = Eigen::Array22d::Zero();
-            for (const regimes::Arc& arc : arcs[0].all) {
-                if (std::min(arc.from, arc.to) >= 256 && std::max(arc.from, arc.to) < 1792) {
-                    table(arc.from < cut ? 0 : 1, arc.to < cut ? 0 : 1) += arc.weight;
-                }
+    void thePartitionIsTheCheapestOfAll() {
+        constexpr Place size = 12;
+        const std::vector<double> values = walk(size, 11);
+        const auto costOf = [&](Place begin, Place end) {
+            return end - begin < 2 ? HUGE_VAL : LineFit(values, {begin, end}).squares();
+        };
+        const auto sumOver = [&](const std::vector<Place>& edges, double penalty) {
+            return std::inner_product(edges.begin(), edges.end() - 1, edges.begin() + 1, 0.0, std::plus(), costOf) +
+                   penalty * static_cast<double>(edges.size());
+        };
+        const Partition partition(size + 1, costOf);
+        for (unsigned cuts = 0; cuts < 1U << (size - 1); ++cuts) {
+            std::vector<Place> edges{0};
+            for (Place place = 1; place <= size; ++place) {
+                edges.insert(edges.end(), place == size ? 1 : (cuts >> (place - 1)) & 1, place);
             }
-            const double wanted = table(0, 0) / table.row(0).sum() + table(1, 1) / table.row(1).sum() - 1;
-            QVERIFY(std::abs(curve[cut - 256] - wanted) < 1e-9);
-            QVERIFY(std::abs(arcCounts.separationOf({256, cut}, {cut, 1792}).informedness - wanted) < 1e-9);
+            for (const double penalty : {0.1, 1.0, 100.0}) {
+                QVERIFY(sumOver(partition.withPenalty(penalty), penalty) <= sumOver(edges, penalty) + 1e-9);
+            }
+            const std::vector<Place> asMany = partition.withCuts(std::ssize(edges) - 2);
+            QCOMPARE(asMany.size(), std::min<std::size_t>(edges.size(), size / 2 + 1));
+            QVERIFY(sumOver(asMany, 0) <= sumOver(edges, 0) + 1e-9);
         }
+    }
+
+    void linesJoinAsTheirPointsDo() {
+        const std::vector<double> values = walk(100, 12);
+        LineFit joined(values, {0, 37});
+        joined.add(LineFit(values, {37, 100}));
+        const LineFit whole(values, {0, 100});
+        QCOMPARE(joined.at(50), whole.at(50));
+        QCOMPARE(joined.slope(), whole.slope());
+        QCOMPARE(joined.residualSquares(), whole.residualSquares());
     }
 
     void anySeriesIsCoveredOnce() {
