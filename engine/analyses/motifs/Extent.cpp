@@ -1,5 +1,6 @@
 #include "engine/analyses/motifs/Extent.h"
 
+#include "engine/analyses/motifs/IdleEnds.h"
 #include "engine/series/SuggestWindow.h"
 #include "engine/stats/Quantile.h"
 
@@ -21,9 +22,8 @@ constexpr double minAgreement = 0.25;
 constexpr double keptAgreementShare = 0.6;
 constexpr double maxAgreement = 2;
 
-constexpr std::size_t maxChanceOccurrences = 3;
-constexpr double maxIdlePower = 0.05; ///< Of a row's steps, as a share of the mean.
-constexpr double maxIdleShare = 0.85; ///< Of that power, which the occurrences have in common.
+/// Occurrences are cycles when the distances between them differ by less than this share.
+constexpr double maxCycleJitter = 0.1;
 
 /// Offsets from an occurrence's start, `step` apart.
 struct Offsets {
@@ -110,53 +110,63 @@ Eigen::ArrayXd agreementIn(const Recording& recording, std::size_t column, const
     return agreement;
 }
 
-/// A few stretches of a wandering background often lie close by chance. Their steps give them away: those are small
-/// beside the motif's, and unrelated.
-RowRange withoutIdleEnds(const Recording& recording, const Candidate& set, Offsets offsets, RowRange extent) {
-    const std::int64_t lag = extent.size() / 32 + 1;
-    const std::int64_t count = extent.size() - lag;
-    Eigen::ArrayXd power = Eigen::ArrayXd::Zero(count);
-    Eigen::ArrayXd common = power;
-    for (const std::size_t column : set.columns) {
-        const Eigen::ArrayXXd values = overlaid(recording, column, set, offsets);
-        Eigen::ArrayXXd steps = values.middleRows(extent.begin + lag, count) - values.middleRows(extent.begin, count);
-        steps = steps.isNaN().select(0.0, steps);
-        steps /= std::sqrt(steps.square().mean() * static_cast<double>(set.columns.size())) + 1e-100;
-        power += steps.square().rowwise().mean();
-        common += steps.rowwise().mean().square();
-    }
-    const auto idleRows = [&] {
-        const auto rows = std::ranges::find_if(power, [](double each) { return each > maxIdlePower; }) - power.begin();
-        return rows > lag && common.head(rows).sum() < maxIdleShare * power.head(rows).sum() ? rows + lag / 2 : 0;
-    };
-    RowRange trimmed{extent.begin + idleRows(), extent.end};
-    power.reverseInPlace();
-    common.reverseInPlace();
-    trimmed.end -= idleRows();
-    return trimmed.size() * offsets.step >= shortestMotif ? trimmed : extent;
-}
-
-/// The lower quartile of the distances from one occurrence to the next.
-std::int64_t usualSpacing(std::vector<std::int64_t> positions) {
+/// The lower and upper quartiles of the distances from one occurrence to the next.
+std::pair<double, double> spacingOf(std::vector<std::int64_t> positions) {
     std::ranges::sort(positions);
     std::vector<double> gaps(positions.size() - 1);
     std::ranges::transform(std::span(positions).subspan(1), positions, gaps.begin(), std::minus());
-    return static_cast<std::int64_t>(nthSmallest(gaps, gaps.size() / 4));
+    return {nthSmallest(gaps, gaps.size() / 4), nthSmallest(gaps, 3 * gaps.size() / 4)};
+}
+
+/// The set's own rows, and as many on either side.
+Offsets offsetsAround(const Candidate& set) {
+    const std::int64_t step = 3 * set.length / maxOffsets + 1;
+    const std::int64_t inside = set.length / step;
+    return {-inside * step, step, 3 * inside};
+}
+
+RowRange activePart(const Recording& recording, const Candidate& set, Offsets offsets, RowRange extent) {
+    // A long set is looked at in coarse steps, and may agree in only one of them.
+    if (extent.size() < shortestMotif) {
+        return extent;
+    }
+    std::vector<Eigen::ArrayXXd> columns;
+    columns.reserve(set.columns.size());
+    for (const std::size_t column : set.columns) {
+        columns.push_back(overlaid(recording, column, set, offsets));
+    }
+    return withoutIdleEnds(columns, extent, 2 * shortestMotif / offsets.step);
+}
+
+/// Unless fewer than two occurrences would have room.
+void moveTo(const Recording& recording, Candidate& set, Offsets offsets, RowRange extent) {
+    Candidate fitted{extent.size() * offsets.step, set.columns, {}, set.contrast, set.evidence, set.score};
+    for (const std::int64_t position : set.positions) {
+        if (const std::int64_t moved = position + offsets[extent.begin];
+            recording.isFree({moved, moved + fitted.length})) {
+            fitted.positions.push_back(moved);
+        }
+    }
+    if (fitted.positions.size() >= 2) {
+        set = std::move(fitted);
+    }
 }
 
 } // namespace
 
 void fitExtent(const Recording& recording, Candidate& set) {
-    const std::int64_t step = 3 * set.length / maxOffsets + 1;
-    const std::int64_t inside = set.length / step;
-    const Offsets offsets{-inside * step, step, 3 * inside};
+    const Offsets offsets = offsetsAround(set);
+    const std::int64_t step = offsets.step;
+    const std::int64_t inside = offsets.count / 3;
     Eigen::ArrayXd agreement = Eigen::ArrayXd::Zero(offsets.count);
     for (const std::size_t column : set.columns) {
         agreement += agreementIn(recording, column, set, offsets) / static_cast<double>(set.columns.size());
     }
     agreement -= std::max(minAgreement, keptAgreementShare * agreement.segment(inside, inside).mean());
+    // Where many rows agree fully, rounding would choose among them, and the answer would depend on the unit.
+    agreement -= 1e-4 * Eigen::ArrayXd::LinSpaced(offsets.count, -1, 1.01).abs();
 
-    const std::int64_t longest = usualSpacing(set.positions) / step;
+    const std::int64_t longest = static_cast<std::int64_t>(spacingOf(set.positions).first) / step;
     RowRange best{inside, 2 * inside};
     double bestSum = 0;
     for (std::int64_t begin = 0; begin < 2 * inside; ++begin) {
@@ -169,19 +179,26 @@ void fitExtent(const Recording& recording, Candidate& set) {
             }
         }
     }
-    // A long set is looked at in coarse steps, and may agree in only one of them.
-    if (set.positions.size() <= maxChanceOccurrences && best.size() >= shortestMotif) {
-        best = withoutIdleEnds(recording, set, offsets, best);
-    }
-    Candidate fitted{best.size() * step, set.columns, {}};
-    for (const std::int64_t position : set.positions) {
-        if (const std::int64_t moved = position + offsets[best.begin];
-            recording.isFree({moved, moved + fitted.length})) {
-            fitted.positions.push_back(moved);
+    moveTo(recording, set, offsets, best);
+}
+
+void trimIdleEnds(const Recording& recording, Candidate& set) {
+    const auto [near, far] = spacingOf(set.positions);
+    const bool isEven = far - near <= maxCycleJitter * near;
+    // What was far too long was looked at too coarsely.
+    for (std::int64_t last = 4 * set.length; 2 * set.length < last;) {
+        last = set.length;
+        const Offsets offsets = offsetsAround(set);
+        const RowRange own{offsets.count / 3, 2 * offsets.count / 3};
+        const RowRange active = activePart(recording, set, offsets, own);
+        // A few events may come at an even pace by chance.
+        const std::int64_t filled = (set.positions.size() >= minCycles ? own : active).size() * offsets.step;
+        if (isEven && set.positions.size() > 3 && 2 * static_cast<double>(filled) > near) {
+            const std::int64_t lacking = static_cast<std::int64_t>(near) / offsets.step - own.size();
+            moveTo(recording, set, offsets, widened(own, lacking / 2));
+            return;
         }
-    }
-    if (fitted.positions.size() >= 2) {
-        set = std::move(fitted);
+        moveTo(recording, set, offsets, active);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "engine/analyses/motifs/MotifSets.h"
 
+#include "engine/analyses/motifs/Cycles.h"
 #include "engine/analyses/motifs/Extent.h"
 #include "engine/analyses/motifs/Gather.h"
 #include "engine/analyses/motifs/Score.h"
@@ -12,6 +13,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <ranges>
 #include <string>
 #include <string_view>
 
@@ -30,8 +32,8 @@ constexpr std::int64_t maxSeedsGrown = 40;
 constexpr int refiningRounds = 3;
 constexpr double growingShare = 0.8; ///< Of the progress.
 constexpr double minClearCorrelation = 0.5;
+constexpr double minRegatheredContrast = 1.5;
 constexpr double minCycleCorrelation = 0.8;
-constexpr std::size_t minCycles = 8;
 
 void cover(std::vector<bool>& covered, std::span<const std::int64_t> positions, RowRange around) {
     for (const std::int64_t position : positions) {
@@ -103,52 +105,49 @@ Candidate refined(const Recording& recording, Candidate set, bool fitsLength, co
     return set;
 }
 
-/// A beat that comes early spoils the quiet end of the one before. Without that part, the set has both.
-Candidate withCutCycles(const Recording& recording, Candidate set) {
-    constexpr double minKeptVariance = 0.85;
-    if (!motifs::fillsSeries(set, recording.rows()) || set.length < 24) {
-        return set;
+/// Idle rows help the search, by telling a shape from its look-alikes, but they hide the occurrences that others follow
+/// closely. So the set keeps its score without them, and takes in those occurrences.
+Candidate trimmed(const Recording& recording, Candidate set) {
+    const std::int64_t length = set.length;
+    motifs::trimIdleEnds(recording, set);
+    if (10 * set.length < 9 * length) {
+        Candidate seed = set;
+        motifs::centreOnTheMostTypical(recording, seed);
+        motifs::Scan scan(recording, set.length);
+        Candidate more = motifs::gather(recording, scan, seed, false).best;
+        if (more.positions.size() >= set.positions.size() && more.contrast >= minRegatheredContrast) {
+            more.score = std::max(more.score, set.score);
+            more.evidence = std::max(more.evidence, set.evidence);
+            return more;
+        }
     }
-    const Eigen::ArrayXd energy =
-        recording.paa(set.columns.front(), {set.positions.front(), set.positions.front() + set.length})
-            .array()
-            .square();
-    const Eigen::Index kept = 2 * energy.size() / 3;
-    Eigen::Index first = 0;
-    for (Eigen::Index other = 1; other + kept <= energy.size(); ++other) {
-        first = energy.segment(other, kept).sum() > energy.segment(first, kept).sum() ? other : first;
-    }
-    if (energy.segment(first, kept).sum() < minKeptVariance * energy.sum()) {
-        return set;
-    }
-    const Candidate seed{
-        set.length * kept / energy.size(), set.columns, {set.positions.front() + set.length * first / energy.size()}};
-    motifs::Scan scan(recording, seed.length);
-    Candidate more = motifs::gather(recording, scan, seed, false).best;
-    more.score = set.score;
-    return more.positions.size() > set.positions.size() && 4 * more.positions.size() <= 5 * set.positions.size() ? more
-                                                                                                                 : set;
+    return set;
 }
 
 /// With exact figures.
-MotifSet described(const Recording& recording, const Candidate& set) {
-    MotifSet motif{set.length, set.positions, 0, 0, set.evidence >= motifs::clearEvidence, set.columns};
+MotifSet described(const Recording& recording, Candidate set) {
+    motifs::centreOnTheMostTypical(recording, set);
+    MotifSet motif{set.length, {set.positions.front()}, 0, 0, set.evidence >= motifs::clearEvidence, set.columns};
     const auto columns = static_cast<double>(set.columns.size());
-    for (const std::size_t column : set.columns) {
-        const auto windowAt = [&](std::size_t at) {
-            return recording.raw(column).subspan(set.positions[at], set.length);
-        };
-        for (std::size_t at = 1; at < set.positions.size(); ++at) {
+    std::vector<std::pair<double, std::int64_t>> others;
+    for (const std::int64_t position : std::span(set.positions).subspan(1)) {
+        others.emplace_back(0, position);
+        for (const std::size_t column : set.columns) {
+            const std::span<const double> values = recording.raw(column);
             // A column that is missing in one occurrence counts there as unrelated.
-            double distance = windowDistance(windowAt(0), windowAt(at));
+            double distance =
+                windowDistance(values.subspan(set.positions.front(), set.length), values.subspan(position, set.length));
             distance = std::isfinite(distance) ? distance : std::sqrt(2 * static_cast<double>(set.length));
-            motif.distance += at == 1 ? distance / columns : 0;
+            others.back().first += distance / columns;
             motif.correlation += kernels::correlationAt(distance, static_cast<double>(set.length)) / columns /
                                  static_cast<double>(set.positions.size() - 1);
         }
     }
+    std::ranges::sort(others);
+    motif.distance = others.front().first;
+    std::ranges::copy(std::views::values(others), std::back_inserter(motif.positions));
     // One smooth cycle is like many a chance window, but chance does not fill a series with it.
-    const bool isCycle = motifs::fillsSeries(set, recording.rows()) && set.positions.size() >= minCycles &&
+    const bool isCycle = motifs::fillsSeries(set, recording.rows()) && set.positions.size() >= motifs::minCycles &&
                          motif.correlation >= minCycleCorrelation;
     motif.clear = isCycle || (motif.clear && motif.correlation >= minClearCorrelation);
     std::ranges::sort(std::span(motif.positions).first(2));
@@ -187,9 +186,10 @@ std::vector<MotifSet> findMotifSets(const std::vector<std::span<const double>>& 
     std::vector<double> costs(lengths.size());
     std::ranges::transform(lengths, costs.begin(),
                            [](std::int64_t length) { return 1.0 / static_cast<double>(motifs::binWidthFor(length)); });
+    // A longer list needs more sets of each length. The usual lengths of list share theirs, and so their first entry.
     const auto grow = [&](std::int64_t at, const Task& each) {
         found[at] = motifs::varied(grownFromSeeds(recording, lengths[at], top, memo, each), recording.rows(),
-                                   options.length ? std::max(2 * top, 8) : std::max(top / 2, 4));
+                                   options.length ? std::max(2 * top, 8) : (top < 10 ? 4 : top));
     };
     inParallel(task.part(0, growingShare), std::ssize(lengths), values, grow, costs);
 
@@ -198,15 +198,19 @@ std::vector<MotifSet> findMotifSets(const std::vector<std::span<const double>>& 
         std::ranges::move(some, std::back_inserter(all));
     }
     inParallel(task.part(growingShare, 1), std::ssize(all), values, [&](std::int64_t at, const Task& each) {
-        all[at] = memo.once(stepOf("refined", all[at]), each.stop,
-                            [&] { return refined(recording, all[at], !options.length, each); });
+        all[at] = memo.once(stepOf("refined", all[at]), each.stop, [&] {
+            const Candidate set = refined(recording, all[at], !options.length, each);
+            return options.length ? set : trimmed(recording, set);
+        });
     });
 
+    if (!options.length) {
+        all = motifs::besideTheCycle(recording, std::move(all));
+    }
     all = motifs::varied(std::move(all), recording.rows(), top);
     std::vector<MotifSet> sets(all.size());
-    inParallel(task.part(1, 1), std::ssize(all), values, [&](std::int64_t at, const Task&) {
-        sets[at] = described(recording, options.length ? all[at] : withCutCycles(recording, all[at]));
-    });
+    inParallel(task.part(1, 1), std::ssize(all), values,
+               [&](std::int64_t at, const Task&) { sets[at] = described(recording, all[at]); });
     return sets;
 }
 

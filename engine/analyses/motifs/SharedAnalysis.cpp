@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace refrain::analyses {
 namespace {
 
@@ -19,8 +21,11 @@ void runShared(const Inputs& inputs, Result& result, const Task& task) {
     }
     std::size_t count = 0;
     std::size_t clear = 0;
+    std::size_t partial = 0;
     for (const SharedMotif& motif : findSharedMotifs(group, options, task)) {
         ++count;
+        const std::int64_t lacking = std::ranges::count(motif.isThere, false);
+        partial += lacking > 0 ? 1 : 0;
         clear += motif.clear ? 1 : 0;
         for (std::size_t member = 0; member < group.size(); ++member) {
             Finding& finding = result.findings.emplace_back(Finding{.label = fmt::format("C{}", count),
@@ -29,17 +34,24 @@ void runShared(const Inputs& inputs, Result& result, const Task& task) {
                                                                     .length = motif.length,
                                                                     .value = motif.correlations[member],
                                                                     .matches = {motif.positions[0]}});
-            finding.reasons.assign(motif.clear || group.size() == 1 ? 0 : 1, "May be chance.");
+            if (!motif.isThere[member]) {
+                finding.reasons = {"Not in this file: its nearest shape may be chance."};
+            } else if (lacking > 0) {
+                finding.reasons = {fmt::format("In {} of the {} files.", std::ssize(group) - lacking, group.size())};
+            } else if (!motif.clear && group.size() > 1) {
+                finding.reasons = {"May be chance."};
+            }
             if (member > 0) {
                 placeInOther(finding, inputs, members[member - 1]);
             }
         }
     }
     result.summary =
-        fmt::format("{} in {}{}{}.", counted(count, "shape"),
+        fmt::format("{} in {}{}{}.", counted(count - partial, "shape"),
                     group.size() == 1 ? "this series" : fmt::format("each of {} series", group.size()),
                     options.against.empty() ? "" : " and in none of " + counted(options.against.size(), "other"),
-                    group.size() == 1 ? "" : fmt::format("; {} clear", clear));
+                    group.size() == 1 ? "" : fmt::format("; {} clear", clear)) +
+        (partial > 0 ? fmt::format(" {} only in some.", counted(partial, "shape is", "shapes are")) : "");
 }
 
 } // namespace

@@ -21,6 +21,19 @@ namespace {
 constexpr double maxSharedPairs = 2e10;
 constexpr std::size_t sharedPeaksTried = 24;
 constexpr double minLackedContrast = 0.2;
+constexpr double minSharedCorrelation = 0.5;
+
+/// A noisier recording of the same shape matches it less well, but what is left has no shape of its own. The best of so
+/// many `rows` of plain noise matches a little by chance.
+bool differsByNoise(const motifs::Paa& pattern, const motifs::Paa& other, std::int64_t rows) {
+    const double correlation = pattern.dot(other);
+    const motifs::Paa rest = other - correlation * pattern;
+    const Eigen::Index pairs = rest.size() - 1;
+    return correlation >= minSharedCorrelation &&
+           static_cast<double>(pairs) * -std::log(rest.squaredNorm() + 1e-12) >
+               4 * std::log(static_cast<double>(rows)) &&
+           rest.head(pairs).dot(rest.tail(pairs)) <= 3 / std::sqrt(pairs) * rest.squaredNorm() + 1e-12;
+}
 
 /// The series end to end, with a masked row after each.
 struct JoinedSeries {
@@ -89,6 +102,19 @@ public:
         return found;
     }
 
+    /// Whether the best match in that member is the shape at all.
+    [[nodiscard]] bool isIn(const motifs::Candidate& set, std::size_t member) const {
+        const auto paaOf = [&](std::size_t at) {
+            return m_recording.paa(0, {set.positions[at], set.positions[at] + set.length});
+        };
+        const motifs::Paa pattern = paaOf(0);
+        const motifs::Paa other = paaOf(member);
+        const std::int64_t rows = m_parts[member].size();
+        return differsByNoise(pattern, other, rows) ||
+               (pattern.dot(other) >= minSharedCorrelation &&
+                motifs::surpriseOf(pattern, other) > std::log(static_cast<double>(rows)));
+    }
+
 private:
     /// With its best match in each other member.
     [[nodiscard]] motifs::Candidate matched(motifs::Scan& scan, RowRange rows, double rival) const {
@@ -109,7 +135,10 @@ private:
                 set.positions.push_back(match.position);
                 worst = std::min(worst, match.value);
             } else {
-                rival = std::max(rival, match.value);
+                const bool hasIt = differsByNoise(m_recording.paa(0, rows),
+                                                  m_recording.paa(0, {match.position, match.position + set.length}),
+                                                  m_parts[part].size());
+                rival = std::max(rival, match.value > 0 && hasIt ? 1 : match.value);
             }
         }
         set.contrast = motifs::contrastOf(worst, rival);
@@ -133,6 +162,7 @@ private:
         for (int round = 0; round < 2 && set.score > 0; ++round) {
             motifs::Candidate seed = set;
             motifs::fitExtent(m_recording, seed);
+            motifs::trimIdleEnds(m_recording, seed);
             motifs::Scan scan(m_recording, seed.length);
             if (motifs::Candidate next = matched(scan, {seed.positions[0], seed.positions[0] + seed.length}, usual);
                 next.score > 0 && seed.positions.size() == m_members) {
@@ -146,7 +176,7 @@ private:
     motifs::Recording m_recording;
 };
 
-SharedMotif describedShared(const motifs::Candidate& set, const JoinedSeries& joined,
+SharedMotif describedShared(const motifs::Candidate& set, const JoinedSeries& joined, const SharedSearch& search,
                             const std::vector<std::span<const double>>& group) {
     SharedMotif motif{set.length, set.positions, {}, set.evidence >= motifs::clearEvidence};
     for (std::size_t member = 0; member < group.size(); ++member) {
@@ -154,7 +184,9 @@ SharedMotif describedShared(const motifs::Candidate& set, const JoinedSeries& jo
         const double distance = windowDistance(group[0].subspan(motif.positions[0], set.length),
                                                group[member].subspan(motif.positions[member], set.length));
         motif.correlations.push_back(kernels::correlationAt(distance, static_cast<double>(set.length)));
+        motif.isThere.push_back(member == 0 || search.isIn(set, member));
     }
+    motif.clear = motif.clear && std::ranges::count(motif.isThere, false) == 0;
     return motif;
 }
 
@@ -191,7 +223,7 @@ std::vector<SharedMotif> findSharedMotifs(const std::vector<std::span<const doub
     }
     std::vector<SharedMotif> shared;
     for (const motifs::Candidate& set : motifs::varied(std::move(all), std::ssize(joined.values), options.top)) {
-        shared.push_back(describedShared(set, joined, group));
+        shared.push_back(describedShared(set, joined, search, group));
     }
     return shared;
 }

@@ -11,6 +11,7 @@ struct SharedMotif {
     std::vector<std::int64_t> positions; ///< One in each series of the group.
     std::vector<double> correlations;    ///< Of each with the first.
     bool clear = false;                  ///< Chance is unlikely to give it.
+    std::vector<bool> isThere = {};      ///< For each series, whether its best match is more than chance.
 };
 
 struct SharedMotifOptions {

@@ -7,6 +7,7 @@
 #include "engine/profile/search/DistanceProfile.h"
 #include "engine/profile/search/Warp.h"
 #include "engine/series/SuggestWindow.h"
+#include "engine/series/samples/SampleSignals.h"
 #include "tests/cli/CliRun.h"
 #include "tests/support/AwkwardSeries.h"
 #include "tests/support/Planted.h"
@@ -67,6 +68,32 @@ private slots:
         plant(values, places, 400, twoHumps);
         const MotifSet first = findMotifSets({values}).at(0);
         QVERIFY(std::abs(first.length - 400) <= 60 && areNear(first.positions, places, 60));
+    }
+
+    void quietRowsAreNoPartOfAMotif() {
+        const std::vector<std::int64_t> places{700, 2300, 3500, 5100};
+        for (const auto& [background, size] :
+             {std::pair(whiteNoise(6000, 3), 0.1), {walk(6000, 4), 0.02}, {std::vector(6000, 0.0), 0}}) {
+            std::vector<double> values(background.size());
+            plant(values, places, 100, chirp);
+            std::ranges::transform(values, background, values.begin(),
+                                   [scale = size](double own, double under) { return own + scale * under; });
+            const MotifSet first = findMotifSets({values}).at(0);
+            QVERIFY(first.length >= 90 && first.length <= 140 && areNear(first.positions, places, 20));
+            std::ranges::transform(values, values.begin(), [](double value) { return 10 * value + 500; });
+            const MotifSet scaled = findMotifSets({values}).at(0);
+            QCOMPARE(scaled.length, first.length);
+            QCOMPARE(scaled.positions, first.positions);
+        }
+    }
+
+    void aRunOfCyclesIsNoFurtherMotif() {
+        const std::vector<double> values = samples::heartbeat();
+        const std::vector<MotifSet> sets = findMotifSets({values}, {{.top = 6}});
+        QCOMPARE(std::ranges::count_if(sets, &MotifSet::clear), 2);
+        QVERIFY(std::abs(sets[0].length - 170) <= 8 && sets[0].positions.size() >= 130); // Whole beats.
+        QVERIFY(sets[1].positions.size() == 3 && sets[1].length >= 80 &&
+                sets[1].length <= 160); // The calibration pulse.
     }
 
     void chanceGivesNoClearMotif() {
@@ -176,6 +203,33 @@ private slots:
             runCli({"similar", group[0], "--like", "100:220", "--top", "2", "--json", "--in", group[1]})
                 .json()["entries"][1];
         QVERIFY(similar["file"] == "b.txt" && similar["position"] == 1200);
+    }
+
+    void sharedSaysWhichFileLacksAShapeAndSeesOneInNoise() {
+        const std::vector<double> first = noiseWith(5, 100, -1);
+        const std::vector<double> second = noiseWith(6, 1200, -1);
+        const std::vector<double> plain = whiteNoise(1500, 7);
+        for (const SharedMotif& shared : findSharedMotifs({first, second, plain}, {.length = 120})) {
+            QVERIFY(!shared.clear && !shared.isThere.at(2));
+        }
+        const std::vector<double> noisy =
+            withNoise(1500, 8, 0.8, [&](double row) { return second[std::llround(row)]; });
+        for (const SharedMotif& shared : findSharedMotifs({first, second}, {.length = 120, .against = {noisy}})) {
+            QVERIFY(std::abs(shared.positions[0] - 100) > 30);
+        }
+        QCOMPARE(findSharedMotifs({first, second, noisy}, {.length = 120}).at(0).isThere, std::vector(3, true));
+    }
+
+    void warpedMatchesAreAllCounted() {
+        const std::vector<double> values = withNoise(60'000, 1, 0.02, [](double row) { return sine(row, 20); });
+        QVERIFY(findMatches(values, std::span(values).first(20), {.radius = 1, .warp = 0.1}).found.size() > 2900);
+    }
+
+    void aCycleOfThousandsOfRowsIsSuggested() {
+        const std::vector<double> values =
+            withNoise(86'400, 1, 1, [](double row) { return std::fmod(row, 3600) < 1100 ? 80 : 0; });
+        QCOMPARE(suggestWindow(values).window, 3600);
+        QVERIFY(!suggestWindow(walk(86'400, 2)).isPeriod);
     }
 
     void aWarpFindsFasterAndSlowerRuns() {
