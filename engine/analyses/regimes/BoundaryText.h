@@ -5,7 +5,7 @@
 
 namespace refrain::regimes {
 
-/// "the mean rises from 41 to 47". `found` is what the search saw change, perhaps in another column.
+/// "the mean rises from 41 to 47". `found` is what the search saw change, or Shape when that is not known.
 std::string changeText(std::span<const double> column, RowRange before, RowRange after, Change found);
 
 } // namespace refrain::regimes

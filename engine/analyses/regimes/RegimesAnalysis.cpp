@@ -23,7 +23,8 @@ std::string reasonFor(const RegimeBoundary& boundary, std::span<const RegimeStre
     for (const std::size_t column : boundary.columns | std::views::take(maxColumnsDescribed)) {
         changes += (changes.empty() ? "" : "; ") +
                    (channels.empty() ? "" : fmt::format("in {}, ", series.table().label(channels[column]))) +
-                   regimes::changeText(columns[column], std::prev(after)->rows, after->rows, boundary.change);
+                   regimes::changeText(columns[column], std::prev(after)->rows, after->rows,
+                                       column == boundary.columns.front() ? boundary.change : Change::Shape);
     }
     return fmt::format("From {} to {}: {}{}.", regimeName(std::prev(after)->regime), regimeName(after->regime), changes,
                        boundary.isClear() ? "" : ", perhaps by chance");

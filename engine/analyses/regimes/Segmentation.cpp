@@ -104,7 +104,7 @@ private:
                 shifts[column] = clearShifts(m_columns[column]);
                 return;
             }
-            m_mixes[column].emplace(m_columns[column], cellsFor(m_rows), each);
+            m_mixes[column].emplace(m_columns[column], cellsFor(m_rows), columns, each);
             changes[column] = static_cast<char>(
                 columns > 1 && !ShapeChanges({&*m_mixes[column]}, m_rows, period()).clearBoundaries().empty());
         });

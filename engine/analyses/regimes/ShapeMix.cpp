@@ -29,7 +29,7 @@ std::vector<std::int64_t> shapeLengthsFor(std::int64_t rows) {
     return lengths;
 }
 
-ShapeMix::ShapeMix(std::span<const double> column, std::int64_t cells, const Task& task)
+ShapeMix::ShapeMix(std::span<const double> column, std::int64_t cells, std::int64_t columns, const Task& task)
     : m_sums(column.size() + 1),
       m_missing(tallyOf(std::ssize(column), [&](std::size_t row) { return !std::isfinite(column[row]); })),
       m_cells(Eigen::MatrixXf::Zero(mixSlots, cells)) {
@@ -38,7 +38,8 @@ ShapeMix::ShapeMix(std::span<const double> column, std::int64_t cells, const Tas
         m_sums[row + 1] = m_sums[row] + (std::isnan(values[row]) ? 0 : values[row]);
     }
     const std::vector<std::int64_t> lengths = shapeLengthsFor(std::ssize(column));
-    const std::int64_t each = std::min(windowsPerCell, 5 * std::ssize(column) / cells);
+    const std::int64_t each =
+        std::min(std::max(2 * windowsPerCell / (columns + 1), windowsPerCell / 3), 5 * std::ssize(column) / cells);
     m_codebooks.resize(lengths.size());
     std::vector<Eigen::Array2Xi> found(lengths.size());
     inParallel(task, std::ssize(lengths), 0, [&](std::int64_t at, const Task& /*each*/) {

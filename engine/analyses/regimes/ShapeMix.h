@@ -16,8 +16,8 @@ std::vector<std::int64_t> shapeLengthsFor(std::int64_t rows);
 
 class ShapeMix {
 public:
-    /// The rows are counted in `cells` equal parts.
-    ShapeMix(std::span<const double> column, std::int64_t cells, const Task& task);
+    /// The rows are counted in `cells` equal parts. One of several `columns` counts fewer windows.
+    ShapeMix(std::span<const double> column, std::int64_t cells, std::int64_t columns, const Task& task);
 
     /// A column for each cell.
     [[nodiscard]] const Eigen::MatrixXf& cells() const { return m_cells; }

@@ -76,11 +76,11 @@ std::vector<RegimeBoundary> clearShifts(std::span<const double> column) {
     cycle.isPeriod = cycle.isPeriod && cycle.strength >= minCycleStrength;
     if (!cycle.isPeriod || cycle.window >= shortestSwitching) {
         const StraightPieces pieces(values, 0, false);
-        if (!cycle.isPeriod) { // Large steps hide a small cycle.
+        shifts = pieces.clearBoundaries();
+        if (!cycle.isPeriod && !shifts.empty()) { // Large steps hide a small cycle.
             cycle = suggestWindow(pieces.withoutOutline());
             cycle.isPeriod = cycle.isPeriod && cycle.strength >= evenCycleStrength;
         }
-        shifts = pieces.clearBoundaries();
         cycle.isPeriod = cycle.isPeriod && !explainTheCycle(shifts, values, pieces.noise(), cycle);
     }
     const std::int64_t period = cycle.isPeriod ? cycle.window : 0;
