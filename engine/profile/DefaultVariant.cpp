@@ -42,6 +42,14 @@ const Variant* defaultIndex(const kernels::Device& device, const kernels::Profil
     return found == table.end() ? nullptr : &*found;
 }
 
+const Variant* defaultScan(const kernels::Device& device, const kernels::ProfileSpec& spec) {
+    const std::span<const Variant> table = kernels::variantTable();
+    const auto found = std::ranges::find_if(table, [&](const Variant& variant) {
+        return variant.scans() && variant.supports(spec.kind, spec.metric) && kernels::canRun(device, variant);
+    });
+    return found == table.end() ? nullptr : &*found;
+}
+
 double expectedSpeedOf(const Variant& variant, std::span<const kernels::HardwareRate> rates) {
     const std::optional<kernels::Ceiling> ceiling = kernels::ceilingOf(variant, rates);
     // Tensor cores are left to their products. The other units also load, test and count.

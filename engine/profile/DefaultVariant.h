@@ -23,4 +23,7 @@ double expectedSpeedOf(const kernels::Variant& variant, std::span<const kernels:
 const kernels::Variant* defaultIndex(const kernels::Device& device, const kernels::ProfileSpec& spec,
                                      kernels::Precision precision);
 
+/// Null when the device has no scan for the job.
+const kernels::Variant* defaultScan(const kernels::Device& device, const kernels::ProfileSpec& spec);
+
 } // namespace refrain

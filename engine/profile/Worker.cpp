@@ -1,5 +1,6 @@
 #include "engine/profile/Worker.h"
 
+#include "engine/profile/DefaultVariant.h"
 #include "engine/profile/TuningLookup.h"
 
 #include <fmt/format.h>
@@ -109,9 +110,7 @@ void Worker::open(const kernels::JoinProblem& problem) {
                                  isSum && m_setup.resumable ? std::stop_token() : m_stop};
     options.blockSize = plan().blockSize;
     m_rival = tuning::rivalOf(plan(), problem.spec, problem.window);
-    if (m_rival && m_memory.hasRoomFor(plan().variant, m_rival->variant, problem)) {
-        options.rival = {kernels::findVariant(m_rival->variant.id), m_rival->blockSize};
-    }
+    options.rival = rivalWithRoom(problem);
     options.wantsDraft = m_setup.wantsDraft && !m_excerpt;
     if (m_stop.stop_requested()) {
         throw kernels::Interrupted();
@@ -124,6 +123,18 @@ void Worker::open(const kernels::JoinProblem& problem) {
     if (isSum) {
         m_sumsHandedIn = m_join->bestSoFar().sum; // The pairs with constant windows, which are added once, at the end.
     }
+}
+
+kernels::Rival Worker::rivalWithRoom(const kernels::JoinProblem& problem) const {
+    if (!m_rival) {
+        return {};
+    }
+    const kernels::Rival index{kernels::findVariant(m_rival->variant.id), m_rival->blockSize};
+    const kernels::Rival both{index.variant, index.blockSize, defaultScan(plan().device, problem.spec)};
+    if (both.scan != nullptr && m_memory.hasRoomFor(plan().variant, both, problem)) {
+        return both;
+    }
+    return m_memory.hasRoomFor(plan().variant, index, problem) ? index : kernels::Rival{};
 }
 
 void Worker::close() {
@@ -174,6 +185,10 @@ void Worker::trySettling(const Patches& tile, const WorkerHooks& hooks) {
 /// Returns false if the index gave up. The round is then still running.
 bool Worker::settle(Patches round, std::int64_t pairs, kernels::Range rows, const WorkerHooks& hooks) {
     m_running = std::move(round);
+    if (const auto forecast = m_join->forecast(); m_rival && forecast && forecast->scans) {
+        const kernels::Variant& scan = *defaultScan(plan().device, m_setup.problem.spec);
+        m_rival = {plan().device, scan, scan.blockSizes.front(), PlanSource::Default};
+    }
     std::int64_t reported = 0;
     const auto onShare = [&](double share) {
         // The draft counts for a pair, so that it is reported.

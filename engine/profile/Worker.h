@@ -66,6 +66,7 @@ private:
     void workOnTiles(const WorkerHooks& hooks);
     Patches awaitWork(const std::function<Patches()>& take, const WorkerHooks& hooks);
     void open(const kernels::JoinProblem& problem);
+    [[nodiscard]] kernels::Rival rivalWithRoom(const kernels::JoinProblem& problem) const;
     void close();
     [[nodiscard]] RoundSize roundSize() const;
     JobPhase runRound(Patches round, const WorkerHooks& hooks);

@@ -55,10 +55,10 @@ WorkerMemory::WorkerMemory(const kernels::JoinProblem& problem, const ProfilePla
     }
 }
 
-bool WorkerMemory::hasRoomFor(const kernels::Variant& variant, const kernels::Variant& rival,
+bool WorkerMemory::hasRoomFor(const kernels::Variant& variant, const kernels::Rival& rival,
                               const kernels::JoinProblem& part) const {
     const std::int64_t windows = std::ssize(part.series) + (part.against ? std::ssize(*part.against) : 0);
-    const std::int64_t bytes = windows * bytesPerWindow(variant, part, &rival) + reserve();
+    const std::int64_t bytes = windows * bytesPerWindow(variant, part, rival) + reserve();
     return bytes <= m_bytes || (m_mayAskForMore && bytes <= freeBytes());
 }
 

@@ -15,7 +15,7 @@ public:
     [[nodiscard]] std::int64_t tileSide() const;
 
     /// Whether an index fits too, for the problem or a tile's `part` of it.
-    [[nodiscard]] bool hasRoomFor(const kernels::Variant& variant, const kernels::Variant& rival,
+    [[nodiscard]] bool hasRoomFor(const kernels::Variant& variant, const kernels::Rival& rival,
                                   const kernels::JoinProblem& part) const;
 
     /// For kernels::JoinOptions.

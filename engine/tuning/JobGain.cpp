@@ -50,8 +50,9 @@ JobGain measureGain(ProfileRequest job, const JobChoices& before, const std::sto
         run = runOnFirst(job, length *= 2, stop);
     }
     const ProfilePlan& after = run.plan;
-    const ProfilePlan& former =
+    const ProfilePlan& tuned =
         after.variant.family == kernels::Family::Index && before.index ? *before.index : before.plan;
+    const ProfilePlan& former = after.variant.scans() ? after : tuned; // A scan has nothing to tune.
     JobGain gain{run.seconds, run.seconds, static_cast<std::int64_t>(std::min(length, job.series.size())),
                  length >= whole, after.variant != former.variant || after.blockSize != former.blockSize};
     if (!gain.hasChanged) {

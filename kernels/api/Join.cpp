@@ -19,17 +19,18 @@ std::int64_t JoinExtent::shareOf(Range rows) const {
     return rows.empty() ? 0 : before(rows.end) - before(rows.begin);
 }
 
-std::int64_t bytesPerWindow(const Variant& variant, const JoinProblem& problem, const Variant* rival) {
+std::int64_t bytesPerWindow(const Variant& variant, const JoinProblem& problem, const Rival& rival) {
     const ProfileSpec& spec = problem.spec;
     constexpr std::int64_t forWindows = 80;
     constexpr std::int64_t forScreen = 120;
-    const bool hasIndex = variant.family == Family::Index || rival != nullptr;
+    const bool hasIndex = variant.family == Family::Index || rival.variant != nullptr;
     // Each coordinate is kept twice, by window and by leaf.
     const std::int64_t forIndex =
         hasIndex ? 64 + 5 * index::paddedAxes(index::axesFor(problem.window, variant.exact)) : 0;
+    const std::int64_t forScan = variant.scans() || rival.scan != nullptr ? 160 : 0;
     const std::int64_t neighbours = spec.kind == ProfileKind::KNearest ? spec.neighbours : 1;
     const std::int64_t forNeighbour = variant.device == DeviceKind::Gpu ? 8 : 24; // The CPU's answer counts too.
-    return forWindows + (variant.stride > 0 ? forScreen : 0) + forIndex + neighbours * forNeighbour;
+    return forWindows + (variant.stride > 0 ? forScreen : 0) + forIndex + forScan + neighbours * forNeighbour;
 }
 
 std::unique_ptr<Join> openJoin(const JoinProblem& problem, const Device& device, const Variant& variant,

@@ -57,15 +57,16 @@ struct JoinExtent {
 
 JoinExtent extentOf(const JoinProblem& problem);
 
-/// About the most memory that a join takes on its device for each window of its one or two series, apart from a GPU's
-/// queue of hits.
-std::int64_t bytesPerWindow(const Variant& variant, const JoinProblem& problem, const Variant* rival = nullptr);
-
 /// An index that may take a job from its variant. The join builds it if a sample of the series promises a gain.
 struct Rival {
     const Variant* variant = nullptr; ///< It must outlive the join.
     int blockSize = 0;
+    const Variant* scan = nullptr; ///< It may finish the index's draft, and must outlive the join too.
 };
+
+/// About the most memory that a join takes on its device for each window of its one or two series, apart from a GPU's
+/// queue of hits.
+std::int64_t bytesPerWindow(const Variant& variant, const JoinProblem& problem, const Rival& rival = {});
 
 struct JoinOptions {
     int threads = 0;               ///< CPU threads; 0 uses every core.
@@ -87,6 +88,7 @@ struct WorkUnit {
 struct IndexForecast {
     double relativeCost = 0; ///< Beside running every pair. It is below 1.
     double seconds = 0;      ///< Roughly.
+    bool scans = false;      ///< The scan would do it, in place of the index's search.
 };
 
 /// Thrown soon after a stop is requested. The join stays valid, and bestSoFar() still answers.

@@ -13,7 +13,7 @@ namespace refrain::kernels {
 bool Variant::supports(ProfileKind kind, Metric metric) const {
     const bool keepsNeighbours = kind != ProfileKind::Sum && kind != ProfileKind::Summary;
     if (family == Family::Index) {
-        return keepsNeighbours;
+        return keepsNeighbours && (metric == Metric::Normalised || !scans());
     }
     if (family == Family::Sieve) {
         // A Summary has one threshold for a tile, and a wide tile spans too many cells.

@@ -44,7 +44,7 @@ struct Variant {
     /// Threads in a GPU block, diagonals in a CPU tile, or the most windows that search a CPU's index together. The
     /// first is the default.
     std::vector<int> blockSizes = {};
-    int groupWarps = 0;          ///< GPU sieve: the warps that share a tile. Above 1 it uses Hopper's `wgmma`.
+    int groupWarps = 0;          ///< Sieve and scan: the warps that share a tile. Above 1 it uses Hopper's `wgmma`.
     int sharedBytesPerWarp = 0;  ///< Of the shared memory that grows with a GPU block. See blockSizesOn().
     int leafSize = 0;            ///< Index: the windows in a leaf of the tree.
     int groupSize = 0;           ///< GPU index: the windows that search it together.
@@ -53,6 +53,8 @@ struct Variant {
     [[nodiscard]] Precision precision() const {
         return exact ? Precision::Double : (family == Family::Index ? Precision::Draft : Precision::Single);
     }
+    /// An index that searches no tree after its draft, but screens every pair.
+    [[nodiscard]] bool scans() const { return family == Family::Index && groupWarps > 1; }
     [[nodiscard]] bool supports(ProfileKind kind, Metric metric) const;
 
     bool operator==(const Variant&) const = default;

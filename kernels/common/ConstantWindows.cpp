@@ -1,7 +1,10 @@
 #include "kernels/common/ConstantWindows.h"
 
+#include "kernels/cpu/HelperThreads.h"
+
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <vector>
 
 namespace refrain::kernels {
@@ -26,28 +29,27 @@ constexpr std::array pairings{Pairing{WindowKind::Constant, WindowKind::Constant
 /// the kind are allowed, that many of these are.
 std::vector<std::int64_t> outermost(Kinds kinds, Range range, WindowKind kind, int count) {
     std::vector<std::int64_t> found;
-    for (; range.begin < range.end && std::ssize(found) < count; ++range.begin) {
-        if (kinds[range.begin] == kind) {
-            found.push_back(range.begin);
+    const auto takeFrom = [&](auto next, const auto& end, std::int64_t most) {
+        while (std::ssize(found) < most && (next = std::find(next, end, kind)) != end) {
+            found.push_back(&*next++ - kinds.data());
         }
-    }
-    for (; range.begin < range.end && std::ssize(found) < 2 * count; --range.end) {
-        if (kinds[range.end - 1] == kind) {
-            found.push_back(range.end - 1);
-        }
-    }
+        return next;
+    };
+    const auto end = kinds.begin() + range.end;
+    const auto rest = takeFrom(kinds.begin() + range.begin, end, count);
+    takeFrom(std::reverse_iterator(end), std::reverse_iterator(rest), 2 * count);
     return found;
 }
 
-void addNeighbours(Profile& profile, const JoinView& join, Kinds rows, Kinds columns, const Pairing& pairing) {
+void addNeighbours(Profile& profile, const JoinView& join, Kinds rows, Range part, const Pairing& pairing,
+                   const std::vector<std::int64_t>& candidates) {
     const double distance = pairing.distance(join.window);
-    const auto candidates = outermost(columns, {0, std::ssize(columns)}, pairing.column, join.neighbours);
     if (candidates.empty() || distance > join.threshold) {
         return;
     }
     const std::span<const double> distances = profile.distance;
     const std::int64_t neighbours = join.neighbours;
-    for (std::int64_t i = 0; i < std::ssize(rows); ++i) {
+    for (std::int64_t i = part.begin; i < part.end; ++i) {
         const std::int64_t first = i * neighbours;
         const std::int64_t last = first + neighbours - 1;
         if (distance >= distances[last] || rows[i] != pairing.row) {
@@ -68,6 +70,20 @@ void addNeighbours(Profile& profile, const JoinView& join, Kinds rows, Kinds col
             }
         }
     }
+}
+
+void addNeighbours(Profile& profile, const JoinView& join, Kinds rows, Kinds columns, int threads) {
+    constexpr std::int64_t rowsInPart = 1 << 16;
+    const Range all{0, std::ssize(columns)};
+    const auto constant = outermost(columns, all, WindowKind::Constant, join.neighbours);
+    const auto ordinary = outermost(columns, all, WindowKind::Ordinary, join.neighbours);
+    cpu::runOnHelpers(threads, (std::ssize(rows) + rowsInPart - 1) / rowsInPart, [&](std::int64_t at, int /*thread*/) {
+        const Range part{at * rowsInPart, std::min((at + 1) * rowsInPart, std::ssize(rows))};
+        for (const Pairing& pairing : pairings) {
+            addNeighbours(profile, join, rows, part, pairing,
+                          pairing.column == WindowKind::Constant ? constant : ordinary);
+        }
+    });
 }
 
 void addSums(Profile& profile, const JoinView& join, Kinds rows, Kinds columns, const Pairing& pairing) {
@@ -112,14 +128,17 @@ void addCells(MatrixSummary& summary, const JoinView& join, Kinds rows, Kinds co
 
 } // namespace
 
-void addConstantPairs(Profile& profile, const JoinShape& shape, Kinds rows, Kinds columns) {
+void addConstantPairs(Profile& profile, const JoinShape& shape, Kinds rows, Kinds columns, int threads) {
+    const ProfileKind kind = shape.view.kind;
+    if (kind != ProfileKind::Sum && kind != ProfileKind::Summary) {
+        addNeighbours(profile, shape.view, rows, columns, threads);
+        return;
+    }
     for (const Pairing& pairing : pairings) {
-        if (shape.view.kind == ProfileKind::Sum) {
+        if (kind == ProfileKind::Sum) {
             addSums(profile, shape.view, rows, columns, pairing);
-        } else if (shape.view.kind == ProfileKind::Summary) {
-            addCells(profile.summary, shape.view, rows, columns, pairing);
         } else {
-            addNeighbours(profile, shape.view, rows, columns, pairing);
+            addCells(profile.summary, shape.view, rows, columns, pairing);
         }
     }
 }

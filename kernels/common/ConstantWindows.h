@@ -11,6 +11,6 @@ namespace refrain::kernels {
 
 /// Merges those pairs into a profile of all the others.
 void addConstantPairs(Profile& profile, const JoinShape& shape, std::span<const WindowKind> rows,
-                      std::span<const WindowKind> columns);
+                      std::span<const WindowKind> columns, int threads);
 
 } // namespace refrain::kernels

@@ -8,6 +8,7 @@
 #include "kernels/common/SeriesSurvey.h"
 #include "kernels/common/Tiling.h"
 #include "kernels/index/IndexExecutor.h"
+#include "kernels/index/Scanner.h"
 
 #include <memory>
 #include <span>
@@ -78,6 +79,12 @@ public:
 
     /// After prepareWindows(). It must not outlive the executor.
     virtual std::unique_ptr<index::IndexExecutor> openIndex(const Variant& variant, int blockSize) = 0;
+
+    /// Likewise, and not the surveys either. Null where the variant cannot take the window.
+    virtual std::unique_ptr<index::Scanner> openScan(const Variant& /*variant*/, const SeriesSurvey& /*rows*/,
+                                                     const SeriesSurvey& /*columns*/) {
+        return nullptr;
+    }
 
     /// Both are in the form that LedgerReader gives them.
     virtual void adopt(std::span<const double> distances, std::span<const std::int64_t> indices) = 0;

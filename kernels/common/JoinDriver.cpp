@@ -6,10 +6,13 @@
 #include "kernels/index/Indexer.h"
 
 #include <chrono>
+#include <limits>
 #include <utility>
 
 namespace refrain::kernels {
 namespace {
+
+constexpr double never = std::numeric_limits<double>::infinity();
 
 /// Moves an executor's answer to the members that its kind uses.
 void arrange(Profile& profile, const JoinView& join) {
@@ -31,8 +34,9 @@ public:
     JoinDriver(const JoinProblem& problem, const Variant& variant, const JoinOptions& options,
                std::unique_ptr<Executor> executor)
         : m_executor(std::move(executor)), m_traits(m_executor->traits()), m_variant(variant), m_stop(options.stop),
-          m_shape(problem), m_rowSurvey(problem.series, m_shape.view.window, problem.spec.metric, options),
-          m_isExcerpt(problem.excerpt), m_chooser(m_traits, m_shape, variant.stride),
+          m_threads(options.threads), m_shape(problem),
+          m_rowSurvey(problem.series, m_shape.view.window, problem.spec.metric, options), m_isExcerpt(problem.excerpt),
+          m_chooser(m_traits, m_shape, variant.stride),
           m_rival(variant.family == Family::Index ? Rival{&m_variant, options.blockSize} : options.rival) {
         if (problem.against) {
             m_otherSurvey.emplace(*problem.against, m_shape.view.window, problem.spec.metric, options, &m_rowSurvey);
@@ -40,18 +44,22 @@ public:
         m_executor->prepareWindows(m_shape, m_rowSurvey, columnSurvey());
         if (variant.family == Family::Index || (m_rival.variant != nullptr && m_chooser.mightGain())) {
             m_axes = index::chooseAxes(columnSurvey(), m_shape.view.window, problem.spec.metric);
+            if (const Variant* scan = variant.scans() ? &m_variant : m_rival.scan; scan != nullptr) {
+                m_scanner = m_executor->openScan(*scan, m_rowSurvey, columnSurvey());
+            }
         }
         if (variant.family == Family::Index) {
-            const double cost = openIndex();
-            m_forecast = {0, cost / m_traits.walkedPairsPerSecond};
+            m_runCost = never;
+            tryIndex(!variant.scans());
         } else if (m_axes && m_chooser.triesAtOnce(*m_axes, options.wantsDraft)) {
-            const double cost = openIndex();
-            const auto pairs = static_cast<double>(m_shape.extent().pairs());
-            choose(cost,
-                   cost < m_chooser.leastRunCost() ? m_chooser.leastRunCost() : pairs * runner().sampledPairCost());
+            tryIndex(true);
+        } else if (m_scanner &&
+                   m_chooser.triesScan(m_scanner->leastCost(), leastRunCost(runner()), runner().leavesOut())) {
+            tryIndex(m_chooser.searchesBesideScan());
         }
         if (!m_forecast) {
-            runner();
+            m_scanner.reset(); // The pace of the first rounds is too rough a guide to it.
+            begunRunner();
         }
     }
 
@@ -68,12 +76,13 @@ public:
 
     void run(const WorkUnit& unit) override {
         const auto start = std::chrono::steady_clock::now();
-        runner().run(unit);
+        begunRunner().run(unit);
         const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
         m_chooser.ran(static_cast<double>(m_runner->paths().totalPairs()), taken.count());
         // A tile is not handed over halfway.
         if (m_axes && !m_isExcerpt && m_chooser.triesNow(*m_axes)) {
-            choose(openIndex(), m_chooser.runCost());
+            m_runCost = m_chooser.runCost();
+            tryIndex(true);
         }
     }
 
@@ -81,13 +90,17 @@ public:
 
     [[nodiscard]] bool settle(Range someRows, const std::function<void(double)>& onShare) override {
         if (m_forecast && m_variant.exact) {
-            const bool isDone = m_indexer->settle(someRows.within(rows()), m_chooser.searchBudget(), onShare);
-            m_indexPaths.directSums = m_indexer->directSums();
+            const auto settleBy = [&](auto& method) {
+                const bool isDone = method.settle(someRows.within(rows()), m_chooser.searchBudget(), onShare);
+                m_searchPaths = method.paths();
+                return isDone;
+            };
+            const bool isDone = m_indexer ? settleBy(*m_indexer) : settleBy(*m_scanner);
             if (!isDone) {
                 dropIndex();
             }
         }
-        m_indexPaths.indexPairs += m_forecast ? m_shape.extent().shareOf(someRows) : 0;
+        m_settledPairs += m_forecast ? m_shape.extent().shareOf(someRows) : 0;
         return m_forecast.has_value();
     }
 
@@ -113,7 +126,8 @@ public:
     [[nodiscard]] Profile finish() override { return answer(true); }
 
     [[nodiscard]] PathCounts paths() const override {
-        PathCounts counts = m_indexPaths;
+        PathCounts counts = m_searchPaths;
+        counts.indexPairs = m_settledPairs;
         return m_runner ? counts += m_runner->paths() : counts;
     }
 
@@ -122,35 +136,76 @@ private:
 
     PairRunner& runner() {
         return m_runner ? *m_runner
-                        : m_runner.emplace(*m_executor, m_shape, m_variant, m_rowSurvey, columnSurvey(),
-                                           m_indexer.has_value(), m_stop);
+                        : m_runner.emplace(*m_executor, m_shape, m_variant, m_rowSurvey, columnSurvey(), m_stop);
     }
 
-    /// Drafts the profile, and returns the cost of making it exact.
-    double openIndex() {
+    PairRunner& begunRunner() {
+        runner().begin(m_isDrafted);
+        return *m_runner;
+    }
+
+    [[nodiscard]] double pairs() const { return static_cast<double>(m_shape.extent().pairs()); }
+
+    [[nodiscard]] double leastRunCost(const PairRunner& opened) const {
+        return std::max(m_chooser.leastRunCost(), pairs() * opened.leastPairCost());
+    }
+
+    /// Of running the pairs. Where even its least is above `bid`, that is given, and no sample taken.
+    double runCostBeside(double bid) {
+        if (!m_runCost) {
+            if (const double least = m_runner ? leastRunCost(*m_runner) : m_chooser.leastRunCost(); bid < least) {
+                return least;
+            }
+            m_runCost = pairs() * begunRunner().sampledPairCost();
+        }
+        return *m_runCost;
+    }
+
+    /// Drafts the profile, and leaves the rest to the cheapest of the search, the scan and the pairs. Samples take time
+    /// too, so each goes only as far as the choice needs.
+    void tryIndex(bool searches) {
         const index::Axes axes = *std::exchange(m_axes, std::nullopt);
         m_indexer.emplace(m_executor->openIndex(*m_rival.variant, m_rival.blockSize), axes,
                           m_variant.exact ? index::Effort::FirstGuess : index::Effort::Answer, m_traits.pace(2),
                           m_stop);
+        m_isDrafted = true;
         if (!m_variant.exact) {
             m_executor->guess(m_shape.view.neighbours); // For rows whose surroundings in the tree are all excluded.
+            takeIfCheaper(0, false);
+            return;
         }
-        return m_variant.exact ? m_indexer->searchCost(m_chooser.mostRunCost()) : 0;
-    }
-
-    void choose(double indexCost, double runCost) {
-        if (indexCost < runCost) {
-            m_forecast = {indexCost / runCost, indexCost / m_traits.walkedPairsPerSecond};
+        const auto searchCostUpTo = [&](double limit) {
+            return searches ? m_indexer->searchCost(std::min(limit, m_chooser.mostRunCost())) : never;
+        };
+        const double leastScan = m_scanner ? m_scanner->leastCost() : never;
+        const double usualScan = index::usualScanFactor * leastScan;
+        const bool mightScan =
+            m_scanner && searchCostUpTo(usualScan) > usualScan && leastScan < runCostBeside(leastScan);
+        const double hits = mightScan ? m_scanner->sampledHitCost() : never;
+        // The samples of the search and of the scan both go by the draft's thresholds.
+        const double search = searchCostUpTo(std::min(leastScan + hits, m_runCost.value_or(never)));
+        if (search < leastScan + hits && takeIfCheaper(search, false)) {
+            m_scanner.reset();
+        } else if (mightScan && takeIfCheaper(leastScan + index::lastingHitShare * hits, true)) {
+            m_indexer.reset();
         } else {
             dropIndex();
         }
     }
 
+    bool takeIfCheaper(double cost, bool scans) {
+        if (const double runCost = runCostBeside(cost); cost < runCost) {
+            m_forecast = {cost / runCost, cost / m_traits.walkedPairsPerSecond, scans};
+        }
+        return m_forecast.has_value();
+    }
+
     /// The neighbours that it found stay, and tighten the thresholds.
     void dropIndex() {
-        runner().refreshSoon();
         m_forecast.reset();
         m_indexer.reset();
+        m_scanner.reset();
+        begunRunner().refreshSoon();
     }
 
     void adoptCells(const MatrixSummary& summary) {
@@ -176,7 +231,7 @@ private:
         Profile profile = m_executor->answer(direct);
         arrange(profile, m_shape.view);
         if (!m_isExcerpt && (m_rowSurvey.hasConstantWindows() || columnSurvey().hasConstantWindows())) {
-            addConstantPairs(profile, m_shape, m_rowSurvey.kinds(), columnSurvey().kinds());
+            addConstantPairs(profile, m_shape, m_rowSurvey.kinds(), columnSurvey().kinds(), m_threads);
         }
         return profile;
     }
@@ -185,6 +240,7 @@ private:
     const ExecutorTraits& m_traits;
     Variant m_variant;
     std::stop_token m_stop;
+    int m_threads;
     JoinShape m_shape;
     SeriesSurvey m_rowSurvey; ///< Its values, which are borrowed, are not read once the join is open.
     std::optional<SeriesSurvey> m_otherSurvey;
@@ -195,8 +251,12 @@ private:
     Rival m_rival;
     std::optional<index::Axes> m_axes; ///< While an index may still be tried.
     std::optional<index::Indexer> m_indexer;
+    std::unique_ptr<index::Scanner> m_scanner;
+    std::optional<double> m_runCost; ///< Of all the pairs, once it is known.
     std::optional<IndexForecast> m_forecast;
-    PathCounts m_indexPaths;
+    PathCounts m_searchPaths;
+    std::int64_t m_settledPairs = 0;
+    bool m_isDrafted = false;
 };
 
 } // namespace

@@ -10,6 +10,9 @@
 namespace refrain::kernels {
 namespace {
 
+/// Left-out windows come in short runs, with many ties, so they are slow to walk.
+constexpr double leftOutCost = 2;
+
 double shareOf(const std::vector<Range>& runs, std::int64_t count, int window) {
     std::int64_t rows = 0;
     for (const Range& run : runs) {
@@ -36,7 +39,7 @@ void forEachOverlap(const std::vector<Range>& runs, Range range, const Function&
 } // namespace
 
 PairRunner::PairRunner(Executor& executor, const JoinShape& shape, const Variant& variant, const SeriesSurvey& rows,
-                       const SeriesSurvey& columns, bool isDrafted, std::stop_token stop)
+                       const SeriesSurvey& columns, std::stop_token stop)
     : m_executor(executor), m_traits(executor.traits()), m_shape(shape), m_stop(std::move(stop)),
       m_window(shape.view.window), m_stride(variant.stride),
       m_walker(executor, shape, variant.precision() != Precision::Single || variant.stride > 0, m_stop),
@@ -50,16 +53,22 @@ PairRunner::PairRunner(Executor& executor, const JoinShape& shape, const Variant
             m_screener.emplace(executor, m_window, m_stride, m_coverage.runLength);
         }
     }
-    // The last of several drafted neighbours is too far off to do without a scout.
-    if (isDrafted && shape.view.neighbours == 1) {
-        m_draftedPairs = static_cast<double>(shape.extent().pairs()) / 16;
+}
+
+void PairRunner::begin(bool isDrafted) {
+    if (std::exchange(m_hasBegun, true)) {
         return;
     }
-    if (m_screener && Scout::suits(m_traits, shape)) {
-        m_scout.emplace(executor, *m_screener, shape, m_stop);
+    // The last of several drafted neighbours is too far off to do without a scout.
+    if (isDrafted && m_shape.view.neighbours == 1) {
+        m_draftedPairs = static_cast<double>(m_shape.extent().pairs()) / 16;
+        return;
     }
-    if (shape.view.kind != ProfileKind::Sum) {
-        executor.guess(guessesPerWindow());
+    if (m_screener && Scout::suits(m_traits, m_shape)) {
+        m_scout.emplace(m_executor, *m_screener, m_shape, m_stop);
+    }
+    if (m_shape.view.kind != ProfileKind::Sum) {
+        m_executor.guess(guessesPerWindow());
     }
     if (m_scout) {
         m_scout->open(m_chooser.hitHandling());
@@ -79,6 +88,10 @@ void PairRunner::run(const WorkUnit& unit) {
             m_chooser.walked(static_cast<double>(pairs));
         }
     }
+}
+
+double PairRunner::leastPairCost() const {
+    return m_screener ? m_traits.screenPairCost + leftOutCost * leftOutShare() : 1;
 }
 
 double PairRunner::sampledPairCost() {
@@ -113,8 +126,7 @@ double PairRunner::sampledPairCost() {
     }
     // The thresholds go on falling, and the hits with them.
     const double screened = std::min(1.0, (cost / areaOf(sample) + m_traits.screenPairCost) / 2);
-    // Left-out windows come in short runs, with many ties, so they are slow to walk.
-    return std::min(1.5, screened + 2 * leftOutShare());
+    return std::min(1.5, screened + leftOutCost * leftOutShare());
 }
 
 double PairRunner::leftOutShare() const {

@@ -14,15 +14,25 @@ namespace refrain::kernels {
 
 class PairRunner {
 public:
-    /// Prepares the screen, and gives every window a first neighbour unless a draft has.
+    /// Prepares the screen.
     PairRunner(Executor& executor, const JoinShape& shape, const Variant& variant, const SeriesSurvey& rows,
-               const SeriesSurvey& columns, bool isDrafted, std::stop_token stop);
+               const SeriesSurvey& columns, std::stop_token stop);
+
+    /// Gives every window a first neighbour unless a draft has. It comes before any run, and only its first call
+    /// counts.
+    void begin(bool isDrafted);
 
     [[nodiscard]] std::int64_t bandWidth() const { return m_screener ? m_traits.screenWidth : m_traits.walkWidth; }
 
     void run(const WorkUnit& unit);
 
-    /// Of running a pair, in the units of ExecutorTraits, from tiles that are scattered over the matrix.
+    /// Whether the screen ignores any window.
+    [[nodiscard]] bool leavesOut() const { return leftOutShare() > 0; }
+
+    /// Of running a pair, in the units of ExecutorTraits, were there no hits.
+    [[nodiscard]] double leastPairCost() const;
+
+    /// With the hits of tiles that are scattered over the matrix.
     [[nodiscard]] double sampledPairCost();
 
     /// The ledger has gained neighbours from elsewhere.
@@ -31,8 +41,8 @@ public:
     [[nodiscard]] PathCounts paths() const;
 
 private:
-    [[nodiscard]] int guessesPerWindow() const;
     [[nodiscard]] double leftOutShare() const;
+    [[nodiscard]] int guessesPerWindow() const;
     [[nodiscard]] std::deque<Patch> bandsOf(const WorkUnit& unit) const;
     [[nodiscard]] double scoutedPairs() const { return m_scout ? m_scout->pairs() : m_draftedPairs; }
     void screen(const std::vector<Patch>& slice);
@@ -53,6 +63,7 @@ private:
     std::optional<Scout> m_scout;
     double m_draftedPairs = 0; ///< Those that would have tightened the thresholds as much as the draft did.
     double m_refreshAt = 0;
+    bool m_hasBegun = false;
     PathCounts m_paths;
 };
 

@@ -12,6 +12,7 @@ namespace refrain::kernels {
 namespace {
 
 constexpr std::int64_t samplesBetweenStopChecks = 1 << 20;
+constexpr std::int64_t samplesPerPart = 1 << 16;
 constexpr int flatBlock = std::numeric_limits<int>::min();
 
 /// No block of the screen's series spans more than 2^12, so its operands, at most 2^14, fit FP16.
@@ -80,6 +81,28 @@ bool allFinite(std::span<const double> values) {
     return carries >> 63U == 0;
 }
 
+/// `kinds` are those of the windows in `values`. Returns whether any is constant.
+bool markConstantIn(std::span<const double> values, std::span<WindowKind> kinds) {
+    // A constant window holds a sample whose position is a multiple of `step`, and the one after it.
+    const std::int64_t step = std::ssize(values) - std::ssize(kinds);
+    bool found = false;
+    Range run;
+    for (std::int64_t t = 0; t + 1 < std::ssize(values); t += step) {
+        if (t < run.end || values[t] != values[t + 1]) {
+            continue;
+        }
+        for (run = {t, t + 2}; run.begin > 0 && values[run.begin - 1] == values[t]; --run.begin) {
+        }
+        for (; run.end < std::ssize(values) && values[run.end] == values[t]; ++run.end) {
+        }
+        if (run.size() > step) {
+            std::fill_n(kinds.begin() + run.begin, run.size() - step, WindowKind::Constant);
+            found = true;
+        }
+    }
+    return found;
+}
+
 } // namespace
 
 SeriesSurvey::SeriesSurvey(std::span<const double> series, int window, Metric metric, const JoinOptions& options,
@@ -87,7 +110,7 @@ SeriesSurvey::SeriesSurvey(std::span<const double> series, int window, Metric me
     : m_original(series), m_kinds(series.size() - static_cast<std::size_t>(window) + 1, WindowKind::Ordinary),
       m_blockLength(std::max(window, 64)) {
     if (metric == Metric::Normalised) {
-        markConstant(window, options.stop);
+        markConstant(window, options);
     }
     std::vector<int> exponents = measureBlocks(options);
     if (exponents.empty()) {
@@ -104,28 +127,19 @@ SeriesSurvey::SeriesSurvey(std::span<const double> series, int window, Metric me
     }
 }
 
-void SeriesSurvey::markConstant(int window, const std::stop_token& stop) {
-    // A constant window holds a sample whose position is a multiple of `step`, and the one after it.
-    const std::int64_t step = window - 1;
-    const double* const values = m_original.data();
-    std::int64_t searchedTo = 0;
-    inParts({0, std::ssize(m_original) - 1}, step * (samplesBetweenStopChecks / step + 1), stop, [&](Range part) {
-        for (std::int64_t t = part.begin; t < part.end; t += step) {
-            if (t < searchedTo || values[t] != values[t + 1]) {
-                continue;
-            }
-            Range run{t, t + 2};
-            for (; run.begin > 0 && values[run.begin - 1] == values[t]; --run.begin) {
-            }
-            for (; run.end < std::ssize(m_original) && values[run.end] == values[t]; ++run.end) {
-            }
-            searchedTo = run.end;
-            if (run.size() >= window) {
-                std::fill_n(m_kinds.begin() + run.begin, run.size() - window + 1, WindowKind::Constant);
-                m_hasConstantWindows = true;
-            }
-        }
-    });
+void SeriesSurvey::markConstant(int window, const JoinOptions& options) {
+    const std::int64_t partLength = std::max<std::int64_t>(samplesPerPart, window);
+    std::atomic<bool> found = false;
+    cpu::runOnHelpers(options.threads, (std::ssize(m_kinds) - 1) / partLength + 1,
+                      [&](std::int64_t part, int /*thread*/) {
+                          throwIfStopped(options.stop);
+                          const std::int64_t count = std::min(partLength, std::ssize(m_kinds) - part * partLength);
+                          if (markConstantIn(m_original.subspan(part * partLength, count + window - 1),
+                                             std::span(m_kinds).subspan(part * partLength, count))) {
+                              found = true;
+                          }
+                      });
+    m_hasConstantWindows = found;
 }
 
 void SeriesSurvey::markMissing(int window, const std::stop_token& stop) {
@@ -158,15 +172,13 @@ void SeriesSurvey::fillMissing(const std::stop_token& stop) {
 
 /// Gives nothing when a value is missing.
 std::vector<int> SeriesSurvey::measureBlocks(const JoinOptions& options) {
-    constexpr std::int64_t samplesPerPart = 1 << 16;
     const std::int64_t length = std::ssize(m_original);
     const std::int64_t partLength = (samplesPerPart / m_blockLength + 1) * m_blockLength;
     const std::int64_t parts = (length + partLength - 1) / partLength;
-    const int threads = options.threads > 0 ? options.threads : cpuDevice().cores;
     std::vector<int> exponents((length + m_blockLength - 1) / m_blockLength);
     std::vector<double> peaks(parts);
     std::atomic<bool> missing = false;
-    cpu::runOnHelpers(threads, parts, [&](std::int64_t part, int /*thread*/) {
+    cpu::runOnHelpers(options.threads, parts, [&](std::int64_t part, int /*thread*/) {
         double peak = 0;
         inParts({part * partLength, std::min((part + 1) * partLength, length)}, m_blockLength, options.stop,
                 [&](Range block) {

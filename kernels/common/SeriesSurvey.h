@@ -54,7 +54,7 @@ public:
 
 private:
     void markMissing(int window, const std::stop_token& stop);
-    void markConstant(int window, const std::stop_token& stop);
+    void markConstant(int window, const JoinOptions& options);
     void fillMissing(const std::stop_token& stop);
     std::vector<int> measureBlocks(const JoinOptions& options);
     void level(const std::vector<int>& exponents);

@@ -11,6 +11,7 @@ void runOnHelpers(int threads, std::int64_t items, const ThreadPool::Task& task)
         std::mutex mutex;
         ThreadPool pool{std::min(cpuDevice().cores, mostHelperThreads)};
     };
+    threads = threads > 0 ? threads : cpuDevice().cores;
     if (items > 1 && threads >= std::min(cpuDevice().cores, mostHelperThreads)) {
         // Never destroyed: a forked child would wait at its exit for threads that it does not have.
         static auto* const helpers = new Helpers;

@@ -9,7 +9,7 @@ namespace refrain::kernels::cpu {
 /// More gain nothing, as memory is then the limit.
 inline constexpr int mostHelperThreads = 8;
 
-/// ThreadPool::run, on `threads` threads at the most.
+/// ThreadPool::run, on `threads` threads at the most; 0 allows every core.
 void runOnHelpers(int threads, std::int64_t items, const ThreadPool::Task& task);
 
 } // namespace refrain::kernels::cpu

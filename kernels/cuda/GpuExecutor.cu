@@ -4,6 +4,7 @@
 #include "kernels/cuda/GpuIndex.cuh"
 #include "kernels/cuda/GpuPlatform.cuh"
 #include "kernels/cuda/GpuVariant.h"
+#include "kernels/cuda/ScanSetup.h"
 #include "kernels/cuda/SegmentCulling.cuh"
 #include "kernels/cuda/SieveOperands.cuh"
 #include "kernels/cuda/SieveSegments.cuh"
@@ -80,9 +81,18 @@ public:
     [[nodiscard]] const ExecutorTraits& traits() const override { return m_traits; }
 
     std::unique_ptr<index::IndexExecutor> openIndex(const Variant& chosen, int blockSize) override {
-        return makeIndex(platform(), join(), firstVariant([&](const Variant& known) { return known == chosen; }),
-                         {blockSize > 0 ? blockSize : chosen.blockSizes.front(), m_multiprocessors, platform().get()},
-                         m_walkSlowness);
+        // A scan starts from the draft of the first index.
+        const GpuVariant& own = firstVariant(
+            [&](const Variant& known) { return chosen.scans() ? known.family == Family::Index : known == chosen; });
+        const int threads = blockSize > 0 && !chosen.scans() ? blockSize : own.variant.blockSizes.front();
+        return makeIndex(platform(), join(), own, {threads, m_multiprocessors, platform().get()}, m_walkSlowness);
+    }
+
+    std::unique_ptr<index::Scanner> openScan(const Variant& chosen, const SeriesSurvey& rows,
+                                             const SeriesSurvey& columns) override {
+        const ScanSetup setup{
+            join(), rows.kinds(), columns.kinds(), m_traits, platform().screenEpsilon(), m_multiprocessors, m_stop};
+        return firstVariant([&](const Variant& known) { return known == chosen; }).openScan(platform(), setup);
     }
 
     void walk(std::span<const Tile> tiles, Orientation orientation) override {

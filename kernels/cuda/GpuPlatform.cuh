@@ -4,20 +4,13 @@
 #include "kernels/api/Profile.h"
 #include "kernels/common/Interruption.h"
 #include "kernels/common/LedgerReader.h"
+#include "kernels/cuda/ForEach.cuh"
 #include "kernels/cuda/GpuStream.cuh"
 
 #include <algorithm>
 #include <future>
 
 namespace refrain::kernels::cuda {
-
-template <typename Function>
-__global__ void forEachKernel(Range range, const __grid_constant__ Function function) {
-    const std::int64_t item = range.begin + std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-    if (item < range.end) {
-        function(item);
-    }
-}
 
 struct ThreadGap {
     /// In pieces of a fixed length, whose loads then overlap.
@@ -122,12 +115,7 @@ private:
 
     template <typename Function>
     void forEachUnless(const std::stop_token& stop, Range range, std::int64_t costPerItem, const Function& function) {
-        constexpr int threadsPerBlock = 128;
-        forEachPart(range, costPerItem, stop, [&](Range part) {
-            const auto blocks = static_cast<unsigned>((part.size() + threadsPerBlock - 1) / threadsPerBlock);
-            forEachKernel<<<blocks, threadsPerBlock, 0, get()>>>(part, function);
-            checkLaunch("preparing the series");
-        });
+        forEachPart(range, costPerItem, stop, [&](Range part) { launchForEach(get(), part, function); });
     }
 
     /// Waits now and then, so that the work queued ahead of a stop is short.

@@ -5,14 +5,18 @@
 #include "kernels/common/JoinView.h"
 #include "kernels/common/Tiling.h"
 #include "kernels/index/IndexView.h"
+#include "kernels/index/Scanner.h"
 
 #include <cuda_runtime_api.h>
 
+#include <memory>
 #include <span>
 
 namespace refrain::kernels::cuda {
 
+class GpuStream;
 struct IndexJob;
+struct ScanSetup;
 struct SieveJob;
 
 struct Launch {
@@ -33,6 +37,8 @@ struct GpuVariant {
     int mostAxes = 0;
     void (*match)(const IndexJob& job, index::Matching matching, Range tiles, const Launch& launch) = nullptr;
     void (*search)(const IndexJob& job, const index::SearchBatch& batch, const Launch& launch) = nullptr;
+    /// The scan. Null for a window that is too long.
+    std::unique_ptr<index::Scanner> (*openScan)(GpuStream& gpu, const ScanSetup& setup) = nullptr;
 };
 
 std::span<const GpuVariant> gpuVariants();

@@ -41,3 +41,6 @@ refrain_gpu_variant(gpu-index128-wide Index "128, 512, OperandFormat::Half, true
 refrain_gpu_variant(gpu-index64-float Index "64, 256, OperandFormat::Float, true" BASIC)
 refrain_gpu_variant(gpu-draft Index "64, 256, OperandFormat::Half, false" BASIC)
 refrain_gpu_variant(gpu-draft-float Index "64, 256, OperandFormat::Float, false" BASIC)
+
+# Scan<groups of warps on a multiprocessor>
+refrain_gpu_variant(gpu-scan Scan "3" BASIC HOPPER)

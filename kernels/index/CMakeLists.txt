@@ -1,1 +1,1 @@
-target_sources(refrain_kernels PRIVATE Axes.cpp Indexer.cpp)
+target_sources(refrain_kernels PRIVATE Axes.cpp Indexer.cpp ScanPlan.cpp)

@@ -7,6 +7,12 @@
 
 namespace refrain::kernels::index {
 
+/// A scan with the usual hits, beside one with none.
+inline constexpr double usualScanFactor = 1.25;
+
+/// Of the hits that a scan's sample foretells. The others go as the thresholds tighten.
+inline constexpr double lastingHitShare = 0.125;
+
 /// Costs are in the units of ExecutorTraits.
 class IndexChooser {
 public:
@@ -41,6 +47,14 @@ public:
         }
         return isCheap() || (m_window <= mostAxes + 1 && m_draftCost <= 1.5 * m_screenCost);
     }
+
+    /// Spikes and steps that make the screen leave out even a few windows also flood it with hits.
+    [[nodiscard]] bool triesScan(double leastScanCost, double leastRunCost, bool leavesOut) const {
+        return m_draftCost + leastScanCost < leastRunCost || (leavesOut && m_draftCost <= 1.5 * leastRunCost);
+    }
+
+    /// Whether a draft that was made for a scan is worth a sample of the search.
+    [[nodiscard]] bool searchesBesideScan() const { return m_window <= mostAxes + 1 || isCheap(); }
 
     /// No sample of the sieve says more.
     [[nodiscard]] double mostRunCost() const { return 1.5 * m_pairs + m_leastRunCost; }

@@ -82,21 +82,21 @@ double Indexer::searchCost(double limit) {
     const IndexTraits& traits = m_executor->traits();
     const Range all = groups();
     const std::int64_t sampled = std::min(traits.sampledGroups, (all.end + 1) / 2);
-    double cost = 0;
     for (const Range turns : roundsOfTurns(8)) {
+        if (turns.begin < m_sampledTurns || m_sampledCost > limit) {
+            continue;
+        }
         // A group takes eight turns of the round, or fewer where the sample would be over 1/32 of it.
         const std::int64_t turnsApart = std::clamp<std::int64_t>(std::max(turns.size() / 8, 32 * sampled / all.end), 1,
                                                                  std::min(turns.size(), sampled));
         const SearchBatch batch{all, turns, static_cast<int>(all.end / sampled), static_cast<int>(turnsApart), false};
         const SearchTally tally = m_executor->search(batch);
         const double weight = batch.turnsApart * static_cast<double>(all.end) / static_cast<double>(batch.groupCount());
-        cost += traits.costOf(tally) * weight;
-        m_costPerTurn = cost / static_cast<double>(all.end * turns.end);
-        if (cost > limit) {
-            break;
-        }
+        m_sampledCost += traits.costOf(tally) * weight;
+        m_sampledTurns = turns.end;
+        m_costPerTurn = m_sampledCost / static_cast<double>(all.end * turns.end);
     }
-    return cost;
+    return m_sampledCost;
 }
 
 /// Returns the groups that it took.

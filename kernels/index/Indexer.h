@@ -22,14 +22,15 @@ class Indexer {
 public:
     Indexer(std::unique_ptr<IndexExecutor> executor, const Axes& axes, Effort effort, Pace pace, std::stop_token stop);
 
-    /// Of settling every row, from a sample, in the units of ExecutorTraits. The sample ends once it is past `limit`.
+    /// Of settling every row, from a sample, in the units of ExecutorTraits. The sample pauses once it is past
+    /// `limit`, and goes on at the next call.
     [[nodiscard]] double searchCost(double limit);
 
     /// Gives the rows their exact neighbours, and tells the share done now and then. Gives up, and returns false, once
     /// all its searches have cost more than `budget`.
     bool settle(Range rows, double budget, const std::function<void(double)>& onShare);
 
-    [[nodiscard]] std::int64_t directSums() const { return m_directSums; }
+    [[nodiscard]] PathCounts paths() const { return {.directSums = m_directSums}; }
 
 private:
     void draftPass(double phase, int blocksPerRow);
@@ -44,6 +45,8 @@ private:
     std::stop_token m_stop;
     Range m_queriedRows;
     double m_costPerTurn = 0; ///< Of one group.
+    double m_sampledCost = 0;
+    std::int64_t m_sampledTurns = 0;
     double m_spent = 0;
     bool m_isCutShort = false;
     std::int64_t m_directSums = 0;

@@ -61,10 +61,21 @@ __device__ __forceinline__ void beginGroupProducts(Sums& sums) {
     REFRAIN_ON_HOPPER("wgmma.fence.sync.aligned;" :: : "memory");
 }
 
+/// Other work may come between these two.
+__device__ __forceinline__ void commitGroupProducts() {
+    REFRAIN_ON_HOPPER("wgmma.commit_group.sync.aligned;" :: : "memory");
+}
+
+template <typename Sums>
+__device__ __forceinline__ void awaitCommittedProducts(Sums& sums) {
+    REFRAIN_ON_HOPPER("wgmma.wait_group.sync.aligned 0;" :: : "memory");
+    pin(sums);
+}
+
 template <typename Sums>
 __device__ __forceinline__ void awaitGroupProducts(Sums& sums) {
-    REFRAIN_ON_HOPPER("wgmma.commit_group.sync.aligned;\nwgmma.wait_group.sync.aligned 0;" :: : "memory");
-    pin(sums);
+    commitGroupProducts();
+    awaitCommittedProducts(sums);
 }
 
 } // namespace refrain::kernels::mma

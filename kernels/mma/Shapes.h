@@ -87,6 +87,7 @@ inline constexpr std::array shapes{
 /// Hopper's `wgmma`, which four warps run together. A and the sum are in registers, a quarter in each warp.
 inline constexpr std::array groupShapes{
     Shape{Element::F16, 64, 64, 16, Element::F32, 90},
+    Shape{Element::F16, 64, 256, 16, Element::F32, 90},
 };
 
 } // namespace refrain::kernels::mma

@@ -57,6 +57,7 @@ def spikes(length: int) -> Array:
 
 MILLION = 2**20
 RECORDINGS = ("ecg", "long-ecg", "blood-pressure", "breathing", "foot-switch", "server", "refrigerator")
+HELD_BACK = ("desktop-pc", "arrhythmia", "other-server")
 SUITES: dict[str, list[Workload]] = {
     "gpu": [
         Workload("random walk", walk, MILLION, 100, cold=True),
@@ -79,7 +80,9 @@ SUITES: dict[str, list[Workload]] = {
         *(Workload("random walk", walk, MILLION // 2, 100, kind) for kind in ("k-nearest", "sum")),
     ],
     "gpu-real": [
-        Workload(name, recording(name), 650_000, window) for name in RECORDINGS for window in (8, 16, 32, 64, 128, 512)
+        Workload(name, recording(name), 650_000, window)
+        for name in RECORDINGS + HELD_BACK
+        for window in (8, 16, 32, 64, 128, 512)
     ],
     "cpu-real": [Workload(name, recording(name), 131_072, window) for name in RECORDINGS for window in (16, 64, 512)],
     "cpu": [

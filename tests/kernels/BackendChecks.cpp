@@ -254,7 +254,8 @@ void BackendChecks::pathShares() {
         maker.damage(made.series, *damage, made.window);
     }
     BruteForce truth = made.reference();
-    for (const Variant& variant : pairRunners(0)) {
+    // A diagonal kernel has one path, whatever the damage.
+    for (const Variant& variant : damage ? sieves() : pairRunners(0)) {
         const ProfileResult result = made.solve(variant);
         VERIFY_NO_FAULT(variant, made.faultIn(result, truth, isGpu() ? 49999 : 997));
         const double share = result.paths.sieveShare();

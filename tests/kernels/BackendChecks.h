@@ -48,6 +48,12 @@ private slots:
     void theDataChooseTheMethod_data();
     void theDataChooseTheMethod();
     void aFloodedSearchLeavesTheJobToThePairs();
+    void scanPlansHoldEveryPair_data();
+    void scanPlansHoldEveryPair();
+    void scannedKinds_data();
+    void scannedKinds();
+    void spikesAndStepsGoToTheScan();
+    void constantWindowsCrossParts();
     void draftsAreTrue_data();
     void draftsAreTrue();
     void draftsAreNear_data();

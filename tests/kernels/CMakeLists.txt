@@ -1,4 +1,4 @@
-add_library(refrain_backend_checks STATIC BackendChecks.cpp ChannelChecks.cpp IndexChecks.cpp KindChecks.cpp)
+add_library(refrain_backend_checks STATIC BackendChecks.cpp ChannelChecks.cpp IndexChecks.cpp KindChecks.cpp ScanChecks.cpp)
 set_target_properties(refrain_backend_checks PROPERTIES AUTOMOC ON)
 target_link_libraries(refrain_backend_checks PUBLIC refrain_test_support)
 refrain_light_optimisation(refrain_backend_checks)

@@ -43,10 +43,15 @@ void BackendChecks::indexedKinds() {
                                     {ProfileKind::KNearest, seed % 4 < 2 ? metric : other, 5}}) {
         const Profile walked = made.solve(diagonalVariant(), spec).profile;
         for (const Variant& variant : indexes(seed)) {
+            if (!variant.supports(spec.kind, spec.metric)) {
+                continue;
+            }
             const ProfileResult result = made.solve(variant, spec);
             const std::string job = fmt::format("{}, {} {}", variant.id, nameOf(spec.metric), nameOf(spec.kind));
             QVERIFY2(haveSameDistances(result.profile, walked, spec.metric), job.c_str());
-            QVERIFY2(seed >= 7 || spec.metric == Metric::Plain || result.paths.indexShare() == 1, job.c_str());
+            // Windows of three have so many near neighbours that they flood a scan.
+            const bool mayGiveUp = seed >= 7 || spec.metric == Metric::Plain || (variant.scans() && made.window == 3);
+            QVERIFY2(mayGiveUp || result.paths.indexShare() == 1, job.c_str());
         }
     }
 }
@@ -90,6 +95,9 @@ void BackendChecks::nearTiesSurviveRounding() {
         for (const Metric metric : {Metric::Normalised, Metric::Plain}) {
             const Profile walked = made.solve(diagonalVariant(), {ProfileKind::Nearest, metric}).profile;
             for (const Variant& variant : indexes(0)) {
+                if (!variant.supports(ProfileKind::Nearest, metric)) {
+                    continue;
+                }
                 const ProfileResult result = made.solve(variant, {ProfileKind::Nearest, metric});
                 QVERIFY2(haveSameDistances(result.profile, walked, metric), variant.id.c_str());
                 QVERIFY2(result.paths.indexShare() == 1, variant.id.c_str());

@@ -73,9 +73,10 @@ void BackendChecks::screenedKinds_data() {
 void BackendChecks::screenedKinds() {
     QFETCH(const int, seed);
     SeriesMaker maker(4000 + seed);
-    const std::array<std::int64_t, 6> windows{100, 5, 9, 17, 40, 300};
+    // Seeds 6 and 7 have values at the ends of the range, which are slow in long windows.
+    const std::array<std::int64_t, 12> windows{100, 5, 9, 17, 40, 300, 40, 5, 9, 17, 100, 300};
     const std::int64_t length = isGpu() ? 120000 : 9000;
-    Case made{{}, std::nullopt, windows[seed % 6]};
+    Case made{{}, std::nullopt, windows[seed % 12]};
     made.series = seed < 6 ? maker.make(Shape::Walk, length) : maker.anything(length, made.window);
     if (seed % 5 == 3) {
         made.other = maker.make(Shape::Walk, length);

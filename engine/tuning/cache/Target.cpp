@@ -105,7 +105,7 @@ double weightOf(const Target& target) {
 }
 
 bool canServe(const kernels::Device& device, const Variant& variant, const Target& target) {
-    return kernels::canRun(device, variant) && variant.precision() == target.precision &&
+    return kernels::canRun(device, variant) && variant.precision() == target.precision && !variant.scans() &&
            (variant.family == kernels::Family::Index) == target.index && variant.supports(target.kind, target.metric);
 }
 

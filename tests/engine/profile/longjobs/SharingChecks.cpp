@@ -1,5 +1,6 @@
 #include "tests/engine/profile/longjobs/SharingChecks.h"
 
+#include "engine/profile/DefaultVariant.h"
 #include "engine/profile/Planner.h"
 #include "engine/profile/TuningLookup.h"
 #include "tests/support/AwkwardSeries.h"
@@ -152,8 +153,11 @@ void SharingChecks::aLongSeriesGivesTheSameDistancesEveryWay() {
                });
     };
     const ProfilePlan sieve = planProfile(free);
-    const std::array ways{std::pair(sieve.variant.id, &kernels::PathCounts::sievePairs),
-                          std::pair(tuning::rivalOf(sieve, {}, 64)->variant.id, &kernels::PathCounts::indexPairs)};
+    std::vector ways{std::pair(sieve.variant.id, &kernels::PathCounts::sievePairs),
+                     std::pair(tuning::rivalOf(sieve, {}, 64)->variant.id, &kernels::PathCounts::indexPairs)};
+    if (const kernels::Variant* scan = defaultScan(m_device, {}); scan != nullptr) {
+        ways.emplace_back(scan->id, &kernels::PathCounts::indexPairs);
+    }
     for (const auto& [variant, way] : ways) {
         ProfileRequest request = free;
         request.variant = variant;
@@ -161,7 +165,7 @@ void SharingChecks::aLongSeriesGivesTheSameDistancesEveryWay() {
         QVERIFY(agrees(computeProfile(on(4, 0, request)), way));
         QVERIFY(agrees(computeProfile(on(2, 150 * length, request)), way));
 
-        // Either method goes on from the other's checkpoint, and from its own does no work twice.
+        // Each method goes on from the others' checkpoint, and from its own does no work twice.
         for (const auto& [next, nextWay] : ways) {
             const QTemporaryDir folder;
             request.job.checkpoints = eagerCheckpoints(folder);
