@@ -53,8 +53,7 @@ public:
             tryIndex(!variant.scans());
         } else if (m_axes && m_chooser.triesAtOnce(*m_axes, options.wantsDraft)) {
             tryIndex(true);
-        } else if (m_scanner &&
-                   m_chooser.triesScan(m_scanner->leastCost(), leastRunCost(runner()), runner().leavesOut())) {
+        } else if (m_scanner && m_chooser.triesScan(m_scanner->leastCost(), leastRunCost(runner()), isSpiky())) {
             tryIndex(m_chooser.searchesBesideScan());
         }
         if (!m_forecast) {
@@ -143,6 +142,8 @@ private:
         runner().begin(m_isDrafted);
         return *m_runner;
     }
+
+    bool isSpiky() { return m_rowSurvey.hasJumps() || columnSurvey().hasJumps() || runner().leavesOut(); }
 
     [[nodiscard]] double pairs() const { return static_cast<double>(m_shape.extent().pairs()); }
 

@@ -53,6 +53,15 @@ int exponentOf(double amplitude) {
     return std::isfinite(amplitude) ? std::ilogb(amplitude) + 1 : std::numeric_limits<double>::max_exponent + 1;
 }
 
+/// About eightfold, at one border in 200. A random walk has that at one in 5,000.
+bool oftenJumps(std::span<const int> exponents) {
+    std::int64_t jumps = 0;
+    for (std::size_t block = 1; block < exponents.size(); ++block) {
+        jumps += std::abs(std::int64_t{exponents[block]} - exponents[block - 1]) >= 3 ? 1 : 0;
+    }
+    return 200 * jumps > std::ssize(exponents);
+}
+
 std::vector<int> withoutFlat(std::vector<int> exponents) {
     std::erase(exponents, flatBlock);
     return exponents;
@@ -119,6 +128,7 @@ SeriesSurvey::SeriesSurvey(std::span<const double> series, int window, Metric me
         exponents = measureBlocks(options);
     }
     m_unit = typicalUnit(exponents);
+    m_hasJumps = oftenJumps(exponents);
     if (metric == Metric::Plain) {
         m_common = first != nullptr ? first->m_common : typicalLevel(exponents);
         levelInCommon(exponents);

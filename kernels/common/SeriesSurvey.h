@@ -41,6 +41,9 @@ public:
     [[nodiscard]] std::span<const WindowKind> kinds() const { return m_kinds; }
     [[nodiscard]] bool hasConstantWindows() const { return m_hasConstantWindows; }
 
+    /// Whether the amplitude often jumps from one block to the next, as it does at spikes and steps.
+    [[nodiscard]] bool hasJumps() const { return m_hasJumps; }
+
     /// The largest magnitude of any sample.
     [[nodiscard]] double peak() const { return m_peak; }
 
@@ -66,6 +69,7 @@ private:
     std::vector<double> m_filled;
     std::vector<WindowKind> m_kinds;
     bool m_hasConstantWindows = false;
+    bool m_hasJumps = false;
     double m_peak = 0;
     double m_unit = 1;
     int m_blockLength;

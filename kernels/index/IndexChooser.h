@@ -48,9 +48,9 @@ public:
         return isCheap() || (m_window <= mostAxes + 1 && m_draftCost <= 1.5 * m_screenCost);
     }
 
-    /// Spikes and steps that make the screen leave out even a few windows also flood it with hits.
-    [[nodiscard]] bool triesScan(double leastScanCost, double leastRunCost, bool leavesOut) const {
-        return m_draftCost + leastScanCost < leastRunCost || (leavesOut && m_draftCost <= 1.5 * leastRunCost);
+    /// Spikes and steps flood the sieve with hits, which its least cost does not show.
+    [[nodiscard]] bool triesScan(double leastScanCost, double leastRunCost, bool isSpiky) const {
+        return m_draftCost + leastScanCost < leastRunCost || (isSpiky && m_draftCost <= 1.5 * leastRunCost);
     }
 
     /// Whether a draft that was made for a scan is worth a sample of the search.
