@@ -22,11 +22,6 @@ using Vector = hn::Vec<Floats>;
 
 using Keys = hn::Vec<Ints>;
 
-/// A key is a distance whose last bits name the other sketch, so that one minimum keeps both.
-constexpr std::size_t othersPerKey = 256;
-constexpr std::int32_t distanceBits = -static_cast<std::int32_t>(othersPerKey);
-constexpr std::int32_t noKey = std::numeric_limits<std::int32_t>::max();
-
 HWY_INLINE Vector load(const std::array<float, blockSize>& values, std::size_t first) {
     return hn::LoadU(Floats(), values.data() + first);
 }
@@ -106,8 +101,9 @@ struct Dots {
 
 void improveBlock(const Block& block, std::span<const Sketch> all, int points, std::int32_t apart, Matches& matches) {
     const std::size_t lanes = hn::Lanes(Floats());
-    for (std::size_t from = 0; from < all.size(); from += othersPerKey) {
-        const std::span<const Sketch> others = all.subspan(from, std::min(othersPerKey, all.size() - from));
+    for (std::size_t from = 0; from < all.size(); from += largestGroup) {
+        const std::span<const Sketch> others =
+            all.subspan(from, std::min<std::size_t>(largestGroup, all.size() - from));
         for (std::size_t first = 0; first < blockSize; first += 2 * lanes) {
             Lanes left{block, first};
             Lanes right{block, first + lanes};

@@ -1,25 +1,13 @@
-// The nearest of some windows to each of others, by shape and by plain distance at once. A window is given as its
-// sketch: the means of its equal parts. Both distances follow from one dot product.
+// The nearest of some sketches to each of others, on the CPU: by shape and by plain distance at once.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <limits>
+#include "kernels/nearest/Sketch.h"
+
 #include <span>
 
 namespace refrain::kernels::nearest {
 
-inline constexpr int maxPoints = 16;
 inline constexpr int blockSize = 32;
-
-/// Its points are their mean plus `size` times `shape`, whose sum is 0.
-struct Sketch {
-    std::array<float, maxPoints> shape{};
-    float size = 0;
-    float level = 0; ///< Their mean, times the root of their number.
-    float norm = 0;  ///< The sum of the squares of `shape`.
-    std::int32_t start = 0;
-};
 
 /// For each sketch of a block, the sum of squared differences from the nearest so far, and where that one starts.
 struct Nearest {

@@ -45,15 +45,15 @@ void matchFeatures(const Windows& windows, double maxPairs, const Task& task, co
                                    : (amountAt(windows.rowsOf(at).begin) + least) / (amountAt(matches[at]) + least);
         });
     };
-    const auto besideTheMatch = [&](Feature feature, const Matcher::Found& found, double negligible) {
+    const auto besideTheMatch = [&](Feature feature, const Matched& found, double negligible) {
         const auto distanceAt = [&](std::int64_t start) {
             return found.nearest[std::min((start + windows.stride / 2) / windows.stride, windows.count - 1)];
         };
         emit(feature, ratios(found.match, usualOf(found.nearest) / 4 + negligible, distanceAt), negligibleRatio);
     };
     const std::array amongAll = matcher.matchAll(false);
-    const Matcher::Found& shape = amongAll[0];
-    const Matcher::Found& plain = amongAll[1];
+    const Matched& shape = amongAll[0];
+    const Matched& plain = amongAll[1];
     emit(Shape, shape.nearest, shapeFloor);
     emit(Plain, plain.nearest, plainFloor);
     emit(RareShape, shape.farther, shapeFloor);

@@ -37,7 +37,8 @@ public:
     /// The starts of the windows of this length that join the two sides of a gap which is long for them.
     [[nodiscard]] std::vector<RowRange> brokenStarts(std::int64_t window) const;
 
-    [[nodiscard]] double sumBefore(std::int64_t row) const { return m_values[row]; }
+    /// Of the values before each row.
+    [[nodiscard]] std::span<const double> sums() const { return m_values; }
     [[nodiscard]] double meanOver(RowRange range) const { return over(m_values, range); }
     [[nodiscard]] double spreadOver(RowRange range) const;
     [[nodiscard]] double stepOver(RowRange range) const { return over(m_steps, {range.begin + 1, range.end}); }

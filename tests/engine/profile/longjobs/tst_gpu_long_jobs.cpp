@@ -23,6 +23,18 @@ class GpuFaultTest : public QObject {
     }
 
 private slots:
+    void theAnomalyScoreIsThatOfTheCpu() {
+        for (const std::int64_t rows : {300, 5000, 700'000}) {
+            std::vector<double> values = generateBenchSeries(BenchKind::Walk, rows);
+            std::fill_n(values.begin() + rows / 2, 40, 3.0);
+            const Series series = seriesOf(values);
+            for (const AnomalyOptions& options : {AnomalyOptions(), {.normal = {{10, rows / 3}}}}) {
+                QVERIFY(findAnomalies(series, options, {DeviceChoice::Gpu}).scores ==
+                        findAnomalies(series, options, {DeviceChoice::Cpu}).scores);
+            }
+        }
+    }
+
     void aFullGpuDoesTheJobInTiles() {
         // Larger than what earlier jobs can have left in the memory pool.
         const std::vector<double> series = generateBenchSeries(BenchKind::Noise, 8'000'000);
