@@ -1,3 +1,9 @@
+# The sanitizers have their own allocator.
+add_library(refrain_large_pages INTERFACE)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT REFRAIN_SANITIZE)
+    target_sources(refrain_large_pages INTERFACE LargePages.cpp)
+endif()
+
 if(NOT REFRAIN_ARRAYS_ONLY)
     add_subdirectory(cli)
 endif()

@@ -7,7 +7,7 @@ target_link_libraries(refrain_commands PUBLIC refrain_engine PRIVATE CLI11::CLI1
 refrain_light_optimisation(refrain_commands)
 
 add_executable(refrain-cli main.cpp)
-target_link_libraries(refrain-cli PRIVATE refrain_commands)
+target_link_libraries(refrain-cli PRIVATE refrain_commands refrain_large_pages)
 
 # These only read arguments, and optimising CLI11 would triple their compile time.
 if(NOT MSVC)

@@ -40,15 +40,8 @@ void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
     } else if (listsDiscords) {
         result.profile = task.profiles->find(profileKeyOf(values, std::nullopt, inputs.window(), {}));
     }
-    PickedLists searched;
     if (result.profile) {
         result.notices = result.profile->notices;
-    } else if (listsDiscords) {
-        searched = listsOf(quickDiscords({values, std::nullopt, inputs.window()}, inputs.picking(), task.part(0, 0.1)));
-    }
-    if (searched.discords.approximate) {
-        result.notices.emplace_back("The discords come from a draft of the profile, since exact ones would take long. "
-                                    "The analysis \"discords\" finds the exact ones.");
     }
 
     const auto recipeOf = [&](std::string_view id) {
@@ -56,16 +49,24 @@ void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
                       completeSettings(analysisNamed(id).parameters, inputs.settings)};
     };
     const bool sharesDevice = inputs.leftOut != "anomalies" && canShareDevice(inputs.series, task);
-    auto picking = std::async(sharesDevice ? std::launch::async : std::launch::deferred, [&, profile = result.profile] {
-        return profile ? pickLists(inputs.series, *profile, inputs.picking(), task.stop) : searched;
-    });
-    const auto start = [&](std::string_view id, Task part, bool mayRunBeside) {
-        const bool isBeside = sharesDevice && mayRunBeside;
-        if (isBeside) { // It is too short to need a checkpoint, and only this thread may report.
-            part = {.device = task.device, .threads = task.threads, .stop = task.stop, .profiles = task.profiles};
+    // It is too short to need a checkpoint, and only this thread may report.
+    const Task beside{.device = task.device, .threads = task.threads, .stop = task.stop, .profiles = task.profiles};
+    const auto pick = [&, profile = result.profile] {
+        if (profile) {
+            return pickLists(inputs.series, *profile, inputs.picking(), task.stop);
         }
+        return listsDiscords ? listsOf(quickDiscords({values, std::nullopt, inputs.window()}, inputs.picking(),
+                                                     sharesDevice ? beside : task.part(0, 0.1)))
+                             : PickedLists();
+    };
+    auto picking = std::async(sharesDevice ? std::launch::async : std::launch::deferred, pick);
+    if (!sharesDevice) {
+        picking.wait();
+    }
+    const auto start = [&](std::string_view id, const Task& inTurn, bool mayRunBeside) {
+        const bool isBeside = sharesDevice && mayRunBeside;
         return std::async(isBeside ? std::launch::async : std::launch::deferred,
-                          [&, recipe = recipeOf(id), part] {
+                          [&, recipe = recipeOf(id), part = isBeside ? beside : inTurn] {
                               Inputs own = inputs;
                               own.settings = recipe.settings;
                               own.onPartial = {};
@@ -83,6 +84,10 @@ void runAnalyze(const Inputs& inputs, Result& result, const Task& given) {
         result.parts.push_back(start("anomalies", task.part(sharesDevice ? 0.1 : 0.25, 0.95), false).get());
     }
     PickedLists picked = picking.get();
+    if (!result.profile && picked.discords.approximate) {
+        result.notices.emplace_back("The discords come from a draft of the profile, since exact ones would take long. "
+                                    "The analysis \"discords\" finds the exact ones.");
+    }
     picked.motifs.recipe = recipeOf("motifs");
     result.approximate = picked.discords.approximate;
     result.tables["discords"] = std::move(picked.discords.findings);

@@ -11,7 +11,9 @@ namespace refrain {
 
 void inParallel(const Task& task, std::int64_t items, std::int64_t rows,
                 const std::function<void(std::int64_t item, const Task& each)>& work, std::span<const double> costs) {
-    constexpr std::int64_t maxRowsAtOnce = 1 << 25;
+    constexpr std::int64_t memoryPerRow = 256; // A few times what a row takes.
+    const std::int64_t memory = task.job.memoryLimit > 0 ? task.job.memoryLimit : kernels::cpuDevice().memoryBytes;
+    const std::int64_t maxRowsAtOnce = std::max<std::int64_t>(memory / memoryPerRow, 1 << 25);
     const int threads = task.threadCount();
     const auto atOnce = static_cast<int>(
         std::min({std::int64_t{threads}, std::max<std::int64_t>(items, 1), maxRowsAtOnce / (rows + 1) + 1}));

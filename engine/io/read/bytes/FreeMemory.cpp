@@ -92,7 +92,7 @@ void MemoryBudget::require(double bytes) const {
 void preferLargePages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
     constexpr std::size_t page = std::size_t{2} << 20;
-    if (bytes >= 8 * page && std::align(page, page, memory, bytes) != nullptr) {
+    if (bytes >= 2 * page && std::align(page, page, memory, bytes) != nullptr) {
         madvise(memory, bytes / page * page, MADV_HUGEPAGE); // Only a hint, so a refusal does not matter.
     }
 #endif
