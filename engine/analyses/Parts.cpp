@@ -139,6 +139,18 @@ void placeInOther(Finding& finding, const Inputs& inputs, std::size_t other) {
     finding.outside = {isColumn ? series.name() : series.table().sourceName, other, series.timeText(finding.position)};
 }
 
+std::vector<std::size_t> sameColumnsIn(const Series& other, const Series& series,
+                                       std::span<const std::size_t> columns) {
+    std::vector<std::size_t> same(columns.begin(), columns.end());
+    if (&other.table() != &series.table()) {
+        std::ranges::transform(columns, same.begin(), [&](std::size_t column) {
+            const std::string& name = series.table().columns[column].name;
+            return other.table().findColumn(name.empty() ? std::to_string(column) : name);
+        });
+    }
+    return same;
+}
+
 std::vector<std::size_t> columnsInScope(const Inputs& inputs) {
     const auto chosen = inputs.settings.get<std::vector<std::size_t>>(setting::columns);
     const bool isAll = inputs.settings.get<bool>(setting::allColumns);

@@ -42,6 +42,9 @@ std::vector<std::size_t> columnsInScope(const Inputs& inputs);
 /// Of those columns over the series' rows, or of the series alone when there are none.
 std::vector<std::span<const double>> valuesOf(const Series& series, std::span<const std::size_t> columns);
 
+/// Those of `other` that have the names of these `columns`. Throws InputError when it lacks one.
+std::vector<std::size_t> sameColumnsIn(const Series& other, const Series& series, std::span<const std::size_t> columns);
+
 /// The `columns` at these places. Empty when there are none.
 std::vector<std::size_t> columnsAt(std::span<const std::size_t> columns, std::span<const std::size_t> places);
 

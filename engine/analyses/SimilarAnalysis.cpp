@@ -4,8 +4,10 @@
 #include "engine/core/Errors.h"
 #include "engine/profile/search/Matches.h"
 #include "engine/profile/search/MotifsAndDiscords.h"
+#include "engine/stats/Runs.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -21,13 +23,14 @@ constexpr double closeCorrelation = 0.8;
 struct Likeness {
     std::optional<RowRange> rows; ///< Absent when the pattern is the other series.
     std::optional<double> minCorrelation;
-    std::int64_t most = 0; ///< To list, when there is no least correlation.
+    std::int64_t most = 0;            ///< To list, when there is no least correlation.
+    std::vector<std::size_t> columns; ///< Empty for the series alone.
 };
 
 /// With no window it is a set, which lists as many matches as it has. A pair's radius is that of its own occurrences.
 Likeness likenessOf(const Inputs& inputs, const Task& task) {
     Likeness like{inputs.settings.find<RowRange>("like"), inputs.settings.find<double>("similarity"),
-                  inputs.picking().top};
+                  inputs.picking().top, columnsInScope(inputs)};
     const std::optional<std::int64_t> rank = inputs.settings.find<std::int64_t>("motif");
     if (!rank) {
         return like;
@@ -41,6 +44,7 @@ Likeness likenessOf(const Inputs& inputs, const Task& task) {
     }
     const Finding& motif = motifs.findings.back();
     like.rows = motif.rows();
+    like.columns = motif.channels;
     if (!motifs.isPicked) {
         like.most = std::ssize(motif.matches) + 1;
     } else if (!like.minCorrelation && inputs.settings.get<std::string>("metric") != nameOf(Metric::Plain)) {
@@ -98,6 +102,26 @@ std::string countsText(const Result& result, std::span<const Finding> all, std::
                                : fmt::format("have a correlation of at least {}", closeCorrelation));
 }
 
+/// A column in which the pattern has a missing value, or no shape to compare, is left out while another remains.
+std::vector<std::size_t> tellingColumns(const Series& series, const Series& pattern, std::vector<std::size_t> columns,
+                                        Metric metric, Result& result) {
+    std::vector<std::size_t> telling;
+    std::vector<std::string> others;
+    for (const std::size_t column : columns) {
+        const std::span<const double> own = valuesOf(pattern, sameColumnsIn(pattern, series, {&column, 1})).front();
+        if (missingRanges(own).empty() && (metric == Metric::Plain || !isConstant(own))) {
+            telling.push_back(column);
+        } else {
+            others.push_back(series.table().label(column));
+        }
+    }
+    if (!telling.empty() && !others.empty()) {
+        result.notices.push_back(
+            fmt::format("Left out, since the pattern is constant or missing there: {}.", fmt::join(others, ", ")));
+    }
+    return telling.empty() ? std::move(columns) : std::move(telling);
+}
+
 /// Nearest first, each with its distance as its value. The curve is of the series itself.
 std::vector<Finding> matchesEverywhere(const Inputs& inputs, const Series& pattern, const MatchOptions& options,
                                        Result& result, const Task& task) {
@@ -114,8 +138,11 @@ std::vector<Finding> matchesEverywhere(const Inputs& inputs, const Series& patte
         MatchOptions own = options;
         own.mask.ranges.resize(other ? 0 : own.mask.ranges.size());
         const auto count = static_cast<double>(places.size());
+        const auto columnsOf = [&](const Series& each) {
+            return valuesOf(each, sameColumnsIn(each, inputs.series, result.channels));
+        };
         Matches matches =
-            findMatches(series.values(), pattern.values(), own, task.part(done / count, (done + 1) / count));
+            findMatches(columnsOf(series), columnsOf(pattern), own, task.part(done / count, (done + 1) / count));
         ++done;
         for (const Match& match : matches.found) {
             all.push_back({{}, FindingKind::Repeat, match.position, match.length, match.distance});
@@ -133,12 +160,13 @@ std::vector<Finding> matchesEverywhere(const Inputs& inputs, const Series& patte
 
 void runSimilar(const Inputs& inputs, Result& result, const Task& task) {
     const double split = inputs.settings.has("motif") ? 0.9 : 0;
-    const auto [rows, least, most] = likenessOf(inputs, task.part(0, split));
+    const auto [rows, least, most, columns] = likenessOf(inputs, task.part(0, split));
     if (!rows && !inputs.other) {
         throw InputError("There is no pattern to look for. Give a range of rows or a file.");
     }
     const Series pattern = rows ? inputs.series.slice(rows->begin, rows->end) : *inputs.other;
     const MatchOptions options = matchOptionsOf(inputs, least, pattern.size());
+    result.channels = tellingColumns(inputs.series, pattern, columns, options.metric, result);
     const bool isPlain = options.metric == Metric::Plain;
     const bool hasRadius = std::isfinite(options.radius);
     const std::vector<Finding> all = matchesEverywhere(inputs, pattern, options, result, task.part(split, 1));
@@ -149,15 +177,17 @@ void runSimilar(const Inputs& inputs, Result& result, const Task& task) {
             finding.matches = {rows ? std::min(rows->begin, inputs.series.size() - finding.length) : 0};
         }
         finding.matchesAreElsewhere = !rows;
+        finding.channels = result.channels;
         finding.reasons.assign(finding.rows() == rows && !finding.outside ? 1 : 0, "The pattern itself.");
         result.add("", std::move(finding));
     }
     result.window = 0;
     result.spec.metric = options.metric;
-    result.summary = fmt::format("{} of {}{} rows{}{}.", counted(result.findings.size(), "occurrence"),
-                                 options.warp > 0 ? "about " : "", pattern.size(),
-                                 hasRadius ? fmt::format(" with a correlation of at least {:.4g}", *least) : "",
-                                 options.warp > 0 ? ", measured after warping" : "");
+    result.summary = fmt::format(
+        "{} of {}{} rows{}{}{}.", counted(result.findings.size(), "occurrence"), options.warp > 0 ? "about " : "",
+        pattern.size(), result.channels.size() > 1 ? fmt::format(" in {} columns", result.channels.size()) : "",
+        hasRadius ? fmt::format(" with a correlation of at least {:.4g}", *least) : "",
+        options.warp > 0 ? ", measured after warping" : "");
     if (all.size() > result.findings.size() && !result.findings.empty()) {
         result.summary += countsText(result, all, pattern.size());
     }
@@ -177,7 +207,7 @@ Analysis similar() {
     return {.id = "similar",
             .title = "Find similar",
             .purpose = "Find every occurrence of a stretch, a motif or a pattern",
-            .parameters = withMasks(
+            .parameters = withColumns(withMasks(
                 {{.name = "like", .type = ParameterType::Rows, .help = "Look for these rows"},
                  {.name = "pattern",
                   .type = ParameterType::Series,
@@ -210,7 +240,7 @@ Analysis similar() {
                  {.name = "in",
                   .type = ParameterType::SeriesList,
                   .caption = "Also in",
-                  .help = "Search these series too"}}),
+                  .help = "Search these series too"}})),
             .layout = entries(
                 {field::value("correlation", "Correlation", "With the pattern", 4).when([](const Result& result) {
                      return result.spec.metric != Metric::Plain;

@@ -59,7 +59,7 @@ std::vector<double> smoothed(std::span<const double> values, std::int64_t width)
     return means;
 }
 
-std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window) {
+std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window, std::size_t most) {
     const std::int64_t size = std::ssize(values);
     const auto highestIn = [&](std::int64_t begin, std::int64_t end) {
         std::int64_t best = -1;
@@ -75,7 +75,12 @@ std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window)
             peaks.push_back({best, values[best]});
         }
     }
-    std::ranges::stable_sort(peaks, std::greater(), &Peak::value);
+    const auto rankOf = [](const Peak& peak) { return std::pair(-peak.value, peak.position); };
+    if (most < peaks.size()) {
+        std::ranges::nth_element(peaks, peaks.begin() + static_cast<std::int64_t>(most), {}, rankOf);
+        peaks.resize(most);
+    }
+    std::ranges::sort(peaks, {}, rankOf);
     return peaks;
 }
 

@@ -3,6 +3,7 @@
 
 #include "kernels/api/Range.h"
 
+#include <cmath>
 #include <limits>
 #include <span>
 #include <vector>
@@ -20,13 +21,20 @@ std::vector<double> binMeans(std::span<const double> values, std::int64_t width)
 /// Each value that is present becomes the mean of those present in the `width` around it.
 std::vector<double> smoothed(std::span<const double> values, std::int64_t width);
 
+/// The distance of a value from the line through its neighbours.
+template <typename Value>
+Value bendAt(Value before, Value own, Value after) {
+    return std::abs((before + after) / 2 - own);
+}
+
 struct Peak {
     std::int64_t position = 0;
     double value = 0;
 };
 
 /// The finite values that are the highest within `window` on either side, highest first. Of equals, the first.
-std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window);
+std::vector<Peak> findPeaks(std::span<const double> values, std::int64_t window,
+                            std::size_t most = std::numeric_limits<std::size_t>::max());
 
 /// The range with the greatest sum. Empty when no value is positive.
 kernels::Range richestRange(std::span<const double> values);

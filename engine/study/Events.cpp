@@ -96,10 +96,10 @@ std::vector<ListedEvent> eventsOf(const Study& study, const SeriesDef& series) {
 std::vector<ListedEvent> eventsFrom(std::span<const Finding> findings, const Series& series, bool withMatches) {
     std::vector<ListedEvent> events;
     for (const Finding& finding : findings) {
-        for (const std::int64_t start :
-             withMatches && !finding.matchesAreElsewhere ? finding.starts() : std::vector{finding.position}) {
+        for (std::size_t at = 0; at <= (withMatches && !finding.matchesAreElsewhere ? finding.matches.size() : 0);
+             ++at) {
             if (!finding.outside) {
-                events.push_back({.rows = {start, start + finding.length},
+                events.push_back({.rows = finding.rowsOf(at),
                                   .detail = withMatches && finding.kind == FindingKind::Repeat
                                                 ? "An occurrence of " + finding.label + '.'
                                                 : finding.detail(),
@@ -202,9 +202,8 @@ Result withEventLabels(Result result, std::span<const ListedEvent> events) {
         if (events.empty() || !finding.events.empty() || finding.outside) {
             continue;
         }
-        for (const std::int64_t start :
-             finding.matchesAreElsewhere ? std::vector{finding.position} : finding.starts()) {
-            finding.events.push_back(markFor({start, start + finding.length}, events, longest));
+        for (std::size_t at = 0; at <= (finding.matchesAreElsewhere ? 0 : finding.matches.size()); ++at) {
+            finding.events.push_back(markFor(finding.rowsOf(at), events, longest));
         }
     }
     return result;

@@ -139,7 +139,8 @@ constinit const Field time =
     });
 constinit const Field endTime =
     derived("end_time", FieldType::Time, {}, "The time of its last row", [](const Entry& entry) -> Cell {
-        return entry.finding->outside ? Cell() : timeCell(seriesOf(entry), startOf(entry) + entry.finding->length - 1);
+        return entry.finding->outside ? Cell()
+                                      : timeCell(seriesOf(entry), entry.finding->rowsOf(entry.occurrence).end - 1);
     });
 constinit const Field sourceRow =
     derived("source_row", FieldType::Whole, {},

@@ -13,6 +13,12 @@ std::vector<std::int64_t> Finding::starts() const {
     return all;
 }
 
+RowRange Finding::rowsOf(std::size_t occurrence) const {
+    const std::int64_t start = occurrence == 0 ? position : matches.at(occurrence - 1);
+    const Cell own = ofOccurrence<std::int64_t>("lengths", occurrence);
+    return {start, start + (own == Cell() ? length : std::get<std::int64_t>(own))};
+}
+
 std::vector<std::size_t> Finding::channelsByOnset() const {
     std::vector<std::size_t> ordered = channels;
     if (onsets.size() == channels.size()) {

@@ -68,6 +68,17 @@ struct Finding {
     /// Its own position, and then its matches.
     [[nodiscard]] std::vector<std::int64_t> starts() const;
 
+    /// Of the one at that place among starts(). It may have a length of its own, in the cell "lengths".
+    [[nodiscard]] RowRange rowsOf(std::size_t occurrence) const;
+
+    /// From a cell with an element for each of starts(). None without it.
+    template <typename Element>
+    [[nodiscard]] Cell ofOccurrence(std::string_view key, std::size_t occurrence) const {
+        const auto found = cells.find(key);
+        const auto* list = found == cells.end() ? nullptr : std::get_if<std::vector<Element>>(&found->second);
+        return list != nullptr && occurrence < list->size() ? Cell((*list)[occurrence]) : Cell();
+    }
+
     [[nodiscard]] std::optional<EventMark> eventAt(std::size_t occurrence) const {
         return occurrence < events.size() ? events[occurrence] : std::nullopt;
     }

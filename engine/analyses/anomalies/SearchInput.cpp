@@ -1,5 +1,6 @@
 #include "engine/analyses/anomalies/SearchInput.h"
 
+#include "engine/analyses/Parts.h"
 #include "engine/analyses/anomalies/Constants.h"
 #include "engine/analyses/anomalies/Ranges.h"
 #include "engine/core/Errors.h"
@@ -86,10 +87,9 @@ SearchInput::SearchInput(const Series& series, const AnomalyOptions& options)
             copy[placeOf(row)] = values.back()[row];
         }
         if (const std::optional<Series>& normal = options.normalSeries) {
-            const std::string& name = series.table().columns[column].name;
             const std::size_t same = options.columns.empty()
                                          ? normal->column()
-                                         : normal->table().findColumn(name.empty() ? std::to_string(column) : name);
+                                         : analyses::sameColumnsIn(*normal, series, {&column, 1}).front();
             const std::span<const double> more = normal->withColumn(same).values();
             for (std::int64_t row = 0; row < normal->size(); ++row) {
                 copy[normalPlaces.empty() ? rows.judged + row : normalPlaces[row]] = more[row];

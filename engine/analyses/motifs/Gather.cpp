@@ -12,6 +12,7 @@ namespace {
 
 constexpr double minMatchCorrelation = 0.3;
 constexpr double alikeCorrelation = 0.9;
+constexpr std::size_t matchesPerStray = 256;
 
 struct Ranking {
     std::vector<Peak> matches; ///< The pattern first.
@@ -23,14 +24,9 @@ bool hasWithin(const std::set<std::int64_t>& positions, std::int64_t position, s
     return next != positions.end() && *next < position + reach;
 }
 
-bool isPeakAbove(const Eigen::ArrayXf& sums, std::int64_t at, float least) {
-    return sums[at] > least && (at == 0 || sums[at] > sums[at - 1]) &&
-           (at + 1 == sums.size() || sums[at] >= sums[at + 1]);
-}
-
 /// The matches that are better than any window that overlaps one of them. A pattern that is a ramp, or several cycles,
 /// matches itself shifted, and so has none.
-Ranking rankMatches(const Recording& recording, const Scan& scan, const Eigen::ArrayXf& sums, const Candidate& seed) {
+Ranking rankMatches(const Recording& recording, const Scan& scan, std::span<const float> sums, const Candidate& seed) {
     const std::int64_t origin = seed.positions.front();
     const std::int64_t shared = sharedRowsOf(seed.length);
     const Pattern pattern(recording, seed.columns, {origin, origin + seed.length});
@@ -40,7 +36,7 @@ Ranking rankMatches(const Recording& recording, const Scan& scan, const Eigen::A
 
     std::vector<std::pair<float, std::int64_t>> heap;
     const auto least = static_cast<float>(0.85 * ranking.rival * static_cast<double>(seed.columns.size()));
-    for (std::int64_t at = 0; at < sums.size(); ++at) {
+    for (std::int64_t at = 0; at < std::ssize(sums); ++at) {
         if (isPeakAbove(sums, at, least)) {
             heap.emplace_back(sums[at], -at * scan.step());
         }
@@ -65,18 +61,25 @@ Ranking rankMatches(const Recording& recording, const Scan& scan, const Eigen::A
     return ranking;
 }
 
+/// Among hundreds of occurrences a few are always poor, and would bridge any gap. So a gap may have such strays in it.
 Candidate cutAtWidestGap(const Ranking& ranking, Candidate set) {
-    std::size_t bestCount = 0;
+    const auto gapAfter = [&](std::size_t count, std::size_t strays) {
+        return contrastOf(ranking.matches[count - 1 - strays].value,
+                          count < ranking.matches.size() ? ranking.matches[count].value : ranking.rival);
+    };
+    std::size_t widest = 0;
     double best = 0;
     for (std::size_t count = 2; count <= ranking.matches.size(); ++count) {
-        const double contrast =
-            contrastOf(ranking.matches[count - 1].value,
-                       count < ranking.matches.size() ? ranking.matches[count].value : ranking.rival);
+        const double contrast = gapAfter(count, count / matchesPerStray);
         if (const double gain = contrast * std::sqrt(static_cast<double>(count - 1)); gain > best) {
             best = gain;
-            bestCount = count;
+            widest = count;
             set.contrast = contrast;
         }
+    }
+    std::size_t bestCount = widest;
+    for (std::size_t count = widest - widest / matchesPerStray; count < widest; ++count) {
+        bestCount = gapAfter(count, 0) > gapAfter(bestCount, 0) ? count : bestCount;
     }
     set.positions.resize(bestCount);
     std::ranges::transform(std::span(ranking.matches).first(bestCount), set.positions.begin(), &Peak::position);
@@ -87,10 +90,10 @@ Candidate cutAtWidestGap(const Ranking& ranking, Candidate set) {
 
 Gathered gather(const Recording& recording, Scan& scan, const Candidate& seed, bool choosesColumns) {
     Gathered gathered;
-    Eigen::ArrayXf sums = Eigen::ArrayXf::Zero(scan.windows());
+    std::vector<float> sums(scan.windows());
     Candidate narrowed{seed.length, {}, {seed.positions.front()}};
     for (const std::size_t column : seed.columns) {
-        scan.add(column, seed.positions.front(), sums);
+        scan.add(column, {seed.positions.front(), seed.positions.front() + seed.length}, sums);
         narrowed.columns.push_back(column);
         const std::size_t count = narrowed.columns.size();
         if (count < seed.columns.size() && !(choosesColumns && std::has_single_bit(count))) {
@@ -102,7 +105,7 @@ Gathered gather(const Recording& recording, Scan& scan, const Candidate& seed, b
         }
     }
     const auto least = static_cast<float>(alikeCorrelation * static_cast<double>(seed.columns.size()));
-    for (std::int64_t at = 0; at < sums.size(); ++at) {
+    for (std::int64_t at = 0; at < std::ssize(sums); ++at) {
         if (isPeakAbove(sums, at, least)) {
             gathered.alike.push_back(at * scan.step());
         }

@@ -3,17 +3,19 @@
 #include "engine/analyses/motifs/Cycles.h"
 #include "engine/analyses/motifs/Extent.h"
 #include "engine/analyses/motifs/Gather.h"
+#include "engine/analyses/motifs/Occurrences.h"
 #include "engine/analyses/motifs/Score.h"
 #include "engine/analyses/motifs/Seeds.h"
 #include "engine/profile/InParallel.h"
 #include "engine/profile/search/DistanceProfile.h"
+#include "engine/profile/search/Warp.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <ranges>
+#include <numeric>
 #include <string>
 #include <string_view>
 
@@ -30,7 +32,12 @@ constexpr std::int64_t windowsScanned = 3'000'000;
 constexpr std::int64_t minSeedsGrown = 6;
 constexpr std::int64_t maxSeedsGrown = 40;
 constexpr int refiningRounds = 3;
-constexpr double growingShare = 0.8; ///< Of the progress.
+/// Refining a set takes a few passes over the series, so in a very long one only the best are refined.
+constexpr std::int64_t rowsRefined = 300'000'000;
+constexpr std::int64_t longDraft = 1 << 18;
+/// Of the progress.
+constexpr double draftingShare = 0.5;
+constexpr double growingShare = 0.8;
 constexpr double minClearCorrelation = 0.5;
 constexpr double minRegatheredContrast = 1.5;
 constexpr double minCycleCorrelation = 0.8;
@@ -47,8 +54,8 @@ std::string stepOf(std::string_view what, const Candidate& set) {
     return fmt::format("{} {} {}", what, set.length, set.positions.front());
 }
 
-std::vector<Candidate> grownFromSeeds(const Recording& recording, std::int64_t length, int top, const Memo& memo,
-                                      const Task& task) {
+std::vector<Candidate> grownFrom(std::vector<Candidate> seeds, const Recording& recording, std::int64_t length, int top,
+                                 const Memo& memo, const Task& task) {
     motifs::Scan scan(recording, length);
     const std::int64_t most = std::max<std::int64_t>(
         std::clamp<std::int64_t>(windowsScanned / scan.windows() /
@@ -58,8 +65,7 @@ std::vector<Candidate> grownFromSeeds(const Recording& recording, std::int64_t l
     std::vector<Candidate> sets;
     std::vector<bool> tried(recording.rows());
     std::int64_t grown = 0;
-    for (Candidate& seed : memo.once(fmt::format("seeds {}", length), task.stop,
-                                     [&] { return motifs::seedsOf(recording, length, task); })) {
+    for (Candidate& seed : seeds) {
         if (tried[seed.positions.front()]) {
             continue;
         }
@@ -85,6 +91,7 @@ std::vector<Candidate> grownFromSeeds(const Recording& recording, std::int64_t l
 
 /// Its occurrences tell a set's extent, columns and most typical member, and those in turn its occurrences.
 Candidate refined(const Recording& recording, Candidate set, bool fitsLength, const Task& task) {
+    std::optional<motifs::Scan> scan;
     for (int round = 0; round < refiningRounds; ++round) {
         task.advance(0);
         Candidate seed = set;
@@ -93,14 +100,21 @@ Candidate refined(const Recording& recording, Candidate set, bool fitsLength, co
         }
         motifs::centreOnTheMostTypical(recording, seed);
         seed.columns = motifs::columnsCarrying(recording, seed);
-        motifs::Scan scan(recording, seed.length);
-        Candidate next = motifs::gather(recording, scan, seed, true).best;
+        if (!scan || scan->length() != seed.length) {
+            scan.emplace(recording, seed.length);
+        }
+        Candidate next = motifs::gather(recording, *scan, seed, true).best;
         if (next.positions.empty()) {
             // Much of what matched was outside the rows in which the occurrences agree.
             set.score *= seed.length < set.length / 2 ? 0.1 : 1;
             break;
         }
+        const bool isSettled =
+            next.length == set.length && next.positions == set.positions && next.columns == set.columns;
         set = std::move(next);
+        if (isSettled) {
+            break;
+        }
     }
     return set;
 }
@@ -125,33 +139,65 @@ Candidate trimmed(const Recording& recording, Candidate set) {
 }
 
 /// With exact figures.
-MotifSet described(const Recording& recording, Candidate set) {
-    motifs::centreOnTheMostTypical(recording, set);
-    MotifSet motif{set.length, {set.positions.front()}, 0, 0, set.evidence >= motifs::clearEvidence, set.columns};
+MotifSet described(const Recording& recording, const Candidate& set, std::span<const RowRange> occurrences) {
+    MotifSet motif{
+        .length = set.length, .positions = {}, .clear = set.evidence >= motifs::clearEvidence, .columns = set.columns};
     const auto columns = static_cast<double>(set.columns.size());
-    std::vector<std::pair<double, std::int64_t>> others;
-    for (const std::int64_t position : std::span(set.positions).subspan(1)) {
-        others.emplace_back(0, position);
+    std::vector<std::pair<double, RowRange>> measured{{0, occurrences.front()}};
+    for (const RowRange rows : occurrences.subspan(1)) {
+        measured.emplace_back(0, rows);
         for (const std::size_t column : set.columns) {
             const std::span<const double> values = recording.raw(column);
             // A column that is missing in one occurrence counts there as unrelated.
-            double distance =
-                windowDistance(values.subspan(set.positions.front(), set.length), values.subspan(position, set.length));
+            double distance = windowDistance(values.subspan(occurrences.front().begin, set.length),
+                                             resampled(values.subspan(rows.begin, rows.size()), set.length));
             distance = std::isfinite(distance) ? distance : std::sqrt(2 * static_cast<double>(set.length));
-            others.back().first += distance / columns;
+            measured.back().first += distance / columns;
             motif.correlation += kernels::correlationAt(distance, static_cast<double>(set.length)) / columns /
-                                 static_cast<double>(set.positions.size() - 1);
+                                 static_cast<double>(occurrences.size() - 1);
         }
     }
-    std::ranges::sort(others);
-    motif.distance = others.front().first;
-    std::ranges::copy(std::views::values(others), std::back_inserter(motif.positions));
+    std::ranges::sort(std::span(measured).subspan(1), {},
+                      [](const auto& each) { return std::pair(each.first, each.second.begin); });
+    motif.distance = measured[1].first;
+    std::ranges::sort(std::span(measured).first(2), {}, [](const auto& each) { return each.second.begin; });
+    for (const auto& [distance, rows] : measured) {
+        motif.positions.push_back(rows.begin);
+        motif.lengths.push_back(rows.size());
+        motif.distances.push_back(distance);
+    }
     // One smooth cycle is like many a chance window, but chance does not fill a series with it.
     const bool isCycle = motifs::fillsSeries(set, recording.rows()) && set.positions.size() >= motifs::minCycles &&
                          motif.correlation >= minCycleCorrelation;
     motif.clear = isCycle || (motif.clear && motif.correlation >= minClearCorrelation);
-    std::ranges::sort(std::span(motif.positions).first(2));
     return motif;
+}
+
+/// Leaves out each set that is mostly a better one at another speed.
+std::vector<MotifSet> withOccurrences(const Recording& recording, std::vector<Candidate> best, bool stretches,
+                                      const Task& task) {
+    std::vector<std::vector<RowRange>> occurrences(best.size());
+    std::vector<MotifSet> sets(best.size());
+    inParallel(task, std::ssize(best), recording.rows(), [&](std::int64_t at, const Task&) {
+        motifs::centreOnTheMostTypical(recording, best[at]);
+        occurrences[at] = stretches ? motifs::occurrencesOf(recording, best[at]) : best[at].windows();
+        sets[at] = described(recording, best[at], occurrences[at]);
+    });
+    std::vector<MotifSet> kept;
+    std::vector<bool> found(recording.rows());
+    for (std::size_t at = 0; at < best.size(); ++at) {
+        std::int64_t known = 0;
+        for (const RowRange rows : best[at].windows()) {
+            known += std::count(found.begin() + rows.begin, found.begin() + rows.end, true);
+        }
+        if (2 * known < std::ssize(best[at].positions) * best[at].length) {
+            kept.push_back(std::move(sets[at]));
+            for (const RowRange rows : std::span(occurrences[at]).subspan(best[at].positions.size())) {
+                std::fill_n(found.begin() + rows.begin, rows.size(), true);
+            }
+        }
+    }
+    return kept;
 }
 
 } // namespace
@@ -186,16 +232,32 @@ std::vector<MotifSet> findMotifSets(const std::vector<std::span<const double>>& 
     std::vector<double> costs(lengths.size());
     std::ranges::transform(lengths, costs.begin(),
                            [](std::int64_t length) { return 1.0 / static_cast<double>(motifs::binWidthFor(length)); });
+    const auto seedsAt = [&](std::int64_t at, const Task& each) {
+        return memo.once(fmt::format("seeds {}", lengths[at]), each.stop,
+                         [&] { return motifs::seedsOf(recording, lengths[at], each); });
+    };
+    // A long draft fills the device by itself, and takes much of its memory.
+    std::int64_t alone = 0;
+    for (; alone < std::ssize(lengths) && recording.rows() / motifs::binWidthFor(lengths[alone]) > longDraft; ++alone) {
+        task.advance(draftingShare * std::reduce(costs.begin(), costs.begin() + alone) /
+                     std::reduce(costs.begin(), costs.end()));
+        found[alone] = seedsAt(alone, task);
+    }
     // A longer list needs more sets of each length. The usual lengths of list share theirs, and so their first entry.
     const auto grow = [&](std::int64_t at, const Task& each) {
-        found[at] = motifs::varied(grownFromSeeds(recording, lengths[at], top, memo, each), recording.rows(),
-                                   options.length ? std::max(2 * top, 8) : (top < 10 ? 4 : top));
+        found[at] = motifs::varied(
+            grownFrom(at < alone ? std::move(found[at]) : seedsAt(at, each), recording, lengths[at], top, memo, each),
+            recording.rows(), options.length ? std::max(2 * top, 8) : (top < 10 ? 4 : top));
     };
-    inParallel(task.part(0, growingShare), std::ssize(lengths), values, grow, costs);
+    inParallel(task.part(alone > 0 ? draftingShare : 0, growingShare), std::ssize(lengths), values, grow, costs);
 
     std::vector<Candidate> all;
     for (std::vector<Candidate>& some : found) {
         std::ranges::move(some, std::back_inserter(all));
+    }
+    if (const std::int64_t most = rowsRefined / recording.rows() + top; most < std::ssize(all)) {
+        std::ranges::stable_sort(all, std::greater(), &Candidate::score);
+        all.resize(most);
     }
     inParallel(task.part(growingShare, 1), std::ssize(all), values, [&](std::int64_t at, const Task& each) {
         all[at] = memo.once(stepOf("refined", all[at]), each.stop, [&] {
@@ -207,11 +269,8 @@ std::vector<MotifSet> findMotifSets(const std::vector<std::span<const double>>& 
     if (!options.length) {
         all = motifs::besideTheCycle(recording, std::move(all));
     }
-    all = motifs::varied(std::move(all), recording.rows(), top);
-    std::vector<MotifSet> sets(all.size());
-    inParallel(task.part(1, 1), std::ssize(all), values,
-               [&](std::int64_t at, const Task&) { sets[at] = described(recording, all[at]); });
-    return sets;
+    return withOccurrences(recording, motifs::varied(std::move(all), recording.rows(), top), !options.length,
+                           task.part(1, 1));
 }
 
 } // namespace refrain

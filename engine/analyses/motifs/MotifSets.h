@@ -10,11 +10,13 @@
 namespace refrain {
 
 struct MotifSet {
-    std::int64_t length = 0;
+    std::int64_t length = 0; ///< Of the most typical occurrence.
     /// The most typical occurrence and its nearest, lower position first; then the rest, nearest first. Two share at
     /// most a quarter of their rows.
     std::vector<std::int64_t> positions;
-    double distance = 0;    ///< Between the first two. Over several columns, this and the next are means.
+    std::vector<std::int64_t> lengths = {}; ///< Of each. One that runs faster is shorter.
+    std::vector<double> distances = {};     ///< Of each from the most typical one, when stretched to its length.
+    double distance = 0;    ///< Between the first two. Over several columns, the distances and the next are means.
     double correlation = 0; ///< How tight the set is: the mean of the others' with the most typical one.
     bool clear = false;     ///< Chance is unlikely to give it.
     std::vector<std::size_t> columns = {}; ///< Places in the list given: those that carry it, the most telling first.

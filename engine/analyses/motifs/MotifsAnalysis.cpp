@@ -53,7 +53,10 @@ void listSets(const Inputs& inputs, Result& result, const Task& task) {
                                                  set.clear ? "" : ", perhaps by chance")},
                          .matches = {set.positions.begin() + 1, set.positions.end()},
                          .channels = columnsAt(result.channels, set.columns),
-                         .cells = {{"correlation", set.correlation}, {"clear", set.clear}}});
+                         .cells = {{"correlation", set.correlation},
+                                   {"clear", set.clear},
+                                   {"lengths", set.lengths},
+                                   {"distances", set.distances}}});
     }
     result.summary = "The shapes that repeat, each with all of its occurrences.";
     if (std::ranges::none_of(result.findings, [](const Finding& each) { return cellOr(each.cells, "clear", false); })) {
@@ -81,6 +84,11 @@ bool areSets(const Result& result) {
     return !result.isPicked;
 }
 
+/// Sets from a project of an earlier release have none.
+bool haveOwnMeasures(const Result& result) {
+    return areSets(result) && (result.findings.empty() || result.findings.front().cells.contains("lengths"));
+}
+
 Layout motifLayout() {
     using namespace field;
     const Field closest = value("distance", "Distance", "Between its first two occurrences");
@@ -94,6 +102,17 @@ Layout motifLayout() {
                           .caption = "Clear",
                           .help = "Of a set: whether it repeats more closely than chance would have it",
                           .appliesTo = areSets};
+    constexpr Field ownLength =
+        derived("length", FieldType::Whole, "Length", "How long it is. In CSV and in `lengths`, that occurrence's own",
+                [](const Entry& entry) -> Cell { return entry.finding->rowsOf(entry.occurrence).size(); })
+            .in("rows");
+    constexpr Field ownDistance =
+        derived("own_distance", FieldType::Real, {},
+                "Of a set: from the most typical occurrence, after stretching it to that one's length",
+                [](const Entry& entry) -> Cell {
+                    return entry.finding->ofOccurrence<double>("distances", entry.occurrence);
+                })
+            .when(haveOwnMeasures);
     constexpr Field count = derived("count", FieldType::Whole, "Count", {},
                                     [](const Entry& entry) -> Cell { return std::ssize(entry.finding->matches) + 1; });
     constexpr Field matchTime = derived("match_time", FieldType::Time, "Match time", {}, [](const Entry& entry) {
@@ -109,23 +128,25 @@ Layout motifLayout() {
                                                    : entry.series.table().label(entry.finding->channels[0]);
         });
     const auto isCounted = [](const Result& result) { return hasFurtherOccurrences(result.spec, result.selfJoin); };
-    return {{window, profileKind, metric, neighbours, threshold, approximate},
-            {{.key = "motifs",
-              .sheet = "Motifs",
-              .heading = "Motifs",
-              .values = {closest},
-              .csv = {rank, occurrence, position, length, closest, field::time, endTime, sourceRow, firstColumn,
-                      eventLabel, verdict, approximate.when(isApproximate)},
-              .hasRowPerOccurrence = true,
-              .json = {position.perOccurrence("positions"), length, closest, correlation, clear,
-                       field::channels.named("columns"), field::time.perOccurrence("times"),
-                       endTime.perOccurrence("end_times"), sourceRow.perOccurrence("source_rows"),
-                       eventLabel.perOccurrence("event_labels"), verdict.perOccurrence("verdicts")},
-              .text = {rank, closest.rounded(5).when(arePairs), length.when(areSets), count.when(areSets), correlation,
-                       clear, position, field::time, match.when(arePairs), matchTime, alsoAt, channelsText},
-              .window = {label, position.captioned("Starts at"), closest.when(arePairs),
-                         length.captioned("Rows").when(areSets), count.when(isCounted)},
-              .badge = clear.captioned("clear")}}};
+    return {
+        {window, profileKind, metric, neighbours, threshold, approximate},
+        {{.key = "motifs",
+          .sheet = "Motifs",
+          .heading = "Motifs",
+          .values = {closest},
+          .csv = {rank, occurrence, position, ownLength, closest, field::time, endTime, sourceRow, firstColumn,
+                  eventLabel, verdict, approximate.when(isApproximate), ownDistance},
+          .hasRowPerOccurrence = true,
+          .json = {position.perOccurrence("positions"), length, closest, correlation, clear,
+                   ownLength.perOccurrence("lengths").when(haveOwnMeasures), ownDistance.perOccurrence("own_distances"),
+                   field::channels.named("columns"), field::time.perOccurrence("times"),
+                   endTime.perOccurrence("end_times"), sourceRow.perOccurrence("source_rows"),
+                   eventLabel.perOccurrence("event_labels"), verdict.perOccurrence("verdicts")},
+          .text = {rank, closest.rounded(5).when(arePairs), length.when(areSets), count.when(areSets), correlation,
+                   clear, position, field::time, match.when(arePairs), matchTime, alsoAt, channelsText},
+          .window = {label, position.captioned("Starts at"), closest.when(arePairs),
+                     length.captioned("Rows").when(areSets), count.when(isCounted)},
+          .badge = clear.captioned("clear")}}};
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace refrain::motifs {
 namespace {
@@ -20,6 +21,12 @@ std::vector<double> runningSumsOf(std::span<const double> raw) {
 }
 
 } // namespace
+
+std::vector<RowRange> Candidate::windows() const {
+    std::vector<RowRange> all(positions.size());
+    std::ranges::transform(positions, all.begin(), [this](std::int64_t row) { return RowRange{row, row + length}; });
+    return all;
+}
 
 Recording::Recording(std::span<const std::span<const double>> columns, const FindingOptions& picking)
     : m_minAmplitude(picking.mask.minAmplitude) {
@@ -40,6 +47,18 @@ bool Recording::isDull(std::size_t column, RowRange range) const {
     const std::span<const double> window = raw(column).subspan(range.begin, range.size());
     return m_columns[column].dull.isDull(window) ||
            (m_minAmplitude > 0 && std::ranges::max(window) - std::ranges::min(window) < m_minAmplitude);
+}
+
+void Recording::meansOver(std::size_t column, RowRange range, std::span<double> means) const {
+    const std::span<const double> sums = std::span(m_columns[column].sums).subspan(range.begin);
+    const double width = static_cast<double>(range.size()) / static_cast<double>(means.size());
+    double before = 0;
+    for (std::size_t point = 0; point < means.size(); ++point) {
+        const double edge = static_cast<double>(point + 1) * width;
+        const std::int64_t row = std::min(static_cast<std::int64_t>(edge), range.size() - 1);
+        const double upTo = sums[row] - sums[0] + (edge - static_cast<double>(row)) * (sums[row + 1] - sums[row]);
+        means[point] = (upTo - std::exchange(before, upTo)) / width;
+    }
 }
 
 Paa Recording::paa(std::size_t column, RowRange range) const {

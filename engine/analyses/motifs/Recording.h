@@ -25,6 +25,8 @@ struct Candidate {
     double contrast = 0;                 ///< The logarithm of how much farther the next match is than these.
     double evidence = 0;                 ///< In nats, beyond what chance would give.
     double score = 0;
+
+    [[nodiscard]] std::vector<RowRange> windows() const;
 };
 
 class Recording {
@@ -43,6 +45,9 @@ public:
         const std::vector<double>& sums = m_columns[column].sums;
         return (sums[range.end] - sums[range.begin]) / static_cast<double>(range.size());
     }
+
+    /// Of equal parts of the range, which may part a row.
+    void meansOver(std::size_t column, RowRange range, std::span<double> means) const;
 
     /// Within the series, and neither masked nor dismissed.
     [[nodiscard]] bool isFree(RowRange range) const {

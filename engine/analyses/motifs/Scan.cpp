@@ -30,21 +30,24 @@ Scan::Prepared& Scan::prepared(std::size_t column) {
             own.grids.emplace_back(binsFrom(column, first * m_step, (m_windows - 1 - first) / m_stepsInBin + m_points),
                                    m_points);
         }
-        own.hasShape = Eigen::ArrayXf::NullaryExpr(m_windows, [&](Eigen::Index at) {
-            return m_recording.hasShape(column, {at * m_step, at * m_step + m_length}) ? 1.0F : 0.0F;
-        });
+        own.hasShape.resize(m_windows);
+        for (std::int64_t at = 0; at < m_windows; ++at) {
+            own.hasShape[at] = m_recording.hasShape(column, {at * m_step, at * m_step + m_length}) ? 1 : 0;
+        }
     }
     return own;
 }
 
-void Scan::add(std::size_t column, std::int64_t position, Eigen::ArrayXf& sums) {
+void Scan::add(std::size_t column, RowRange pattern, std::span<float> sums) {
     Prepared& own = prepared(column);
-    const std::vector<double> pattern = binsFrom(column, position, m_points);
+    std::vector<double> bins(m_points);
+    const std::int64_t binned = m_points * m_step * m_stepsInBin * pattern.size() / m_length;
+    m_recording.meansOver(column, {pattern.begin, pattern.begin + binned}, bins);
     for (std::int64_t first = 0; first < std::ssize(own.grids); ++first) {
-        own.grids[first].profile.correlate(pattern, m_correlations);
+        own.grids[first].profile.correlate(bins, m_correlations);
         std::int64_t at = first;
         for (const double correlation : m_correlations) {
-            sums[at] += static_cast<float>(correlation) * own.hasShape[at];
+            sums[at] += own.hasShape[at] != 0 ? static_cast<float>(correlation) : 0;
             at += m_stepsInBin;
         }
     }

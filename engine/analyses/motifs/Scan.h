@@ -14,10 +14,11 @@ public:
 
     /// The windows start `step()` rows apart.
     [[nodiscard]] std::int64_t step() const { return m_step; }
+    [[nodiscard]] std::int64_t length() const { return m_length; }
     [[nodiscard]] std::int64_t windows() const { return m_windows; }
 
-    /// Adds to `sums` each window's correlation in this column with the one at `position`.
-    void add(std::size_t column, std::int64_t position, Eigen::ArrayXf& sums);
+    /// Adds to `sums` each window's correlation in this column with `pattern`, stretched to their length.
+    void add(std::size_t column, RowRange pattern, std::span<float> sums);
 
 private:
     /// The windows whose bins fall on one grid.
@@ -31,7 +32,7 @@ private:
 
     struct Prepared {
         std::deque<Grid> grids;
-        Eigen::ArrayXf hasShape; ///< 1 or 0 for each window.
+        std::vector<char> hasShape; ///< For each window.
     };
 
     [[nodiscard]] std::vector<double> binsFrom(std::size_t column, std::int64_t row, std::int64_t count) const;
@@ -46,5 +47,10 @@ private:
     std::vector<Prepared> m_prepared;
     std::vector<double> m_correlations;
 };
+
+inline bool isPeakAbove(std::span<const float> sums, std::int64_t at, float least) {
+    return sums[at] > least && (at == 0 || sums[at] > sums[at - 1]) &&
+           (at + 1 == std::ssize(sums) || sums[at] >= sums[at + 1]);
+}
 
 } // namespace refrain::motifs

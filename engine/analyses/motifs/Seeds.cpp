@@ -2,18 +2,37 @@
 
 #include "engine/analyses/motifs/Gather.h"
 #include "engine/analyses/motifs/Score.h"
-#include "engine/profile/search/Neighbours.h"
+#include "engine/core/Errors.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace refrain::motifs {
 namespace {
 
 constexpr std::int64_t matchedPoints = 32;
 
-/// For the profiles of one length: all of 45,000 points. More are matched in blocks.
+/// For the profiles of one length: all of 45,000 points. More are binned twice as widely, and if need be drafted.
 constexpr double maxSeedPairs = 1e9;
 constexpr std::size_t maxSeeds = 4000;
+
+bool isAffordable(const Recording& recording, std::int64_t bins) {
+    return std::pow(bins, 2) / 2 * static_cast<double>(recording.columns()) <= maxSeedPairs;
+}
+
+Profile nearestOf(const Recording& recording, std::span<const double> values, std::int64_t window, const Task& task) {
+    ProfileRequest request = requestFor(values, std::nullopt, window, {}, task);
+    request.job.checkpoints.reset();
+    if (!isAffordable(recording, std::ssize(values))) {
+        request.precision = Precision::Draft;
+    }
+    ProfileObserver observer;
+    observer.onNotice = task.onNotice;
+    observer.wantsPartialResult = false;
+    ProfileResult result = computeProfile(request, observer, task.stop);
+    throwIfStopped(task.stop);
+    return std::move(result.profile);
+}
 
 } // namespace
 
@@ -36,25 +55,24 @@ std::int64_t binWidthFor(std::int64_t length) {
 }
 
 std::vector<Candidate> seedsOf(const Recording& recording, std::int64_t length, const Task& task) {
-    const std::int64_t width = binWidthFor(length);
+    const std::int64_t width =
+        binWidthFor(isAffordable(recording, recording.rows() / binWidthFor(length)) ? length : 2 * length);
     const std::int64_t points = length / width;
     std::vector<Candidate> seeds;
     for (std::size_t column = 0; column < recording.columns(); ++column) {
         if (!recording.changes(column)) {
             continue;
         }
-        const Profile nearest = nearestWithin(binnedValues(recording, column, width), points, Metric::Normalised,
-                                              maxSeedPairs / static_cast<double>(recording.columns()), task);
+        const Profile nearest = nearestOf(recording, binnedValues(recording, column, width), points, task);
         std::vector<double> closeness(nearest.index.size(), absent);
         for (std::int64_t at = 0; at < std::ssize(closeness); ++at) {
-            if (std::abs(nearest.index[at] - at) >= points - sharedRowsOf(points) &&
+            if (nearest.index[at] != noNeighbour && std::abs(nearest.index[at] - at) >= points - sharedRowsOf(points) &&
                 recording.hasShape(column, {at * width, at * width + length})) {
                 closeness[at] = -nearest.distance[at];
             }
         }
-        std::vector<Peak> peaks = findPeaks(closeness, std::max<std::int64_t>(points / 4, 1));
-        peaks.resize(std::min(peaks.size(), std::max<std::size_t>(maxSeeds / recording.columns(), 20)));
-        for (const Peak& peak : peaks) {
+        for (const Peak& peak : findPeaks(closeness, std::max<std::int64_t>(points / 4, 1),
+                                          std::max<std::size_t>(maxSeeds / recording.columns(), 20))) {
             const RowRange own{peak.position * width, peak.position * width + length};
             const Peak match =
                 Pattern(recording, {&column, 1}, own).alignedNear(nearest.index[peak.position] * width, width / 2);

@@ -119,17 +119,17 @@ private:
     /// With its best match in each other member.
     [[nodiscard]] motifs::Candidate matched(motifs::Scan& scan, RowRange rows, double rival) const {
         motifs::Candidate set{rows.size(), {0}, {rows.begin}};
-        Eigen::ArrayXf sums = Eigen::ArrayXf::Zero(scan.windows());
-        scan.add(0, rows.begin, sums);
+        std::vector<float> sums(scan.windows());
+        scan.add(0, rows, sums);
         const motifs::Pattern pattern(m_recording, set.columns, rows);
         double worst = 1;
         for (std::size_t part = 1; part < m_parts.size(); ++part) {
             const RowRange starts{(m_parts[part].begin + scan.step() - 1) / scan.step(),
                                   (m_parts[part].end - set.length) / scan.step() + 1};
             Peak match;
-            if (Eigen::Index best = 0; m_parts[part].size() >= set.length && !starts.empty()) {
-                sums.segment(starts.begin, starts.size()).maxCoeff(&best);
-                match = pattern.alignedNear((starts.begin + best) * scan.step(), scan.step() / 2);
+            if (m_parts[part].size() >= set.length && !starts.empty()) {
+                const auto best = std::max_element(sums.begin() + starts.begin, sums.begin() + starts.end);
+                match = pattern.alignedNear((best - sums.begin()) * scan.step(), scan.step() / 2);
             }
             if (part < m_members) {
                 set.positions.push_back(match.position);

@@ -10,28 +10,36 @@
 
 namespace refrain {
 
-Matches findMatches(std::span<const double> series, std::span<const double> pattern, const MatchOptions& options,
+Matches findMatches(const ColumnValues& series, const ColumnValues& pattern, const MatchOptions& options,
                     const Task& task) {
-    const std::int64_t window = std::ssize(pattern);
-    checkWindow(window, std::ssize(series));
-    if (!missingRanges(pattern).empty()) {
+    const std::int64_t window = std::ssize(pattern.front());
+    checkWindow(window, std::ssize(series.front()));
+    if (std::ranges::any_of(pattern, [](std::span<const double> each) { return !missingRanges(each).empty(); })) {
         throw InputError("The pattern holds a missing value, so nothing can match it. Choose a stretch without one.");
     }
     if (options.warp > 0) {
         return findWarpedMatches(series, pattern, options, task);
     }
     Matches matches;
-    DistanceProfile(series, window, options.metric, task).scan(pattern, matches.distances);
-    task.advance(0.7);
+    std::vector<double> more;
+    for (std::size_t column = 0; column < series.size(); ++column) {
+        DistanceProfile(series[column], window, options.metric, task)
+            .scan(pattern[column], column == 0 ? matches.distances : more);
+        const auto count = static_cast<double>(column + 1);
+        for (std::size_t at = 0; at < more.size(); ++at) {
+            matches.distances[at] = rootMeanSquare(matches.distances[at], more[at], count);
+        }
+        task.advance(0.7 * count / static_cast<double>(series.size()));
+    }
 
-    std::vector<bool> allowed =
-        allowedWindows(series, window, options.mask, isConstant(pattern) || options.metric == Metric::Plain, task.stop);
+    const bool takesConstant = series.size() > 1 || isConstant(pattern.front()) || options.metric == Metric::Plain;
+    std::vector<bool> allowed = allowedWindows(series.front(), window, options.mask, takesConstant, task.stop);
     // The heap holds the nearest window of each part, since a match rules out most of those around it.
     std::priority_queue<Neighbour, std::vector<Neighbour>, std::greater<>> heap;
     const auto offerPart = [&](std::int64_t first) {
         Neighbour nearest;
         for (std::int64_t i = first; i < std::min(first + window, std::ssize(allowed)); ++i) {
-            if (allowed[i] && (matches.distances[i] < nearest.distance || nearest.position == noNeighbour)) {
+            if (allowed[i] && matches.distances[i] < nearest.distance) {
                 nearest = {matches.distances[i], i};
             }
         }

@@ -26,8 +26,12 @@ struct Matches {
     std::vector<double> distances; ///< From the pattern to every window.
 };
 
-/// Throws InputError for a pattern that holds a missing value.
-Matches findMatches(std::span<const double> series, std::span<const double> pattern, const MatchOptions& options = {},
+/// Equally long columns.
+using ColumnValues = std::vector<std::span<const double>>;
+
+/// The pattern has a column for each of the series'. A distance is the root mean square of theirs, and the mask reads
+/// the first. Throws InputError for a pattern that holds a missing value.
+Matches findMatches(const ColumnValues& series, const ColumnValues& pattern, const MatchOptions& options = {},
                     const Task& task = {});
 
 } // namespace refrain

@@ -13,16 +13,6 @@ namespace {
 constexpr double stretchStep = 0.04;
 constexpr std::int64_t minWarpedCandidates = 2000; ///< Warping changes their order.
 
-std::vector<double> resampled(std::span<const double> values, std::int64_t length) {
-    std::vector<double> points(length);
-    for (std::int64_t point = 0; point < length; ++point) {
-        const double at = static_cast<double>(point * (std::ssize(values) - 1)) / static_cast<double>(length - 1);
-        const std::size_t before = std::min(static_cast<std::size_t>(at), values.size() - 2);
-        points[point] = std::lerp(values[before], values[before + 1], at - static_cast<double>(before));
-    }
-    return points;
-}
-
 std::vector<double> asCompared(std::vector<double> values, Metric metric) {
     std::vector<double> shape;
     return metric == Metric::Normalised && normaliseWindow(values, shape) ? shape : std::move(values);
@@ -44,6 +34,19 @@ void keepApart(std::vector<Match>& matches, std::int64_t rows, std::int64_t most
 }
 
 } // namespace
+
+std::vector<double> resampled(std::span<const double> values, std::int64_t length) {
+    if (length == std::ssize(values)) {
+        return {values.begin(), values.end()};
+    }
+    std::vector<double> points(length);
+    for (std::int64_t point = 0; point < length; ++point) {
+        const double at = static_cast<double>(point * (std::ssize(values) - 1)) / static_cast<double>(length - 1);
+        const std::size_t before = std::min(static_cast<std::size_t>(at), values.size() - 2);
+        points[point] = std::lerp(values[before], values[before + 1], at - static_cast<double>(before));
+    }
+    return points;
+}
 
 double warpedDistance(std::span<const double> a, std::span<const double> b, std::int64_t band,
                       const std::stop_token& stop) {
@@ -69,19 +72,22 @@ double warpedDistance(std::span<const double> a, std::span<const double> b, std:
     return std::sqrt(before[length]);
 }
 
-Matches findWarpedMatches(std::span<const double> series, std::span<const double> pattern, const MatchOptions& options,
+Matches findWarpedMatches(const ColumnValues& series, const ColumnValues& pattern, const MatchOptions& options,
                           const Task& task) {
-    const std::int64_t window = std::ssize(pattern);
+    const std::int64_t rows = std::ssize(series.front());
+    const std::int64_t window = std::ssize(pattern.front());
     const int steps = static_cast<int>(std::ceil(std::log1p(options.warp) / stretchStep));
     const std::int64_t candidates = std::max(options.maxCount, minWarpedCandidates);
     const MatchOptions rigid{.maxCount = candidates, .mask = options.mask, .metric = options.metric};
-    Matches matches{{}, std::vector(series.size() - window + 1, HUGE_VAL)};
+    Matches matches{{}, std::vector(rows - window + 1, HUGE_VAL)};
     for (int step = -steps; step <= steps; ++step) {
         const double stretch = std::pow(1 + options.warp, static_cast<double>(step) / steps);
-        const std::int64_t length = std::clamp<std::int64_t>(std::llround(static_cast<double>(window) * stretch),
-                                                             shortestWindow, std::ssize(series));
+        const std::int64_t length =
+            std::clamp<std::int64_t>(std::llround(static_cast<double>(window) * stretch), shortestWindow, rows);
         const double share = 0.8 / (2 * steps + 1);
-        const Matches even = findMatches(series, resampled(pattern, length), rigid,
+        std::vector<std::vector<double>> stretched(pattern.size());
+        std::ranges::transform(pattern, stretched.begin(), [length](auto each) { return resampled(each, length); });
+        const Matches even = findMatches(series, {stretched.begin(), stretched.end()}, rigid,
                                          task.part(share * (step + steps), share * (step + steps + 1)));
         const double scale = std::sqrt(static_cast<double>(window) / static_cast<double>(length));
         for (const Match& match : even.found) {
@@ -91,14 +97,19 @@ Matches findWarpedMatches(std::span<const double> series, std::span<const double
             matches.distances[at] = std::min(matches.distances[at], even.distances[at] * scale);
         }
     }
-    keepApart(matches.found, std::ssize(series), candidates);
-    const std::vector<double> wanted = asCompared({pattern.begin(), pattern.end()}, options.metric);
+    keepApart(matches.found, rows, candidates);
+    std::vector<std::vector<double>> wanted(pattern.size());
+    std::ranges::transform(pattern, wanted.begin(),
+                           [&](auto each) { return asCompared({each.begin(), each.end()}, options.metric); });
     const auto band = static_cast<std::int64_t>(std::ceil(options.warp * static_cast<double>(window) / 2));
     inParallel(task.part(0.8, 1), std::ssize(matches.found), window, [&](std::int64_t at, const Task& each) {
         Match& match = matches.found[at];
-        match.distance = warpedDistance(
-            wanted, asCompared(resampled(series.subspan(match.position, match.length), window), options.metric), band,
-            each.stop);
+        for (std::size_t column = 0; column < series.size(); ++column) {
+            const std::vector<double> own =
+                asCompared(resampled(series[column].subspan(match.position, match.length), window), options.metric);
+            match.distance = rootMeanSquare(match.distance, warpedDistance(wanted[column], own, band, each.stop),
+                                            static_cast<double>(column + 1));
+        }
     });
     std::erase_if(matches.found, [&](const Match& match) { return match.distance > options.radius; });
     std::ranges::stable_sort(matches.found, {}, &Match::distance);

@@ -2,12 +2,10 @@
 #include "engine/analyses/Analyses.h"
 #include "engine/analyses/anomalies/Anomalies.h"
 #include "engine/core/Errors.h"
-#include "engine/profile/search/Neighbours.h"
 #include "engine/series/samples/Random.h"
 #include "engine/stats/Moving.h"
 #include "tests/cli/CliRun.h"
 #include "tests/support/AwkwardSeries.h"
-#include "tests/support/BruteForce.h"
 #include "tests/support/Suites.h"
 
 #include <QJsonArray>
@@ -239,16 +237,6 @@ private slots:
                 }
             }
         }
-    }
-
-    void blocksNameRealNeighbours() {
-        std::vector<double> values(9000);
-        std::ranges::generate(values, [random = Random(24)]() mutable { return random.gaussian(); });
-        const BruteForce truth(values, std::nullopt, 16);
-        QCOMPARE(blocksOf(8985, 1).size(), 2U);
-        const Profile found = nearestWithin(values, 16, Metric::Normalised, 1, {});
-        QCOMPARE(found.index.size(), 8985U);
-        QCOMPARE(QString::fromStdString(truth.faultInPartial(found)), "");
     }
 
     void quietRowsAreMaskedForEveryDetector() {

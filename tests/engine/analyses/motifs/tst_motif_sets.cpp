@@ -149,9 +149,9 @@ private slots:
         const std::vector<double> values = walk(700, 4);
         const motifs::Recording recording(std::array{std::span(values)}, {});
         motifs::Scan scan(recording, 40);
-        Eigen::ArrayXf sums = Eigen::ArrayXf::Zero(scan.windows());
-        scan.add(0, 123, sums);
-        for (std::int64_t at = 0; at < sums.size(); ++at) {
+        std::vector<float> sums(scan.windows());
+        scan.add(0, {123, 163}, sums);
+        for (std::int64_t at = 0; at < std::ssize(sums); ++at) {
             const double distance =
                 windowDistance(std::span(values).subspan(123, 40), std::span(values).subspan(at, 40));
             QVERIFY(std::abs(sums[at] - kernels::correlationAt(distance, 40)) < 1e-4);
@@ -222,7 +222,7 @@ private slots:
 
     void warpedMatchesAreAllCounted() {
         const std::vector<double> values = withNoise(60'000, 1, 0.02, [](double row) { return sine(row, 20); });
-        QVERIFY(findMatches(values, std::span(values).first(20), {.radius = 1, .warp = 0.1}).found.size() > 2900);
+        QVERIFY(findMatches({values}, {std::span(values).first(20)}, {.radius = 1, .warp = 0.1}).found.size() > 2900);
     }
 
     void aCycleOfThousandsOfRowsIsSuggested() {
@@ -239,8 +239,8 @@ private slots:
         plant(values, {1400}, 82, chirp);
         const auto pattern = std::span(values).subspan(100, 100);
         const double radius = std::sqrt(2 * 100 * 0.05);
-        QCOMPARE(findMatches(values, pattern, {radius}).found.size(), 1U);
-        std::vector<Match> found = findMatches(values, pattern, {.radius = radius, .warp = 0.3}).found;
+        QCOMPARE(findMatches({values}, {pattern}, {radius}).found.size(), 1U);
+        std::vector<Match> found = findMatches({values}, {pattern}, {.radius = radius, .warp = 0.3}).found;
         std::ranges::sort(found, {}, &Match::position);
         QCOMPARE(found.size(), 3U);
         QVERIFY(std::abs(found[1].position - 700) <= 4 && std::abs(found[1].length - 125) <= 5 &&
@@ -268,7 +268,7 @@ private slots:
         const std::vector<double> values =
             withNoise(600, 12, 0.01, [](double row) { return sine(row, 50) + (row < 400 ? 0 : 5); });
         const Matches found =
-            findMatches(values, std::span(values).subspan(450, 50), {.radius = 1, .metric = Metric::Plain});
+            findMatches({values}, {std::span(values).subspan(450, 50)}, {.radius = 1, .metric = Metric::Plain});
         QCOMPARE(found.found.size(), 4U);
     }
 

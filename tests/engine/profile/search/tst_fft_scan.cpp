@@ -122,7 +122,7 @@ private slots:
             const std::int64_t window = maker.between(3, 150);
             const std::vector<double> values = maker.make(static_cast<Shape>(seed % shapeCount), 3000);
             const Matches matches =
-                findMatches(values, std::span(values).first(window), {.metric = Metric::Plain}, onCpu);
+                findMatches({values}, {std::span(values).first(window)}, {.metric = Metric::Plain}, onCpu);
             std::vector<double> left = matches.distances;
             for (const Match& match : matches.found) {
                 QCOMPARE(match.position, std::ranges::min_element(left) - left.begin());
