@@ -78,7 +78,7 @@ public:
         const Boundaries ofShape = shapes.clearBoundaries();
         Segmentation found{withShifts(shapes, ofShape), {}, {}};
         if (m_options.count) {
-            meetTheCount(shapes, found.boundaries);
+            meetTheCount(shapes, found.boundaries, task.part(0.9, 0.95));
         }
         task.advance(0.95);
         std::ranges::stable_sort(found.boundaries, {},
@@ -96,12 +96,12 @@ private:
     /// Pools the shapes of the columns that change by themselves, or of all if none does.
     ShapeChanges readColumns(const Task& task) {
         const std::int64_t columns = std::ssize(m_columns);
-        std::vector<Boundaries> shifts(columns);
+        std::vector<Shifts> shifts(columns);
         std::vector<char> changes(columns);
         inParallel(task, 2 * columns, m_rows, [&](std::int64_t item, const Task& each) {
             const std::int64_t column = item / 2;
             if (item % 2 == 1) {
-                shifts[column] = clearShifts(m_columns[column]);
+                shifts[column] = clearShifts(m_columns[column], each.stop);
                 return;
             }
             m_mixes[column].emplace(m_columns[column], cellsFor(m_rows), columns, each);
@@ -111,7 +111,8 @@ private:
         const bool anyChanges = std::ranges::count(changes, 1) > 0;
         std::vector<const ShapeMix*> pooled;
         for (std::int64_t column = 0; column < columns; ++column) {
-            addShifts(shifts[column], column);
+            addShifts(shifts[column].ofLevel, column);
+            addShifts(shifts[column].ofSpread, column);
             if (changes[column] == 1 || !anyChanges) {
                 pooled.push_back(&*m_mixes[column]);
                 m_pooledColumns.push_back(column);
@@ -122,17 +123,12 @@ private:
 
     /// A shift is placed to within a share of its shorter side.
     void addShifts(const Boundaries& shifts, std::size_t column) {
-        for (const bool isSpread : {false, true}) {
-            Boundaries own = shifts;
-            std::erase_if(own, [&](const RegimeBoundary& each) { return (each.change == Change::Spread) != isSpread; });
-            const std::vector<std::int64_t> edges = edgesOf(own, m_rows);
-            for (RegimeBoundary& shift : own) {
-                const auto [before, after] = sidesOf(edges, shift.row);
-                const auto shorter = static_cast<double>(std::min(before.size(), after.size()));
-                shift.columns = {column};
-                m_shifts.push_back(
-                    {shift, 2 + static_cast<std::int64_t>(shorter * 0.3 / std::max(shift.clarity, 1.0))});
-            }
+        const std::vector<std::int64_t> edges = edgesOf(shifts, m_rows);
+        for (RegimeBoundary shift : shifts) {
+            const auto [before, after] = sidesOf(edges, shift.row);
+            const auto shorter = static_cast<double>(std::min(before.size(), after.size()));
+            shift.columns = {column};
+            m_shifts.push_back({shift, 2 + static_cast<std::int64_t>(shorter * 0.3 / std::max(shift.clarity, 1.0))});
         }
     }
 
@@ -150,7 +146,7 @@ private:
     }
 
     /// Whichever cuts are the clearest: of shape, with the clear shifts, or the straightest pieces.
-    void meetTheCount(const ShapeChanges& shapes, Boundaries& boundaries) {
+    void meetTheCount(const ShapeChanges& shapes, Boundaries& boundaries, const Task& task) {
         const std::int64_t wanted = std::max(*m_options.count - 1, 0);
         const auto worthOf = [](const Boundaries& some) {
             double clarity = 0;
@@ -170,11 +166,14 @@ private:
         if (std::ssize(boundaries) < wanted || std::ranges::none_of(boundaries, [](const RegimeBoundary& each) {
                 return each.change == Change::Shape && each.clarity > nearlyClear;
             })) {
-            Boundaries straight = bestShifts(m_columns.front(), wanted);
-            for (RegimeBoundary& each : straight) {
-                each.columns = {0};
-            }
-            consider(std::move(straight));
+            std::vector<Boundaries> straight(m_columns.size());
+            inParallel(task, std::ssize(m_columns), m_rows, [&](std::int64_t column, const Task&) {
+                straight[column] = bestShifts(m_columns[column], wanted);
+                for (RegimeBoundary& each : straight[column]) {
+                    each.columns = {static_cast<std::size_t>(column)};
+                }
+            });
+            std::ranges::for_each(straight, consider);
         }
     }
 

@@ -2,11 +2,12 @@
 
 #include "engine/analyses/regimes/Constants.h"
 #include "engine/analyses/regimes/StraightPieces.h"
+#include "engine/core/Errors.h"
 #include "engine/series/SuggestWindow.h"
+#include "engine/stats/Quantile.h"
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 
 namespace refrain::regimes {
 namespace {
@@ -32,6 +33,25 @@ std::vector<double> levelsOf(std::span<const double> column) {
                                       : value;
     }
     return values;
+}
+
+/// A value that is far to one side of most of those around it becomes their median. So a spike that stays within the
+/// series' range is no stretch either.
+std::vector<double> withoutSpikes(std::span<const double> values) {
+    constexpr std::int64_t reach = 3;
+    constexpr double farDeviations = 5;
+    const double far = farDeviations * std::sqrt(noiseOf(values));
+    std::vector<double> calm(values.begin(), values.end());
+    for (std::int64_t row = reach; row + reach < std::ssize(values); ++row) {
+        const std::span<const double> near = values.subspan(row - reach, 2 * reach + 1);
+        const auto countBeyond = [&, own = values[row]](double sign) {
+            return std::ranges::count_if(near, [&](double other) { return sign * (other - own) > far; });
+        };
+        if (std::max(countBeyond(1), countBeyond(-1)) > reach) {
+            calm[row] = medianOf({near.begin(), near.end()});
+        }
+    }
+    return calm;
 }
 
 /// The logarithm of each step, of which those far below the mean count alike.
@@ -69,13 +89,13 @@ bool explainTheCycle(std::span<const RegimeBoundary> boundaries, std::span<const
 
 } // namespace
 
-std::vector<RegimeBoundary> clearShifts(std::span<const double> column) {
+Shifts clearShifts(std::span<const double> column, const std::stop_token& stop) {
     const std::vector<double> values = levelsOf(column);
     std::vector<RegimeBoundary> shifts;
     WindowSuggestion cycle = suggestWindow(values);
     cycle.isPeriod = cycle.isPeriod && cycle.strength >= minCycleStrength;
     if (!cycle.isPeriod || cycle.window >= shortestSwitching) {
-        const StraightPieces pieces(values, 0, false);
+        const StraightPieces pieces(withoutSpikes(values), 0, false);
         shifts = pieces.clearBoundaries();
         if (!cycle.isPeriod && !shifts.empty()) { // Large steps hide a small cycle.
             cycle = suggestWindow(pieces.withoutOutline());
@@ -85,10 +105,11 @@ std::vector<RegimeBoundary> clearShifts(std::span<const double> column) {
     }
     const std::int64_t period = cycle.isPeriod ? cycle.window : 0;
     if (period > 0) {
+        throwIfStopped(stop);
         shifts = StraightPieces(values, period, false).clearBoundaries();
     }
-    std::ranges::copy(StraightPieces(spreadsOf(values), period, true).clearBoundaries(), std::back_inserter(shifts));
-    return shifts;
+    throwIfStopped(stop);
+    return {std::move(shifts), StraightPieces(spreadsOf(values), period, true).clearBoundaries()};
 }
 
 std::vector<RegimeBoundary> bestShifts(std::span<const double> column, std::int64_t count) {

@@ -6,8 +6,13 @@
 
 namespace refrain::regimes {
 
-/// The clear ones of each kind, and so perhaps two near one row. They name no column.
-std::vector<RegimeBoundary> clearShifts(std::span<const double> column);
+/// One of each kind may lie near one row. They name no column.
+struct Shifts {
+    std::vector<RegimeBoundary> ofLevel; ///< Or of trend.
+    std::vector<RegimeBoundary> ofSpread;
+};
+
+Shifts clearShifts(std::span<const double> column, const std::stop_token& stop);
 
 /// The `count` cuts that leave the straightest pieces, clear or not.
 std::vector<RegimeBoundary> bestShifts(std::span<const double> column, std::int64_t count);

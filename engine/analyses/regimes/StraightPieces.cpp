@@ -14,18 +14,23 @@ namespace {
 constexpr std::int64_t minRowsInPiece = 5;
 constexpr std::int64_t minCyclesInPiece = 3;
 
-double noiseOf(std::span<const double> values) {
-    std::vector<double> bends;
-    for (std::size_t row = 2; row < values.size(); row += values.size() / 8000 + 1) {
-        bends.push_back(std::abs(values[row] - 2 * values[row - 1] + values[row - 2]));
-    }
-    constexpr double gaussianDecile = 1.645;
-    return std::fmax(std::pow(quantileOf(std::move(bends), 0.9) / gaussianDecile, 2) / 6, 0.0);
-}
-
 double squaresOf(std::span<const double> values) {
     const LineFit line(values, {0, std::ssize(values)}, std::ssize(values) / 8191 + 1);
     return line.squares() / std::max(line.count(), 1.0) * static_cast<double>(values.size());
+}
+
+/// A step far larger than the others, which is not taken back within two rows.
+bool hasALeap(std::span<const double> values, double drift) {
+    constexpr double leapsPerStep = 5;
+    std::vector<double> steps;
+    double largest = 0;
+    for (std::size_t row = 2; row + 2 < values.size(); ++row) {
+        steps.push_back(std::abs(values[row] - values[row - 1] - drift));
+        largest = std::fmax(largest, std::min({steps.back(), std::abs(values[row + 1] - values[row - 2]),
+                                               std::abs(values[row + 1] - values[row - 1]),
+                                               std::abs(values[row + 2] - values[row - 1])}));
+    }
+    return largest > leapsPerStep * quantileOf(std::move(steps), 0.75);
 }
 
 /// Noise and random walks take steps of one size, which do not follow on from one another.
@@ -44,7 +49,8 @@ bool mayBeChance(std::span<const double> values) {
             sizes.add(std::abs(steps[row - 2] - drift), std::abs(steps[row] - drift));
         }
     }
-    return std::max(signs.slope(), sizes.slope()) * std::sqrt(signs.count()) < chanceDeviations;
+    return std::max(signs.slope(), sizes.slope()) * std::sqrt(signs.count()) < chanceDeviations &&
+           !hasALeap(values, drift);
 }
 
 double worthOfShifts(std::span<const double> clarities) {
@@ -61,6 +67,15 @@ std::vector<LineFit> linesBetween(std::span<const double> values, std::span<cons
 }
 
 } // namespace
+
+double noiseOf(std::span<const double> values) {
+    std::vector<double> bends;
+    for (std::size_t row = 2; row < values.size(); row += values.size() / 8000 + 1) {
+        bends.push_back(std::abs(values[row] - 2 * values[row - 1] + values[row - 2]));
+    }
+    constexpr double gaussianDecile = 1.645;
+    return std::fmax(std::pow(quantileOf(std::move(bends), 0.9) / gaussianDecile, 2) / 6, 0.0);
+}
 
 struct StraightPieces::Sides {
     RowRange before;
@@ -105,9 +120,7 @@ std::vector<std::int64_t> StraightPieces::placesToCut() const {
             const double size = stepAt(at * stride);
             sizes[at] = size * size > 9 * m_noise ? size : absent;
         }
-        std::vector<Peak> peaks = findPeaks(sizes, 2);
-        peaks.resize(std::min<std::int64_t>(std::ssize(peaks), most));
-        for (Peak peak : peaks) {
+        for (Peak peak : findPeaks(sizes, 2, most)) {
             peak.position *= stride;
             for (std::int64_t step = (stride + 1) / 2; step > 0; step = step == 1 ? 0 : (step + 1) / 2) {
                 for (const std::int64_t row : {peak.position - step, peak.position + step}) {

@@ -8,6 +8,9 @@
 
 namespace refrain::regimes {
 
+/// The variance of what changes from row to row.
+double noiseOf(std::span<const double> values);
+
 class StraightPieces {
 public:
     /// With a `cycle`, the pieces are several cycles long. Those of a spread are level.

@@ -53,6 +53,34 @@ class TestSegmentation : public QObject {
     }
 
 private slots:
+    void spikesWithinTheRangeNeitherMakeNorHideBoundaries() {
+        std::vector<double> values =
+            withNoise(700, 31, 1, [](double row) { return row >= 200 && row < 450 ? (row < 330 ? 30 : 24) : 0; });
+        for (const std::int64_t row : {90, 230, 260, 390}) {
+            std::fill_n(values.begin() + row, 3, row < 200 ? 25 : 2);
+        }
+        QVERIFY(areNear(rowsOf(segmentSeries({values})), {200, 330, 450}, 2));
+    }
+
+    void aLeapInAShortWalkIsABoundary() {
+        int found = 0;
+        for (std::uint64_t seed = 0; seed < 20; ++seed) {
+            std::vector<double> values = walk(40, seed);
+            std::transform(values.begin() + 26, values.end(), values.begin() + 26,
+                           [](double value) { return value + 12; });
+            found += std::ranges::count(rowsOf(segmentSeries({values})), 26) > 0 ? 1 : 0;
+        }
+        QVERIFY(found >= 18);
+    }
+
+    void aCountIsMetFromAnyColumn() {
+        const std::vector<double> idle(60, 1);
+        const std::vector<double> faint = withNoise(60, 32, 1, [](double row) { return row < 25 ? 0 : 1.5; });
+        const Segmentation found = segmentSeries({idle, faint}, {.count = 2});
+        QCOMPARE(rowsOf(found), rowsOf(segmentSeries({faint}, {.count = 2})));
+        QCOMPARE(found.boundaries.at(0).columns.at(0), 1U);
+    }
+
     void anyNumberOfStepsIsFound() {
         for (const int count : {2, 8, 300}) {
             const auto [values, cuts] = stretchesOf(count, 40, 1, [](double, int stretch) { return stretch % 2 * 8; });
