@@ -16,7 +16,7 @@ struct NewLevel {
 
 class LevelTrack {
 public:
-    /// A level is the mean of a window, and about eight are taken in each.
+    /// A level is the mean of a window, or another measure of it, and about eight are taken in each.
     explicit LevelTrack(std::int64_t remembered = 0) : m_remembered(remembered) {}
 
     void learn(double level);

@@ -4,14 +4,18 @@
 #include "engine/live/LevelTrack.h"
 #include "engine/live/NoveltyTrack.h"
 #include "engine/live/Pace.h"
+#include "engine/profile/search/DistanceProfile.h"
 #include "engine/series/SuggestWindow.h"
+#include "engine/stats/Moving.h"
 #include "engine/stats/Quantile.h"
 #include "engine/stats/Runs.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 #include <utility>
 
@@ -27,6 +31,23 @@ constexpr std::int64_t lastSuggestionAt = 65'536;
 constexpr std::int64_t briefWindow = 6;
 constexpr std::int64_t minSuggestedWindow = 24;
 constexpr std::int64_t maxBridged = 64;
+
+/// The anomaly list's features of a window alone.
+constexpr std::array<std::string_view, 3> gauges{"level", "spread", "roughness"};
+
+/// The last two are logarithms. NaN when the window misses a value, and for those when it is mostly still.
+std::array<double, gauges.size()> readingsOf(std::span<const double> values) {
+    const auto count = static_cast<double>(values.size());
+    double bends = 0;
+    double moving = 0;
+    for (std::size_t row = 2; row < values.size(); ++row) {
+        bends += bendAt(values[row - 2], values[row - 1], values[row]);
+        moving += values[row] != values[row - 1] ? 1 : 0;
+    }
+    const double spread = std::sqrt(centredSquares(values) / count);
+    const auto logarithm = [&](double size) { return 4 * moving > count ? std::log(size + 1e-6 * spread) : absent; };
+    return {std::reduce(values.begin(), values.end()) / count, logarithm(spread), logarithm(bends / (count - 2))};
+}
 
 /// One wild value would drown the rhythm.
 std::vector<double> tamed(std::vector<double> values) {
@@ -190,7 +211,7 @@ private:
         }
         judgeRun();
         if (rows % levelStep() == 0) {
-            judgeLevel();
+            judgeGauges();
         }
         if (m_pending && rows >= m_dueAt) {
             release();
@@ -216,9 +237,12 @@ private:
         if (wanted >= 2 * briefWindow) {
             m_tracks.emplace_back(m_history, briefWindow, wanted);
         }
-        m_levels = LevelTrack(m_options.history / levelStep());
+        m_gauges.assign(gauges.size(), LevelTrack(m_options.history / levelStep()));
         for (std::int64_t position = m_history.first; position + wanted <= rows; position += levelStep()) {
-            m_levels.learn(levelAt(position));
+            const std::array readings = readingsOf(m_history.window(position, wanted));
+            for (std::size_t gauge = 0; gauge < gauges.size(); ++gauge) {
+                m_gauges[gauge].learn(readings[gauge]);
+            }
         }
     }
 
@@ -291,23 +315,24 @@ private:
 
     [[nodiscard]] std::int64_t levelStep() const { return std::max<std::int64_t>(window() / 8, 2); }
 
-    /// NaN when the window misses a value.
-    [[nodiscard]] double levelAt(std::int64_t position) const {
-        const std::span<const double> values = m_history.window(position, window());
-        return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
-    }
-
-    /// A drift has no new shape.
-    void judgeLevel() {
+    /// A drift has no new shape, nor has noise that falls quiet.
+    void judgeGauges() {
         const std::int64_t position = m_history.end() - window();
-        const double level = levelAt(position);
+        const std::array readings = readingsOf(m_history.window(position, window()));
         const auto [least, greatest] = std::ranges::minmax(m_history.window(position - window(), 2 * window()));
         // Across a gap in time, a window may hold any parts of a cycle.
-        const double negligible = (greatest - least) / (position < m_wholeFrom ? 1 : 4);
-        if (const std::optional<NewLevel> found = m_levels.judge(level, negligible)) {
-            report(
-                {m_history.end() - window() / 2, m_history.end()}, std::min(found->score, maxScore),
-                fmt::format("A new level of {:.4g}, where {:.4g} to {:.4g} is usual.", level, found->low, found->high));
+        const bool isBroken = position < m_wholeFrom;
+        // And a bridged row may have been its only peak.
+        const bool isBridged = !m_history.bridged.empty() && m_history.bridged.back() >= position;
+        for (std::size_t gauge = 0; gauge < (isBroken || isBridged ? 1 : gauges.size()); ++gauge) {
+            const double negligible = gauge == 0 ? (greatest - least) / (isBroken ? 1 : 4) : std::numbers::ln2;
+            if (const std::optional<NewLevel> found = m_gauges[gauge].judge(readings[gauge], negligible)) {
+                const auto inUnits = [gauge](double reading) { return gauge == 0 ? reading : std::exp(reading); };
+                report({m_history.end() - (gauge == 0 ? window() / 2 : window()), m_history.end()},
+                       std::min(found->score, maxScore),
+                       fmt::format("A new {} of {:.4g}, where {:.4g} to {:.4g} is usual.", gauges[gauge],
+                                   inUnits(readings[gauge]), inUnits(found->low), inUnits(found->high)));
+            }
         }
     }
 
@@ -326,7 +351,7 @@ private:
     Run m_run;
     StuckRule m_stuck;
     std::int64_t m_longestRun = 0;
-    LevelTrack m_levels;
+    std::vector<LevelTrack> m_gauges;
     std::optional<Novelty> m_pending;
     bool m_isExact = false;
     std::int64_t m_dueAt = 0;

@@ -3,6 +3,7 @@
 #include "engine/analyses/anomalies/Constants.h"
 #include "engine/analyses/anomalies/Ranges.h"
 #include "engine/analyses/forecast/ScaledSeries.h"
+#include "engine/stats/Moving.h"
 #include "engine/stats/Quantile.h"
 
 #include <algorithm>
@@ -80,7 +81,7 @@ void Signal::takeDifferences() {
         steps[row] = std::abs(values[row] - values[row - 1]);
     }
     for (std::int64_t row = 1; row + 1 < rows.count; ++row) {
-        bends[row] = std::abs((values[row - 1] + values[row + 1]) / 2 - values[row]);
+        bends[row] = bendAt(values[row - 1], values[row], values[row + 1]);
     }
     for (const RowRange starts : brokenStarts(2)) {
         std::fill(steps.begin() + starts.begin + 1, steps.begin() + starts.end + 1, 0.0F);

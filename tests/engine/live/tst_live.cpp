@@ -216,6 +216,20 @@ private slots:
         }
     }
 
+    void noiseThatFallsQuietOrIsSmoothedIsTold() {
+        const std::vector<double> noise = whiteNoise(12'000, 8);
+        QVERIFY(watched(noise, {}, 500).empty());
+        std::vector<double> quiet = noise;
+        std::vector<double> smooth = noise;
+        for (std::size_t row = 9000; row < noise.size(); ++row) {
+            quiet[row] /= 10;
+            smooth[row] = 0.95 * smooth[row - 1] + 0.12 * noise[row];
+        }
+        for (const std::vector<double>& values : {quiet, smooth}) {
+            QVERIFY(areNear(watched(values, {}, 500), {9000}, 100));
+        }
+    }
+
     void aSilenceIsToldUnlessItIsAHabit() {
         std::vector<double> values = metric(9000);
         for (int night = 0; night < 8; ++night) {
