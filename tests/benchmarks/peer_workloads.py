@@ -57,7 +57,7 @@ def spikes(length: int) -> Array:
 
 MILLION = 2**20
 RECORDINGS = ("ecg", "long-ecg", "blood-pressure", "breathing", "foot-switch", "server", "refrigerator")
-HELD_BACK = ("desktop-pc", "arrhythmia", "other-server")
+HELD_BACK = ("desktop-pc", "arrhythmia", "other-server", "monitor", "amplifier", "dishwasher", "fountain")
 SUITES: dict[str, list[Workload]] = {
     "gpu": [
         Workload("random walk", walk, MILLION, 100, cold=True),
