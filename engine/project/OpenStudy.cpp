@@ -159,8 +159,13 @@ bool resultFits(const Result& result, const Series& series) {
         const auto isStart = [&](std::int64_t position) {
             return position >= 0 && position <= series.size() - finding.length;
         };
-        return finding.length > 0 && (isStart(finding.position) || finding.outside) &&
-               finding.column.value_or(0) < columns.size() && std::ranges::all_of(finding.channels, isChannel) &&
+        const auto lengths = cellOr(finding.cells, "lengths", std::vector<std::int64_t>());
+        const auto endsInside = [&](std::int64_t length, std::int64_t start) {
+            return length > 0 && isStart(start) && length <= series.size() - start;
+        };
+        return (lengths.empty() || std::ranges::equal(lengths, finding.starts(), endsInside)) && finding.length > 0 &&
+               (isStart(finding.position) || finding.outside) && finding.column.value_or(0) < columns.size() &&
+               std::ranges::all_of(finding.channels, isChannel) &&
                (finding.matchesAreElsewhere || std::ranges::all_of(finding.matches, isStart));
     };
     // A row of a further table need not be about any rows.

@@ -180,7 +180,7 @@ std::vector<MotifSet> withOccurrences(const Recording& recording, std::vector<Ca
     std::vector<MotifSet> sets(best.size());
     inParallel(task, std::ssize(best), recording.rows(), [&](std::int64_t at, const Task&) {
         motifs::centreOnTheMostTypical(recording, best[at]);
-        occurrences[at] = stretches ? motifs::occurrencesOf(recording, best[at]) : best[at].windows();
+        occurrences[at] = stretches ? motifs::occurrencesOf(recording, best[at], task.stop) : best[at].windows();
         sets[at] = described(recording, best[at], occurrences[at]);
     });
     std::vector<MotifSet> kept;

@@ -2,6 +2,7 @@
 
 #include "engine/analyses/motifs/Gather.h"
 #include "engine/analyses/motifs/Score.h"
+#include "engine/core/Errors.h"
 #include "engine/stats/Quantile.h"
 
 #include <algorithm>
@@ -121,10 +122,11 @@ std::vector<Fit> stretchedMatches(const Recording& recording, const Candidate& s
 
 /// Those that are about as close as the set's `usual` one, if they end at a gap as a set does.
 std::vector<Fit> furtherOccurrences(const Recording& recording, const Candidate& set, const ElasticPattern& pattern,
-                                    double usual, Taken taken) {
+                                    double usual, Taken taken, const std::stop_token& stop) {
     const double least = std::max(0.7 * usual, minScannedCorrelation);
     std::vector<Fit> rough;
     for (const double stretch : scannedStretches) {
+        throwIfStopped(stop);
         if (const std::int64_t length = std::llround(stretch * static_cast<double>(set.length));
             length >= shortestWindow && length <= recording.rows()) {
             std::ranges::copy(stretchedMatches(recording, set, length, least), std::back_inserter(rough));
@@ -157,7 +159,7 @@ std::vector<Fit> furtherOccurrences(const Recording& recording, const Candidate&
 
 } // namespace
 
-std::vector<RowRange> occurrencesOf(const Recording& recording, const Candidate& set) {
+std::vector<RowRange> occurrencesOf(const Recording& recording, const Candidate& set, const std::stop_token& stop) {
     const ElasticPattern pattern(recording, set);
     std::vector<RowRange> all = set.windows();
     Taken taken;
@@ -166,6 +168,7 @@ std::vector<RowRange> occurrencesOf(const Recording& recording, const Candidate&
     }
     std::vector<double> correlations;
     for (RowRange& rows : std::span(all).subspan(1)) {
+        throwIfStopped(stop);
         taken.remove(rows);
         const Fit rigid = pattern.at(rows);
         const Fit own = pattern.near(rows);
@@ -177,7 +180,7 @@ std::vector<RowRange> occurrencesOf(const Recording& recording, const Candidate&
         return all;
     }
     const double usual = medianOf(std::move(correlations));
-    for (const Fit& fit : furtherOccurrences(recording, set, pattern, usual, std::move(taken))) {
+    for (const Fit& fit : furtherOccurrences(recording, set, pattern, usual, std::move(taken), stop)) {
         all.push_back(fit.rows);
     }
     return all;

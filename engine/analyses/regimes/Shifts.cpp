@@ -36,13 +36,13 @@ std::vector<double> levelsOf(std::span<const double> column) {
 }
 
 /// A value that is far to one side of most of those around it becomes their median. So a spike that stays within the
-/// series' range is no stretch either.
+/// series' range is no stretch either. Where there is no noise, such values are rare counts, and stay.
 std::vector<double> withoutSpikes(std::span<const double> values) {
     constexpr std::int64_t reach = 3;
     constexpr double farDeviations = 5;
     const double far = farDeviations * std::sqrt(noiseOf(values));
     std::vector<double> calm(values.begin(), values.end());
-    for (std::int64_t row = reach; row + reach < std::ssize(values); ++row) {
+    for (std::int64_t row = reach; far > 0 && row + reach < std::ssize(values); ++row) {
         const std::span<const double> near = values.subspan(row - reach, 2 * reach + 1);
         const auto countBeyond = [&, own = values[row]](double sign) {
             return std::ranges::count_if(near, [&](double other) { return sign * (other - own) > far; });
