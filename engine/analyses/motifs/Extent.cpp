@@ -213,7 +213,7 @@ void centreOnTheMostTypical(const Recording& recording, Candidate& set) {
         likeness += paas.transpose().lazyProduct(Eigen::VectorXd(paas.rowwise().sum()));
     }
     Eigen::Index best = 0;
-    likeness.maxCoeff(&best);
+    likeness.unaryExpr(&withoutRounding).maxCoeff(&best);
     std::swap(set.positions.front(), set.positions[best]);
 }
 

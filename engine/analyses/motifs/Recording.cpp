@@ -117,7 +117,7 @@ double Pattern::correlationAt(std::int64_t position) const {
     for (std::size_t at = 0; at < m_columns.size(); ++at) {
         sum += m_paas[at].dot(m_recording.paa(m_columns[at], {position, position + m_length}));
     }
-    return sum / static_cast<double>(m_columns.size());
+    return withoutRounding(sum / static_cast<double>(m_columns.size()));
 }
 
 Peak Pattern::alignedNear(std::int64_t position, std::int64_t reach) const {

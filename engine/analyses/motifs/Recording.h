@@ -7,6 +7,8 @@
 
 #include <Eigen/Core>
 
+#include <cmath>
+
 namespace refrain::motifs {
 
 /// A longer window is averaged down to this, so that every length costs the same.
@@ -16,6 +18,11 @@ inline constexpr std::int64_t paaPoints = 48;
 /// in large time series databases" (2001). Has a mean of 0 and a norm of 1, so that a dot product is a correlation. All
 /// 0 for a window with no shape.
 using Paa = Eigen::Matrix<double, Eigen::Dynamic, 1, 0, paaPoints, 1>;
+
+/// Makes equal what only rounding parts, which would otherwise let the unit choose among ties.
+inline double withoutRounding(double value) {
+    return std::rint(value * 0x1p20) * 0x1p-20;
+}
 
 /// Windows of one length that may be a motif.
 struct Candidate {

@@ -47,7 +47,7 @@ double surpriseOf(const Paa& pattern, const Paa& other) {
     const Paa own = pattern.tail(steps) - memory * pattern.head(steps);
     const Paa others = other.tail(steps) - memory * other.head(steps);
     const double correlation = std::clamp(own.normalized().dot(others.normalized()), 0.0, 0.9999);
-    return -static_cast<double>(steps) / 2 * std::log(1 - correlation * correlation);
+    return withoutRounding(-static_cast<double>(steps) / 2 * std::log(1 - correlation * correlation));
 }
 
 double weigh(const Recording& recording, Candidate& set) {
@@ -77,7 +77,7 @@ double weigh(const Recording& recording, Candidate& set) {
     const double size = (count - 1) / (count + halfwayCount) * std::pow(static_cast<double>(set.length), lengthPower) *
                         std::pow(columns, columnsPower);
     const double interest = inPaa * (std::min(complexity / fullComplexity, 1.0) + 1e-3);
-    return set.score = std::pow(set.contrast, contrastPower) * size * interest * trust;
+    return set.score = static_cast<float>(std::pow(set.contrast, contrastPower) * size * interest * trust);
 }
 
 bool fillsSeries(const Candidate& set, std::int64_t rows) {

@@ -68,7 +68,7 @@ std::vector<Candidate> seedsOf(const Recording& recording, std::int64_t length, 
         for (std::int64_t at = 0; at < std::ssize(closeness); ++at) {
             if (nearest.index[at] != noNeighbour && std::abs(nearest.index[at] - at) >= points - sharedRowsOf(points) &&
                 recording.hasShape(column, {at * width, at * width + length})) {
-                closeness[at] = -nearest.distance[at];
+                closeness[at] = -withoutRounding(nearest.distance[at]);
             }
         }
         for (const Peak& peak : findPeaks(closeness, std::max<std::int64_t>(points / 4, 1),

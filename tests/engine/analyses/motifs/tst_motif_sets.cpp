@@ -80,10 +80,12 @@ private slots:
                                    [scale = size](double own, double under) { return own + scale * under; });
             const MotifSet first = findMotifSets({values}).at(0);
             QVERIFY(first.length >= 90 && first.length <= 140 && areNear(first.positions, places, 20));
-            std::ranges::transform(values, values.begin(), [](double value) { return 10 * value + 500; });
-            const MotifSet scaled = findMotifSets({values}).at(0);
-            QCOMPARE(scaled.length, first.length);
-            QCOMPARE(scaled.positions, first.positions);
+            for (const double unit : {10.0, 0.37, 2.9, 0.061}) {
+                std::ranges::transform(values, values.begin(), [unit](double value) { return unit * value + 500; });
+                const MotifSet scaled = findMotifSets({values}).at(0);
+                QCOMPARE(scaled.length, first.length);
+                QCOMPARE(scaled.positions, first.positions);
+            }
         }
     }
 
