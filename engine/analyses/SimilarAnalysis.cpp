@@ -107,12 +107,12 @@ std::vector<std::size_t> tellingColumns(const Series& series, const Series& patt
                                         Metric metric, Result& result) {
     std::vector<std::size_t> telling;
     std::vector<std::string> others;
-    for (const std::size_t column : columns) {
-        const std::span<const double> own = valuesOf(pattern, sameColumnsIn(pattern, series, {&column, 1})).front();
-        if (missingRanges(own).empty() && (metric == Metric::Plain || !isConstant(own))) {
-            telling.push_back(column);
+    const ColumnValues values = valuesOf(pattern, sameColumnsIn(pattern, series, columns));
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+        if (missingRanges(values[at]).empty() && (metric == Metric::Plain || !isConstant(values[at]))) {
+            telling.push_back(columns[at]);
         } else {
-            others.push_back(series.table().label(column));
+            others.push_back(series.table().label(columns[at]));
         }
     }
     if (!telling.empty() && !others.empty()) {

@@ -17,7 +17,7 @@ const Series& seriesOf(const Entry& entry) {
 }
 
 std::int64_t startOf(const Entry& entry) {
-    return entry.occurrence == 0 ? entry.finding->position : entry.finding->matches[entry.occurrence - 1];
+    return entry.finding->rowsOf(entry.occurrence).begin;
 }
 
 Cell unlessBlank(const std::string& text) {

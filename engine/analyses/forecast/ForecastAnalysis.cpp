@@ -129,11 +129,9 @@ void runForecast(const Inputs& inputs, Result& result, const Task& task) {
         std::fill_n(ranked.begin() + std::min(masked.begin, std::ssize(ranked)), masked.size(), std::nan(""));
     }
     std::vector<Discord> surprises;
-    for (const Peak& peak : findPeaks(ranked, window)) {
-        if (std::ssize(surprises) < picking.top) {
-            surprises.push_back({std::clamp<std::int64_t>(peak.position - window / 2, 0, std::ssize(ranked) - window),
-                                 noNeighbour, peak.value});
-        }
+    for (const Peak& peak : findPeaks(ranked, window, picking.top)) {
+        surprises.push_back({std::clamp<std::int64_t>(peak.position - window / 2, 0, std::ssize(ranked) - window),
+                             noNeighbour, peak.value});
     }
     addNormalMatches(surprises, inputs.series.values(), window, {.picking = picking}, rest.part(1, 1));
     addDiscordFindings(result, "F", surprises);

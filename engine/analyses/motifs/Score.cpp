@@ -77,6 +77,7 @@ double weigh(const Recording& recording, Candidate& set) {
     const double size = (count - 1) / (count + halfwayCount) * std::pow(static_cast<double>(set.length), lengthPower) *
                         std::pow(columns, columnsPower);
     const double interest = inPaa * (std::min(complexity / fullComplexity, 1.0) + 1e-3);
+    // As a float, so that scores which only rounding parts are equal.
     return set.score = static_cast<float>(std::pow(set.contrast, contrastPower) * size * interest * trust);
 }
 

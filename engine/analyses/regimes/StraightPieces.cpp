@@ -71,7 +71,7 @@ std::vector<LineFit> linesBetween(std::span<const double> values, std::span<cons
 double noiseOf(std::span<const double> values) {
     std::vector<double> bends;
     for (std::size_t row = 2; row < values.size(); row += values.size() / 8000 + 1) {
-        bends.push_back(std::abs(values[row] - 2 * values[row - 1] + values[row - 2]));
+        bends.push_back(2 * bendAt(values[row - 2], values[row - 1], values[row]));
     }
     constexpr double gaussianDecile = 1.645;
     return std::fmax(std::pow(quantileOf(std::move(bends), 0.9) / gaussianDecile, 2) / 6, 0.0);
